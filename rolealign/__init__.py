@@ -1,0 +1,1 @@
+"""Semantic role resources in one argument graph."""

@@ -1,0 +1,67 @@
+"""Role, roleset and class names in one spelling."""
+
+import re
+from typing import NamedTuple
+
+CORE_LABELS = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARG5", "ARG6", "ARGA")
+FUNCTIONS = ("subject", "object", "indirect_object", "oblique", "other")
+
+#: Figure 1 of Merlo & van der Plas (2009), extended to every role of VerbNet 3.x.
+_GROUPS = {
+    "Agent": "Agent Agent1",
+    "Patient": "Patient",
+    "Goal": "Recipient Destination Location Source Material Beneficiary Goal"
+    " Initial_Location Trajectory Path Initial_State Axis",
+    "Extent": "Extent Asset Value Duration Time Final_Time Initial_Time",
+    "PredAttr": "Predicate Attribute Theme Theme1 Theme2 Topic Stimulus Proposition"
+    " Co-Theme Pivot Result Eventuality Subeventuality Manner Context Circumstance Reflexive",
+    "Product": "Patient2 Product Patient1 Co-Patient",
+    "InstrCause": "Instrument Cause Experiencer Actor2 Actor Actor1 Co-Agent Causer Precondition Affector",
+}
+VERBNET_GROUPS = {role: group for group, roles in _GROUPS.items() for role in roles.split()}
+
+_TAGS = "ADJ ADV CAU COM CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD PRP PRR PRX REC TM TMP".split()  # noqa: SIM905
+_LABEL = re.compile(r"(?:([CR])-)?A(?:RG)?([0-9AM])(?:-([\w-]+))?", re.IGNORECASE)
+_CLASS = re.compile(r"(?:[^\d]*?-)?(\d[\w.-]*)")
+
+
+class Label(NamedTuple):
+    """A PropBank label taken apart. `part` is `C` for a continuation and `R` for a reference."""
+
+    role: str
+    preposition: str | None = None
+    tag: str | None = None
+    part: str | None = None
+
+
+def propbank_label(text: str) -> Label | None:
+    """Read `ARG3-from`, `A0`, `R-AM-TMP` and the like; None if `text` is no PropBank label."""
+    match = _LABEL.fullmatch(text)
+    if not match:
+        return None
+    part, number, suffix = match[1] and match[1].upper(), match[2].upper(), match[3]
+    role = f"ARG{number}"
+    if not suffix:
+        return Label(role, part=part)
+    if number == "M" and (suffix.upper() in _TAGS or suffix.isupper()):
+        return Label(f"{role}-{suffix.upper()}", part=part)
+    if suffix.upper() in _TAGS:
+        return Label(role, tag=suffix.upper(), part=part)
+    return Label(role, preposition=suffix.lower(), part=part)
+
+
+def verbnet_role(text: str) -> str:
+    """`co_patient` becomes `Co-Patient`, and `initial_location` becomes `Initial_Location`."""
+    name = re.sub(r"[\s_-]+", "_", text.strip().lstrip("?")).title()
+    return re.sub(r"^Co_", "Co-", name)
+
+
+def verbnet_class(text: str) -> str:
+    """`give-13.1-1` becomes `13.1-1`."""
+    match = _CLASS.fullmatch(text.strip())
+    return match[1] if match else text.strip()
+
+
+def roleset_lemma(roleset: str) -> str:
+    """`give_up.07` becomes `give_up`."""
+    return roleset.rpartition(".")[0] or roleset
