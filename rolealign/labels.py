@@ -11,7 +11,7 @@ _GROUPS = {
     "Agent": "Agent Agent1",
     "Patient": "Patient",
     "Goal": "Recipient Destination Location Source Material Beneficiary Goal"
-    " Initial_Location Trajectory Path Initial_State Axis",
+    " Initial_Location Trajectory Path Initial_State Axis Maleficiary",
     "Extent": "Extent Asset Value Duration Time Final_Time Initial_Time",
     "PredAttr": "Predicate Attribute Theme Theme1 Theme2 Topic Stimulus Proposition"
     " Co-Theme Pivot Result Eventuality Subeventuality Manner Context Circumstance Reflexive",

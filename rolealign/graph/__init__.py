@@ -1,0 +1,1 @@
+"""The argument graph: its tables, typed views, lexicon, findings and storage."""
