@@ -1,0 +1,50 @@
+"""Digests of files, and of what is in an archive however it was packed."""
+
+import hashlib
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from pathlib import Path
+from zipfile import ZipFile, ZipInfo
+
+
+def members(archive: ZipFile, patterns: Iterable[str]) -> list[tuple[str, ZipInfo]]:
+    """The files that match a pattern, in order, by their names below the archive's top folder."""
+    wanted = [pattern.split("/") for pattern in patterns]
+    found = []
+    for member in archive.infolist():
+        parts = member.filename.split("/")[1:]
+        if not member.is_dir() and any(
+            len(parts) == len(pattern) and all(map(fnmatchcase, parts, pattern)) for pattern in wanted
+        ):
+            found.append(("/".join(parts), member))
+    return sorted(found, key=lambda pair: pair[0])
+
+
+def of_members(path: Path, patterns: Iterable[str]) -> str:
+    """The SHA-256 of the listing that `sha256sum` would print for the matching members."""
+    listing = hashlib.sha256()
+    with ZipFile(path) as archive:
+        for name, member in members(archive, patterns):
+            listing.update(f"{hashlib.sha256(archive.read(member)).hexdigest()}  {name}\n".encode())
+    return f"members:{listing.hexdigest()}"
+
+
+def of_bytes(path: Path) -> str:
+    """The SHA-256 of a file."""
+    with path.open("rb") as file:
+        return f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
+
+
+def of_blob(path: Path) -> str:
+    """The id that git gives to a file's content."""
+    start = hashlib.sha1(b"blob %d\0" % path.stat().st_size, usedforsecurity=False)
+    with path.open("rb") as file:
+        return f"git-blob:{hashlib.file_digest(file, lambda: start).hexdigest()}"
+
+
+def like(expected: str, path: Path, patterns: Iterable[str] = ()) -> str:
+    """The digest of `path` that is of the same kind as `expected`."""
+    kind = expected.partition(":")[0]
+    if kind == "members":
+        return of_members(path, patterns)
+    return {"sha256": of_bytes, "git-blob": of_blob}[kind](path)

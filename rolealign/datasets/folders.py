@@ -1,0 +1,63 @@
+"""The folders in which resources are looked for."""
+
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from rolealign.datasets.registry import Entry
+
+_NLTK = "nltk_data/"
+
+
+def _setting(name: str) -> Path | None:
+    value = os.environ.get(name, "").strip()
+    return Path(value).expanduser().absolute() if value else None
+
+
+def data_folder() -> Path | None:
+    """The user's own folder of resources, which is never written to."""
+    return _setting("ROLEALIGN_DATA")
+
+
+def cache_folder() -> Path:
+    """Where downloads go: `ROLEALIGN_CACHE`, else the system's cache folder. It may not exist yet."""
+    if folder := _setting("ROLEALIGN_CACHE"):
+        return folder
+    import pooch
+
+    return Path(pooch.os_cache("rolealign"))
+
+
+def nltk_folders() -> Iterator[Path]:
+    """NLTK's search path. Its usual start is tried before NLTK is imported, which takes about a second."""
+    if "nltk" not in sys.modules:
+        named = os.environ.get("NLTK_DATA", "").split(os.pathsep)
+        yield from (Path(os.path.expanduser(name)) for name in [*named, "~/nltk_data"] if name)  # noqa: PTH111
+    import nltk
+
+    yield from (Path(str(folder)) for folder in nltk.data.path)
+
+
+def in_nltk(entry: Entry) -> bool:
+    """Whether NLTK distributes the file."""
+    return entry.path.startswith(_NLTK)
+
+
+def _places(entry: Entry) -> Iterator[Path]:
+    if data := data_folder():
+        yield data / entry.path
+    yield cache_folder() / entry.path
+    if in_nltk(entry):
+        yield from (folder / entry.path.removeprefix(_NLTK) for folder in nltk_folders())
+
+
+def find(entry: Entry, within: Path | None = None) -> Path | None:
+    """The first copy of a file, or of its unpacked folder, in the usual places or only `within` one."""
+    # Unlike pathlib's, these tests take a folder that may not be entered as one without the file.
+    for path in _places(entry) if within is None else [within / entry.path]:
+        if os.path.isfile(path):  # noqa: PTH113
+            return path
+        if entry.unpacked and os.path.isdir(path.parent / entry.unpacked):  # noqa: PTH112
+            return path.parent / entry.unpacked
+    return None

@@ -1,0 +1,93 @@
+"""From the name of a dataset to its files."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from rolealign.datasets import digests, folders, registry
+from rolealign.datasets.registry import NAMES, Entry
+from rolealign.errors import RoleAlignError, unknown
+
+SAMPLE = Path(__file__).with_name("sample")
+_SAMPLE_NOTICE = (
+    "This is the bundled sample. Its sentences were written by a language model, and its labels and ratings"
+    " are model-labelled. It shows what the tool does and is no evidence about English."
+)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """The files, folders and archives of a dataset, and what every report on it must say."""
+
+    name: str
+    paths: tuple[Path, ...]
+    notices: tuple[str, ...] = ()
+
+
+def locate(
+    name: str,
+    *,
+    download: bool = False,
+    treebank: str | os.PathLike[str] | None = None,
+    progress: bool = False,
+) -> Dataset:
+    """Find a dataset under `ROLEALIGN_DATA`, in the cache or in NLTK's folders, in that order.
+
+    What is found is used as it is. Only `download` uses the network, and only for what is missing.
+    `treebank` is a full Penn Treebank, to take the place of NLTK's sample of it in `wsj`.
+    """
+    if name not in NAMES:
+        raise unknown("dataset", name, NAMES)
+    own = () if treebank is None else (_own_treebank(name, treebank),)
+    if name == "sample":
+        return Dataset(name, tuple(sorted(SAMPLE.glob("[!.]*"))), (_SAMPLE_NOTICE,))
+    wanted = [entry for entry in registry.select(name) if not (own and entry.resource == "treebank")]
+    found = {entry: path for entry in wanted if (path := folders.find(entry))}
+    if missing := [entry for entry in wanted if entry not in found]:
+        raise _not_found(name, missing)
+    notices = (text for entry in wanted if (text := notice(entry, found[entry])))
+    return Dataset(name, (*(found[entry] for entry in wanted), *own), tuple(notices))
+
+
+def notice(entry: Entry, path: Path) -> str | None:
+    """What reports must say about this copy of a file for which a stand-in is known to circulate."""
+    if entry.stand_in is None:
+        return None
+    try:
+        if digests.like(entry.digest, path) == entry.digest:
+            return None
+        known = digests.like(entry.stand_in, path) == entry.stand_in
+    except OSError as error:
+        raise RoleAlignError(f"cannot be read ({error.strerror or error})", file=str(path)) from error
+    text = f"{path.name} is not the published file, so figures from it may differ from the published file's."
+    return f"{text} {entry.notice}" if known else text
+
+
+def _own_treebank(name: str, treebank: str | os.PathLike[str]) -> Path:
+    if name != "wsj":
+        raise RoleAlignError(f"a treebank can be given only for 'wsj'; {name!r} has its own syntax")
+    path = Path(treebank).expanduser()
+    if not os.fspath(treebank) or not os.path.exists(path):  # noqa: PTH110
+        raise RoleAlignError(
+            f"no treebank at {os.fspath(treebank)!r}; give the folder or archive of the Penn Treebank's .mrg files"
+        )
+    return path
+
+
+def _not_found(name: str, missing: list[Entry]) -> RoleAlignError:
+    data = folders.data_folder()
+    if data is None:
+        places = ["ROLEALIGN_DATA (not set)"]
+    else:
+        places = [f"ROLEALIGN_DATA ({data}{'' if os.path.isdir(data) else ', which is not a folder'})"]  # noqa: PTH112
+    places.append(f"the cache ({folders.cache_folder()})")
+    if any(map(folders.in_nltk, missing)):
+        places.append(f"NLTK's folders ({', '.join(map(str, dict.fromkeys(folders.nltk_folders())))})")
+    count, them = ("1 file", "it") if len(missing) == 1 else (f"{len(missing)} files", "them")
+    lines = [
+        f"{name} lacks {count}. Add --download (in Python, download=True) or run `rolealign fetch {name}`,"
+        f" or put {them} under ROLEALIGN_DATA yourself:",
+        *(f"  {entry.path} ({entry.title} {entry.version}), from {entry.url}" for entry in missing),
+        f"Looked in {'; '.join(places)}.",
+    ]
+    return RoleAlignError("\n".join(lines))
