@@ -1,0 +1,59 @@
+"""The parts of a page."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from rolealign.report.style import WIDTH
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A DataFrame with a caption. A named index becomes its first columns; an unnamed integer index is
+    dropped.
+
+    `formats` gives a column a format specification such as `.1%`, or `p` for a p-value; otherwise integers
+    get separators and other numbers three decimals. The page shows at most `limit` rows, behind a click if
+    `folded`. Exports hold every row, and CSV and JSON are unrounded.
+    """
+
+    name: str
+    caption: str
+    frame: pd.DataFrame
+    formats: Mapping[str, str] = field(default_factory=dict)
+    limit: int | None = None
+    folded: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A chart that `draw` puts on an empty matplotlib figure. Sizes are inches; the default width fits a
+    phone.
+    """
+
+    name: str
+    caption: str
+    draw: Callable[[Any], object]
+    height: float = 3.0
+    width: float = WIDTH
+
+
+@dataclass(frozen=True)
+class Note:
+    """A remark set apart from the text."""
+
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """`population` says what was counted, and `missing` which file would supply a layer that is absent."""
+
+    name: str
+    title: str
+    findings: Sequence[str] = ()
+    blocks: Sequence[str | Note | Table | Figure] = ()
+    population: str | None = None
+    missing: str | None = None

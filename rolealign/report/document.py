@@ -1,0 +1,139 @@
+"""A page, and the files that it is written to."""
+
+import html
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from rolealign.atomic import replacing
+from rolealign.errors import unknown
+from rolealign.graph.provenance import Provenance
+from rolealign.report import drawing, tables
+from rolealign.report.blocks import Figure, Note, Section, Table
+
+FORMATS = ("md", "tex", "csv", "json", "svg", "pdf")
+JSON_VERSION = 1
+
+
+def export_formats(formats: str | Iterable[str] | None) -> list[str]:
+    """Check the names, given as a list or separated by commas; None means all."""
+    if formats is None:
+        return list(FORMATS)
+    names = [name.strip().lower() for name in (formats.split(",") if isinstance(formats, str) else formats)]
+    names = [{"markdown": "md", "latex": "tex"}.get(name, name) for name in names]
+    for name in names:
+        if name not in FORMATS:
+            raise unknown("export format", name, FORMATS)
+    return list(dict.fromkeys(names))
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """Notices and findings first, then the sections, then the provenance and `settings`."""
+
+    title: str
+    sections: Sequence[Section]
+    provenance: Provenance
+    settings: Mapping[str, object] = field(default_factory=dict)
+    subtitle: str | None = None
+    notices: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        for parts in (self.sections, self.tables, self.figures):
+            names = [part.name for part in parts]
+            if len(set(names)) < len(names):
+                raise ValueError(f"names must differ, or one export would replace another: {names}")
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block for section in self.sections for block in section.blocks if isinstance(block, Table)]
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [block for section in self.sections for block in section.blocks if isinstance(block, Figure)]
+
+    @property
+    def all_notices(self) -> list[str]:
+        """The corpus's notices, then the page's own."""
+        return list(dict.fromkeys([*self.provenance.notices, *self.notices]))
+
+    def to_html(self) -> str:
+        """One page with no script and no link to another file."""
+        environment = jinja2.Environment(
+            loader=jinja2.PackageLoader("rolealign.report"),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        environment.filters.update(grid=tables.grid, svg=drawing.inline)
+        environment.tests.update(table=lambda b: isinstance(b, Table), figure=lambda b: isinstance(b, Figure))
+        return environment.get_template("page.html").render(page=self)
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the page's styles and the notebook's apart.
+        return (
+            f'<div><iframe title="{html.escape(self.title)}" srcdoc="{html.escape(self.to_html())}"'
+            ' style="width:100%;height:42rem;border:0"></iframe></div>'
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything but the figures, as plain values."""
+        sections = [
+            {
+                "name": section.name,
+                "title": section.title,
+                "findings": list(section.findings),
+                "population": section.population,
+                "missing": section.missing,
+                "notes": [block.text for block in section.blocks if isinstance(block, Note)],
+                "tables": [block.name for block in section.blocks if isinstance(block, Table)],
+            }
+            for section in self.sections
+        ]
+        by_name = {table.name: tables.record(table) for table in self.tables}
+        return self._signed({"title": self.title, "sections": sections, "tables": by_name})
+
+    def to_json(self) -> str:
+        return _json(self.to_dict())
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        _save(path, self.to_html())
+
+    def export(
+        self, folder: str | os.PathLike[str], formats: str | Iterable[str] | None = None
+    ) -> list[Path]:
+        """Write `<name>.<format>` for every table and figure, and return the paths."""
+        written = []
+        for suffix in export_formats(formats):
+            for block in self.figures if suffix in ("svg", "pdf") else self.tables:
+                written.append(Path(folder).expanduser() / f"{block.name}.{suffix}")
+                _save(written[-1], self._render(block, suffix))
+        return written
+
+    def _render(self, block: Table | Figure, suffix: str) -> str | bytes:
+        if isinstance(block, Figure):
+            return drawing.render(block, suffix)
+        if suffix == "json":
+            return _json(self._signed(tables.record(block)))
+        if suffix == "csv":
+            return tables.comma_separated(block)
+        return (tables.markdown if suffix == "md" else tables.latex)(block, self.provenance.notices)
+
+    def _signed(self, content: dict[str, Any]) -> dict[str, Any]:
+        made = tables.plain({"settings": self.settings, "provenance": self.provenance.to_dict()})
+        return {"format_version": JSON_VERSION, "notices": self.all_notices, **content, **made}
+
+
+def _json(content: dict[str, Any]) -> str:
+    return json.dumps(content, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
+
+
+def _save(path: str | os.PathLike[str], content: str | bytes) -> None:
+    with replacing(path) as temporary:
+        temporary.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)

@@ -1,0 +1,143 @@
+"""A table as display text, Markdown, LaTeX, CSV and plain values."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rolealign.cells import protect
+from rolealign.report.blocks import Table
+
+_LATEX = str.maketrans(
+    {c: "\\" + c for c in "&%$#_{}"}
+    | {c: "{" + c + "}" for c in "[]*"}  # after a row's \\ they would be read as its options
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "`": r"\`{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}"}
+    | {"−": "$-$", "×": r"$\times$", "±": r"$\pm$", "→": r"$\to$", "≥": r"$\geq$", "≤": r"$\leq$"}
+    | {"≈": r"$\approx$", "²": "$^2$", "α": r"$\alpha$", "β": r"$\beta$", "χ": r"$\chi$", "Δ": r"$\Delta$"}
+    | {"κ": r"$\kappa$", "ρ": r"$\rho$", "τ": r"$\tau$", "–": r"\textendash{}", "…": r"\dots{}"}
+)
+_LONG_TABLE, _LONG_CELL = 40, 36
+
+
+class Grid(NamedTuple):
+    """A table as it is shown. `numeric` marks the columns to set flush right."""
+
+    header: list[str]
+    rows: list[list[str]]
+    numeric: list[bool]
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON can hold it; a missing or infinite number is None."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range | np.ndarray):
+        return [plain(item) for item in value]
+    if value is None or value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
+        return None
+    return value if isinstance(value, str | int | float) else str(value)
+
+
+def values(table: Table) -> tuple[list[str], list[list[Any]]]:
+    """The header and the unrounded rows."""
+    frame = table.frame
+    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
+        frame = frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
+    header = [" ".join(map(str, c)).strip() if isinstance(c, tuple) else str(c) for c in frame.columns]
+    return header, [[plain(value) for value in row] for row in frame.itertuples(index=False, name=None)]
+
+
+def show(value: Any, spec: str | None = None) -> str:
+    """One plain value as it is printed."""
+    if value is None:
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(show(item, spec) for item in value)
+    if not isinstance(value, Real):
+        return str(value)
+    if spec == "p":
+        return "< 0.001" if float(value) < 0.001 else f"{value:.3f}"
+    text = format(value, spec or (",d" if isinstance(value, Integral) else ",.3f"))
+    return re.sub(r"^-(?=[0.]*%?$)", "", text).replace("-", "−")
+
+
+def grid(table: Table) -> Grid:
+    """Every cell rounded for reading."""
+    header, rows = values(table)
+    shown = [[show(v, table.formats.get(name)) for name, v in zip(header, row, strict=True)] for row in rows]
+    numeric = [
+        all(re.fullmatch(r"[\d\s.,%<±+−–\[\]]*", row[i].replace(" to ", " ")) for row in shown)
+        for i in range(len(header))
+    ]
+    return Grid(header, shown, numeric)
+
+
+def _one_line(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$#])", r"\\\1", _one_line(text))
+
+
+def _latex(text: str) -> str:
+    return re.sub(r"-(?=-)", "-{}", _one_line(text).translate(_LATEX))
+
+
+def markdown(table: Table, notices: Sequence[str] = ()) -> str:
+    """A pipe table under its caption."""
+    header, rows, numeric = grid(table)
+    lines = [[_markdown(cell) for cell in row] for row in (header, *rows)]
+    lines.insert(1, ["---:" if right else "---" for right in numeric])
+    body = "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    return f"{_markdown(' '.join([table.caption, *notices]))}\n\n{body}"
+
+
+def latex(table: Table, notices: Sequence[str] = ()) -> str:
+    """A booktabs table to `\\input`; one too long for a page is a longtable."""
+    header, rows, numeric = grid(table)
+    wraps = [any(len(row[i]) > _LONG_CELL for row in rows) for i in range(len(header))]
+    paragraph = f"p{{{0.45 / max(sum(wraps), 1):.2f}\\linewidth}}"
+    columns = "".join(
+        "r" if right else paragraph if wrap else "l" for right, wrap in zip(numeric, wraps, strict=True)
+    )
+    head, *body = (" & ".join(map(_latex, row)) + r" \\" for row in (header, *rows))
+    caption = f"\\caption{{{_latex(' '.join([table.caption, *notices]))}}}\\label{{tab:{table.name}}}"
+    if len(rows) > _LONG_TABLE:
+        lines = [r"% \usepackage{booktabs,longtable}", r"{\small", f"\\begin{{longtable}}{{{columns}}}"]
+        lines += [caption + r" \\", r"\toprule", head, r"\midrule\endfirsthead"]
+        lines += [r"\toprule", head, r"\midrule\endhead", *body, r"\bottomrule", r"\end{longtable}}"]
+    else:
+        lines = [r"% \usepackage{booktabs,graphicx}", r"\begin{table}[htbp]", r"\centering\small", caption]
+        lines += [r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"]
+        lines += [f"\\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
+        lines += [r"\end{tabular}}", r"\end{table}"]
+    return "\n".join(lines) + "\n"
+
+
+def comma_separated(table: Table) -> str:
+    """Unrounded values; no text cell can start a formula."""
+    header, rows = values(table)
+    output = io.StringIO()
+    csv.writer(output).writerows(
+        [protect(show(cell)) if isinstance(cell, str | list) else cell for cell in row]
+        for row in (header, *rows)
+    )
+    return output.getvalue()
+
+
+def record(table: Table) -> dict[str, Any]:
+    """Plain values for JSON."""
+    header, rows = values(table)
+    return {"name": table.name, "caption": table.caption, "columns": header, "rows": rows}

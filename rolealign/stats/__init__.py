@@ -1,0 +1,1 @@
+"""Distributions, information, role sets, hierarchies and resampling."""
