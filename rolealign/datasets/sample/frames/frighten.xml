@@ -1,0 +1,16 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<frameset>
+  <predicate lemma="frighten">
+    <roleset id="frighten.01" name="make afraid" vncls="31.1">
+      <roles>
+        <role n="0" descr="source of fright">
+          <vnrole vncls="31.1" vntheta="Stimulus"/>
+        </role>
+        <role n="1" descr="one frightened">
+          <vnrole vncls="31.1" vntheta="Experiencer"/>
+        </role>
+        <role n="2" descr="means"/>
+      </roles>
+    </roleset>
+  </predicate>
+</frameset>
