@@ -1,10 +1,17 @@
 """Digests of files, and of what is in an archive however it was packed."""
 
 import hashlib
+import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
-from zipfile import ZipFile, ZipInfo
+from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from rolealign.datasets.registry import Entry
+
+#: What zipfile raises on an archive that is cut short, garbled, encrypted or packed in an unknown way.
+DAMAGED = (BadZipFile, EOFError, RuntimeError, ValueError, zlib.error)
 
 
 def members(archive: ZipFile, patterns: Iterable[str]) -> list[tuple[str, ZipInfo]]:
@@ -42,9 +49,11 @@ def of_blob(path: Path) -> str:
         return f"git-blob:{hashlib.file_digest(file, lambda: start).hexdigest()}"
 
 
-def like(expected: str, path: Path, patterns: Iterable[str] = ()) -> str:
-    """The digest of `path` that is of the same kind as `expected`."""
-    kind = expected.partition(":")[0]
-    if kind == "members":
-        return of_members(path, patterns)
-    return {"sha256": of_bytes, "git-blob": of_blob}[kind](path)
+def measure(entry: Entry, path: Path) -> str:
+    """A copy's digest, of the kind that the registry lists for it where that applies, else of its bytes."""
+    if entry.members:
+        with suppress(*DAMAGED):
+            return of_members(path, entry.members)
+    elif entry.digest.startswith("git-blob:") and of_blob(path) == entry.digest:
+        return entry.digest
+    return of_bytes(path)

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from rolealign.datasets import digests, folders, registry
+from rolealign.datasets import fetching, folders, registry
 from rolealign.datasets.registry import NAMES, Entry
 from rolealign.errors import RoleAlignError, unknown
 
@@ -44,23 +44,12 @@ def locate(
     wanted = [entry for entry in registry.select(name) if not (own and entry.resource == "treebank")]
     found = {entry: path for entry in wanted if (path := folders.find(entry))}
     if missing := [entry for entry in wanted if entry not in found]:
-        raise _not_found(name, missing)
-    notices = (text for entry in wanted if (text := notice(entry, found[entry])))
+        if not download:
+            raise _not_found(name, missing)
+        new = fetching.download(missing, folders.cache_folder(), progress=progress)
+        found |= {entry: fetched.path for entry, fetched in new.items()}
+    notices = (text for entry in wanted if (text := fetching.notice(entry, found[entry])))
     return Dataset(name, (*(found[entry] for entry in wanted), *own), tuple(notices))
-
-
-def notice(entry: Entry, path: Path) -> str | None:
-    """What reports must say about this copy of a file for which a stand-in is known to circulate."""
-    if entry.stand_in is None:
-        return None
-    try:
-        if digests.like(entry.digest, path) == entry.digest:
-            return None
-        known = digests.like(entry.stand_in, path) == entry.stand_in
-    except OSError as error:
-        raise RoleAlignError(f"cannot be read ({error.strerror or error})", file=str(path)) from error
-    text = f"{path.name} is not the published file, so figures from it may differ from the published file's."
-    return f"{text} {entry.notice}" if known else text
 
 
 def _own_treebank(name: str, treebank: str | os.PathLike[str]) -> Path:
@@ -69,7 +58,7 @@ def _own_treebank(name: str, treebank: str | os.PathLike[str]) -> Path:
     path = Path(treebank).expanduser()
     if not os.fspath(treebank) or not os.path.exists(path):  # noqa: PTH110
         raise RoleAlignError(
-            f"no treebank at {os.fspath(treebank)!r}; give the folder or archive of the Penn Treebank's .mrg files"
+            f"no treebank at {os.fspath(treebank)!r}; give the folder or archive that holds its .mrg files"
         )
     return path
 

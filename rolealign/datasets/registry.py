@@ -29,6 +29,10 @@ class Entry:
     stand_in: str | None = None
     notice: str | None = None
 
+    def accepts(self, digest: str) -> bool:
+        """Whether this is the digest of the published file or of its known stand-in."""
+        return digest in (self.digest, self.stand_in)
+
 
 def entries() -> list[Entry]:
     """Every file of every resource."""
