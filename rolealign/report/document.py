@@ -3,6 +3,7 @@
 import html
 import json
 import os
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -82,6 +83,23 @@ class Page:
             ' style="width:100%;height:42rem;border:0"></iframe></div>'
         )
 
+    def to_text(self) -> str:
+        """The notices and findings, for a terminal."""
+        parts = [[self.title, *filter(None, [self.subtitle])], self.all_notices]
+        parts += [
+            [section.title, *(f"- {text}" for text in section.findings)]
+            for section in self.sections
+            if section.findings
+        ]
+        lines = (
+            [
+                textwrap.fill(tables.one_line(line), 100, subsequent_indent="  ", break_on_hyphens=False)
+                for line in part
+            ]
+            for part in parts
+        )
+        return "\n\n".join("\n".join(part) for part in lines if part)
+
     def to_dict(self) -> dict[str, Any]:
         """Everything but the figures, as plain values."""
         sections = [
@@ -109,12 +127,20 @@ class Page:
         self, folder: str | os.PathLike[str], formats: str | Iterable[str] | None = None
     ) -> list[Path]:
         """Write `<name>.<format>` for every table and figure, and return the paths."""
-        written = []
-        for suffix in export_formats(formats):
-            for block in self.figures if suffix in ("svg", "pdf") else self.tables:
-                written.append(Path(folder).expanduser() / f"{block.name}.{suffix}")
-                _save(written[-1], self._render(block, suffix))
-        return written
+        paths = self.export_paths(folder, formats)
+        for path, block in paths.items():
+            _save(path, self._render(block, path.suffix[1:]))
+        return list(paths)
+
+    def export_paths(
+        self, folder: str | os.PathLike[str], formats: str | Iterable[str] | None
+    ) -> dict[Path, Table | Figure]:
+        """What `export` would write, and where."""
+        return {
+            Path(folder).expanduser() / f"{block.name}.{suffix}": block
+            for suffix in export_formats(formats)
+            for block in (self.figures if suffix in ("svg", "pdf") else self.tables)
+        }
 
     def _render(self, block: Table | Figure, suffix: str) -> str | bytes:
         if isinstance(block, Figure):

@@ -83,16 +83,16 @@ def grid(table: Table) -> Grid:
     return Grid(header, shown, numeric)
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in text)
 
 
 def _markdown(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&~$#])", r"\\\1", _one_line(text))
+    return re.sub(r"([\\`*_\[\]<>|&~$#])", r"\\\1", one_line(text))
 
 
 def _latex(text: str) -> str:
-    return re.sub(r"-(?=-)", "-{}", _one_line(text).translate(_LATEX))
+    return re.sub(r"-(?=-)", "-{}", one_line(text).translate(_LATEX))
 
 
 def markdown(table: Table, notices: Sequence[str] = ()) -> str:

@@ -1,1 +1,51 @@
-"""Distributions, information, role sets, hierarchies and resampling."""
+"""Distributions, information, role sets, hierarchies and resampling; docs/statistics.md is the manual."""
+
+from rolealign.stats.annotators import agreement
+from rolealign.stats.bootstrap import Intervals, intervals
+from rolealign.stats.comparison import Comparison, compare
+from rolealign.stats.inventory import Inventories, inventories
+from rolealign.stats.joint import JointTables, joint_tables
+from rolealign.stats.measures import (
+    conditional_entropy,
+    distribution,
+    entropy,
+    error_rate_reduction,
+    joint_entropy,
+    majority_baseline,
+    mutual_information,
+    symmetric_uncertainty,
+)
+from rolealign.stats.population import Population
+from rolealign.stats.pronouns import Animacy, animacy
+from rolealign.stats.ranking import Hierarchy, hierarchy
+from rolealign.stats.sets import RoleSets, role_sets
+from rolealign.stats.syntax import GrammaticalFunctions, grammatical_functions
+
+__all__ = [
+    "Animacy",
+    "Comparison",
+    "GrammaticalFunctions",
+    "Hierarchy",
+    "Intervals",
+    "Inventories",
+    "JointTables",
+    "Population",
+    "RoleSets",
+    "agreement",
+    "animacy",
+    "compare",
+    "conditional_entropy",
+    "distribution",
+    "entropy",
+    "error_rate_reduction",
+    "grammatical_functions",
+    "hierarchy",
+    "intervals",
+    "inventories",
+    "joint_entropy",
+    "joint_tables",
+    "majority_baseline",
+    "mutual_information",
+    "role_sets",
+    "symmetric_uncertainty",
+]

@@ -1,0 +1,143 @@
+"""Bar charts, heat maps and interval plots."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rolealign.report import Figure
+from rolealign.report.style import COLORS, FAINT, INK, MUTED, WIDTH, short
+
+_ROW = 0.19
+
+
+def folded(table: pd.DataFrame, rows: int, columns: int | None = None) -> pd.DataFrame:
+    """Sum all but the first rows and columns of a table of counts into one more of each."""
+    if len(table) > rows + 1:
+        rest = table.iloc[rows:].sum().to_frame(f"({len(table) - rows:,} others)").T
+        table = pd.concat([table.iloc[:rows], rest]).rename_axis(index=table.index.name)
+    return table if columns is None else folded(table.T, columns).T
+
+
+def _panels(figure: Any, panels: Mapping[str, Any], **shared: bool) -> list[Any]:
+    """Axes one above another, each as tall as its rows need."""
+    ratios = [len(rows) + 0.4 for rows in panels.values()]
+    grid = figure.subplots(len(panels), squeeze=False, height_ratios=ratios, **shared)[:, 0]
+    figure.get_layout_engine().set(h_pad=0.07)
+    for axes, (name, rows) in zip(grid, panels.items(), strict=True):
+        axes.set_title(short(name, 36))
+        axes.set_yticks(range(len(rows)), [short(label, 28) for label in rows.index])
+        axes.set_ylim(len(rows) - 0.3, -0.7)
+        axes.tick_params(axis="y", length=0)
+        axes.grid(axis="x")
+    return list(grid)
+
+
+def _height(panels: Mapping[str, Any], row: float = _ROW) -> float:
+    return sum(row * len(rows) + 0.55 for rows in panels.values()) + 0.45
+
+
+def bars(name: str, caption: str, panels: Mapping[str, pd.Series], label: str, spec: str) -> Figure:
+    """A panel of labelled bars for each scheme, on one scale."""
+
+    def draw(figure: Any) -> None:
+        grid = _panels(figure, panels, sharex=True)
+        for axes, values, color in zip(grid, panels.values(), COLORS, strict=False):
+            drawn = axes.barh(range(len(values)), values, height=0.72, color=color)
+            texts = [format(value, spec).replace("-", "−") for value in values]
+            axes.bar_label(drawn, texts, padding=3, fontsize=7.5)
+            axes.margins(x=0.16)
+        grid[-1].set_xlabel(label)
+
+    return Figure(name, caption, draw, _height(panels))
+
+
+def observed_expected(name: str, caption: str, panels: Mapping[str, pd.DataFrame]) -> Figure:
+    def draw(figure: Any) -> None:
+        grid = _panels(figure, panels, sharex=True)
+        for axes, table in zip(grid, panels.values(), strict=True):
+            rows = np.arange(len(table))
+            axes.barh(rows - 0.2, 100 * table["observed"], 0.4, color=COLORS[0], label="observed")
+            axes.barh(rows + 0.2, 100 * table["expected"], 0.4, color=COLORS[4], label="expected")
+        grid[-1].set_xlabel("% of propositions")
+        figure.legend(*grid[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
+
+    return Figure(name, caption, draw, _height(panels, 0.24) + 0.25)
+
+
+def stacked(name: str, caption: str, panels: Mapping[str, pd.DataFrame]) -> Figure:
+    """Each row of counts as a bar of shares. All panels have the same columns."""
+
+    def draw(figure: Any) -> None:
+        grid = _panels(figure, panels, sharex=True)
+        for axes, table in zip(grid, panels.values(), strict=True):
+            totals = table.sum(axis=1).to_numpy()
+            shares = 100 * table.to_numpy() / totals[:, None]
+            parts = [
+                axes.barh(range(len(table)), part, 0.72, end - part, color=color)
+                for part, end, color in zip(shares.T, shares.cumsum(axis=1).T, COLORS, strict=False)
+            ]
+            axes.bar_label(parts[-1], [f"{total:,}" for total in totals], padding=3, fontsize=7.5)
+            axes.set(xlim=(0, 116), xticks=range(0, 101, 25))
+        grid[-1].set_xlabel("% of the label's arguments, and their number")
+        figure.legend(
+            parts, [short(column, 16) for column in table.columns], loc="outside upper center", ncols=3
+        )
+
+    columns = len(next(iter(panels.values())).columns)
+    return Figure(name, caption, draw, _height(panels) + 0.1 + 0.2 * ((columns + 2) // 3))
+
+
+def heat_map(name: str, caption: str, table: pd.DataFrame) -> Figure:
+    """Each cell's percentage of all counts, shaded by its square root so that small cells show."""
+
+    def draw(figure: Any) -> None:
+        axes, shares = figure.subplots(), 100 * table.to_numpy() / table.to_numpy().sum()
+        shade = np.sqrt(shares / shares.max())
+        axes.pcolormesh(np.ma.masked_equal(shade, 0), vmin=-0.08, vmax=1, edgecolors="white", linewidth=1)
+        for (row, column), share in np.ndenumerate(shares):
+            text = "·" if not share else "<0.1" if share < 0.05 else f"{share:.1f}"
+            color = "white" if shade[row, column] > 0.58 else INK
+            axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=color, fontsize=7.5)
+        across = [short(label, 16) for label in table.columns]
+        upright = max(map(len, across)) * len(across) > 40
+        axes.set_xticks(np.arange(len(across)) + 0.5, across, rotation=90 if upright else 0)
+        axes.set_yticks(np.arange(len(table)) + 0.5, [short(label, 18) for label in table.index])
+        axes.set(
+            xlabel=short(table.columns.name, 40), ylabel=short(table.index.name, 20), ylim=(len(table), 0)
+        )
+        axes.xaxis.tick_top()
+        axes.xaxis.set_label_position("top")
+        axes.tick_params(length=0)
+        axes.spines[:].set_visible(False)
+
+    return Figure(name, caption, draw, 0.22 * max(len(table), 4) + 1.2, WIDTH)
+
+
+def forest(name: str, caption: str, panels: Mapping[str, Mapping[str, pd.DataFrame]], label: str) -> Figure:
+    """Points with intervals. A panel holds a table for each series, all with the same rows."""
+    rows = {title: next(iter(series.values())) for title, series in panels.items()}
+    most = max(map(len, panels.values()))
+
+    def draw(figure: Any) -> None:
+        grid = _panels(figure, rows)
+        for axes, series in zip(grid, panels.values(), strict=True):
+            axes.axvline(0, color=MUTED, linewidth=0.8)
+            axes.hlines(
+                np.arange(len(next(iter(series.values()))) - 1) + 0.5,
+                0,
+                1,
+                FAINT,
+                lw=0.6,
+                transform=axes.get_yaxis_transform(),
+            )
+            marks = []
+            for i, table in enumerate(series.values()):
+                at = np.arange(len(table)) + (i - (len(series) - 1) / 2) * 0.26
+                axes.hlines(at, table["low"], table["high"], COLORS[i], linewidth=1.6)
+                marks += axes.plot(table["value"], at, "osD"[i], color=COLORS[i], markersize=3.2)
+        grid[-1].set_xlabel(label)
+        figure.legend(marks, [short(key, 60) for key in series], loc="outside upper left")
+
+    return Figure(name, caption, draw, _height(rows, 0.14 + 0.06 * most) + 0.2 * most + 0.25)

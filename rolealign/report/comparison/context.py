@@ -1,0 +1,112 @@
+"""The sections around the analyses: coverage, conversion policies, examples and the published figures."""
+
+import pandas as pd
+
+from rolealign import stats
+from rolealign.report import Figure, Note, Section, Table
+from rolealign.report.comparison.wording import labels, leading, listed, number, sentence, titled
+from rolealign.stats.headline import MEASURES
+from rolealign.stats.policies import POLICIES
+from rolealign.stats.population import title
+
+_LAYERS = {
+    "function": "Grammatical function",
+    "deprel": "Dependency label",
+    "text": "Text",
+    "spr": "Proto-role ratings",
+}
+
+
+def notices(result: stats.Comparison) -> list[str]:
+    """That labels were inferred, and by what step."""
+    steps = [step for step in result.provenance.steps if step.startswith("convert(")]
+    how = f" by {listed(steps)}" if steps else ""
+    return [
+        f"{'All' if count == result.population.used else f'{count:,} of the'} {labels(name)} counted here"
+        " were"
+        f" inferred{how}, not annotated. Inferred labels follow from the verb and the other scheme, which"
+        " makes"
+        " their association with both look stronger."
+        for name, count in result.inferred.items()
+        if count
+    ]
+
+
+def coverage(result: stats.Comparison) -> Section:
+    table = result.coverage.rename(columns=str.capitalize)
+    table["Layer"] = [_LAYERS.get(layer) or title(layer) for layer in table["Layer"]]
+    caption = f"What each layer covers of all {result.population.total:,} arguments, adjuncts included."
+    blocks = [Table("coverage", caption, table, {"Share": ".1%"})]
+    return Section("coverage", "Coverage", [], blocks, str(result.population))
+
+
+def policies(result: stats.Comparison) -> Section | None:
+    if (table := result.policies) is None:
+        return None
+    used = table.loc[("arguments", "")].astype(int)
+    findings = [
+        f"Arguments counted under each policy: {listed([f'{n:,} ({policy})' for policy, n in used.items()])}."
+    ]
+    if (key := ("u_verb", "verbnet_group")) in table.index:
+        spreads = [
+            f"from {number(table.loc[('u_verb', name)].min())} to {number(table.loc[('u_verb', name)].max())}"
+            f" for {labels(name)}"
+            for name in leading(result.schemes)
+        ]
+        findings[0] += f" {MEASURES[key[0]].title} ranges {listed(spreads)}."
+    shown = table.astype(object)
+    shown.iloc[0] = used.tolist()
+    blocks: list[str | Note | Table | Figure] = [
+        "No VerbNet role in this corpus is annotated, so the figures depend on how roles are inferred."
+        " Unique labels an"
+        " argument only where all its candidate roles agree; first takes the first candidate; frequent"
+        " takes the"
+        " commonest in training data; predict also labels verbs that no map covers. Each policy labels"
+        " different"
+        " arguments, so the other scheme's figures move too.",
+        Table("policies", "The headline figures under each conversion policy.", titled(shown)),
+    ]
+    skipped = [policy for policy in POLICIES if policy not in table]
+    missing = (
+        f"The policies {listed(skipped)} need a corpus with annotated VerbNet roles. To see them, add"
+        " --train wsj"
+        " or --train 1.2.2c.okay (in Python, train=)."
+    )
+    return Section("policies", "Conversion policies", findings, blocks, missing=missing if skipped else None)
+
+
+def examples(result: stats.Comparison) -> Section | None:
+    if "examples" in result.missing:
+        return Section("examples", "Examples", missing=sentence(result.missing["examples"]))
+    if result.examples is None:
+        return None
+    table = result.examples.rename(columns=str.capitalize)[["Sentence"]]
+    names = " / ".join(title(name) for name in result.schemes[: table.index.nlevels])
+    table.index = pd.Index([" / ".join(pair) for pair in table.index], name=names)
+    caption = "The commonest labellings, with the argument in [brackets] and its predicate in *stars*."
+    return Section("examples", "Examples", blocks=[Table("examples", caption, table, limit=20)])
+
+
+def published(result: stats.Comparison) -> Section | None:
+    if result.published is None:
+        return None
+    names = pd.Index(
+        [f"{figure}: {title(scheme)}" for figure, scheme in result.published.index], name="Figure"
+    )
+    table = result.published.set_axis(names).set_axis(
+        ["Published", "Ours, no section 23", "Ours, this report"], axis=1
+    )
+    blocks: list[str | Note | Table | Figure] = [
+        "Merlo & van der Plas (2009) used SemLink 1.1, with VerbNet's older role names, and left out"
+        " section 23. Other"
+        " versions of SemLink label other arguments, so expect the same pattern and not the same digits.",
+        Table("published", "The published figures beside ours.", table, {"Published": ",g"}),
+        Note(
+            "The paper does not say whether its counts of role sets are of ordered lists, so they stand"
+            " beside both of"
+            " ours. Its syntactic labels were CoNLL-2008's dependency labels, which are neither our"
+            " grammatical"
+            " functions nor Universal Dependencies: compare the order of the schemes there, not the values."
+        ),
+    ]
+    return Section("published", "Published figures", blocks=blocks)

@@ -1,0 +1,114 @@
+"""The sections on each inventory and on their joint distribution."""
+
+import pandas as pd
+
+from rolealign import stats
+from rolealign.report import Figure, Note, Section, Table
+from rolealign.report.comparison import charts
+from rolealign.report.comparison.flow import flow
+from rolealign.report.comparison.wording import (
+    by_scheme,
+    contrast,
+    counted,
+    labels,
+    leading,
+    listed,
+    number,
+    sentence,
+    slug,
+)
+from rolealign.stats.population import lacking, title
+
+_SUMMARY = {
+    "labels": "Labels",
+    "baseline": "Majority baseline",
+    "entropy": "H(role)",
+    "verbs": "Verbs",
+    "entropy_given_verb": "H(role | verb)",
+    "information_verb": "I(role; verb)",
+    "u_verb": "U(role, verb)",
+    "verb_baseline": "Baseline for each verb",
+    "error_rate_reduction": "Its error-rate reduction",
+}
+
+
+def inventories(result: stats.Inventories, intervals: stats.Intervals | None) -> Section:
+    summary, verbs = result.summary, result.verb_population
+    sizes = [
+        f"{counted(row.labels, labels(name).removesuffix('s'))} ({number(row.entropy)} bits)"
+        for name, row in summary.iterrows()
+    ]
+    commonest = [
+        f"{summary.loc[name, 'commonest']} ({summary.loc[name, 'baseline']:.0%})"
+        for name in result.schemes[:2]
+    ]
+    findings = [
+        f"The arguments take {listed(sizes)}. The commonest {'are' if commonest[1:] else 'is'}"
+        f" {listed(commonest)}.",
+        *contrast("u_verb", summary["u_verb"], "are {} verb-specific", intervals),
+    ]
+    panels = {
+        title(name): 100 * charts.folded(table, 12)["share"] for name, table in result.distributions.items()
+    }
+    blocks: list[str | Note | Table | Figure] = [
+        "Entropy H is the uncertainty about a label, in bits. Mutual information I is how much of it the"
+        " verb removes,"
+        " and symmetric uncertainty U is that on a scale from 0 (independent) to 1 (each determines the"
+        " other).",
+        charts.bars(
+            "distributions", "The distribution of labels in each scheme.", panels, "% of arguments", ".1f"
+        ),
+        Table(
+            "inventories",
+            "Information in each inventory, in bits. A baseline is the accuracy of guessing the commonest"
+            " label,"
+            " overall or for each verb, on these same arguments.",
+            by_scheme(summary, _SUMMARY),
+        ),
+    ]
+    for name, table in result.distributions.items():
+        table = table.rename_axis(title(name)).rename(columns=str.capitalize)
+        caption = f"All {labels(name)}."
+        blocks.append(
+            Table(f"distribution-{slug(result.schemes, name)}", caption, table, {"Share": ".1%"}, 100, True)
+        )
+    population = str(result.population) + (f" Given the verb: {verbs}" if verbs != result.population else "")
+    missing = None if verbs.used else sentence(str(lacking("a verb", "lemma")))
+    return Section("inventories", "Inventories", findings, blocks, population, missing)
+
+
+def joint(result: stats.JointTables, intervals: stats.Intervals | None) -> Section:
+    a, b = leading(result.schemes)
+    counts, row = result.tables[a, b], result.summary.loc[(a, b)]
+    mostly = [
+        f"{cells.max() / cells.sum():.0%} of {label} is {cells.idxmax()}"
+        for label, cells in counts.head(3).iterrows()
+    ]
+    findings = [
+        f"{labels(a)} and {labels(b)} share {number(row['mutual_information'])} bits"
+        f" (U = {number(row['symmetric_uncertainty'])}): {listed(mostly)}."
+    ]
+    named = {
+        pair: table.rename_axis(index=title(pair[0]), columns=title(pair[1]))
+        for pair, table in result.tables.items()
+    }
+    caption = f"The flow from {labels(a)} to {labels(b)}. A band is as wide as its arguments are many."
+    blocks: list[str | Note | Table | Figure] = [flow("flow", caption, charts.folded(named[a, b], 7, 11))]
+    for (first, second), table in reversed(named.items()):
+        name = f"joint-{slug(result.schemes, first, second)}"
+        tall = table.T if table.shape[1] >= table.shape[0] else table
+        caption = f"{labels(first)} against {labels(second)}"
+        shown = charts.folded(tall, 24, 7)
+        blocks.append(charts.heat_map(name, f"{caption}, in % of all arguments. A dot is none.", shown))
+        blocks.append(Table(name, f"{caption}, as counts.", tall, limit=100, folded=True))
+    headings = ["H(A, B)", "H(A | B)", "H(B | A)", "I(A; B)", "U(A, B)"]
+    pairs = [f"A: {title(first)}, B: {title(second)}" for first, second in result.summary.index]
+    summary = pd.DataFrame(result.summary.to_numpy().T, pd.Index(headings, name="Measure"), pairs)
+    blocks.append(Table("joint", "The information that the schemes share, in bits.", summary))
+    if result.ungrouped:
+        blocks.append(
+            Note(
+                f"These VerbNet roles are in no group, so each stands as its own: {listed(result.ungrouped)}."
+            )
+        )
+    return Section("joint_tables", "Joint distribution", findings, blocks, str(result.population))

@@ -1,0 +1,85 @@
+"""The section on role sets."""
+
+from rolealign import stats
+from rolealign.report import Figure, Note, Section, Table
+from rolealign.report.comparison import charts
+from rolealign.report.comparison.wording import (
+    by_scheme,
+    contrast,
+    counted,
+    labels,
+    leading,
+    listed,
+    sentence,
+    slug,
+)
+from rolealign.stats.population import lacking, title
+
+_SUMMARY = {
+    "propositions": "Propositions",
+    "unordered": "Sets, unordered",
+    "ordered": "Sets, in clause order",
+    "entropy": "H(role set)",
+    "u_verb": "U(role set, verb)",
+    "u_class": "U(role set, class)",
+}
+_HEADINGS = {
+    "count": "Count",
+    "observed": "Observed",
+    "expected": "Expected",
+    "expected_by_size": "Expected by size",
+}
+
+
+def role_sets(result: stats.RoleSets, intervals: stats.Intervals | None) -> Section:
+    schemes, summary = leading(result.schemes), result.summary
+    sizes = [f"{labels(name)} form {counted(summary.loc[name, 'unordered'], 'set')}" for name in schemes]
+    top = result.unordered[schemes[0]].iloc[0]
+    findings = [
+        f"{listed(sizes)}. The set {{{top.name}}} makes up {top['observed']:.0%} of propositions, where the"
+        " product"
+        f" of its labels' shares is {top['expected']:.0%}.",
+        *contrast("u_set_verb", summary["u_verb"], "form sets that are {} verb-specific", intervals),
+        *contrast("u_set_class", summary["u_class"], "form sets that are {} class-specific", intervals),
+    ]
+    findings[1:] = [text.replace("specific than", "specific than those of") for text in findings[1:]]
+    panels = {title(name): result.unordered[name].head(8) for name in schemes}
+    blocks: list[str | Note | Table | Figure] = [
+        "A role set is the labels of one proposition's counted arguments. Its expected share is the"
+        " paper's, the"
+        " product of its labels' shares. Those products do not sum to 1, so the tables also give the share"
+        " expected"
+        " by size: the chance of the set if each proposition kept its number of arguments and drew their"
+        " labels at random.",
+        charts.observed_expected("role-sets", "The commonest role sets, observed against expected.", panels),
+        Table(
+            "role-sets",
+            "Role sets, and their association with the verb and its VerbNet class.",
+            by_scheme(summary, _SUMMARY),
+        ),
+    ]
+    shares = dict.fromkeys(list(_HEADINGS.values())[1:], ".1%")
+    for kind, tables in (("unordered", result.unordered), ("ordered", result.ordered)):
+        for name, table in tables.items():
+            table = table.rename(columns=_HEADINGS).rename_axis("Role set")
+            caption = f"Sets of {labels(name)}, {'in clause order' if kind == 'ordered' else kind}."
+            blocks.append(
+                Table(f"sets-{kind}-{slug(result.schemes, name)}", caption, table, shares, 30, True)
+            )
+    for (a, b), table in result.correspondences.items():
+        headings = ["Count", "Share of first set", "Share of second set"]
+        table = table.set_axis(headings, axis=1).rename_axis([title(a), title(b)])
+        caption = f"Which sets of {labels(a)} correspond to which sets of {labels(b)}."
+        name = f"correspondences-{slug(result.schemes, a, b)}"
+        blocks.append(Table(name, caption, table, dict.fromkeys(headings[1:], ".1%"), 30, True))
+    population, missing = str(result.population), []
+    for part, what, column in (
+        (result.verb_population, "verb", "lemma"),
+        (result.class_population, "VerbNet class", "verbnet_class"),
+    ):
+        if not part.used:
+            missing.append(sentence(str(lacking(f"a {what}", column))))
+        elif part != result.population:
+            more = result.population.used - part.used
+            population += f" Association with the {what} leaves out {more:,} more that have none."
+    return Section("role_sets", "Role sets", findings, blocks, population, " ".join(missing) or None)

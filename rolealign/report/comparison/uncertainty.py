@@ -1,0 +1,97 @@
+"""The section on intervals."""
+
+import pandas as pd
+
+from rolealign import stats
+from rolealign.report import Figure, Note, Section, Table
+from rolealign.report.comparison import charts
+from rolealign.report.comparison.wording import counted, level, titled
+from rolealign.stats.bootstrap import FEWEST_UNITS
+from rolealign.stats.headline import MEASURES
+from rolealign.stats.population import title
+
+_HEADINGS = {
+    "value": "Value",
+    "corrected": "Corrected",
+    "low": "Low",
+    "high": "High",
+    "standard_error": "SE",
+    "differs": "Differs",
+}
+_RELIABLE_UNITS = 50
+
+
+def intervals(result: stats.Intervals) -> Section:
+    resamples, units = result.settings["resamples"], counted(result.units, result.unit)
+    blocks: list[str | Note | Table | Figure] = [
+        "Value is the figure as the paper computes it. With many rare verbs it overstates association, so"
+        " Corrected"
+        f" takes off the bias found by leaving out each {result.unit} in turn. "
+        + (
+            f"The {level(result)} intervals come from {resamples:,} resamples of the {units}."
+            " They allow for up to three times that bias, so they lean away from the value. Both schemes"
+            " see the"
+            " same resamples, so differences are paired. No allowance is made for testing several at once."
+            if resamples
+            else "No resamples were drawn, so there are no intervals."
+        )
+    ]
+    if resamples and result.unit != "document":
+        blocks.append(
+            Note(
+                f"The unit resampled is the {result.unit}, as it is when a corpus has fewer than"
+                f" {FEWEST_UNITS} documents."
+                " That ignores what the sentences of a document have in common, so the intervals may be"
+                " too narrow."
+            )
+        )
+    if resamples and result.units < _RELIABLE_UNITS:
+        blocks.append(Note(f"With only {units}, the intervals are rough."))
+    estimates, differences = result.estimates, result.differences
+    if len(differences):
+        series = {
+            f"{title(b)} − {title(a)}": table.droplevel(["a", "b"])
+            for (a, b), table in differences.groupby(["a", "b"], sort=False)
+        }
+        caption = "Differences between the schemes. One whose interval crosses zero is not established."
+        blocks.append(charts.forest("differences", caption, _panels(series), "Difference"))
+        names = [(measure, f"{title(b)} − {title(a)}") for measure, a, b in differences.index]
+        table = differences.set_axis(pd.MultiIndex.from_tuples(names, names=["measure", "difference"]))
+        blocks.append(
+            Table(
+                "differences",
+                "Paired differences between the schemes.",
+                titled(table).rename(columns=_HEADINGS),
+                folded=True,
+            )
+        )
+    series = {title(name): estimates.xs(name, level="scheme") for name in result.schemes}
+    blocks.append(
+        charts.forest("intervals", "The headline figures, with their intervals.", _panels(series), "Value")
+    )
+    blocks.append(
+        Table("intervals", "The headline figures.", titled(estimates).rename(columns=_HEADINGS), folded=True)
+    )
+    return Section(
+        "intervals",
+        "Intervals",
+        [],
+        blocks,
+        f"{result.population} Each figure counts the population of its own section.",
+    )
+
+
+def _panels(series: dict[str, pd.DataFrame]) -> dict[str, dict[str, pd.DataFrame]]:
+    """Figures in bits apart from those on a scale of 0 to 1."""
+    panels = {}
+    for heading, bits in (("In bits", True), ("On a scale of 0 to 1", False)):
+        rows = [
+            key
+            for key, m in MEASURES.items()
+            if m.bits == bits and any(key in t.index for t in series.values())
+        ]
+        panels[heading] = {
+            name: table.reindex(rows).rename(index=lambda key: MEASURES[key].title)
+            for name, table in series.items()
+        }
+    return panels

@@ -1,0 +1,98 @@
+"""The whole comparison of two role schemes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import pandas as pd
+
+from rolealign.corpus import Corpus
+from rolealign.progress import track
+from rolealign.stats import bootstrap, inventory, joint, policies, pronouns, published, ranking, sets, syntax
+from rolealign.stats.examples import examples as choose_examples
+from rolealign.stats.population import NoDataError
+from rolealign.stats.selection import Analysis, Options, select
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Analysis):
+    """Every analysis. One that the corpus cannot support is None, and `missing` says under its name what it
+    lacks.
+
+    `inferred` counts, by scheme, the labels used that were mapped or predicted rather than annotated.
+    """
+
+    coverage: pd.DataFrame
+    inferred: Mapping[str, int]
+    missing: Mapping[str, str]
+    intervals: bootstrap.Intervals
+    inventories: inventory.Inventories
+    role_sets: sets.RoleSets
+    joint_tables: joint.JointTables | None = None
+    functions: syntax.GrammaticalFunctions | None = None
+    deprels: syntax.GrammaticalFunctions | None = None
+    animacy: pronouns.Animacy | None = None
+    hierarchy: ranking.Hierarchy | None = None
+    examples: pd.DataFrame | None = None
+    published: pd.DataFrame | None = None
+    policies: pd.DataFrame | None = None
+
+
+def compare(
+    corpus: Corpus,
+    a: str | None = None,
+    b: str | None = None,
+    *,
+    resamples: int = 1000,
+    confidence: float = 0.95,
+    unit: str | None = None,
+    random_state: int = 0,
+    train: Corpus | None = None,
+    examples: bool = True,
+    progress: bool = False,
+    **options: Unpack[Options],
+) -> Comparison:
+    """Run the analyses of Merlo & van der Plas (2009), with intervals and an induced hierarchy.
+
+    With no scheme named, the corpus's first two are compared; with one, it is described alone. A corpus
+    with maps and no VerbNet roles is converted with the policy `unique`. Where no VerbNet role is
+    annotated, the headline figures are also given under the other policies, of which two need `train`.
+    """
+    bootstrap.check(resamples, confidence, unit, random_state)
+    mapped = (
+        isinstance(corpus, Corpus)
+        and not options.get("annotated_only")
+        and policies.needs_conversion(corpus, a, b)
+    )
+    if mapped and "verbnet" not in corpus.schemes:
+        corpus = corpus.convert(to="verbnet", policy="unique")
+    selection = select(corpus, a, b, options)
+    steps: dict[str, Callable[[], Any]] = {
+        "inventories": lambda: inventory.analyse(selection),
+        "joint_tables": lambda: joint.analyse(selection),
+        "role_sets": lambda: sets.analyse(selection),
+        "functions": lambda: syntax.analyse(selection, "function"),
+        "deprels": lambda: syntax.analyse(selection, "deprel"),
+        "animacy": lambda: pronouns.analyse(selection, random_state),
+        "hierarchy": lambda: ranking.analyse(selection, "function"),
+        "examples": lambda: choose_examples(corpus, selection) if examples else None,
+        "published": lambda: published.beside_ours(selection),
+    }
+    results, missing = {}, {}
+    for name, step in track(steps.items(), "Comparing", show=progress):
+        try:
+            results[name] = step()
+        except NoDataError as error:
+            missing[name] = str(error)
+    intervals = bootstrap.analyse(selection, resamples, confidence, unit, random_state, progress)
+    settings = dict(intervals.settings)
+    if mapped:
+        results["policies"] = policies.under_each(corpus, a, b, options, train, progress)
+        if train is not None:
+            settings["train"] = [
+                f"{each.name} (SHA-256 {each.sha256})" for each in train.provenance.resources
+            ]
+            settings["train"] += train.provenance.steps
+    inferred = {name: int(selection.inferred(name).sum()) for name in selection.asked}
+    signature = (selection.schemes, selection.population, selection.provenance, settings)
+    return Comparison(*signature, corpus.coverage(), inferred, missing, intervals, **results)

@@ -1,0 +1,151 @@
+"""Label sequences and count tables of every shape, brought to one form."""
+
+from collections.abc import Mapping, Set
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rolealign.errors import RoleAlignError, unknown
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+_COUNT_NAMES = ("count", "counts", "count_star()", "count(*)", "n", "frequency", "proportion")
+
+
+class Counted(NamedTuple):
+    """Rows of labels with a positive weight each. A variable's `codes` index its `labels`."""
+
+    codes: list[Integers]
+    labels: list[Any]
+    weights: Floats
+
+
+def cells(*codes: Any) -> Integers:
+    """Number the distinct combinations of some integer codes from 0."""
+    combined = np.zeros(len(codes[0]), dtype=np.int64)
+    for column in codes:
+        combined = pd.factorize(combined * (int(column.max(initial=0)) + 1) + column)[0].astype(np.int64)
+    return combined
+
+
+def counted(x: Any, y: Any = None, counts: Any = None, *, variables: int | None = None) -> Counted:
+    """Read the arguments of a measure, leaving out every row that lacks a label."""
+    columns, weights = _table(x, counts) if y is None else ([_sequence(x), _sequence(y)], counts)
+    if variables and len(columns) != variables:
+        wanted = (
+            "one column of labels" if variables == 1 else "two label sequences or a table of two variables"
+        )
+        raise RoleAlignError(f"this measure needs {wanted}; it was given {len(columns)}")
+    if isinstance(weights, str):
+        raise RoleAlignError(f"counts={weights!r} names a column, but the labels are not a table")
+    weights = np.ones(len(columns[0])) if weights is None else _weights(weights)
+    lengths = [len(column) for column in (*columns, weights)]
+    if len(set(lengths)) > 1:
+        raise RoleAlignError(f"labels and counts must be of one length, not {sorted(set(lengths))}")
+    codes, labels = zip(*(pd.factorize(column) for column in columns), strict=True)
+    keep = np.logical_and.reduce([weights > 0, *(code >= 0 for code in codes)])
+    return Counted([code[keep] for code in codes], list(labels), weights[keep])
+
+
+def crosstab(rows: pd.Series, columns: pd.Series) -> pd.DataFrame:
+    """Counts of each pair of labels, with the commonest labels first on both sides."""
+    (row, column), (row_labels, column_labels), _ = counted(rows, columns)
+    table = np.zeros((len(row_labels), len(column_labels)), dtype=np.int64)
+    np.add.at(table, (row, column), 1)
+    frame = pd.DataFrame(
+        table, pd.Index(list(row_labels), name=rows.name), pd.Index(list(column_labels), name=columns.name)
+    )
+    return frame.loc[_commonest(frame.sum(axis=1)), _commonest(frame.sum(axis=0))]
+
+
+def _commonest(totals: pd.Series) -> pd.Index:
+    return totals[totals > 0].sort_index().sort_values(ascending=False, kind="stable").index
+
+
+def _sequence(labels: Any) -> pd.Series:
+    if isinstance(labels, pd.Series):
+        return labels
+    if isinstance(labels, str | bytes | Mapping | Set) or getattr(labels, "ndim", 1) != 1:
+        raise RoleAlignError(f"expected a sequence of labels, not a {type(labels).__name__}")
+    if hasattr(labels, "to_pandas"):
+        return labels.to_pandas()
+    if hasattr(labels, "dtype"):
+        return pd.Series(labels)
+    try:
+        return pd.Series(
+            [tuple(label) if isinstance(label, list) else label for label in labels], dtype=object
+        )
+    except TypeError as error:
+        raise RoleAlignError(f"expected a sequence of labels, not a {type(labels).__name__}") from error
+
+
+def _weights(values: Any) -> Floats:
+    try:
+        weights: Floats = pd.to_numeric(pd.Series(values)).to_numpy(dtype=float, na_value=0.0)
+    except (TypeError, ValueError) as error:
+        raise RoleAlignError(
+            "counts must be numbers; give labels as sequences or DataFrame columns"
+        ) from error
+    if not np.isfinite(weights).all() or (weights < 0).any():
+        raise RoleAlignError("counts must be finite and not negative")
+    return weights
+
+
+def _is_number(column: pd.Series) -> bool:
+    return bool(pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column))
+
+
+def _table(x: Any, counts: Any) -> tuple[list[pd.Series], Any]:
+    if not isinstance(x, pd.DataFrame | pd.Series):
+        if hasattr(x, "fetchall") and hasattr(x, "df"):  # a DuckDB result
+            x = x.df()
+        elif hasattr(x, "to_pandas"):
+            x = x.to_pandas()
+        elif getattr(x, "ndim", 1) == 2 or (
+            isinstance(x, list) and x and all(isinstance(r, list) for r in x)
+        ):
+            x = pd.DataFrame(x)
+    if isinstance(x, pd.DataFrame):
+        return _frame(x, counts)
+    if isinstance(x, Mapping):
+        keys = list(x)
+        paired = bool(keys) and all(isinstance(key, tuple) and len(key) == 2 for key in keys)
+        return [_sequence(part) for part in (zip(*keys, strict=True) if paired else [keys])], list(x.values())
+    if isinstance(x, pd.Series) and counts is None and _is_number(x):
+        labelled = any(x.index.names) or not pd.api.types.is_integer_dtype(x.index)
+        if labelled or x.name in _COUNT_NAMES:
+            return [pd.Series(x.index.get_level_values(i)) for i in range(x.index.nlevels)], x
+    return [_sequence(x)], counts
+
+
+def _frame(frame: pd.DataFrame, counts: Any) -> tuple[list[pd.Series], Any]:
+    numbers = [name for name, column in frame.items() if _is_number(column)]
+    indexed = any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index)
+    if counts is None:
+        named = [name for name in numbers if str(name).lower() in _COUNT_NAMES]
+        if named and not frame.columns.name:
+            counts = named[0]
+        elif len(numbers) == frame.shape[1]:  # a contingency table
+            height, width = frame.shape
+            rows = pd.Series(frame.index.to_flat_index().repeat(width))
+            columns = pd.Series(np.tile(frame.columns.to_flat_index(), height))
+            return [rows, columns], frame.to_numpy(dtype=float, na_value=0.0).ravel()
+        elif len(numbers) == 1 and not frame.drop(columns=numbers).duplicated().any():
+            counts = numbers[0]
+        elif numbers:
+            raise RoleAlignError(
+                f"cannot tell whether {', '.join(map(str, numbers))} holds labels or counts;"
+                " name the count column with counts=, or pass the label columns as sequences"
+            )
+    if isinstance(counts, str | int):
+        if counts not in frame.columns:
+            raise unknown("count column", counts, frame.columns)
+        weights, frame = frame[counts], frame.drop(columns=counts)
+        if indexed and all(_is_number(column) for _, column in frame.items()):  # as `distribution` returns
+            frame = frame.index.to_frame(index=False)
+        counts = weights
+    if not frame.shape[1]:
+        raise RoleAlignError("the table has no column of labels")
+    return [column for _, column in frame.items()], counts

@@ -1,0 +1,59 @@
+"""The information in each inventory, alone and given the verb (Merlo & van der Plas 2009, section 3)."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Unpack
+
+import pandas as pd
+
+from rolealign.corpus import Corpus
+from rolealign.stats import measures
+from rolealign.stats.population import Population
+from rolealign.stats.selection import Analysis, Options, Selection, select
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Inventories(Analysis):
+    """`summary` has a row for each scheme. Its columns about the verb count `verb_population`."""
+
+    summary: pd.DataFrame
+    distributions: Mapping[str, pd.DataFrame]
+    verb_population: Population
+
+
+def inventories(
+    corpus: Corpus, a: str | None = None, b: str | None = None, **options: Unpack[Options]
+) -> Inventories:
+    """Each scheme's distribution, majority baseline and entropy, and what the verb's lemma tells of its
+    labels.
+    """
+    return analyse(select(corpus, a, b, options))
+
+
+def analyse(selection: Selection) -> Inventories:
+    with_verb = selection.having("lemma", "verb")
+    distributions = {name: measures.distribution(selection.frame[name]) for name in selection.schemes}
+    rows = {}
+    for name, shares in distributions.items():
+        labels, verbs = with_verb.frame[name], with_verb.frame["lemma"]
+        by_verb = (
+            with_verb.frame.groupby(["lemma", name], observed=True).size().groupby(level=0, observed=True)
+        )
+        accuracy = by_verb.max().sum() / len(labels) if len(labels) else math.nan
+        rows[name] = {
+            "labels": len(shares),
+            "commonest": shares.index[0],
+            "baseline": measures.majority_baseline(shares),
+            "entropy": measures.entropy(shares),
+            "verbs": verbs.nunique(),
+            "entropy_given_verb": measures.conditional_entropy(labels, verbs),
+            "information_verb": measures.mutual_information(labels, verbs),
+            "u_verb": measures.symmetric_uncertainty(labels, verbs),
+            "verb_baseline": accuracy,
+            "error_rate_reduction": measures.error_rate_reduction(
+                accuracy, measures.majority_baseline(labels)
+            ),
+        }
+    summary = pd.DataFrame.from_dict(rows, orient="index").rename_axis("scheme")
+    return Inventories(*selection.signature, summary, distributions, with_verb.population)

@@ -1,0 +1,57 @@
+"""The joint distribution of two schemes (Merlo & van der Plas 2009, section 4)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Unpack
+
+import pandas as pd
+
+from rolealign.corpus import Corpus
+from rolealign.labels import VERBNET_GROUPS
+from rolealign.stats import measures
+from rolealign.stats.counts import crosstab
+from rolealign.stats.population import SUPPLIERS, NoDataError, title
+from rolealign.stats.selection import Analysis, Options, Selection, select
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class JointTables(Analysis):
+    """`tables[a, b]` has a's labels as rows. `ungrouped` lists VerbNet roles in no group, which stand
+    alone.
+    """
+
+    summary: pd.DataFrame
+    tables: Mapping[tuple[str, str], pd.DataFrame]
+    ungrouped: tuple[str, ...]
+
+
+def joint_tables(
+    corpus: Corpus, a: str | None = None, b: str | None = None, **options: Unpack[Options]
+) -> JointTables:
+    """Counts of each pair of labels, also by VerbNet group, with the information that the schemes share."""
+    return analyse(select(corpus, a, b, options))
+
+
+def analyse(selection: Selection) -> JointTables:
+    if not selection.pairs:
+        other = "verbnet" if selection.asked[0] == "propbank" else "propbank"
+        raise NoDataError(
+            f"only {title(selection.asked[0])} labels were counted, and this needs a second scheme;"
+            f" {title(other)} labels come from {SUPPLIERS[other]}"
+        )
+    frame = selection.frame
+    tables = {(a, b): crosstab(frame[a], frame[b]) for a, b in selection.pairs}
+    rows = [
+        {
+            "joint_entropy": measures.joint_entropy(table),
+            "a_given_b": measures.conditional_entropy(table),
+            "b_given_a": measures.conditional_entropy(table.T),
+            "mutual_information": measures.mutual_information(table),
+            "symmetric_uncertainty": measures.symmetric_uncertainty(table),
+        }
+        for table in tables.values()
+    ]
+    summary = pd.DataFrame(rows, pd.MultiIndex.from_tuples(tables, names=["a", "b"]))
+    roles = set(frame["verbnet"].dropna().unique()) if "verbnet_group" in frame else set()
+    ungrouped = sorted(roles - set(selection.settings.get("groups", VERBNET_GROUPS)))
+    return JointTables(*selection.signature, summary, tables, tuple(ungrouped))

@@ -1,0 +1,103 @@
+"""Distributions and information, in bits (Merlo & van der Plas 2009, section 2.2).
+
+Each measure takes label sequences, paired by position, or one count table: a mapping from labels to counts,
+a `value_counts()`, a contingency table, or label columns with a count column, as SQL's GROUP BY gives.
+`counts` names that column or weights the sequences. A row with a missing label is left out, and with no
+rows the result is NaN.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rolealign.errors import RoleAlignError
+from rolealign.stats.counts import Floats, cells, counted
+
+
+def distribution(x: Any, y: Any = None, *, counts: Any = None) -> pd.DataFrame:
+    """The `count` and `share` of each label, or pair of labels, commonest first."""
+    codes, labels, weights = counted(x, y, counts)
+    cell = cells(*codes)
+    first = np.unique(cell, return_index=True)[1]
+    totals = np.bincount(cell, weights).astype(float)
+    levels = [[names[i] for i in code[first]] for code, names in zip(codes, labels, strict=True)]
+    index = (
+        pd.Index(levels[0], name="label", tupleize_cols=False)
+        if len(levels) == 1
+        else pd.MultiIndex.from_arrays(levels, names=[f"label_{i + 1}" for i in range(len(levels))])
+    )
+    whole = totals.astype(np.int64) if (totals % 1 == 0).all() else totals
+    frame = pd.DataFrame({"count": whole, "share": totals / totals.sum()}, index)
+    return frame.iloc[np.lexsort((np.array([str(label) for label in index], dtype=str), -totals))]
+
+
+def majority_baseline(x: Any, *, counts: Any = None) -> float:
+    """The accuracy of always guessing the commonest label."""
+    (codes,), _, weights = counted(x, None, counts, variables=1)
+    return float(np.bincount(codes, weights).max() / weights.sum()) if len(codes) else math.nan
+
+
+def error_rate_reduction(result: float, baseline: float, *, perfect: float = 1.0) -> float:
+    """The share of the baseline's errors that `result` removes; NaN if the baseline makes none.
+
+    Pass `perfect=100` for percentages.
+    """
+    if result > perfect or baseline > perfect or result < 0 or baseline < 0:
+        raise RoleAlignError(f"scores must lie between 0 and {perfect:g}; for percentages pass perfect=100")
+    return (result - baseline) / (perfect - baseline) if baseline < perfect else math.nan
+
+
+def entropy(x: Any, *, counts: Any = None) -> float:
+    """H(X), which is 0 for a single label. A table of several variables gives their joint entropy."""
+    codes, _, weights = counted(x, None, counts)
+    return _bits(cells(*codes), weights)
+
+
+def joint_entropy(x: Any, y: Any = None, *, counts: Any = None) -> float:
+    """H(X, Y)."""
+    return _entropies(x, y, counts)[2]
+
+
+def conditional_entropy(x: Any, given: Any = None, *, counts: Any = None) -> float:
+    """H(X | Y). In a table X is the rows, or the first column of labels."""
+    return float(remaining(*_entropies(x, given, counts)))
+
+
+def mutual_information(x: Any, y: Any = None, *, counts: Any = None) -> float:
+    """I(X; Y) = H(X) + H(Y) − H(X, Y)."""
+    return float(shared(*_entropies(x, y, counts)))
+
+
+def symmetric_uncertainty(x: Any, y: Any = None, *, counts: Any = None) -> float:
+    """U(X, Y) = 2 I(X; Y) / (H(X) + H(Y)), from 0 to 1. It is 0 when either side has a single label."""
+    return float(uncertainty(*_entropies(x, y, counts)))
+
+
+# The formulas below take H(X), H(Y) and H(X, Y), as numbers or as arrays of resampled values.
+
+
+def remaining(hx: Any, hy: Any, hxy: Any) -> Any:
+    return np.clip(hxy - hy, 0.0, hx)
+
+
+def shared(hx: Any, hy: Any, hxy: Any) -> Any:
+    return np.clip(hx + hy - hxy, 0.0, np.minimum(hx, hy))
+
+
+def uncertainty(hx: Any, hy: Any, hxy: Any) -> Any:
+    return 2 * shared(hx, hy, hxy) / np.where(hx + hy > 0, hx + hy, 1.0)
+
+
+def _entropies(x: Any, y: Any, counts: Any) -> tuple[float, float, float]:
+    (first, second), _, weights = counted(x, y, counts, variables=2)
+    return _bits(first, weights), _bits(second, weights), _bits(cells(first, second), weights)
+
+
+def _bits(codes: Any, weights: Floats) -> float:
+    if not len(codes):
+        return math.nan
+    totals = np.bincount(codes, weights)
+    shares = totals[totals > 0] / totals.sum()
+    return float(-(shares * np.log2(shares)).sum()) + 0.0  # never −0.0

@@ -1,0 +1,56 @@
+"""What an analysis counted, and what it says when it has nothing to count."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from rolealign.errors import RoleAlignError
+
+_TITLES = {
+    "propbank": "PropBank",
+    "verbnet": "VerbNet",
+    "verbnet_group": "VerbNet group",
+    "framenet": "FrameNet",
+}
+_VERBNET = "SemLink's token file (1.2.2c.okay), or a PropBank–VerbNet map (vnpbMappings, pb-vn2.json)"
+SUPPLIERS = {
+    "propbank": "PropBank instances (prop.txt, .prop files) or Universal Propositions (.conllu)",
+    "verbnet": _VERBNET,
+    "verbnet_group": _VERBNET,
+    "verbnet_class": _VERBNET,
+    "framenet": "SemLink's token file (1.2.2c.okay)",
+    "lemma": "PropBank instances (prop.txt), SemLink tokens (1.2.2c.okay) or a table with a lemma column",
+    "function": "trees (.mrg), dependencies (.conllu) or SPR1.0 (protoroles_eng_pb.tar.gz)",
+    "deprel": "a CoNLL-U file (.conllu) of the same sentences",
+    "text": "trees (.mrg) or dependencies (.conllu)",
+}
+
+
+def title(scheme: str) -> str:
+    """A scheme's name in a sentence."""
+    return _TITLES.get(scheme, scheme)
+
+
+class NoDataError(RoleAlignError):
+    """An analysis has nothing to count. A comparison notes the reason and goes on to the next."""
+
+
+def lacking(what: str, column: str) -> NoDataError:
+    return NoDataError(f"no argument counted has {what}; to supply it, add {SUPPLIERS[column]}")
+
+
+@dataclass(frozen=True)
+class Population:
+    """How many of the corpus's arguments were used. Each of the rest is under the first reason that
+    applies.
+    """
+
+    total: int
+    left_out: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def used(self) -> int:
+        return self.total - sum(self.left_out.values())
+
+    def __str__(self) -> str:
+        reasons = "; ".join(f"{count:,} {reason}" for reason, count in self.left_out.items())
+        return f"{self.used:,} of {self.total:,} arguments." + (f" Left out: {reasons}." if reasons else "")

@@ -1,0 +1,71 @@
+"""The figures that Merlo & van der Plas (2009) published, beside the same figures from a corpus."""
+
+import math
+from contextlib import suppress
+
+import pandas as pd
+
+from rolealign.stats import headline, inventory, pronouns, sets
+from rolealign.stats.population import NoDataError
+from rolealign.stats.selection import Selection
+
+#: Each figure's key, its title, and its value for PropBank and for VerbNet groups.
+_PUBLISHED = (
+    ("pairs", "Role pairs", 106_459, None),
+    ("ARG0", "Share of ARG0", 0.388, None),
+    ("ARG1", "Share of ARG1", 0.517, None),
+    ("ARG2", "Share of ARG2", 0.090, None),
+    ("entropy", None, 1.37, 2.06),
+    ("entropy_given_verb", None, 1.11, 1.03),
+    ("information_verb", None, 0.26, 1.03),
+    ("unordered", "Role sets, unordered", 62, 116),
+    ("ordered", "Role sets, ordered", 62, 116),
+    ("observed", "Commonest role set, observed", 0.85, 0.62),
+    ("expected", "Commonest role set, expected", 0.20, 0.14),
+    ("u_set_class", None, 0.21, 0.46),
+    ("u_set_verb", None, 0.23, 0.43),
+    ("joint_entropy_function", None, 2.61, 3.32),
+    ("u_function", None, 0.49, 0.39),
+    ("joint_entropy_deprel", None, 2.61, 3.32),
+    ("u_deprel", None, 0.49, 0.39),
+    ("f", "Animacy ANOVA, F", 4.94, 5.62),
+)
+_SCHEMES = ("propbank", "verbnet_group")
+
+
+def beside_ours(selection: Selection) -> pd.DataFrame | None:
+    """None unless these are Wall Street Journal arguments under the paper's schemes and groups."""
+    section = selection.frame["section"]
+    if section.isna().any() or "groups" in selection.settings or not set(_SCHEMES) <= set(selection.schemes):
+        return None
+    like_paper = selection.keep(section != 23, "in section 23")
+    ours = _figures(selection)
+    without = ours if like_paper is selection else {} if like_paper.frame.empty else _figures(like_paper)
+    rows = {
+        (name or headline.MEASURES[key].title, scheme): (
+            value,
+            without.get((key, scheme), math.nan),
+            ours[key, scheme],
+        )
+        for key, name, *printed in _PUBLISHED
+        for scheme, value in zip(_SCHEMES, printed, strict=True)
+        if value is not None and (key, scheme) in ours
+    }
+    index = pd.MultiIndex.from_tuples(list(rows), names=["figure", "scheme"])
+    return pd.DataFrame(list(rows.values()), index, ["published", "without_section_23", "ours"], dtype=object)
+
+
+def _figures(selection: Selection) -> dict[tuple[str, str], float]:
+    found: dict[tuple[str, str], float] = headline.values(selection).to_dict()
+    shares, role_sets = (
+        inventory.analyse(selection).distributions["propbank"]["share"],
+        sets.analyse(selection),
+    )
+    found["pairs", "propbank"] = selection.population.used
+    found |= {(label, "propbank"): share for label, share in shares.items()}
+    for scheme in _SCHEMES:
+        found |= {(key, scheme): int(role_sets.summary.loc[scheme, key]) for key in ("unordered", "ordered")}
+        found |= {(key, scheme): role_sets.unordered[scheme][key].iloc[0] for key in ("observed", "expected")}
+    with suppress(NoDataError):
+        found |= {("f", scheme): f for scheme, f in pronouns.analyse(selection, 0).anova["f"].items()}
+    return found

@@ -1,0 +1,135 @@
+"""A thematic hierarchy, induced from which role outranks which in the same clause."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Unpack
+
+import numpy as np
+import pandas as pd
+from scipy import optimize, special
+
+from rolealign.corpus import Corpus
+from rolealign.errors import unknown
+from rolealign.stats.population import NoDataError, lacking
+from rolealign.stats.selection import Analysis, Options, Selection, select
+
+_RANKS = {"subject": 0, "object": 1, "indirect_object": 2, "oblique": 3}
+#: A normal prior on strengths keeps that of a role which never loses finite.
+_PRIOR_SD = 3.0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Hierarchy(Analysis):
+    """`ranks[scheme]` lists roles from the top, and `pairs[scheme]` the evidence on each two that met.
+
+    `consistency` in `summary` is the share of pairs of arguments that obey the order, on the data that gave
+    it.
+    """
+
+    by: str
+    summary: pd.DataFrame
+    ranks: Mapping[str, pd.DataFrame]
+    pairs: Mapping[str, pd.DataFrame]
+
+
+class Contests(NamedTuple):
+    """Pairs of co-arguments, row by row, of which the first outranks the second."""
+
+    selection: Selection
+    higher: pd.DataFrame
+    lower: pd.DataFrame
+
+
+def hierarchy(
+    corpus: Corpus,
+    a: str | None = None,
+    b: str | None = None,
+    *,
+    by: str = "function",
+    **options: Unpack[Options],
+) -> Hierarchy:
+    """Order each scheme's roles by their Bradley–Terry strength. Passive clauses are left out.
+
+    By `function`, subject > object > indirect object > oblique. By `position`, the earlier argument is the
+    higher.
+    """
+    if by not in ("function", "position"):
+        raise unknown("basis of rank", by, ("function", "position"))
+    return analyse(select(corpus, a, b, options), by)
+
+
+def contests(selection: Selection, by: str) -> Contests:
+    selection = selection.having(by, "grammatical function" if by == "function" else "position")
+    if selection.frame.empty:
+        raise lacking("a grammatical function", by) if by == "function" else lacking("a position", "text")
+    selection = selection.keep(~selection.frame["voice"].isin(["passive"]), "in passive clauses")
+    frame = selection.frame
+    rank = frame[by]
+    if by == "function":  # SPR's `other` is mostly obliques; a parse's is none of the four
+        oblique = rank.isin(["other"]) & frame["function_source"].isin(["spr"])
+        rank = rank.astype(object).map(_RANKS).mask(oblique, _RANKS["oblique"])
+    selection = selection.keep(rank.notna(), "with a function outside the ranking")
+    ranked = pd.DataFrame({"clause": frame["proposition"], "rank": rank, "row": frame.index}).dropna()
+    met = ranked.merge(ranked, on="clause")
+    met = met[met["rank_x"] < met["rank_y"]]
+    paired = selection.frame.index.isin(np.concatenate([met["row_x"], met["row_y"]]))
+    selection = selection.keep(paired, "with no co-argument of another rank")
+    if met.empty:
+        raise NoDataError(f"no clause has two arguments of different rank: {selection.population}")
+    return Contests(selection, frame.loc[met["row_x"]], frame.loc[met["row_y"]])
+
+
+def order(met: Contests, scheme: str) -> tuple[pd.DataFrame, Any, Any]:
+    """The ranks, and the places in them of each pair's higher and lower role."""
+    codes, labels = pd.factorize(np.concatenate([met.higher[scheme], met.lower[scheme]]), sort=True)
+    higher, lower = np.split(codes, 2)
+    differ = higher != lower
+    table = pd.DataFrame(
+        {
+            "strength": _strengths(higher[differ], lower[differ], len(labels)),
+            "outranks": np.bincount(higher[differ], minlength=len(labels)),
+            "outranked": np.bincount(lower[differ], minlength=len(labels)),
+        },
+        pd.Index(labels, name="label"),
+    )
+    ranks = table[table["outranks"] + table["outranked"] > 0].sort_values(
+        "strength", ascending=False, kind="stable"
+    )
+    place = ranks.index.get_indexer(labels)
+    return ranks, place[higher], place[lower]
+
+
+def analyse(selection: Selection, by: str) -> Hierarchy:
+    met = contests(selection, by)
+    ranks, pairs, rows = {}, {}, {}
+    for name in selection.schemes:
+        ranks[name], higher, lower = order(met, name)
+        seen = pd.DataFrame({"higher": np.minimum(higher, lower), "lower": np.maximum(higher, lower)})
+        seen = seen.assign(agree=higher < lower, disagree=higher > lower)[higher != lower]
+        table = seen.groupby(["higher", "lower"]).sum().reset_index()
+        labels = {side: ranks[name].index[table[side]] for side in ("higher", "lower")}
+        pairs[name] = table.assign(**labels).set_index(["higher", "lower"])
+        rows[name] = {
+            "pairs": len(seen),
+            "same_label": len(higher) - len(seen),
+            "consistency": seen["agree"].mean(),
+        }
+    summary = pd.DataFrame.from_dict(rows, orient="index").rename_axis("scheme")
+    return Hierarchy(*met.selection.signature, by, summary, ranks, pairs)
+
+
+def _strengths(winners: Any, losers: Any, roles: int) -> Any:
+    """Maximise the posterior under P(i outranks j) = logit⁻¹(sᵢ − sⱼ)."""
+    distinct, times = np.unique(winners * roles + losers, return_counts=True)
+    winner, loser = np.divmod(distinct, roles)
+
+    def cost(strength: Any) -> tuple[float, Any]:
+        margin = strength[winner] - strength[loser]
+        pull = times * special.expit(-margin)
+        gradient = (
+            np.bincount(loser, pull, roles) - np.bincount(winner, pull, roles) + strength / _PRIOR_SD**2
+        )
+        return -(times * special.log_expit(margin)).sum() + (strength**2).sum() / (2 * _PRIOR_SD**2), gradient
+
+    fitted = optimize.minimize(cost, np.zeros(roles), jac=True, method="L-BFGS-B", options={"ftol": 1e-14})
+    return fitted.x.round(6)

@@ -1,0 +1,118 @@
+"""Which roles occur together (Merlo & van der Plas 2009, section 5)."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple, Unpack
+
+import numpy as np
+import pandas as pd
+
+from rolealign.corpus import Corpus
+from rolealign.stats import measures
+from rolealign.stats.population import Population
+from rolealign.stats.selection import Analysis, Options, Selection, select
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RoleSets(Analysis):
+    """The role sets of each scheme, `unordered` and in clause order (`ordered`), commonest first.
+
+    `expected` is the paper's, the product of the labels' shares. `expected_by_size` is the chance of
+    drawing the set when propositions keep their sizes, which sums to 1 over all possible sets.
+    """
+
+    summary: pd.DataFrame
+    unordered: Mapping[str, pd.DataFrame]
+    ordered: Mapping[str, pd.DataFrame]
+    correspondences: Mapping[tuple[str, str], pd.DataFrame]
+    verb_population: Population
+    class_population: Population
+
+
+class Sets(NamedTuple):
+    """The name of each proposition's set, in order of proposition, and the labels behind each name."""
+
+    names: pd.Series
+    members: dict[str, list[str]]
+
+
+def role_sets(
+    corpus: Corpus, a: str | None = None, b: str | None = None, **options: Unpack[Options]
+) -> RoleSets:
+    """A role set is the labels of one proposition's counted arguments; a label that occurs twice is listed
+    twice.
+    """
+    return analyse(select(corpus, a, b, options))
+
+
+def propositions(frame: pd.DataFrame) -> pd.DataFrame:
+    """One row for each proposition, in the order that `sets_of` uses."""
+    return frame.iloc[np.unique(frame["proposition"].to_numpy(dtype=np.int64), return_index=True)[1]]
+
+
+def sets_of(frame: pd.DataFrame, scheme: str, *, ordered: bool = False) -> Sets:
+    labels = sorted(frame[scheme].unique())
+    codes = frame[scheme].cat.set_categories(labels).cat.codes.to_numpy(dtype=np.int32)
+    proposition = frame["proposition"].to_numpy(dtype=np.int64)
+    order = np.argsort(proposition, kind="stable") if ordered else np.lexsort((codes, proposition))
+    bounds = np.append(np.unique(proposition[order], return_index=True)[1], len(order)) * codes.itemsize
+    packed, number = codes[order].tobytes(), dict[bytes, int]()
+    numbers = [number.setdefault(packed[start:end], len(number)) for start, end in pairwise(bounds.tolist())]
+    lists = ([labels[code] for code in np.frombuffer(key, dtype=np.int32)] for key in number)
+    members = {
+        ", ".join(repr(role) if {",", "'", '"'} & set(role) else role for role in roles): roles
+        for roles in lists
+    }
+    return Sets(pd.Series(pd.Categorical.from_codes(numbers, list(members))), members)
+
+
+def analyse(selection: Selection) -> RoleSets:
+    frame, clauses = selection.frame, propositions(selection.frame)
+    sets = {name: sets_of(frame, name) for name in selection.schemes}
+    sizes = frame["proposition"].value_counts().value_counts(normalize=True).to_dict()
+    unordered, ordered, rows = {}, {}, {}
+    for name in selection.schemes:
+        shares = measures.distribution(frame[name])["share"].to_dict()
+        unordered[name] = _inventory(sets[name], shares, sizes, ordered=False)
+        ordered[name] = _inventory(sets_of(frame, name, ordered=True), shares, sizes, ordered=True)
+        rows[name] = {
+            "propositions": len(clauses),
+            "unordered": len(unordered[name]),
+            "ordered": len(ordered[name]),
+            "entropy": measures.entropy(sets[name].names),
+            "u_verb": measures.symmetric_uncertainty(sets[name].names, clauses["lemma"]),
+            "u_class": measures.symmetric_uncertainty(sets[name].names, clauses["verbnet_class"]),
+        }
+    return RoleSets(
+        *selection.signature,
+        pd.DataFrame.from_dict(rows, orient="index").rename_axis("scheme"),
+        unordered,
+        ordered,
+        {(a, b): _correspondence(sets[a], sets[b]) for a, b in selection.pairs},
+        selection.having("lemma", "verb").population,
+        selection.having("verbnet_class", "VerbNet class").population,
+    )
+
+
+def _inventory(
+    sets: Sets, shares: dict[str, float], sizes: dict[int, float], *, ordered: bool
+) -> pd.DataFrame:
+    table = measures.distribution(sets.names).rename(columns={"share": "observed"}).rename_axis("role_set")
+    expected, by_size = [], []
+    for roles in (sets.members[name] for name in table.index):
+        product = sum(math.log(shares[role]) for role in roles)
+        orders = math.lgamma(len(roles) + 1) - sum(math.lgamma(n + 1) for n in Counter(roles).values())
+        expected.append(math.exp(product))
+        by_size.append(sizes[len(roles)] * math.exp(product + (0 if ordered else orders)))
+    return table.assign(expected=expected, expected_by_size=by_size)
+
+
+def _correspondence(a: Sets, b: Sets) -> pd.DataFrame:
+    table = measures.distribution(a.names, b.names).rename_axis(["a", "b"])[["count"]]
+    shares = {
+        f"share_of_{side}": table["count"] / table.groupby(side)["count"].transform("sum") for side in "ab"
+    }
+    return table.assign(**shares)

@@ -1,0 +1,68 @@
+"""Roles against grammatical functions (Merlo & van der Plas 2009, section 6)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Unpack
+
+import pandas as pd
+
+from rolealign.corpus import Corpus
+from rolealign.errors import unknown
+from rolealign.stats import measures
+from rolealign.stats.counts import crosstab
+from rolealign.stats.population import lacking
+from rolealign.stats.selection import Analysis, Options, Selection, select
+
+_NAMES = {"function": "grammatical function", "deprel": "dependency label"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GrammaticalFunctions(Analysis):
+    """`tables[scheme]` counts labels (rows) against the values of the column `by`."""
+
+    by: str
+    summary: pd.DataFrame
+    tables: Mapping[str, pd.DataFrame]
+
+
+def grammatical_functions(
+    corpus: Corpus,
+    a: str | None = None,
+    b: str | None = None,
+    *,
+    by: str = "function",
+    **options: Unpack[Options],
+) -> GrammaticalFunctions:
+    """How closely each scheme follows `function` or `deprel`."""
+    if by not in _NAMES:
+        raise unknown("syntactic column", by, _NAMES)
+    return analyse(select(corpus, a, b, options), by)
+
+
+def narrow(selection: Selection, by: str) -> Selection:
+    selection = selection.having(by, _NAMES[by])
+    if selection.frame.empty:
+        raise lacking(f"a {_NAMES[by]}", by)
+    if by == "deprel":
+        return selection
+    # SPR's `other` takes in obliques and a parse's does not, so the two cannot share a table.
+    three_way = selection.frame["function_source"].isin(["spr"])
+    if three_way.mean() > 0.5:
+        return selection.keep(three_way, "with a function from a parse, where most have SPR's three-way one")
+    return selection.keep(~three_way, "with only SPR's three-way function")
+
+
+def analyse(selection: Selection, by: str) -> GrammaticalFunctions:
+    selection = narrow(selection, by)
+    tables = {name: crosstab(selection.frame[name], selection.frame[by]) for name in selection.schemes}
+    rows = {
+        name: {
+            "joint_entropy": measures.joint_entropy(table),
+            "entropy_given_syntax": measures.conditional_entropy(table),
+            "mutual_information": measures.mutual_information(table),
+            "symmetric_uncertainty": measures.symmetric_uncertainty(table),
+        }
+        for name, table in tables.items()
+    }
+    summary = pd.DataFrame.from_dict(rows, orient="index").rename_axis("scheme")
+    return GrammaticalFunctions(*selection.signature, by, summary, tables)
