@@ -1,0 +1,1 @@
+"""From records to one graph: sentences merged, pointers resolved, and each layer joined onto those before it."""

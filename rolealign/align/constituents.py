@@ -1,0 +1,172 @@
+"""What a constituency tree says of an argument: its words, its head and its grammatical function."""
+
+import re
+from collections.abc import Sequence
+
+from rolealign.graph.trees import Constituents, Node
+
+#: The links of a chain, each with the nodes of one constituent that may be split.
+Chain = list[list[Node]]
+_ADVERBIAL = {"TMP", "EXT", "ADV", "LOC", "MNR", "DIR", "PRD", "VOC"}
+_NOUN = re.compile(r"NN|NX|NML|PRP$|WP$|EX")
+#: For each category: where to look for the head, in turn, and whether from the right. Heads are content words.
+_HEAD_RULES: dict[str, list[tuple[re.Pattern[str], bool]]] = {
+    category: [(re.compile(pattern), from_right) for pattern, from_right in rules]
+    for categories, rules in {
+        "NP WHNP NX NML NAC": [
+            (_NOUN.pattern, True),
+            ("NP|WHNP", False),
+            (r"\$|QP|CD", True),
+            ("ADJP|JJ|VB", True),
+        ],
+        "PP WHPP": [("NP|WHNP", False), ("S|PP|ADJP|ADVP|QP", False), ("IN|TO", True)],
+        "S SQ SINV SBARQ RRC": [("VP", False), ("SQ|S$", False), ("ADJP|NP|PP|VB", True)],
+        "SBAR": [("S", False)],
+        "VP": [("VP", False), ("VB|NN|JJ", False)],
+        "ADJP WHADJP": [("JJ|ADJP|VB", False)],
+        "ADVP WHADVP": [("RB|WRB|ADVP", True)],
+        "QP": [(r"\$", False), ("CD", True)],
+    }.items()
+    for category in categories.split()
+}
+
+
+def chain(tree: Constituents, pointer: str) -> Chain | None:
+    """The nodes of a pointer, or None if one of them is not in the tree. `,` and `;` bind tighter than `*`."""
+    links = []
+    for link in pointer.split("*"):
+        nodes = [tree.node(*map(int, piece.split(":"))) for piece in link.replace(";", ",").split(",")]
+        if None in nodes:
+            return None
+        links.append([node for node in nodes if node])
+    return links
+
+
+def _is_relative_pronoun(node: Node) -> bool:
+    return node.category in ("WHNP", "WDT", "WP") and len(node.words) <= 1
+
+
+def _modified(pronoun: Node) -> Node | None:
+    """The noun phrase that a relative pronoun stands for."""
+    clause = pronoun.parent if pronoun.category == "WHNP" else pronoun.parent and pronoun.parent.parent
+    if clause and clause.category == "SBAR" and clause.parent and clause.parent.category == "NP":
+        first = clause.parent.children[0]
+        return first if first is not clause and first.words else None
+    return None
+
+
+def _followed(tree: Constituents, node: Node) -> Node | None:
+    """The overt constituent that `node` is, or that its trace leads to."""
+    for _ in range(len(tree.indexed) + 1):
+        if _is_relative_pronoun(node) and (noun := _modified(node)):
+            return noun
+        if node.words:
+            return node
+        indexes = (
+            (terminal.form or "").rpartition("-")[2] for terminal in tree.terminals[node.start : node.end]
+        )
+        if not (
+            antecedent := next((tree.indexed[index] for index in indexes if index in tree.indexed), None)
+        ):
+            break
+        node = antecedent
+    return None
+
+
+def overt(tree: Constituents, links: Chain) -> list[Node]:
+    """The constituents that spell an argument out: an antecedent, rather than a trace or a relative pronoun."""
+    for nodes in links:
+        spoken = [node for node in nodes if node.words]
+        if spoken and not all(node.category.startswith("W") for node in spoken):
+            return spoken
+    followed = ([found for node in nodes if (found := _followed(tree, node))] for nodes in links)
+    return next(filter(None, followed), [])
+
+
+def words(nodes: Sequence[Node], verb: Node) -> set[int]:
+    """The words of `nodes`, less a parenthesis or clause inside them that holds the predicate itself."""
+    found = {word for node in nodes for word in node.words}
+    around = next((node for node in nodes if node.covers(verb)), None)
+    if around is None:
+        return found
+    inner = verb
+    while inner.parent and inner.parent is not around and inner is not around and inner.category != "PRN":
+        inner = inner.parent
+    return found.difference(inner.words) or found
+
+
+def head(node: Node, span: set[int]) -> int:
+    """The content word that heads `node`, among the words of `span`."""
+    while children := [child for child in node.children if not span.isdisjoint(child.words)]:
+        if node.category == "NP":  # the first conjunct, and nothing after an apposition's comma
+            ends = (
+                number for number, child in enumerate(children) if number and child.category in (",", "CC")
+            )
+            first = children[: next(ends, None)]
+            children = (
+                first if any(_NOUN.match(c.category) or c.category == "NP" for c in first) else children
+            )
+        candidates = (
+            child
+            for pattern, from_right in _HEAD_RULES.get(node.category, ())
+            for child in (reversed(children) if from_right else children)
+            if pattern.match(child.category)
+        )
+        lettered = [child for child in children if child.category[:1].isalpha()] or children
+        node = next(candidates, lettered[-1 if node.category == "NP" else 0])
+    return node.words[0]
+
+
+def _is_object(node: Node) -> bool:
+    return node.category == "NP" and _ADVERBIAL.isdisjoint(node.tags)
+
+
+def _is_subject(tree: Constituents, node: Node) -> bool:
+    if tree.has_function_tags or not node.parent:
+        return "SBJ" in node.tags
+    after = [sister.category for sister in node.parent.children if sister.start >= node.end]
+    return node.category in ("NP", "S", "SBAR") and [name for name in after if name in ("NP", "VP")][:1] == [
+        "VP"
+    ]
+
+
+def _complement(tree: Constituents, node: Node, phrases: Sequence[Node]) -> str | None:
+    parent = node.parent
+    if parent is None:
+        return None
+    if parent not in phrases:
+        if parent.category == "PP" and (
+            parent.parent in phrases or (parent.parent and parent.parent.category == "PP")
+        ):
+            return "oblique"
+        if not (parent.category == "S" and parent.parent in phrases and "SBJ" in node.tags):
+            return None
+    elif node.category == "PP":
+        return "oblique"
+    if not _is_object(node):
+        return "other"
+    if not node.words and re.fullmatch(r"\*(-\d+)?", tree.terminals[node.start].form or ""):
+        return "subject"  # the trace of a passive
+    second = any(_is_object(sister) and sister.start >= node.end for sister in parent.children)
+    return "indirect_object" if second and parent in phrases else "object"
+
+
+def function(tree: Constituents, nodes: Sequence[Node], verb: Node) -> str:
+    """The surface function, toward `verb`, of whichever of an argument's nodes is in the verb's own clause."""
+    phrases, clause = [], verb.parent
+    while clause and clause.category in ("VP", "UCP"):
+        phrases.append(clause)
+        clause = clause.parent
+    if clause and clause.category not in ("S", "SQ", "SINV"):
+        clause = None
+    found = []
+    for node in nodes:
+        while node.parent and node.parent.end - node.parent.start == node.end - node.start:
+            node = node.parent
+        if clause and node.parent is clause:
+            found.append(
+                "subject" if _is_subject(tree, node) else "oblique" if node.category == "PP" else None
+            )
+        else:
+            found.append(_complement(tree, node, phrases))
+    return "subject" if "subject" in found else next(filter(None, found), "other")

@@ -1,0 +1,125 @@
+"""Which predicate of one layer is which predicate of another. Two different verbs are never paired."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from rolealign import labels
+from rolealign.formats.conll_roles import WORDS
+from rolealign.graph import tables
+
+#: With more tokens of one lemma in a sentence, and unequal numbers in the two layers, none is paired.
+_MOST_CHOICES = 12
+
+
+def describe(propositions: pd.DataFrame, place: tables.Ids) -> pd.DataFrame:
+    """The integers by which predicates are compared, with -1 for what is unknown."""
+    count = len(propositions)
+
+    def stem(name: str) -> str:
+        return name.lower().partition("_")[0]
+
+    stems = tables.map_labels(propositions["roleset"], lambda roleset: stem(labels.roleset_lemma(roleset)))
+    both = tables.stack(
+        [
+            pd.DataFrame({"name": stems}),
+            pd.DataFrame({"name": tables.map_labels(propositions["lemma"], stem)}),
+        ]
+    )
+    codes = tables.ids(both["name"])
+    columns = {
+        name: tables.ids(propositions[name]) for name in ("sentence_id", "predicate", "word", "treebank")
+    }
+    return pd.DataFrame(
+        {
+            **columns,
+            "place": place,
+            "stem": np.where(codes[:count] < 0, codes[count:], codes[:count]),
+            "lemma": codes[count:],
+            "in_words": propositions["treebank"].isin([WORDS]).to_numpy(),
+        }
+    ).astype(dict.fromkeys([*columns, "place", "stem", "lemma"], np.int32))
+
+
+def sites(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
+    """One row for each predicate token, and each row's token: gapped propositions share theirs."""
+    keys = rows.assign(alone=np.where(rows["predicate"] < 0, rows.index, -1))
+    group, first = tables.groups(keys, ["place", "treebank", "predicate", "stem", "alone"])
+    return rows.iloc[first].rename_axis("id").reset_index(), pd.Series(
+        rows.index[first][group], index=rows.index
+    )
+
+
+def _candidates(hosts: pd.DataFrame, guests: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    known = (side[(side[keys] >= 0).all(axis=1)] for side in (hosts, guests))
+    return pd.merge(*known, on=keys, suffixes=("", "_guest"))
+
+
+def _same_verb(pairs: pd.DataFrame) -> pd.Series:
+    unknown = (pairs["stem"] < 0) | (pairs["stem_guest"] < 0)
+    return (
+        unknown
+        | (pairs["stem"] == pairs["stem_guest"])
+        | ((pairs["lemma"] == pairs["lemma_guest"]) & (pairs["lemma"] >= 0))
+    )
+
+
+def _nearest(hosts: list[int], guests: list[int]) -> list[tuple[int, int]]:
+    """The pairing, in order, that moves the tokens least."""
+    count = min(len(hosts), len(guests))
+    if max(len(hosts), len(guests)) > _MOST_CHOICES or min(*hosts, *guests) < 0:
+        return []
+    options = (
+        list(zip(left, right, strict=True))
+        for left in combinations(range(len(hosts)), count)
+        for right in combinations(range(len(guests)), count)
+    )
+    return min(options, key=lambda pairs: sum(abs(hosts[host] - guests[guest]) for host, guest in pairs))
+
+
+def _in_order(hosts: pd.DataFrame, guests: pd.DataFrame) -> pd.DataFrame:
+    """Tokens of one lemma in one sentence, first with first and second with second."""
+    keys = ["place", "stem"]
+    hosts, guests = (side.sort_values([*keys, "predicate"], kind="stable") for side in (hosts, guests))
+    hosts, guests = (
+        side.assign(rank=(grouped := side.groupby(keys)["id"]).cumcount(), count=grouped.transform("size"))
+        for side in (hosts, guests)
+    )
+    pairs = _candidates(hosts, guests, keys)
+    even = pairs["count"] == pairs["count_guest"]
+    chosen = (even & (pairs["rank"] == pairs["rank_guest"])).to_numpy().copy()
+    for _, group in pairs[~even].groupby(keys):
+        left, right = (
+            sorted(group.drop_duplicates(f"id{side}")[f"predicate{side}"]) for side in ("", "_guest")
+        )
+        for host, guest in _nearest(left, right):
+            chosen[group.index[(group["rank"] == host) & (group["rank_guest"] == guest)]] = True
+    pairs = pairs[chosen]
+    here, there = pairs["predicate"], pairs["predicate_guest"]
+    # Traces and split hyphens move a token by a few places; further than this, it is another token of the lemma.
+    near = (here - there).abs() <= 5 + np.maximum(here, there) / 2
+    same_count = (pairs["treebank"] == pairs["treebank_guest"]) | (pairs["treebank_guest"] < 0)
+    same_words = (pairs["sentence_id"] == pairs["sentence_id_guest"]) & (
+        pairs[["word", "word_guest"]] >= 0
+    ).all(axis=1)
+    return pairs[(there < 0) | (near & ~same_count & ~same_words)]
+
+
+def match(hosts: pd.DataFrame, guests: pd.DataFrame, *, check_lemma: bool) -> pd.Series:
+    """For each guest site that has a partner, the id of its host site; one to one."""
+    found = []
+    for step in ("word", "position", "order"):
+        if step == "word":
+            pairs = _candidates(hosts, guests, ["sentence_id", "word"])
+            pairs = pairs[_same_verb(pairs) | (not check_lemma)]
+        elif step == "position":
+            pairs = _candidates(hosts, guests, ["place", "predicate"])
+            same = (pairs["treebank"] == pairs["treebank_guest"]) & ~pairs["in_words"]
+            pairs = pairs[_same_verb(pairs) & (same | (pairs["treebank_guest"] < 0))]
+        else:
+            pairs = _in_order(hosts, guests)
+        pairs = pairs[["id", "id_guest"]].drop_duplicates("id").drop_duplicates("id_guest")
+        hosts, guests = hosts[~hosts["id"].isin(pairs["id"])], guests[~guests["id"].isin(pairs["id_guest"])]
+        found.append(pairs)
+    return pd.concat(found).set_index("id_guest")["id"]

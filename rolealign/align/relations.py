@@ -1,0 +1,116 @@
+"""What a dependency tree says of an argument: its span, its grammatical function, and its predicate's voice.
+
+Relations are those of UD 1, UD 2 and, in capitals, the CoNLL-2008 and 2009 shared tasks.
+"""
+
+from collections.abc import Collection, Sequence
+
+from rolealign.graph.dependencies import DEPREL, DEPS, FEATS, UPOS, XPOS, Dependencies
+
+_FUNCTIONS = {
+    **dict.fromkeys(("nsubj", "nsubjpass", "csubj", "csubjpass", "SBJ"), "subject"),
+    **dict.fromkeys(("obj", "dobj", "OBJ"), "object"),
+    "iobj": "indirect_object",
+    "prep": "oblique",
+}
+_BARE_NOMINALS = ("tmod", "npmod", "poss", "unmarked")
+_AUXILIARY = ("cop", "aux", "auxpass")
+#: Relations across which a verb shares the arguments of the word above it, or has its subject controlled from there.
+_SHARING = ("conj", "VC", "IM", "COORD", "CONJ")
+_CONTROLLED = ("xcomp", "advcl", "OPRD")
+#: What hangs on a copula's predicate word but belongs to the clause.
+_CLAUSAL = {
+    *_AUXILIARY, "nsubj", "nsubjpass", "csubj", "mark", "punct", "cc", "parataxis", "advcl", "discourse", "vocative",
+    "expl", "dislocated",
+}  # fmt: skip
+_PUNCTUATION = ("punct", "P")
+
+
+def _by_relation(tree: Dependencies, word: int, relation: str) -> str:
+    main, _, subtype = relation.partition(":")
+    if main in ("obl", "nmod"):
+        return "other" if subtype in _BARE_NOMINALS else "oblique"
+    if main.isupper():
+        if tree.tokens[word][XPOS] in ("IN", "TO") and any(
+            tree.relation(c) == "PMOD" for c in tree.children[word]
+        ):
+            return "oblique"
+        if main == "OBJ" and tree.tokens[word][XPOS].startswith(("V", "IN", "TO", "MD")):
+            return "other"
+        if main == "OBJ" and any(
+            c > word and tree.relation(c) == "OBJ" for c in tree.children[tree.governor(word)]
+        ):
+            return "indirect_object"
+    return _FUNCTIONS.get(main, "other")
+
+
+def _toward(tree: Dependencies, word: int, verb: int) -> str | None:
+    """The function of `word` if it depends on `verb`, in the basic tree or the enhanced graph."""
+    if tree.governor(word) == verb:
+        return _by_relation(tree, word, tree.tokens[word][DEPREL])
+    for edge in tree.tokens[word][DEPS].split("|"):
+        head, _, relation = edge.partition(":")
+        if head == str(verb + 1):
+            return _by_relation(tree, word, relation)
+    return None
+
+
+def _has_subject(tree: Dependencies, verb: int) -> bool:
+    return any(_FUNCTIONS.get(tree.relation(child)) == "subject" for child in tree.children[verb])
+
+
+def function(tree: Dependencies, heads: Sequence[int], predicate: int) -> str | None:
+    """The function of an argument, by its head or that of a relative pronoun; None if the tree does not show it."""
+    verb = tree.governor(predicate) if tree.relation(predicate) in _AUXILIARY else predicate
+    if verb < 0 or verb in heads:
+        return "other"
+    if tree.relation(verb) == "acl" and tree.governor(verb) == heads[0]:
+        heads = [
+            *heads,
+            *(child for child in tree.children[verb] if tree.tokens[child][XPOS] in ("WDT", "WP")),
+        ]
+    controlled = False
+    while verb >= 0:
+        if found := next(filter(None, (_toward(tree, head, verb) for head in heads)), None):
+            return found if not controlled else None if found in ("oblique", "other") else "subject"
+        if _has_subject(tree, verb) or tree.relation(verb) not in (*_SHARING, *_CONTROLLED):
+            break
+        controlled |= tree.relation(verb) in _CONTROLLED
+        verb = tree.governor(verb)
+    return None
+
+
+def span(tree: Dependencies, head: int, predicate: int, others: Collection[int]) -> set[int]:
+    """The words below `head`, less the predicate's branch and those of the `others`, the other arguments' heads."""
+    if head == predicate:
+        return {head}
+    words = tree.subtree(head)
+    copular = tree.governor(predicate) == head and tree.relation(predicate) in _AUXILIARY
+    modified = predicate in words
+    for child in tree.children[head]:
+        below, relation = tree.subtree(child), tree.relation(child)
+        clause = relation == "conj" and (_has_subject(tree, child) or tree.tokens[child][UPOS] == "VERB")
+        if (
+            predicate in below
+            or (copular and (relation in _CLAUSAL or clause))
+            or (modified and not copular and relation in (*_CLAUSAL, "case", "conj"))
+        ):
+            words -= below
+    for other in words.intersection(others) - {head}:
+        words -= tree.subtree(other)
+    ordered = sorted(words)
+    spoken = [word for word in ordered if word == head or tree.relation(word) not in _PUNCTUATION]
+    return {word for word in ordered if spoken[0] <= word <= spoken[-1]}
+
+
+def voice(tree: Dependencies, predicate: int) -> str | None:
+    token = tree.tokens[predicate]
+    if token[UPOS] != "VERB":
+        return None
+    relations = (tree.tokens[child][DEPREL] for child in tree.children[predicate])
+    if "Voice=Pass" in token[FEATS] or any(name.endswith(("pass", ":agent")) for name in relations):
+        return "passive"
+    bare_participle = token[XPOS] == "VBN" and not any(
+        tree.relation(c) == "aux" for c in tree.children[predicate]
+    )
+    return None if bare_participle else "active"

@@ -1,0 +1,203 @@
+"""Filling in each argument's span, text, head and function from its sentence, wherever the file left them open."""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rolealign.align import constituents, relations
+from rolealign.formats.conll_roles import WORDS
+from rolealign.formats.records import Records
+from rolealign.graph import spans, tables
+from rolealign.graph.dependencies import DEPREL, Dependencies
+from rolealign.graph.trees import Constituents, Node
+
+Row = dict[str, Any]
+_OF_PROPOSITIONS = ("word", "predicate_span", "voice")
+_OF_ARGUMENTS = (
+    "span",
+    "parts",
+    "head_word",
+    "position",
+    "text",
+    "head",
+    "deprel",
+    "function",
+    "function_source",
+)
+_BATCH = 5000
+
+
+class _Sentence:
+    """Resolves the propositions of one sentence, changing their rows in place."""
+
+    def __init__(self, sentence: Row, records: Records) -> None:
+        self._records = records
+        self._treebank = sentence.get("treebank")
+        self._words: list[str] = sentence["words"].split("\t") if "words" in sentence else []
+        self._tree = Constituents(sentence["tree"]) if "tree" in sentence else None
+        parse = Dependencies(sentence.get("conllu", ""))
+        self._length = len(self._words or parse.tokens or (self._tree.words if self._tree else ()))
+        self._parse = parse if parse.heads else None
+
+    def _report(self, code: str, row: Row, message: str) -> None:
+        self._records.report(code, row.get("file"), row.get("line"), message)
+
+    def _check_range(self, row: Row) -> None:
+        for name in row.keys() & {"word", "head_word", "span", "predicate_span", "parts"}:
+            if max(map(int, re.findall(r"\d+", str(row[name])))) >= self._length:
+                message = f"{name} {row.pop(name)} is outside its sentence of {self._length} words, and was left out"
+                self._report("bad-pointer", row, message)
+
+    def _verb(self, proposition: Row) -> Node | None:
+        """The predicate's terminal, if the proposition counts the terminals of this very tree."""
+        tree, treebank = self._tree, proposition.get("treebank", self._treebank)
+        if "predicate" not in proposition:
+            return None
+        if treebank in (None, WORDS):
+            if "treebank" not in proposition:
+                proposition.setdefault("word", proposition["predicate"])
+            return None
+        if tree is None or treebank != self._treebank:
+            return None
+        verb = tree.node(proposition["predicate"], 0)
+        if verb is None or not verb.words:
+            message = f"the predicate's terminal {proposition['predicate']} is a trace or outside its tree"
+            self._report(
+                "bad-pointer", proposition, f"{message}; check that the treebank is the one annotated"
+            )
+            return None
+        proposition["word"] = verb.words[0]
+        links = self._chain(tree, proposition, proposition.get("predicate_pointer"))
+        own = (word for nodes in links for node in nodes for word in node.words)
+        proposition["predicate_span"] = spans.encode([verb.words[0], *own])
+        return verb
+
+    def _chain(self, tree: Constituents, row: Row, pointer: str | None) -> constituents.Chain:
+        links = constituents.chain(tree, pointer) if pointer else []
+        if links is None:
+            message = f"{pointer} is outside its tree of {len(tree.terminals)} terminals, so it has no words"
+            self._report("bad-pointer", row, message)
+        return links or []
+
+    def _from_pointer(self, tree: Constituents, argument: Row, verb: Node) -> str | None:
+        if not (links := self._chain(tree, argument, argument["pointer"])):
+            return None
+        if nodes := constituents.overt(tree, links):
+            words = constituents.words(nodes, verb)
+            argument["span"] = spans.encode(words)
+            if not self._parse:
+                first = next(node for node in nodes if not words.isdisjoint(node.words))
+                argument["head_word"] = constituents.head(first, words)
+        return constituents.function(tree, [node for nodes in links for node in nodes], verb)
+
+    def _from_words(self, argument: Row, predicate: int | None, heads: set[int]) -> str | None:
+        """Complete the span, the head and the parts from each other. Returns the function that the tree shows."""
+        parse, tree = self._parse, self._tree
+        own, parts = spans.decode(argument.get("span")), spans.decode_parts(argument.get("parts"))
+        nodes = [tree.spanning(ws[0], ws[-1]) for ws in (own, *(ws for _, ws in parts)) if ws] if tree else []
+        if own and "head_word" not in argument and (parse or nodes):
+            argument["head_word"] = parse.head_of(own) if parse else constituents.head(nodes[0], set(own))
+        continued = [words for kind, words in parts if kind == "C"]
+        if not own and "head_word" in argument and parse and predicate is not None:
+            own = [*relations.span(parse, argument["head_word"], predicate, heads)]
+            continued = [[*relations.span(parse, words[0], predicate, heads)] for words in continued]
+        if own:
+            argument["span"] = spans.encode(set(own).union(*continued))
+        if parse and parts:
+            argument["parts"] = spans.encode_parts((kind, [parse.head_of(words)]) for kind, words in parts)
+        if tree and nodes and predicate is not None:
+            return constituents.function(tree, nodes, tree.word_nodes[predicate])
+        return None
+
+    def _describe(self, argument: Row, predicate: int | None, from_tree: str | None) -> None:
+        head, parse = argument.get("head_word"), self._parse
+        span = spans.decode(argument.get("span")) or ([] if head is None else [head])
+        if span:
+            argument.setdefault("position", span[0])
+        if self._words and span:
+            argument.setdefault("text", " ".join(self._words[word] for word in span))
+        if self._words and head is not None:
+            argument.setdefault("head", self._words[head])
+        function, source = from_tree, "tree"
+        if parse and head is not None:
+            argument.setdefault(
+                "deprel", parse.tokens[head][DEPREL] if parse.tokens[head][DEPREL] != "_" else None
+            )
+            if predicate is not None:
+                pronouns = (
+                    words[0] for kind, words in spans.decode_parts(argument.get("parts")) if kind == "R"
+                )
+                shown = relations.function(parse, [head, *pronouns], predicate)
+                if shown or not from_tree:
+                    function, source = shown or "other", "dependencies"
+        given = argument.get("function")
+        if function and given and argument.get("function_source") == "spr":
+            if given != function and not (given == "other" and function in ("oblique", "indirect_object")):
+                self._report(
+                    "function-disagreement",
+                    argument,
+                    f"{given} here, {function} by the {source}, which is kept",
+                )
+            given = None
+        if function and not given:
+            argument.update(function=function, function_source=source)
+
+    def resolve(self, proposition: Row, arguments: list[Row]) -> None:
+        verb = self._verb(proposition)
+        for row in (proposition, *arguments):
+            self._check_range(row)
+        predicate = proposition.get("word")
+        if self._parse and predicate is not None:
+            proposition.setdefault("voice", relations.voice(self._parse, predicate))
+        heads = {argument["head_word"] for argument in arguments if "head_word" in argument}
+        heads.update(
+            words[0] for argument in arguments for _, words in spans.decode_parts(argument.get("parts"))
+        )
+        for argument in arguments:
+            if (
+                self._tree
+                and verb
+                and "pointer" in argument
+                and argument.get("treebank", self._treebank) == self._treebank
+            ):
+                function = self._from_pointer(self._tree, argument, verb)
+                if self._parse and "span" in argument:
+                    argument.setdefault("head_word", self._parse.head_of(spans.decode(argument["span"])))
+            else:
+                function = self._from_words(argument, predicate, heads)
+            self._describe(argument, predicate, function)
+
+
+def resolve(
+    sentences: pd.DataFrame, propositions: pd.DataFrame, arguments: pd.DataFrame, records: Records
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The propositions and arguments, completed wherever their sentence has tokens."""
+    sentence_of = tables.ids(propositions["sentence_id"])
+    sentence_of_argument = sentence_of[tables.ids(arguments["proposition"])]
+    with_tokens = sentences[["words", "tree", "conllu"]].notna().any(axis=1).to_numpy()
+    wanted = np.unique(sentence_of[with_tokens[sentence_of]])
+    above: dict[str, dict[int, Any]] = {name: {} for name in _OF_PROPOSITIONS}
+    below: dict[str, dict[int, Any]] = {name: {} for name in _OF_ARGUMENTS}
+    for start in range(0, len(wanted), _BATCH):
+        batch = wanted[start : start + _BATCH]
+        own, theirs = (
+            np.flatnonzero(np.isin(owner, batch)).tolist() for owner in (sentence_of, sentence_of_argument)
+        )
+        by_proposition, by_sentence = defaultdict(list), defaultdict(list)
+        argument_rows = list(tables.rows(arguments.iloc[theirs]))
+        proposition_rows = list(tables.rows(propositions.iloc[own]))
+        for argument in argument_rows:
+            by_proposition[argument["proposition"]].append(argument)
+        for row, proposition in zip(own, proposition_rows, strict=True):
+            by_sentence[proposition["sentence_id"]].append((proposition, by_proposition[row]))
+        for row, sentence in zip(batch.tolist(), tables.rows(sentences.iloc[batch]), strict=True):
+            resolver = _Sentence(sentence, records)
+            for entry in by_sentence[row]:
+                resolver.resolve(*entry)
+        for changes, numbers, rows in ((above, own, proposition_rows), (below, theirs, argument_rows)):
+            for name, cells in changes.items():
+                cells.update(zip(numbers, (values.get(name) for values in rows), strict=True))
+    return tables.put(propositions, above), tables.put(arguments, below)

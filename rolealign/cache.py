@@ -1,0 +1,45 @@
+"""Graphs kept on disk, so that loading a dataset again reads no source."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from rolealign import datasets
+from rolealign.errors import RoleAlignError
+from rolealign.formats import files
+from rolealign.graph import storage
+from rolealign.graph.graph import Graph
+from rolealign.version import __version__
+
+
+def _short_digest(parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+
+
+def _library() -> list[object]:
+    """The version, and the code too, since an install from git changes without a new version."""
+    package = Path(__file__).parent
+    folders = ("graph", "formats", "align", "convert", "datasets")
+    sources = sorted(
+        [*package.glob("*.py"), *(path for folder in folders for path in (package / folder).glob("*.py"))]
+    )
+    return [__version__, *(hashlib.sha256(path.read_bytes()).digest() for path in sources)]
+
+
+def cached(name: str, paths: Sequence[Path], build: Callable[[], Graph]) -> Graph:
+    """The graph of `paths`, from the cache if it holds a whole one for this content and this library.
+
+    Entries are replaced atomically and checked by CRC as they are read, so two processes need no lock.
+    """
+    stem = f"{name}-{_short_digest([str(path.resolve()) for path in paths])}"
+    key = _short_digest([_library(), *map(files.digest, paths)])
+    entry = datasets.cache_folder() / "graphs" / f"{stem}-{key}.rolealign"
+    with suppress(RoleAlignError):
+        return storage.load(entry)
+    graph = build()
+    with suppress(RoleAlignError, OSError):  # a cache that cannot be written only costs time
+        storage.save(graph, entry)
+        for outdated in set(entry.parent.glob(f"{stem}-*.rolealign")) - {entry}:
+            outdated.unlink()
+    return graph

@@ -1,0 +1,47 @@
+"""The `rolealign` command. Each subcommand wraps a library call."""
+
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from rolealign.cli.fetch import fetch
+from rolealign.cli.info import info
+from rolealign.cli.link import link
+from rolealign.cli.report import report
+from rolealign.cli.search import search
+from rolealign.errors import RoleAlignError, RoleAlignWarning
+from rolealign.version import __version__
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+for command in (link, report, info, search, fetch):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Treebanks, PropBank, VerbNet, SemLink and Semantic Proto-Roles in one argument graph."""
+
+
+def main() -> None:
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", RoleAlignWarning)
+        warnings.showwarning = lambda message, *_, **__: typer.echo(f"warning: {message}", err=True)
+        try:
+            app(prog_name="rolealign")
+        except RoleAlignError as error:
+            typer.echo(f"error: {error}", err=True)
+            sys.exit(1)

@@ -1,0 +1,75 @@
+"""The arguments that commands share, and turning them into a corpus."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import pandas as pd
+import typer
+
+from rolealign import datasets
+from rolealign.corpus import Corpus
+from rolealign.errors import RoleAlignError, unknown
+from rolealign.formats.writing import refuse_input
+from rolealign.graph import storage
+
+Sources = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[SOURCE]...",
+        help="A dataset (sample, wsj, ewt), a saved corpus, or files, folders and archives. Default: sample.",
+        show_default=False,
+    ),
+]
+Download = Annotated[bool, typer.Option("--download", help="Fetch the files that a dataset lacks.")]
+Treebank = Annotated[Path | None, typer.Option("--treebank", help="Your own full Penn Treebank, for wsj.")]
+Format = Annotated[str | None, typer.Option("--format", help="Read the files as this format, unrecognised.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Stop at the first damaged record.")]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+def open_corpus(
+    sources: Sequence[str] | None,
+    *,
+    download: bool = False,
+    treebank: Path | None = None,
+    format: str | None = None,
+    strict: bool = False,
+) -> Corpus:
+    """A dataset's name means the dataset; a folder of that name is `./wsj`. Files are joined onto either."""
+    sources = list(dict.fromkeys(sources or ["sample"]))
+    whole = [source for source in sources if source in datasets.NAMES or storage.is_saved(Path(source))]
+    files = [source for source in sources if source not in whole]
+    for source in files:
+        if source.isalpha() and not Path(source).exists():
+            raise unknown("file or dataset", source, datasets.NAMES)
+    if len(whole) > 1:
+        raise RoleAlignError(f"give one dataset or saved corpus, not {' and '.join(whole)}")
+    if treebank and not (whole and whole[0] in datasets.NAMES):
+        raise RoleAlignError("--treebank belongs to wsj; with files, name the treebank as one more source")
+    if not whole:
+        return Corpus.read(*files, format=format, strict=strict)
+    if whole[0] in datasets.NAMES:
+        corpus = Corpus.load(whole[0], download=download, treebank=treebank, strict=strict)
+    else:
+        corpus = Corpus.open(whole[0])
+    return corpus.join(*files, format=format, strict=strict) if files else corpus
+
+
+def check_output(path: Path, corpus: Corpus) -> None:
+    """Refuse, before the work starts, to write over an input or a saved corpus."""
+    refuse_input(path, corpus.provenance)
+    if storage.is_saved(path):
+        raise RoleAlignError("is a saved corpus; choose another name", file=str(path))
+
+
+def print_json(result: Any) -> None:
+    """Print plain values and DataFrames, with null for what is missing."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, pd.DataFrame):
+            return json.loads(value.to_json(orient="records"))
+        return None if value is pd.NA else value.item() if hasattr(value, "item") else str(value)
+
+    typer.echo(json.dumps(result, default=plain, ensure_ascii=False, indent=1))

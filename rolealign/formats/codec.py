@@ -1,0 +1,42 @@
+"""The contract that every format follows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rolealign.errors import RoleAlignError
+from rolealign.formats.files import File
+from rolealign.formats.records import Records
+from rolealign.graph.graph import Graph
+
+
+@dataclass(frozen=True)
+class Reader:
+    """`read` gets all the files that `recognise` accepted, so that many small ones cost no more than one."""
+
+    name: str
+    recognise: Callable[[File], bool]
+    read: Callable[[Sequence[File], Records], None]
+
+
+@dataclass(frozen=True)
+class Writer:
+    """`write` returns, in words, what it had to leave out. `holds` names the layers that the format can carry."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    write: Callable[[Graph, Path], list[str]]
+    holds: Callable[[str], bool]
+
+
+def each(read: Callable[[File, Records], None]) -> Callable[[Sequence[File], Records], None]:
+    """Read files one by one, so that a bad one does not stop the others."""
+
+    def read_all(files: Sequence[File], records: Records) -> None:
+        for file in files:
+            try:
+                read(file, records)
+            except RoleAlignError as error:
+                records.reject(file, error)
+
+    return read_all

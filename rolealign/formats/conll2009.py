@@ -1,0 +1,89 @@
+"""The dependency and role columns of the CoNLL-2008 and CoNLL-2009 shared tasks."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from rolealign.formats import conll_roles, conll_sentences
+from rolealign.formats.codec import Reader, Writer, each
+from rolealign.formats.conll_sentences import STANDARD
+from rolealign.formats.files import File
+from rolealign.formats.records import Records
+from rolealign.graph.dependencies import DEPS, MISC, UPOS, XPOS
+from rolealign.graph.graph import Graph
+
+#: The columns before the roleset, by their CoNLL-U names where they have one.
+_2009 = (
+    "ID FORM LEMMA CONLL2009:PLEMMA XPOS CONLL2009:PPOS FEATS CONLL2009:PFEAT HEAD CONLL2009:PHEAD"
+    " DEPREL CONLL2009:PDEPREL FILLPRED"
+)
+#: In 2008 the dependencies join the split forms, so those are the words.
+_2008 = "ID CONLL2008:FORM CONLL2008:LEMMA CONLL2008:GPOS CONLL2008:PPOS FORM LEMMA XPOS HEAD DEPREL"
+
+
+def _reader(name: str, layout: str, recognise: Callable[[File], bool]) -> Reader:
+    columns = layout.split()
+    extra = [column for column in columns if ":" in column]
+
+    def read(file: File, records: Records) -> None:
+        places = conll_sentences.Places(file.name)
+        for block in conll_sentences.blocks(file, records):
+            place = places.next(block.comments)
+            if conll_sentences.is_whole(block, len(columns), file, records):
+                named = (dict(zip(columns, row, strict=False)) for row in block.rows)
+                tokens = [[cells.get(column, "_") for column in (*STANDARD, *extra)] for cells in named]
+                sentence = conll_sentences.add_sentence(block, tokens, extra, file, records, **place)
+                conll_roles.read_role_columns(
+                    block, sentence, columns.index("LEMMA"), len(columns), name, file, records
+                )
+
+    return Reader(name, recognise, each(read))
+
+
+def _write(graph: Graph, path: Path) -> list[str]:
+    lost: list[str] = []
+    counts: Counter[str] = Counter()
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        for sentence in conll_roles.sentences_to_write(graph, lost):
+            words = sentence.words
+            foreign = set(sentence.extra) - set(_2009.split()) or len(words) < len(sentence.tokens)
+            if foreign or any({word[UPOS], word[DEPS], word[MISC]} != {"_"} for word in words):
+                counts["sentences' UPOS, DEPS, MISC, other columns or multiword tokens"] += 1
+            for word, roles in zip(
+                words, conll_roles.role_columns(sentence, counts, mark_verb=False), strict=True
+            ):
+                cells = dict(zip((*STANDARD, *sentence.extra), word, strict=False))
+                cells.update(
+                    FILLPRED="_" if roles[0] == "_" else "Y", XPOS=word[UPOS if word[XPOS] == "_" else XPOS]
+                )
+                file.write("\t".join([*(cells.get(column, "_") for column in _2009.split()), *roles]) + "\n")
+            file.write("\n")
+    return lost + [f"{count:,} {what}" for what, count in counts.items()]
+
+
+def _is_2009(file: File) -> bool:
+    """Heads may be blank, as when we write sentences that have only a constituency tree."""
+    rows = conll_sentences.token_rows(file)
+    fitting = [
+        row
+        for row in rows
+        if len(row) >= 14 and all(cell.isdigit() or cell == "_" for cell in row[8:10]) and not row[6].isdigit()
+        and (row[12], row[13] == "_") in (("Y", False), ("_", True)) and (row[8] != "_" or row[10] == "_")
+    ]  # fmt: skip
+    return 2 * len(fitting) > len(rows) and any(row[8] != "_" or row[12] == "Y" for row in fitting)
+
+
+def _is_2008(file: File) -> bool:
+    rows = conll_sentences.token_rows(file)
+    return 2 * sum(len(row) >= 10 and row[8].isdigit() and not row[9].isdigit() for row in rows) > len(rows)
+
+
+READERS = [_reader("conll2009", _2009, _is_2009), _reader("conll2008", _2008, _is_2008)]
+WRITERS = [
+    Writer(
+        "conll2009",
+        (".conll", ".conll09"),
+        _write,
+        {"sentences", "dependencies", "other columns", "propbank"}.__contains__,
+    )
+]

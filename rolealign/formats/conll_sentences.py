@@ -1,0 +1,167 @@
+"""What the CoNLL family shares: a token a line, and sentences kept in the graph as CoNLL-U."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from conllu.exceptions import ParseException
+from conllu.parser import parse_comment_line, parse_id_value
+
+from rolealign.formats.documents import document_name, split_of
+from rolealign.formats.files import File
+from rolealign.formats.records import Records, quoted
+from rolealign.graph.dependencies import FORM, HEAD, ID, Dependencies
+from rolealign.graph.spans import MAX_WORDS
+
+STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+TOKEN_ID = re.compile(r"[0-9]{1,6}([-.][0-9]{1,6})?")
+
+
+@dataclass
+class Block:
+    """The lines of one sentence."""
+
+    comments: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+
+    def words(self) -> list[int]:
+        """Which rows are words, rather than multiword tokens or empty nodes."""
+        return [number for number, row in enumerate(self.rows) if row[ID].isdecimal()]
+
+
+def cells_of(line: str) -> list[str]:
+    """Split at tabs, or at spaces where an editor replaced them. Trailing empty cells do not count."""
+    return (
+        [cell.strip(" ") or "_" for cell in line.strip(" ").rstrip().split("\t")]
+        if "\t" in line
+        else line.split()
+    )
+
+
+def token_rows(file: File) -> list[list[str]]:
+    """The first word lines of a file, by which its layout is recognised."""
+    return [row for row in map(cells_of, file.head) if row[0].isdecimal()]
+
+
+def blocks(file: File, records: Records, id_column: int = 0) -> Iterator[Block]:
+    """Sentences end where the IDs start again, so a blank line too many or too few does no harm."""
+    block, comments, last, gap = Block(), [], 0, False
+    for number, line in file.lines():
+        if not line.strip():
+            gap = True
+        elif line.lstrip().startswith("#"):
+            comments += [] if re.match(r"#\s*global\.columns", line, re.IGNORECASE) else [line.strip()]
+        elif len(row := cells_of(line)) <= id_column or not TOKEN_ID.fullmatch(row[id_column]):
+            records.report(
+                "bad-record", file.name, number, f"{quoted(line)} was left out: it has no token ID"
+            )
+        else:
+            row.insert(0, row.pop(id_column))
+            first = int(re.split("[-.]", row[ID])[0]) + ("." in row[ID])
+            if last and (first == 1 or (gap and first != last + 1)):
+                yield block
+                block, last = Block(), 0
+            block.comments += comments
+            block.rows.append(row)
+            block.lines.append(number)
+            comments, gap, last = [], False, int(row[ID]) if row[ID].isdecimal() else last
+    if comments and block.rows:
+        block.comments += comments
+    if block.rows:
+        yield block
+
+
+class Places:
+    """The document, number and split of each sentence of a file.
+
+    They follow from `# newdoc` comments and the file's name. Where that would give another answer than the
+    graph that was written, a `# rolealign` comment holds the right one.
+    """
+
+    def __init__(self, file: str) -> None:
+        self._stem, self._unnamed = document_name(file), 0
+        self._place: dict[str, Any] = {"document": self._stem, "sentence": -1, "split": split_of(file)}
+
+    def next(self, comments: Sequence[str]) -> dict[str, Any]:
+        place = {**self._place, "sentence": (self._place["sentence"] or 0) + 1, "sent_id": None}
+        for comment in comments:
+            key, value = next(iter(parse_comment_line(comment)), ("", None))
+            if key in ("newdoc", "newdoc id"):
+                self._unnamed += not value
+                place.update(document=value or f"{self._stem}-{self._unnamed}", sentence=0)
+            elif found := re.match(r"#\s*sent_id[\s=]+(.+)", comment):
+                place["sent_id"] = found[1]
+            place.update(self._stated(comment))
+        self._place = place
+        return place
+
+    @staticmethod
+    def _stated(comment: str) -> dict[str, Any]:
+        text = r'("(?:[^"\\]|\\["\\/bfnrt]|\\u00[0-9a-f]{2})*"|null)'
+        found = re.fullmatch(rf"# rolealign = \[{text}, (0|[1-9][0-9]{{0,8}}|null), {text}\]", comment)
+        values = [json.loads(value, strict=False) for value in found.groups()] if found else []
+        return dict(zip(("document", "sentence", "split"), values, strict=False))
+
+    @classmethod
+    def own(cls, comments: Sequence[str]) -> list[str]:
+        """The comments other than ours."""
+        return [comment for comment in comments if not cls._stated(comment)]
+
+    def stated(self, comments: list[str], sentence: dict[str, Any], *, always: bool) -> list[str]:
+        """`comments`, with ours added if a reader would otherwise misplace `sentence`."""
+        keys = ("document", "sentence", "split")
+        wanted, inferred = [sentence.get(key) for key in keys], self.next(comments)
+        if not always and wanted == [inferred[key] for key in keys]:
+            return comments
+        self._place.update(zip(keys, wanted, strict=True))
+        return [*comments, f"# rolealign = {json.dumps(wanted, ensure_ascii=False)}"]
+
+
+def _problem(block: Block, width: int) -> tuple[int, str] | None:
+    count = 0
+    for row, line in zip(block.rows, block.lines, strict=True):
+        if len(row) < width:
+            return line, f"this line has {len(row)} columns, and needs {width}"
+        if row[ID].isdecimal():
+            count += 1
+            if int(row[ID]) != count or count > MAX_WORDS:
+                return line, f"its words must be numbered 1, 2, 3 and so on, up to the limit of {MAX_WORDS:,}"
+        else:
+            try:
+                parse_id_value(row[ID])
+            except ParseException:
+                return line, f"{row[ID]} is no token ID"
+    return None if count else (block.lines[0], "it has no word")
+
+
+def is_whole(block: Block, width: int, file: File, records: Records) -> bool:
+    """Whether the sentence has all its words, each with at least `width` columns; a finding if not."""
+    if problem := _problem(block, width):
+        message = f"the sentence on lines {block.lines[0]} to {block.lines[-1]} was left out: {problem[1]}"
+        records.report("bad-record", file.name, problem[0], message)
+    return problem is None
+
+
+def add_sentence(
+    block: Block,
+    tokens: Sequence[Sequence[str]],
+    extra: Sequence[str],
+    file: File,
+    records: Records,
+    **columns: Any,
+) -> int:
+    """`tokens` have CoNLL-U's ten columns, then those named in `extra`, which are kept uninterpreted."""
+    conllu = "\n".join([*Places.own(block.comments), *map("\t".join, tokens)])
+    tree = Dependencies(conllu)
+    if tree.heads is None and any(token[HEAD] != "_" for token in tree.tokens):
+        message = "the heads form a cycle or point outside the sentence, so its dependencies are not used"
+        records.report("bad-heads", file.name, block.lines[0], message)
+    forms = [token[FORM] for token in tree.tokens]
+    words = None if set(forms) <= {"_", "[WORD]"} else "\t".join(forms)
+    origin = {"file": file.name, "line": block.lines[0]}
+    return records.sentences.add(
+        conllu=conllu, words=words, extra_columns=" ".join(extra) or None, **origin, **columns
+    )

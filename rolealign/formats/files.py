@@ -1,0 +1,185 @@
+"""The files inside a source: a file, a folder, or a zip, tar or gzip archive. Nothing is unpacked to disk."""
+
+import gzip
+import hashlib
+import io
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from rolealign.errors import RoleAlignError
+
+MAX_FILE_BYTES = 512 * 2**20
+MAX_SOURCE_BYTES = 2 * 2**30
+MAX_FILES = 200_000
+MAX_NESTING = 4
+MAX_LINE = 1_000_000
+_HEAD = 65_536
+_LONG_LINE = re.compile(rf"^.{{{MAX_LINE + 1}}}", re.MULTILINE)
+_BROKEN_ARCHIVE = (
+    OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError,
+)  # fmt: skip
+
+
+class LimitError(RoleAlignError):
+    """Input past a stated limit, which is refused even inside a folder of good files."""
+
+
+@dataclass
+class File:
+    """One file. `named` is true if the user gave this very file, rather than a folder or archive around it."""
+
+    name: str
+    data: bytes
+    named: bool = True
+    broken: str | None = None
+
+    @cached_property
+    def _decoded(self) -> tuple[str, str | None]:
+        from bs4.dammit import UnicodeDammit
+
+        decoded = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"])
+        text = (decoded.unicode_markup or "") if self.data else ""
+        return text.replace("\r\n", "\n").replace("\r", "\n"), decoded.original_encoding
+
+    @property
+    def text(self) -> str:
+        """The content with `\\n` for every kind of line end."""
+        return self._decoded[0]
+
+    @property
+    def encoding(self) -> str:
+        return self._decoded[1] or "utf-8"
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines that are not blank, by which a format is recognised."""
+        lines = self.text[:_HEAD].split("\n")
+        return [line.strip() for line in lines if line.strip()][:200]
+
+    def checked_text(self) -> str:
+        """The text, refused if a line is past the limit."""
+        if long := _LONG_LINE.search(self.text):
+            message = (
+                f"this line has more than {MAX_LINE:,} characters, the limit; check the file's line ends"
+            )
+            raise LimitError(message, file=self.name, line=self.text.count("\n", 0, long.start()) + 1)
+        return self.text
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        return enumerate(self.checked_text().split("\n"), 1)
+
+    def release(self) -> None:
+        """Free the content, once it is read."""
+        self.data = b""
+        self.__dict__.pop("_decoded", None)
+
+
+class _Budget:
+    def __init__(self, source: str) -> None:
+        self.source, self.bytes, self.files = source, 0, 0
+
+    def spend(self, name: str, size: int) -> None:
+        self.bytes, self.files = self.bytes + size, self.files + 1
+        if size > MAX_FILE_BYTES:
+            raise LimitError(
+                f"is larger than {MAX_FILE_BYTES >> 20} MiB, the limit for a file; split it", file=name
+            )
+        if self.bytes > MAX_SOURCE_BYTES or self.files > MAX_FILES:
+            limit = f"{MAX_SOURCE_BYTES >> 30} GiB or {MAX_FILES:,} files"
+            raise LimitError(f"holds more than {limit}, the limit; name the parts you need", file=self.source)
+
+
+def _gunzip(file: File, budget: _Budget) -> Iterator[File]:
+    with gzip.GzipFile(fileobj=io.BytesIO(file.data)) as stream:
+        size = stream.seek(MAX_FILE_BYTES + 1)  # measures without keeping what it unpacks
+        budget.spend(file.name, size)
+        stream.seek(0)
+        yield File(file.name, stream.read(), file.named)
+
+
+def _unzip(file: File, budget: _Budget) -> Iterator[File]:
+    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        members = [member for member in archive.infolist() if not member.is_dir()]
+        for member in members:
+            budget.spend(f"{file.name}/{member.filename}", member.file_size)
+        for member in members:
+            with archive.open(member) as stream:
+                yield File(f"{file.name}/{member.filename}", stream.read(member.file_size + 1), False)
+
+
+def _untar(file: File, budget: _Budget) -> Iterator[File]:
+    with tarfile.open(fileobj=io.BytesIO(file.data), mode="r:") as archive:
+        for member in archive:
+            name = f"{file.name}/{PurePosixPath(member.name)}"
+            budget.spend(name, member.size)
+            if member.isfile() and (stream := archive.extractfile(member)):
+                yield File(name, stream.read(), False)
+            elif not member.isdir():
+                yield File(name, b"", False)
+
+
+def _unpack(file: File, budget: _Budget, depth: int = 0) -> list[File]:
+    if file.data[:2] == b"\x1f\x8b":
+        opener = _gunzip
+    elif file.data[:4] in (b"PK\x03\x04", b"PK\x05\x06") and not file.name.lower().endswith(
+        (".xlsx", ".ods")
+    ):
+        opener = _unzip
+    elif file.data[257:262] == b"ustar":
+        opener = _untar
+    else:
+        return [file]
+    if depth == MAX_NESTING:
+        raise LimitError(f"nests archives more than {MAX_NESTING} deep, the limit; unpack it", file=file.name)
+    try:
+        return [inner for member in opener(file, budget) for inner in _unpack(member, budget, depth + 1)]
+    except _BROKEN_ARCHIVE as error:
+        return [File(file.name, b"", file.named, f"is a damaged archive ({error}); get it again")]
+
+
+def _on_disk(path: Path, budget: _Budget) -> list[tuple[str, Path]]:
+    """The regular files at or under `path`, each with its name below the source."""
+    if not path.exists():
+        raise RoleAlignError("there is no such file or folder", file=str(path))
+    if not (path.is_file() or path.is_dir()):
+        raise RoleAlignError("is a pipe or a device; save its content to a file", file=str(path))
+    found = []
+    for inner in path.rglob("*") if path.is_dir() else [path]:
+        below = inner.relative_to(path)
+        if inner.is_file() and ".git" not in below.parts:
+            name = (PurePosixPath(budget.source) / below.as_posix()).as_posix()
+            budget.spend(name, inner.stat().st_size)
+            found.append((name, inner))
+    return sorted(found)
+
+
+def _content(name: str, path: Path, named: bool) -> File:
+    try:
+        return File(name, path.read_bytes(), named)
+    except OSError as error:
+        return File(name, b"", named, f"cannot be read ({error.strerror}); check its permissions")
+
+
+def digest(path: Path) -> str:
+    """The SHA-256 of a file, or of a folder's file names and their digests."""
+    found = _on_disk(path, _Budget(path.name))
+    each = [(name, hashlib.sha256(_content(name, inner, False).data).hexdigest()) for name, inner in found]
+    if path.is_file():
+        return each[0][1]
+    return hashlib.sha256(
+        repr([(name.partition("/")[2], value) for name, value in each]).encode()
+    ).hexdigest()
+
+
+def files_in(path: Path, name: str) -> list[File]:
+    """Every file of a source, called by its path below `name`."""
+    budget = _Budget(name)
+    found = _on_disk(path, budget)
+    return [file for name, inner in found for file in _unpack(_content(name, inner, inner == path), budget)]

@@ -1,0 +1,111 @@
+"""JSON Lines: a sentence a line, with its propositions, their arguments and their judgments nested in it."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from rolealign.errors import RoleAlignError
+from rolealign.formats import values
+from rolealign.formats.codec import Reader, Writer, each
+from rolealign.formats.files import File
+from rolealign.formats.records import Records
+from rolealign.graph import schema, tables
+from rolealign.graph.dependencies import Dependencies
+from rolealign.graph.graph import Graph
+from rolealign.graph.trees import Constituents
+
+FORMAT_VERSION = 1
+#: Each table below the sentences, with the column that names its parent.
+_PARENT = {"propositions": "sentence_id", "arguments": "proposition", "judgments": "argument"}
+_BELOW = dict(zip(("sentences", *_PARENT), _PARENT, strict=False))
+Node = tuple[dict[str, Any], list["Node"]]
+
+
+def _checked(entry: Any, table: str) -> Node:
+    """The entry's columns and its children; raises ValueError for anything that the graph cannot hold."""
+    if not isinstance(entry, dict) or not isinstance(children := entry.pop(_BELOW.get(table), []), list):
+        raise ValueError(f"{table} must be a list of objects")
+    row = {}
+    for name, value in entry.items():
+        if name not in schema.TABLES[table] and (table != "arguments" or name in values.NOT_OF_ARGUMENTS):
+            raise ValueError(f"{table} have no field {name!r}")
+        if isinstance(value, list | dict):
+            raise ValueError(f"{name} must be one label or number")
+        if value not in (None, ""):
+            text = str(value).encode().decode()  # refuses half a surrogate pair
+            row[name] = values.parse(table, name, text, numeric=isinstance(value, int | float))
+    if table == "judgments" and not {"property", "applicable"} <= row.keys():
+        raise ValueError("a judgment needs `property` and `applicable`")
+    return row, [_checked(child, _BELOW[table]) for child in children]
+
+
+def _check_tokens(sentence: dict[str, Any]) -> None:
+    counts = {len(sentence["words"].split("\t"))} if "words" in sentence else set()
+    if "tree" in sentence:
+        counts.add(len(Constituents(sentence["tree"]).words))
+    if "conllu" in sentence:
+        lines = [line for line in sentence["conllu"].split("\n") if not line.startswith("#")]
+        counts.add(len(Dependencies(sentence["conllu"]).tokens))
+        if not lines or any(line.count("\t") < 9 for line in lines):
+            raise ValueError("`conllu` must have ten columns")
+    if len(counts) > 1:
+        raise ValueError("its words, tree and conllu differ in length")
+
+
+def _add(node: Node, table: str, origin: dict[str, Any], parent: dict[str, int], records: Records) -> None:
+    layer = {"layers": "jsonl"} if "layers" in schema.TABLES[table] else {}
+    row = records.tables[table].append({**node[0], **origin, **layer, **parent})
+    for child in node[1]:
+        _add(child, _BELOW[table], origin, {_PARENT[_BELOW[table]]: row}, records)
+
+
+def _read(file: File, records: Records) -> None:
+    for number, line in file.lines():
+        try:
+            if not line.strip():
+                continue
+            entry = json.loads(line)
+            version = entry.pop("rolealign_format", None) if isinstance(entry, dict) else None
+            if not isinstance(version, int):
+                raise ValueError("it must be an object with `rolealign_format`")
+            if version > FORMAT_VERSION:
+                message = f"has format version {version}, from a newer rolealign; upgrade it"
+                raise RoleAlignError(message, file=file.name, line=number)
+            node = _checked(entry, "sentences")
+            _check_tokens(node[0])
+        except (ValueError, RecursionError) as error:
+            records.report("bad-record", file.name, number, f"this sentence was left out: {error}")
+        else:
+            _add(node, "sentences", {"file": file.name, "line": number}, {}, records)
+
+
+def _nested(graph: Graph, table: str) -> Iterator[dict[str, Any]]:
+    """The rows of a table, each with its children; every table is sorted by its parent."""
+    rows = tables.rows(graph.tables[table].drop(columns=list(schema.ORIGIN_COLUMNS), errors="ignore"))
+    below = _BELOW.get(table)
+    children = _nested(graph, below) if below else iter(())
+    child = next(children, None)
+    for number, row in enumerate(rows):
+        while below and child and child[_PARENT[below]] == number:
+            del child[_PARENT[below]]
+            row.setdefault(below, []).append(child)
+            child = next(children, None)
+        yield row
+
+
+def _write(graph: Graph, path: Path) -> list[str]:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        for sentence in _nested(graph, "sentences"):
+            file.write(
+                json.dumps({"rolealign_format": FORMAT_VERSION, **sentence}, ensure_ascii=False) + "\n"
+            )
+    return []
+
+
+def _recognise(file: File) -> bool:
+    return any(line.startswith("{") and '"rolealign_format"' in line for line in file.head[:5])
+
+
+READERS = [Reader("jsonl", _recognise, each(_read))]
+WRITERS = [Writer("jsonl", (".jsonl",), _write, lambda layer: True)]

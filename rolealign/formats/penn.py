@@ -1,0 +1,63 @@
+"""Penn Treebank brackets: `.mrg`, and OntoNotes `.parse`."""
+
+import re
+from collections.abc import Iterator
+
+from rolealign.formats.codec import Reader, each
+from rolealign.formats.documents import ONTONOTES, PENN, document_name, treebank_of
+from rolealign.formats.files import File
+from rolealign.formats.records import Records, quoted
+from rolealign.graph import trees
+
+_TAGGED_WORD = re.compile(r"\([^\s()]+\s+[^\s()]+\s*\)")
+_WRAPPER = re.compile(r"\(( ?\(|TOP\b)")
+
+
+def _recognise(file: File) -> bool:
+    """Brackets in which the words have tags: the treebank's `.prd` files have none, and no pointer fits them."""
+    start = next((row for row, line in enumerate(file.head[:30]) if re.match(r"\(\s*($|[(A-Z])", line)), None)
+    if start is None:
+        return False
+    rest, tagged = _TAGGED_WORD.subn("", " ".join(file.head[start:]))
+    return tagged > 5 * len(re.findall(r"(?<=[\s)])[^\s()]+", rest)) - 5 and tagged > 0
+
+
+def _chunks(file: File) -> Iterator[tuple[int, str]]:
+    """Each tree with its line. If the brackets do not balance, a bracket in the first column starts a tree."""
+    balanced = file.text.count("(") == file.text.count(")")
+    lines: list[str] = []
+    start = depth = 0
+    for number, line in file.lines():
+        if not line.strip() or line.startswith("*x*"):  # the copyright header
+            continue
+        restarts = _WRAPPER.match(line) if balanced else line[0] == "("
+        if not lines or restarts or (balanced and depth <= 0):
+            if lines:
+                yield start, " ".join(lines)
+            lines, start, depth = [], number, 0
+        lines.append(line)
+        depth += line.count("(") - line.count(")")
+    if lines:
+        yield start, " ".join(lines)
+
+
+def _read(file: File, records: Records) -> None:
+    document = document_name(file.name)
+    treebank = treebank_of(file.name) or (ONTONOTES if re.search(r"^\(TOP\b", file.text, re.M) else PENN)
+    number = 0
+    for line, chunk in _chunks(file):
+        if not chunk.lstrip().startswith("("):
+            records.report("bad-record", file.name, line, f"{quoted(chunk)} is outside any tree; remove it")
+            continue
+        brackets = " ".join(chunk.split()).replace(" )", ")")
+        try:
+            words = "\t".join(trees.Constituents(brackets).words) or None
+        except ValueError as error:
+            records.report("bad-record", file.name, line, f"tree {number} was left out: {error}")
+        else:
+            place = {"document": document, "sentence": number, "file": file.name, "line": line}
+            records.sentences.add(**place, treebank=treebank, tree=brackets, words=words)
+        number += 1
+
+
+READERS = [Reader("penn", _recognise, each(_read))]

@@ -1,0 +1,225 @@
+"""What PropBank and SemLink token files share: a few fields, then `pointer-label` items, a proposition a line.
+
+The text is split by Arrow, and each distinct field is parsed once, which is what makes it fast.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rolealign import labels
+from rolealign.formats.codec import Reader
+from rolealign.formats.documents import ONTONOTES, PENN, document_name, treebank_of
+from rolealign.formats.files import File
+from rolealign.formats.records import Records, quoted
+from rolealign.graph import tables
+from rolealign.graph.graph import Graph
+
+Fields = dict[str, Any]
+Parser = Callable[[str], Fields | None]
+POINTER = r"\d{1,5}:\d{1,3}(?:[*,;]\d{1,5}:\d{1,3})*"
+_ITEM = re.compile(rf"({POINTER})-(.+)")
+_TERMINAL = re.compile(r"(\d+):")
+_CHUNK = 150_000
+_VOICES = {"a": "active", "p": "passive"}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`fields` parse the columns after file, sentence and token; `label` parses what follows a pointer.
+
+    A parser returns the graph's columns, or None for text that is damaged.
+    """
+
+    name: str
+    layer: str
+    fields: Mapping[str, Parser]
+    label: Parser
+    looks_like: str
+
+
+def _path(text: str) -> Fields:
+    return {"path": text, "document": document_name(text), "treebank": treebank_of(text) or PENN}
+
+
+def _number(column: str) -> Parser:
+    return lambda text: {column: int(text)} if re.fullmatch(r"[0-9]{1,6}", text) else None
+
+
+def lemma(text: str) -> Fields:
+    return {"lemma": re.sub(r"-[vnj]$", "", text)}
+
+
+def roleset(text: str) -> Fields | None:
+    """`lemma.XX` is a roleset that was not chosen."""
+    stem, _, sense = text.rpartition(".")
+    if not stem or _ITEM.fullmatch(text):
+        return None
+    return {"lemma": stem, "roleset": None if sense.upper() == "XX" else text}
+
+
+def inflection(text: str) -> Fields | None:
+    if not re.fullmatch(r"[a-zA-Z3-]{5}", text):
+        return None
+    return {"inflection": text.lower() if text.strip("-") else None, "voice": _VOICES.get(text[4].lower())}
+
+
+def propbank(text: str) -> Fields | None:
+    label = labels.propbank_label(text)
+    if not label or label.part:
+        return None
+    return {"propbank": label.role, "preposition": label.preposition, "tag": label.tag}
+
+
+def first_terminal(pointer: str) -> int:
+    return min(map(int, _TERMINAL.findall(pointer)))
+
+
+def _item(text: str, label: Parser) -> Fields | None:
+    if not text.strip("-"):
+        return {"kind": "filler"}
+    if not (match := _ITEM.fullmatch(text)):
+        return None
+    pointer, name = match.groups()
+    if name.lower() == "rel":
+        return {"kind": "rel", "pointer": pointer}
+    if name.upper().startswith("LINK-"):
+        return {"kind": "link", "pointer": f"{pointer}-{name.upper()}"}
+    position = first_terminal(pointer)
+    return (fields := label(name)) and {
+        "kind": "argument",
+        "pointer": pointer,
+        "position": position,
+        **fields,
+    }
+
+
+def _parse(cells: pa.Array, parser: Parser) -> pd.DataFrame:
+    """A row of columns for each cell, with `ok` false where the parser refused it."""
+    encoded = cells.dictionary_encode()
+    parsed = [parser(text) for text in encoded.dictionary.to_pylist()]
+    columns: Fields = {"ok": np.array([fields is not None for fields in parsed], dtype=bool)}
+    for name in dict.fromkeys(name for fields in parsed if fields for name in fields):
+        column = [fields and fields.get(name) for fields in parsed]
+        numeric = name in ("sentence", "predicate", "position")
+        columns[name] = pd.array(column, dtype="Int32") if numeric else tables.as_labels(column)
+    return pd.DataFrame(columns).iloc[encoded.indices.to_numpy()].reset_index(drop=True)
+
+
+def _joined(items: pd.DataFrame, kind: str, separator: str, count: int) -> pd.Categorical:
+    """For each of `count` lines, the pointers of its items of one kind."""
+    chosen = items[items["kind"] == kind]
+    joined: list[str | None] = [None] * count
+    for row, pointer in zip(chosen["row"].tolist(), tables.values(chosen["pointer"]), strict=True):
+        joined[row] = f"{joined[row]}{separator}{pointer}" if joined[row] else pointer
+    return tables.as_labels(joined)
+
+
+def _read_lines(lines: pa.Array, origin: pd.DataFrame, layout: Layout, records: Records) -> None:
+    parsers = {"file": _path, "sentence": _number("sentence"), "token": _number("predicate"), **layout.fields}
+    split = pc.ascii_split_whitespace(lines)
+    cells, offsets = split.flatten(), split.offsets.to_numpy()
+    good = np.flatnonzero(np.diff(offsets) >= len(parsers))
+    fields = [
+        _parse(cells.take(offsets[good] + column), parser) for column, parser in enumerate(parsers.values())
+    ]
+    ok = np.logical_and.reduce([field.pop("ok") for field in fields])
+    good = good[ok]
+    row_of = tables.renumbering(good, len(lines))
+    for bad in np.flatnonzero(row_of < 0):
+        message = (
+            f"{quoted(lines[bad].as_py())} was left out: expected {', '.join(parsers)}, then the arguments"
+        )
+        records.report("bad-record", origin["file"].iat[bad], int(origin["line"].iat[bad]), message)
+    if not len(good):
+        return
+    origin = origin.iloc[good].reset_index(drop=True).assign(layers=tables.constant(layout.layer, len(good)))
+    columns = {name: field[name].array[ok] for field in reversed(fields) for name in field.columns}
+    propositions = pd.DataFrame(columns).assign(**origin)
+
+    line_of = pc.list_parent_indices(split).to_numpy()
+    chosen = np.flatnonzero(
+        (np.arange(len(cells)) - offsets[line_of] >= len(parsers)) & (row_of[line_of] >= 0)
+    )
+    items = _parse(cells.take(chosen), lambda text: _item(text, layout.label))
+    items = items.assign(
+        row=row_of[line_of[chosen]], **{n: None for n in ("kind", "pointer") if n not in items}
+    )
+    for bad in np.flatnonzero(~items.pop("ok")):
+        message = (
+            f"{quoted(cells[chosen[bad]].as_py())} was left out: an argument looks like {layout.looks_like}"
+        )
+        row = items["row"].iat[bad]
+        records.report("bad-label", origin["file"].iat[row], int(origin["line"].iat[row]), message)
+    propositions["predicate_pointer"] = _joined(items, "rel", ",", len(good))
+    propositions["links"] = _joined(items, "link", " ", len(good))
+    first = records.propositions.extend(propositions)
+    arguments = items[items["kind"] == "argument"]
+    rows = arguments["row"].to_numpy()
+    inherited = {name: propositions[name].array.take(rows) for name in ("treebank", *origin.columns)}
+    records.arguments.extend(
+        arguments.drop(columns=["kind", "row"]).assign(proposition=first + rows, **inherited)
+    )
+
+
+def reader(layout: Layout, pattern: str) -> Reader:
+    """A reader for files in which some line goes on, after file, sentence and token, as `pattern` says."""
+    start = re.compile(rf"\S+\s+\d+\s+\d+\s+{pattern}", re.IGNORECASE)
+
+    def read(files: Sequence[File], records: Records) -> None:
+        split = pc.split_pattern(pa.array([file.checked_text() for file in files], pa.large_string()), "\n")
+        lines = pc.ascii_trim_whitespace(split.flatten())
+        owner = pc.list_parent_indices(split).to_numpy()
+        numbers = np.arange(len(lines)) - split.offsets.to_numpy()[owner] + 1
+        names = tables.as_labels([file.name for file in files])
+        filled = np.flatnonzero(pc.binary_length(lines).to_numpy())
+        for begin in range(0, len(filled), _CHUNK):
+            rows = filled[begin : begin + _CHUNK]
+            origin = pd.DataFrame({"file": names.take(owner[rows]), "line": numbers[rows]})
+            _read_lines(lines.take(rows), origin, layout, records)
+
+    return Reader(layout.name, lambda file: any(map(start.match, file.head[:30])), read)
+
+
+def label_text(argument: Fields) -> str:
+    """`ARG3-from`, as PropBank writes it."""
+    return "-".join(argument[name] for name in ("propbank", "tag", "preposition") if name in argument)
+
+
+def lines(
+    graph: Graph, fields: Callable[[Fields], list[str]], label: Callable[[Fields], str], lost: list[str]
+) -> Iterator[str]:
+    """A line for each proposition that has pointers; what has none is added to `lost`."""
+    sentences = list(tables.rows(graph.sentences[["document", "sentence"]]))
+    wanted = ["propbank", "tag", "preposition", "verbnet", "framenet", "pointer", "treebank"]
+    arguments = list(tables.rows(graph.arguments[wanted]))
+    no_propositions = no_arguments = 0
+    for row, proposition in enumerate(tables.rows(graph.propositions)):
+        proposition.update(sentences[proposition["sentence_id"]])
+        treebank = proposition.get("treebank")
+        if treebank not in (PENN, ONTONOTES) or not {"lemma", "predicate", "sentence"} <= proposition.keys():
+            no_propositions += 1
+            continue
+        own = [arguments[index] for index in graph.arguments_of(row)]
+        usable = [a for a in own if {"pointer", "propbank"} <= a.keys() and a.get("treebank") == treebank]
+        no_arguments += len(own) - len(usable)
+        items = [f"{argument['pointer']}-{label(argument)}" for argument in usable]
+        items += [f"{proposition['predicate_pointer']}-rel"] if "predicate_pointer" in proposition else []
+        path = (
+            proposition.get("path")
+            or f"{proposition.get('document')}.{'mrg' if treebank == PENN else 'parse'}"
+        )
+        proposition.setdefault("roleset", f"{proposition['lemma']}.XX")
+        start = [path, str(proposition["sentence"]), str(proposition["predicate"]), *fields(proposition)]
+        line = [*start, *items, *proposition.get("links", "").split()]
+        yield " ".join(re.sub(r"\s", "_", cell) for cell in line) + "\n"
+    if no_propositions:
+        lost.append(f"{no_propositions:,} propositions that point into no tree")
+    if no_arguments:
+        lost.append(f"{no_arguments:,} arguments without a label and a pointer into their predicate's tree")

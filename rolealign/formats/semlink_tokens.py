@@ -1,0 +1,108 @@
+"""SemLink's token files, versions 1.1, 1.2.2c and 2: PropBank lines with VerbNet and FrameNet labels."""
+
+import re
+from pathlib import Path
+
+from rolealign import labels
+from rolealign.formats import pointer_lines
+from rolealign.formats.codec import Writer
+from rolealign.formats.pointer_lines import Fields, Layout, Parser, inflection, lemma, propbank, roleset
+from rolealign.graph.graph import Graph
+
+#: `IN` (indefinite) and `NF` (no frame) stand in the frame column, and are no frames.
+_NOTHING = ("", "none", "null", "in", "nf", "-")
+
+
+def _given(text: str) -> str | None:
+    return None if text.lower() in _NOTHING else text
+
+
+def _column(name: str) -> Parser:
+    return lambda text: {name: _given(text)}
+
+
+def _class(text: str) -> Fields:
+    return {"verbnet_class": _given(labels.verbnet_class(text))}
+
+
+def _roleset(text: str) -> Fields | None:
+    return roleset(text) if _given(text) else {"roleset": None}
+
+
+def _roles(label: str, verbnet: str, framenet: str = "") -> Fields | None:
+    role = _given(verbnet) and labels.verbnet_role(verbnet)
+    return (fields := propbank(label)) and {**fields, "verbnet": role or None, "framenet": _given(framenet)}
+
+
+def _label(text: str) -> Fields | None:
+    """`ARG1-DSP=Topic;Message/Topic`"""
+    label, _, roles = text.partition("=")
+    verbnet, _, framenet = roles.partition(";")
+    return _roles(label, verbnet, framenet)
+
+
+def _bracketed_label(text: str) -> Fields | None:
+    """`ARG1[Theme]-from`"""
+    match = re.fullmatch(r"([^\[\]]+)(?:\[([^\[\]]*)\])?(-[\w-]+)?", text)
+    return _roles(match[1] + (match[3] or ""), match[2] or "") if match else None
+
+
+def _roleset_and_class(text: str) -> Fields | None:
+    """`say.01;VN=37.7`"""
+    name, _, verbnet = text.partition(";")
+    return (fields := roleset(name)) and {**fields, **_class(verbnet.partition("=")[2])}
+
+
+_V2 = {
+    "lemma": lemma,
+    "class": _class,
+    "frame": _column("framenet_frame"),
+    "roleset": _roleset,
+    "group": _column("sense"),
+}
+_V122C = {"annotator": _column("annotator"), **_V2, "inflection": inflection}
+_V11 = {"annotator": _column("annotator"), "roleset;VN=class": _roleset_and_class, "inflection": inflection}
+
+
+def _fields(proposition: Fields) -> list[str]:
+    return [
+        proposition.get("annotator", "null"),
+        f"{proposition['lemma']}-v",
+        proposition.get("verbnet_class", "None"),
+        proposition.get("framenet_frame", "NF"),
+        proposition["roleset"],
+        proposition.get("sense", "null"),
+        proposition.get("inflection", "-----"),
+    ]
+
+
+def _label_text(argument: Fields) -> str:
+    roles = f"={argument.get('verbnet', '')};{argument.get('framenet', '')}"
+    return pointer_lines.label_text(argument) + roles.rstrip(";=")
+
+
+def _write(graph: Graph, path: Path) -> list[str]:
+    lost: list[str] = []
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(pointer_lines.lines(graph, _fields, _label_text, lost))
+    return lost
+
+
+READERS = [
+    pointer_lines.reader(
+        Layout("semlink", "semlink", _V122C, _label, "9:1-ARG1=Theme"),
+        r"\S+\s+\S+-[vnj](\s+\S+){2}\s+\S+\.\w+\s+\S+\s+[a-z3-]{5}(\s|$)",
+    ),
+    pointer_lines.reader(
+        Layout("semlink-1.1", "semlink", _V11, _bracketed_label, "9:1-ARG1[Theme]"), r"\S+\s+\S+;VN="
+    ),
+    pointer_lines.reader(
+        Layout("semlink-2", "semlink", _V2, _label, "9:1-ARG1=Theme"),
+        r"\S+\s+((\S+-)?\d[\w.-]*|None)\s+[a-z]\S*\s+(\S+\.\w+|None)\s+\S+(\s+-----)?(\s+\d+:|$)",
+    ),
+]
+WRITERS = [
+    Writer(
+        "semlink", (".semlink", ".okay"), _write, {"propbank", "verbnet", "framenet", "pointers"}.__contains__
+    )
+]

@@ -1,0 +1,139 @@
+"""The typed value of a cell, for whichever column of the graph it is in. Parsers raise ValueError with what they expect."""
+
+import math
+import re
+from collections.abc import Callable
+from typing import Any
+
+from rolealign import labels
+from rolealign.formats import pointer_lines
+from rolealign.formats.documents import document_name
+from rolealign.graph import schema, spans
+
+Parser = Callable[[str], Any]
+MISSING = ("", "na", "n/a", "#n/a", "nan", "<na>", "null")
+#: Columns of `to_frame` that no argument may have of its own.
+NOT_OF_ARGUMENTS = (*schema.SENTENCE_COLUMNS, *schema.PROPOSITION_COLUMNS, *schema.DERIVED_COLUMNS)
+_TRUE = ("true", "yes", "1", "wahr", "vrai", "verdadero", "vero", "waar")
+_FALSE = ("false", "no", "0", "falsch", "faux", "falso", "onwaar")
+_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+
+
+def column_name(header: str) -> str:
+    """`Sentence.ID` and ` sentence id` are both `sentence_id`."""
+    return re.sub(r"[\s.]+", "_", header.strip().casefold())
+
+
+def is_number(cell: str) -> bool:
+    """With a decimal point or comma."""
+    return _NUMBER.fullmatch(cell) is not None and math.isfinite(float(cell.replace(",", ".")))
+
+
+def number(cell: str, expected: str = "a number") -> float | None:
+    if cell.lower() in MISSING:
+        return None
+    if not is_number(cell):
+        raise ValueError(expected)
+    return float(cell.replace(",", "."))
+
+
+def _whole(cell: str, lowest: int, highest: int, expected: str) -> int | None:
+    value = number(cell, expected)
+    if value is not None and not (value.is_integer() and lowest <= value <= highest):
+        raise ValueError(expected)
+    return None if value is None else int(value)
+
+
+def index(cell: str) -> int | None:
+    if re.fullmatch(r"[1-9]\d*[.,]\d{3}", cell):
+        raise ValueError("a whole number without a thousands separator")
+    return _whole(cell, 0, 10**9, "a whole number from 0")
+
+
+def response(cell: str) -> int | None:
+    return _whole(cell, 1, 5, "a whole number from 1 to 5")
+
+
+def _rating(cell: str) -> int | None:
+    return _whole(cell, 0, 5, "a whole number from 1 to 5, or 0 for not applicable")
+
+
+def flag(cell: str) -> bool:
+    if cell.lower() not in (*_TRUE, *_FALSE):
+        raise ValueError("true or false")
+    return cell.lower() in _TRUE
+
+
+def _propbank(cell: str) -> str:
+    if not (label := labels.propbank_label(cell)) or label.part:
+        raise ValueError("a PropBank label such as ARG0 or ARGM-TMP")
+    return label.role
+
+
+def _one_of(*choices: str) -> Parser:
+    def choice(cell: str) -> str:
+        if (name := column_name(cell)) not in choices:
+            raise ValueError(f"one of {', '.join(choices)}")
+        return name
+
+    return choice
+
+
+def pointer(cell: str) -> str:
+    if not re.fullmatch(pointer_lines.POINTER, cell):
+        raise ValueError(
+            "a pointer such as 9:1 (format the column as text, or a spreadsheet makes it a time)"
+        )
+    return cell
+
+
+def span(cell: str) -> str | None:
+    try:
+        return spans.encode(spans.decode(cell))
+    except ValueError:
+        raise ValueError("word indexes in rising order, such as 3-5,8") from None
+
+
+def _parts(cell: str) -> str | None:
+    if not re.fullmatch(r"[CR]:\S+( [CR]:\S+)*", cell):
+        raise ValueError("parts such as C:7 R:3")
+    return spans.encode_parts((part[0], spans.decode(span(part[2:]))) for part in cell.split())
+
+
+_BY_TYPE: dict[str, Parser] = {
+    schema.INDEX: index,
+    schema.RATING: _rating,
+    schema.NUMBER: number,
+    schema.FLAG: flag,
+}
+_BY_NAME: dict[str, Parser] = {
+    "document": lambda cell: (
+        document_name(cell) if re.search(r"(?i)(^|[/\\])wsj_\d{4}(\.\w+)?$", cell) else cell
+    ),
+    "roleset": lambda cell: None if cell.upper().endswith(".XX") else cell,
+    "propbank": _propbank,
+    "verbnet": lambda cell: labels.verbnet_role(cell) or None,
+    "verbnet_class": labels.verbnet_class,
+    "function": _one_of(*labels.FUNCTIONS),
+    "voice": _one_of("active", "passive"),
+    "split": str.lower,
+    "response": response,
+    "parts": _parts,
+    **dict.fromkeys(("pointer", "predicate_pointer"), pointer),
+    **dict.fromkeys(("span", "predicate_span"), span),
+    **{f"{scheme}_source": _one_of("annotated", "mapped", "predicted") for scheme in schema.SCHEMES},
+}
+
+
+def parser_for(table: str, column: str, *, numeric: bool = False) -> tuple[Parser, str]:
+    """The parser and the type of a column. `numeric` says what a column of the user's own holds."""
+    known = schema.dtype_of(table, column)
+    dtype = known or (schema.NUMBER if numeric else schema.LABEL)
+    return (known and _BY_NAME.get(column)) or _BY_TYPE.get(dtype, str), dtype
+
+
+def parse(table: str, column: str, cell: str, *, numeric: bool = False) -> Any:
+    try:
+        return parser_for(table, column, numeric=numeric)[0](cell)
+    except ValueError as error:
+        raise ValueError(f"{column} is {cell[:100]!r}, and must be {error}") from None

@@ -1,0 +1,86 @@
+"""Writing a graph in any format, with a warning for what the format cannot hold."""
+
+import os
+import warnings
+from pathlib import Path
+
+from rolealign.atomic import replacing
+from rolealign.errors import RoleAlignError, RoleAlignWarning, unknown
+from rolealign.formats.codec import Writer
+from rolealign.formats.registry import WRITERS
+from rolealign.graph import schema
+from rolealign.graph.graph import Graph
+from rolealign.graph.provenance import Provenance
+
+
+def refuse_input(path: str | os.PathLike[str], provenance: Provenance) -> None:
+    """Raise if `path` is one of the files that were read."""
+    target = Path(path).expanduser().resolve()
+    for resource in provenance.resources:
+        source = Path(resource.path)
+        if target.is_file() and source.exists() and (target.samefile(source) or source in target.parents):
+            message = "is among the inputs; choose another name, or ask for it to be overwritten"
+            raise RoleAlignError(message, file=os.fspath(path))
+
+
+def writer_for(path: str | os.PathLike[str], format: str | None) -> Writer:
+    if format is not None:
+        if format not in WRITERS:
+            raise unknown("output format", format, WRITERS)
+        return WRITERS[format]
+    by_suffix = {suffix: writer for writer in WRITERS.values() for suffix in writer.suffixes}
+    if (suffix := Path(path).suffix.lower()) not in by_suffix:
+        raise RoleAlignError(
+            f"end the name in {', '.join(by_suffix)}, or name the format", file=os.fspath(path)
+        )
+    return by_suffix[suffix]
+
+
+def _layers(graph: Graph) -> dict[str, str]:
+    """The layers that the graph has, each with the words for it in a warning."""
+    sentences, arguments = graph.sentences, graph.arguments
+    inferred = any(
+        arguments[f"{scheme}_source"].isin(["mapped", "predicted"]).any() for scheme in schema.SCHEMES
+    )
+    numbers = [
+        name for name in arguments if name not in schema.TABLES["arguments"] and name not in graph.schemes
+    ]
+    present = {
+        "sentences": (sentences["words"].notna().any(), "the sentences' words"),
+        "trees": (sentences["tree"].notna().any(), "constituency trees"),
+        "dependencies": (arguments["function_source"].isin(["dependencies"]).any(), "dependency trees"),
+        "comments": (sentences["conllu"].str.startswith("#").any(), "comments"),
+        "other columns": (sentences["extra_columns"].notna().any(), "the input's other columns"),
+        "pointers": (arguments["pointer"].notna().any(), "tree pointers"),
+        "spans": (arguments["layers"].str.contains("spans|spr2").any(), "annotated spans"),
+        "judgments": (graph.tables["judgments"]["annotator"].notna().any(), "each annotator's judgments"),
+        "ratings": (any(name.startswith(schema.RATING_PREFIXES) for name in numbers), "proto-role ratings"),
+        "values": (
+            any(not n.startswith(schema.RATING_PREFIXES) for n in numbers),
+            "the arguments' other columns",
+        ),
+        "sources": (inferred, "the marks that tell inferred labels from annotated ones"),
+        **{scheme: (True, f"{scheme} labels") for scheme in graph.schemes if scheme != "verbnet_group"},
+    }
+    return {layer: words for layer, (has, words) in present.items() if has}
+
+
+def write(graph: Graph, path: str | os.PathLike[str], format: str | None, *, overwrite_input: bool) -> None:
+    writer = writer_for(path, format)
+    if not overwrite_input:
+        refuse_input(path, graph.provenance)
+    with replacing(path) as temporary:
+        lost = writer.write(graph, temporary)
+        with temporary.open("rb") as written:
+            start = written.read(100_000).splitlines()
+        if not any(line and not line.startswith(b"# global.columns") for line in start):
+            reason = f"it cannot hold {'; '.join(lost)}" if lost else "the corpus has no sentences"
+            raise RoleAlignError(
+                f"nothing to write as {writer.name}: {reason}; try .jsonl", file=os.fspath(path)
+            )
+    lost += [words for layer, words in _layers(graph).items() if not writer.holds(layer)]
+    if lost:
+        message = (
+            f"{path}: the {writer.name} format leaves out {'; '.join(lost)}. JSON Lines holds every layer."
+        )
+        warnings.warn(message, RoleAlignWarning, stacklevel=3)

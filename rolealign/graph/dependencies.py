@@ -1,0 +1,59 @@
+"""The dependency tree of a sentence, as the graph keeps it: CoNLL-U lines."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
+
+
+class Dependencies:
+    """The words of a CoNLL-U sentence, indexed from 0. The root's head is -1."""
+
+    def __init__(self, conllu: str) -> None:
+        lines = (line.split("\t") for line in conllu.split("\n") if not line.startswith("#"))
+        self.tokens = [cells for cells in lines if cells[ID].isdecimal()]
+
+    @cached_property
+    def heads(self) -> list[int] | None:
+        """None unless every word leads to a root."""
+        count = len(self.tokens)
+        if not all(token[HEAD].isdecimal() and len(token[HEAD]) < 9 for token in self.tokens):
+            return None
+        heads = [int(token[HEAD]) - 1 for token in self.tokens]
+        rooted = {-1}
+        for word in range(count):
+            path = set()
+            while word not in rooted:
+                if word in path or word >= count:
+                    return None
+                path.add(word)
+                word = heads[word]
+            rooted |= path
+        return heads
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.tokens]
+        for word, head in enumerate(self.heads or ()):
+            if head >= 0:
+                children[head].append(word)
+        return children
+
+    def governor(self, word: int) -> int:
+        return self.heads[word] if self.heads else -1
+
+    def relation(self, word: int) -> str:
+        """The word's relation without its subtype."""
+        return self.tokens[word][DEPREL].partition(":")[0]
+
+    def subtree(self, word: int) -> set[int]:
+        words = [word]
+        for member in words:
+            words.extend(self.children[member])
+        return set(words)
+
+    def head_of(self, span: Iterable[int]) -> int:
+        """The word that governs most of `span`, among those attached outside it."""
+        words = set(span)
+        tops = sorted(word for word in words if self.governor(word) not in words)
+        return max(tops, key=lambda top: (self.relation(top) != "punct", len(self.subtree(top) & words)))

@@ -1,0 +1,84 @@
+"""The columns of every table of the graph, and their types."""
+
+LABEL, TEXT, INDEX, FLAG, RATING, NUMBER = "category", "string", "Int32", "boolean", "Int8", "Float64"
+
+SCHEMES = ("propbank", "verbnet", "verbnet_group", "framenet")
+#: A column named `<scheme><suffix>` says how that scheme's label came about, and is no scheme itself.
+COMPANIONS = ("_source", "_reason", "_candidates", "_map", "_confidence")
+RATING_PREFIXES = ("spr_", "adjunct_")
+
+
+def _columns(names: str, **others: str) -> dict[str, str]:
+    return {name: others.get(name, INDEX if name == "line" else LABEL) for name in names.split()}
+
+
+TABLES = {
+    "sentences": _columns(
+        "document sentence treebank sent_id split words tree conllu extra_columns file line",
+        sentence=INDEX,
+        sent_id=TEXT,
+        words=TEXT,
+        tree=TEXT,
+        conllu=TEXT,
+    ),
+    "propositions": _columns(
+        "sentence_id predicate word lemma roleset verbnet_class verbnet_class_source framenet_frame"
+        " framenet_frame_source voice inflection sense annotator path treebank predicate_pointer"
+        " predicate_span links layers file line",
+        sentence_id=INDEX,
+        predicate=INDEX,
+        word=INDEX,
+    ),
+    "arguments": _columns(
+        "proposition propbank propbank_source preposition tag verbnet verbnet_source verbnet_group"
+        " verbnet_group_source framenet framenet_source function function_source deprel text head head_word"
+        " span parts position pointer treebank split layers file line",
+        proposition=INDEX,
+        head_word=INDEX,
+        position=INDEX,
+    ),
+    "judgments": _columns(
+        "argument property annotator protocol dataset pilot passes_filters grammatical response applicable"
+        " file line",
+        argument=INDEX,
+        pilot=FLAG,
+        passes_filters=FLAG,
+        grammatical=RATING,
+        response=RATING,
+        applicable=FLAG,
+    ),
+    "findings": _columns("code file line message", message=TEXT),
+    "rolesets": _columns("roleset predicate name version file line"),
+    "roles": _columns("entry roleset propbank description tag version file line", entry=INDEX),
+    "aliases": _columns("entry roleset alias pos propbank version file line", entry=INDEX),
+    "classes": _columns("verbnet_class name parent version file line"),
+    "members": _columns("verbnet_class lemma senses wordnet version file line"),
+    "class_roles": _columns("verbnet_class verbnet inherited version file line", inherited=FLAG),
+    "links": _columns(
+        "source version roleset lemma propbank verbnet_class verbnet framenet_frame framenet file line"
+    ),
+}
+
+#: What `to_frame` takes from the tables above an argument.
+SENTENCE_COLUMNS = ("document", "sentence")
+PROPOSITION_COLUMNS = (
+    "predicate",
+    "lemma",
+    "roleset",
+    "verbnet_class",
+    "verbnet_class_source",
+    "framenet_frame",
+    "framenet_frame_source",
+    "voice",
+)
+#: Columns of `to_frame` that are computed from others.
+DERIVED_COLUMNS = ("section", "core")
+#: Columns that say where a row was read, and so change when it is written and read again.
+ORIGIN_COLUMNS = ("layers", "file", "line")
+
+
+def dtype_of(table: str, column: str) -> str | None:
+    """The type of a known column, or None for a user's own."""
+    if column.startswith(RATING_PREFIXES) and table == "arguments":
+        return RATING
+    return NUMBER if column.endswith("_confidence") else TABLES[table].get(column)

@@ -1,0 +1,37 @@
+"""Sets of word indexes as text, such as `3-5,8`, and the `C-` and `R-` parts of an argument."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+MAX_WORDS = 5000
+
+
+def runs(words: Iterable[int]) -> list[tuple[int, int]]:
+    """The first and last index of each unbroken stretch."""
+    groups = groupby(enumerate(sorted(set(words))), key=lambda pair: pair[1] - pair[0])
+    return [(run[0][1], run[-1][1]) for run in (list(group) for _, group in groups)]
+
+
+def encode(words: Iterable[int]) -> str | None:
+    return ",".join(f"{first}-{last}" if last > first else str(first) for first, last in runs(words)) or None
+
+
+def decode(span: str | None) -> list[int]:
+    """The inverse of `encode`; raises ValueError for anything else."""
+    words: list[int] = []
+    for run in span.split(",") if span else ():
+        first, _, last = run.partition("-")
+        start, end = int(first), int(last or first)
+        if not 0 <= start <= end < MAX_WORDS or len(words) > MAX_WORDS:
+            raise ValueError(f"{span!r} is no span of words")
+        words.extend(range(start, end + 1))
+    return words
+
+
+def encode_parts(parts: Iterable[tuple[str, Iterable[int]]]) -> str | None:
+    """`[("C", [7]), ("R", [3])]` becomes `C:7 R:3`."""
+    return " ".join(sorted(f"{kind}:{span}" for kind, words in parts if (span := encode(words)))) or None
+
+
+def decode_parts(parts: str | None) -> list[tuple[str, list[int]]]:
+    return [(part[0], decode(part[2:])) for part in (parts or "").split()]

@@ -1,0 +1,170 @@
+"""Typed, read-only views of single rows of the graph."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, overload
+
+from rolealign.errors import unknown
+from rolealign.graph import drawing, schema, spans
+from rolealign.graph.graph import Graph
+
+if TYPE_CHECKING:
+    from nltk import Tree
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, repr=False)
+class _View:
+    _graph: Graph
+    id: int
+    _table: ClassVar[str]
+
+    def _cell(self, column: str) -> Any:
+        return self._graph.cell(self._table, column, self.id)
+
+
+class _Column(Generic[T]):
+    """An attribute that reads the column of its own name."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, view: _View | None, owner: type) -> T | None:
+        value: T | None = None if view is None else view._cell(self._name)
+        return value
+
+    def __set__(self, view: _View, value: object) -> None:
+        raise AttributeError(f"{self._name} is read-only")
+
+
+class Views(Sequence[T]):
+    """A sequence of views, each made when it is asked for."""
+
+    def __init__(self, view: Callable[[Graph, int], T], graph: Graph, rows: range) -> None:
+        self._view, self._graph, self._rows = view, graph, rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[T]: ...
+    def __getitem__(self, index: int | slice) -> T | Sequence[T]:
+        if isinstance(index, slice):
+            return Views(self._view, self._graph, self._rows[index])
+        return self._view(self._graph, self._rows[index])
+
+    def __repr__(self) -> str:
+        return repr(list(self)) if len(self) <= 10 else f"[{self[0]!r}, … {len(self):,} in all]"
+
+
+class Sentence(_View):
+    """A sentence. It has words only if a treebank was read."""
+
+    _table = "sentences"
+    document = _Column[str]()
+    sentence = _Column[int]()
+    sent_id = _Column[str]()
+
+    @property
+    def words(self) -> tuple[str, ...] | None:
+        """The words, without traces."""
+        words = self._cell("words")
+        return tuple(words.split("\t")) if words else None
+
+    @property
+    def text(self) -> str | None:
+        return " ".join(self.words) if self.words else None
+
+    @property
+    def tree(self) -> "Tree | None":
+        """The constituency tree, with its traces."""
+        from nltk import Tree
+
+        return Tree.fromstring(self._cell("tree")) if self._cell("tree") else None
+
+    @property
+    def propositions(self) -> Sequence["Proposition"]:
+        return Views(Proposition, self._graph, self._graph.propositions_of(self.id))
+
+    def __repr__(self) -> str:
+        return f"<Sentence {self.document} {self.sentence}>"
+
+
+class Proposition(_View):
+    """A predicate with its arguments. `predicate` counts traces, as PropBank does; `word` does not."""
+
+    _table = "propositions"
+    predicate = _Column[int]()
+    word = _Column[int]()
+    lemma = _Column[str]()
+    roleset = _Column[str]()
+    verbnet_class = _Column[str]()
+    framenet_frame = _Column[str]()
+    voice = _Column[str]()
+
+    @property
+    def sentence(self) -> Sentence:
+        return Sentence(self._graph, self._cell("sentence_id"))
+
+    @property
+    def arguments(self) -> Sequence["Argument"]:
+        return Views(Argument, self._graph, self._graph.arguments_of(self.id))
+
+    def __repr__(self) -> str:
+        sentence = self.sentence
+        return f"<Proposition {self.roleset or self.lemma} in {sentence.document} {sentence.sentence}>"
+
+    def _repr_html_(self) -> str:
+        layers = [*(name for name in self._graph.schemes if name != "verbnet_group"), "function"]
+        arguments = [(argument.words, [argument[name] for name in layers]) for argument in self.arguments]
+        names = {"propbank": self.roleset, "verbnet": self.verbnet_class, "framenet": self.framenet_frame}
+        predicate = (self.word, [names.get(layer) for layer in layers])
+        return drawing.stacked(self.sentence.words, layers, predicate, arguments, self.lemma)
+
+
+class Argument(_View):
+    """An argument of a proposition. `argument["column"]` reads any column of its own, such as a user's scheme."""
+
+    _table = "arguments"
+    propbank = _Column[str]()
+    verbnet = _Column[str]()
+    verbnet_group = _Column[str]()
+    framenet = _Column[str]()
+    function = _Column[str]()
+    deprel = _Column[str]()
+    text = _Column[str]()
+    head = _Column[str]()
+    pointer = _Column[str]()
+
+    def __getitem__(self, column: str) -> Any:
+        if column not in self._graph.arguments:
+            raise unknown("argument column", column, self._graph.arguments.columns)
+        return self._cell(column)
+
+    @property
+    def proposition(self) -> Proposition:
+        return Proposition(self._graph, self._cell("proposition"))
+
+    @property
+    def words(self) -> tuple[int, ...] | None:
+        """Indexes into the sentence's words."""
+        return tuple(spans.decode(self._cell("span"))) or None
+
+    @property
+    def ratings(self) -> dict[str, int]:
+        """The proto-role properties that were judged: 1 to 5, or 0 for not applicable."""
+        rated = (name for name in self._graph.arguments.columns if name.startswith(schema.RATING_PREFIXES))
+        return {name.removeprefix("spr_"): value for name in rated if (value := self._cell(name)) is not None}
+
+    def context(self) -> str | None:
+        """The sentence with this argument in [brackets] and its predicate in *stars*."""
+        proposition = self.proposition
+        words = proposition.sentence.words
+        return drawing.marked(words, proposition.word, self.words) if words and self.words else None
+
+    def __repr__(self) -> str:
+        named = (self._cell(name) for name in self._graph.schemes if name != "verbnet_group")
+        return f"<Argument {'='.join(filter(None, named))}{f' {self.text!r}' if self.text else ''}>"
