@@ -1,0 +1,93 @@
+"""The linking models against their plain counterparts, on SPR1.0 and one core.
+
+    python benchmarks/linking.py [SOURCE ...]
+
+Without sources it reads spr/protoroles_eng_pb.tar.gz under ROLEALIGN_DATA. Times are CPU seconds. The exit
+status is 1 if a ratio misses its target.
+"""
+
+import os
+import sys
+from pathlib import Path
+from time import process_time
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
+from threadpoolctl import threadpool_limits
+
+from rolealign import Corpus, RoleAlignError, linking
+from rolealign.linking.folds import deal
+from rolealign.linking.learners import ALPHAS
+from rolealign.linking.population import Population, rating_columns
+from rolealign.linking.sprolim.fitting import SOLVERS, merge_equal
+from rolealign.linking.sprolim.observations import Observations
+
+
+def cross_validation(corpus: Corpus) -> bool:
+    """SPR ratings, local, 10 × 10 folds × 6 α. GridSearchCV gets the same outer and inner folds."""
+    start = process_time()
+    result = linking.evaluate(corpus, "spr", "local")
+    ours = process_time() - start
+
+    population = Population.of(corpus)
+    x = population.frame[rating_columns(population.properties)].to_numpy(float)
+    y, outer = population.subject.astype(int), result.predictions["fold"].to_numpy()
+    start, scores = process_time(), []
+    for fold in range(10):
+        train = np.flatnonzero(outer != fold)
+        inner = PredefinedSplit(deal(y[train], train, 10, np.random.default_rng(0)))
+        grid = {"C": [1 / alpha for alpha in ALPHAS]}
+        search = GridSearchCV(LogisticRegression(max_iter=1000), grid, scoring="f1_macro", cv=inner)
+        predicted = search.fit(x[train], y[train]).predict(x[outer == fold])
+        scores.append(f1_score(y[outer == fold], predicted, labels=[1, 0], average=None))
+    theirs = process_time() - start
+    gap = np.abs(np.mean(scores, axis=0) - result.scores["f1"]).max()
+    print(f"Nested cross-validation: {ours:.2f} s, GridSearchCV {theirs:.2f} s")
+    print(f"  {theirs / ours:.1f} times as fast (target 5); F1 differs by {gap:.4f} (target 0.002)")
+    return bool(theirs >= 5 * ours and gap <= 0.002)
+
+
+def solvers(corpus: Corpus, seeds: int = 5) -> bool:
+    """Six roles. Each seed gives AdaGrad one run, and the default solver its restarts until it is as good.
+
+    AdaGrad's clock stops as soon as it is within one nat of where it ends.
+    """
+    model = linking.Sprolim()
+    counts = merge_equal(Observations.of(Population.of(corpus), model.types).counts())[0]
+
+    def trace(solver: str, seed: int, restarts: int):
+        start = process_time()
+        for restart in range(restarts):
+            rng = np.random.default_rng([seed, model.n_roles, restart])
+            for fit in SOLVERS[solver](counts, model.n_roles, rng, max_iter=model.max_iter, tol=model.tol):
+                yield process_time() - start, fit.log_likelihood
+
+    ratios = []
+    for seed in range(seeds):
+        steps = list(trace("adagrad", seed, 1))
+        final = steps[-1][1]
+        theirs = next(time for time, score in steps if score >= final - 1)
+        ours = next((time for time, score in trace("em", seed, model.n_init) if score >= final), np.inf)
+        ratios.append(theirs / ours)
+        print(f"Seed {seed}: AdaGrad ends at {final:,.0f} in {theirs:.2f} s; EM passes that in {ours:.2f} s")
+    print(
+        f"  median {np.median(ratios):.1f} times sooner (target 10); from {min(ratios):.1f} to"
+        f" {max(ratios):.1f}"
+    )
+    return bool(np.median(ratios) >= 10)
+
+
+def main() -> int:
+    default = Path(os.environ.get("ROLEALIGN_DATA", ".")) / "spr" / "protoroles_eng_pb.tar.gz"
+    try:
+        corpus = Corpus.read(*(sys.argv[1:] or [default]))
+    except RoleAlignError as error:
+        sys.exit(f"{error}\nSet ROLEALIGN_DATA, or name the SPR1.0 archive.")
+    with threadpool_limits(1):
+        return 0 if all([cross_validation(corpus), solvers(corpus)]) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

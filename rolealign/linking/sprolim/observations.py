@@ -1,0 +1,60 @@
+"""Arguments as the arrays that SPROLIM counts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rolealign.errors import RoleAlignError
+from rolealign.linking.arrays import Floats, Ints, Mask
+from rolealign.linking.population import Population, rating_columns
+from rolealign.linking.sprolim.likelihood import UNSEEN, count
+
+TYPES = ("roleset", "lemma")
+
+
+def argument_types(frame: pd.DataFrame, types: str) -> tuple[Ints, pd.MultiIndex]:
+    """Each argument's type, and the types as (verb, label) in sorted order.
+
+    A verb without a roleset counts as `lemma.XX`, as in PropBank. An argument without a verb or a label
+    cannot be matched with any other, and is a type of its own.
+    """
+    verb, label = frame["lemma"].astype("string"), frame["propbank"].astype("string")
+    if types == "roleset":
+        verb = frame["roleset"].astype("string").fillna(verb + ".XX")
+    alone = "argument " + frame.index.to_series().astype("string")
+    keys = pd.MultiIndex.from_arrays([verb.fillna(alone), label.fillna(alone)])
+    codes, distinct = keys.factorize(sort=True)
+    return codes, distinct.set_names(["verb", "label"])
+
+
+def rating_array(frame: pd.DataFrame, properties: Sequence[str]) -> Ints:
+    """Arguments × properties: 0 for not applicable, 1 to 5, or `UNSEEN`."""
+    values = frame.reindex(columns=rating_columns(properties)).to_numpy(float, na_value=np.nan)
+    if not (np.isin(values, range(6)) | np.isnan(values)).all():
+        raise RoleAlignError("SPROLIM needs whole ratings from 1 to 5, with 0 for not applicable")
+    return np.asarray(np.nan_to_num(values, nan=UNSEEN), dtype=int)
+
+
+class Observations(NamedTuple):
+    """One row per argument, with the names of the types and of the properties."""
+
+    types: Ints
+    ratings: Ints
+    subject: Ints
+    type_names: pd.MultiIndex
+    properties: tuple[str, ...]
+
+    @classmethod
+    def of(cls, population: Population, types: str) -> "Observations":
+        codes, names = argument_types(population.frame, types)
+        ratings = rating_array(population.frame, population.properties)
+        return cls(codes, ratings, population.subject.astype(int), names, population.properties)
+
+    def counts(self) -> Floats:
+        return count(self.types, self.ratings, self.subject, len(self.type_names))
+
+    def without_positions(self, hidden: Mask | bool = True) -> "Observations":
+        """These observations with the positions of the `hidden` arguments, or of all, taken out."""
+        return self._replace(subject=np.where(hidden, UNSEEN, self.subject))

@@ -1,0 +1,170 @@
+"""All five experiments of White et al. on one corpus."""
+
+import copy
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from rolealign.corpus import Corpus
+from rolealign.graph.provenance import Provenance
+from rolealign.linking import dowty, representations
+from rolealign.linking.experiment import LEAK, Experiment
+from rolealign.linking.population import Population
+from rolealign.linking.protocols import PROTOCOLS, Mixtures
+from rolealign.linking.results import Evaluation
+from rolealign.linking.scopes import SCOPES
+from rolealign.linking.splitting import TooFewError
+from rolealign.linking.sprolim.estimator import Sprolim, template
+from rolealign.linking.sprolim.selection import RoleSelection, select_among
+from rolealign.progress import track
+from rolealign.stats.reportable import Reportable
+
+FULL = "full"
+
+
+class Key(NamedTuple):
+    """One evaluation. `data` is `"full"` or `"<scheme> subset"`; only mixtures have a `protocol`."""
+
+    data: str
+    representation: str
+    scope: str
+    protocol: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Study(Reportable):
+    """What `replicate` found. `write` gives the page of `rolealign link`.
+
+    `evaluations` and `unseen_verbs` (the same with folds by verb) are keyed by (data, representation, scope,
+    protocol). Without ratings, `selection` and `correlations` are None.
+    """
+
+    _report = "linking"
+
+    evaluations: Mapping[Key, Evaluation] = field(repr=False)
+    unseen_verbs: Mapping[Key, Evaluation] = field(repr=False)
+    selection: RoleSelection | None = field(repr=False)
+    correlations: pd.DataFrame | None = field(repr=False)
+    notices: tuple[str, ...]
+    settings: Mapping[str, Any]
+    provenance: Provenance = field(repr=False)
+    _populations: Mapping[str, Population] = field(repr=False)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """The `scores` of every evaluation in one table."""
+        tables = [e.scores.reset_index().assign(**key._asdict()) for key, e in self.evaluations.items()]
+        table = pd.concat(tables, ignore_index=True)
+        return table[[*Key._fields, *table.columns.drop(list(Key._fields))]]
+
+
+def _variant(experiment: Experiment, **changes: Any) -> Experiment:
+    other = copy.copy(experiment)
+    vars(other).update(changes)
+    return other
+
+
+def _theories(full: Population, schemes: Sequence[str]) -> tuple[dict[str, Population], list[Key], list[str]]:
+    """Schemes that label every argument run on the full set. Each other one has a subset, shared with
+    the schemes that label the same arguments, on which all the complete ones run too.
+    """
+    populations, notices = {FULL: full}, []
+    own: dict[str, list[str]] = {FULL: []}
+    for scheme in schemes:
+        labelled = full.frame[scheme].notna()
+        if not (labelled & full.subject).any():
+            notices.append(f"No subject in these data has a {scheme} label, so that scheme is left out.")
+            continue
+        subset = full.labelled(scheme)
+        same = (name for name, other in populations.items() if other.frame.index.equals(subset.frame.index))
+        data = next(same, f"{scheme} subset")
+        populations.setdefault(data, subset)
+        own.setdefault(data, []).append(f"scheme:{scheme}" if scheme in representations.BUILT_IN else scheme)
+    rated = (["spr"] if full.properties else []) + (["dowty"] if dowty.usable(full.properties) else [])
+    keys = [
+        Key(data, representation, scope)
+        for scope in SCOPES
+        for data in populations
+        for representation in dict.fromkeys([*own[FULL], *own[data], *rated, "majority"])
+    ]
+    return populations, keys, notices
+
+
+def replicate(
+    corpus: Corpus,
+    *,
+    schemes: Sequence[str] | None = None,
+    n_roles: Iterable[int] = range(1, 11),
+    sprolim: Sprolim | None = None,
+    folds: int = 10,
+    group: str | None = None,
+    random_state: int = 0,
+    n_jobs: int | None = None,
+    progress: bool = False,
+) -> Study:
+    """Run the classifiers for `schemes`, the ratings and the baselines, then SPROLIM at the best `n_roles`.
+
+    By default the schemes are all but FrameNet, whose labels mean nothing outside their frame. If PropBank
+    labels most of the arguments, the others are left out, so that all theories meet the same data.
+    """
+    sprolim = template(sprolim, random_state)
+    sprolim.set_params(n_jobs=n_jobs or sprolim.n_jobs, progress=progress)
+    base = Experiment(
+        corpus, folds=folds, group=group, sprolim=sprolim, random_state=random_state, n_jobs=n_jobs
+    )
+    full = base._population
+    if full.frame["propbank"].notna().mean() > 0.5:
+        full = full.labelled("propbank")
+    if schemes is None:
+        schemes = [name for name in full.schemes if name != "framenet"]
+    schemes = [schemes] if isinstance(schemes, str) else list(dict.fromkeys(schemes))
+    for scheme in schemes:
+        representations.scheme_of(f"scheme:{scheme}", full.schemes)
+    populations, keys, notices = _theories(full, schemes)
+    experiments = {data: _variant(base, _population=own) for data, own in populations.items()}
+
+    def run(keys: Sequence[Key], description: str, **changes: Any) -> dict[Key, Evaluation]:
+        results = {}
+        for key in track(keys, description, show=progress):
+            experiment = _variant(experiments[key.data], **changes)
+            try:
+                results[key] = experiment._evaluate(key.representation, key.scope, key.protocol or "hidden")
+            except TooFewError as error:
+                if not changes and key == Key(FULL, "majority", "local"):
+                    raise
+                notices.append(f"Some results on the {key.data} data are left out: {error}.")
+            else:
+                notices.extend(notice for notice in results[key].notices if notice != LEAK)
+        return results
+
+    evaluations = run(keys, "Traditional linking models")
+    learned = [key for key in evaluations if key.representation not in ("dowty", "majority")]
+    again = [key for key in learned if key.scope != "sequence" and group != "verb"]
+    unseen = run(again, "Unseen verbs", _group="verb")
+    selection = correlations = None
+    settings = {
+        "schemes": schemes,
+        "folds": folds,
+        "group": group,
+        "seed": random_state,
+        **base._learner.describe(),
+    }
+    if full.properties:
+        selection = select_among(full, n_roles, sprolim)
+        best = selection.best
+        if "propbank" in full.schemes and full.frame["propbank"].notna().any():
+            correlations = best._correlations(full, "propbank")
+        keys = [
+            Key(FULL, shape, scope, protocol)
+            for protocol in PROTOCOLS
+            for scope in SCOPES
+            for shape in representations.MIXTURES
+            if scope != "sequence" or (shape, protocol) == ("simplex", "hidden")
+        ]
+        mixtures = Mixtures(full, best, sprolim.n_jobs, seen=best)
+        evaluations |= run(keys, "Natural roles as a linking theory", _sprolim=best, _mixtures=mixtures)
+        settings |= {"sprolim": best._fitted().settings, "properties": ", ".join(full.properties)}
+    notes = tuple(dict.fromkeys(notices))
+    return Study(evaluations, unseen, selection, correlations, notes, settings, full.provenance, populations)

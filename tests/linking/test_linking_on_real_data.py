@@ -1,0 +1,66 @@
+"""Expected values come from a separate plain script on the same files, never from the paper."""
+
+import numpy as np
+import pytest
+
+from rolealign import Corpus
+from rolealign.linking import Experiment, Sprolim, replicate
+
+
+@pytest.fixture(scope="module")
+def spr1(data):
+    return Corpus.read(data / "spr" / "protoroles_eng_pb.tar.gz")
+
+
+@pytest.fixture(scope="module")
+def experiment(wsj):
+    return Experiment(wsj, sprolim=Sprolim(6, types="lemma"), n_jobs=2)
+
+
+def test_the_archive_alone(spr1):
+    experiment = Experiment(spr1)
+    assert (experiment.positions.sum(), experiment.clauses.sum()) == (9563, 5058)
+    assert len(experiment.evaluate("majority", "global").predictions) == 2 * 4499
+    model = Sprolim(1, n_init=1).fit(spr1)
+    assert len(model.mixtures_) == 3478
+    assert (model.log_likelihood_, model.aic_) == pytest.approx((-173_835, 347_751), abs=1)
+
+
+@pytest.mark.parametrize(
+    ("representation", "protocol", "local", "pairs"),
+    [
+        ("propbank", "hidden", [0.870, 0.885], 0.983),
+        ("spr", "hidden", [0.837, 0.842], 0.921),
+        ("verbnet", "hidden", [0.873, 0.849], 0.967),
+        ("discrete", "paper", [0.81, 0.83], 0.90),
+        ("simplex", "paper", [0.85, 0.85], 0.98),
+        ("ball", "paper", [0.86, 0.85], 0.97),
+        ("simplex", "hidden", [0.83, 0.82], 0.96),
+        ("simplex", "properties", [0.79, 0.79], 0.95),
+    ],
+)
+def test_classifiers(experiment, representation, protocol, local, pairs):
+    found = [experiment.evaluate(representation, scope, protocol=protocol) for scope in ("local", "global")]
+    assert [*found[0].scores["f1"], found[1].macro_f1] == pytest.approx([*local, pairs], abs=0.015)
+
+
+def test_instigation_is_the_strongest_sign_of_a_subject(experiment):
+    assert experiment.evaluate("spr").coefficients["mean"].idxmax() == "instigation"
+
+
+def test_five_seeds_reach_a_good_optimum_and_agree(spr1):
+    found = [Sprolim(6, random_state=seed, n_jobs=2).fit(spr1).log_likelihood_ for seed in range(5)]
+    assert min(found) >= -105_871
+    assert np.ptp(found) <= 500
+
+
+def test_every_experiment_runs_on_ewt(ewt):
+    study = replicate(ewt, n_roles=[3], sprolim=Sprolim(n_init=1), folds=3, n_jobs=2)
+    assert len(study.selection.best.properties_) == 14
+    assert not any(section["missing"] for section in study.to_dict()["sections"])
+    f1 = {
+        key[1]: e.macro_f1
+        for key, e in study.evaluations.items()
+        if (key.data, key.scope) == ("full", "global")
+    }
+    assert f1["propbank"] > f1["spr"] > f1["dowty"] > f1["majority"]

@@ -1,0 +1,68 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
+
+from rolealign.linking import maxent, scopes
+from rolealign.linking.folds import deal
+
+
+def problem(n_classes, width, n=400, seed=0):
+    rng = np.random.default_rng(seed)
+    x = rng.integers(0, 3, (n, width)).astype(float)
+    return x, (x[:, :4] @ rng.normal(size=(4, n_classes)) + rng.gumbel(size=(n, n_classes))).argmax(axis=1)
+
+
+@pytest.mark.parametrize(("n_classes", "width"), [(2, 4), (3, 4), (2, 260)])
+def test_the_fit_is_scikit_learns(n_classes, width):
+    x, y = problem(n_classes, width)
+    ours = maxent.fit(sparse.csr_array(x), y, n_classes, [2.0], np.zeros(len(y), int))
+    theirs = LogisticRegression(C=0.5, tol=1e-10, solver="newton-cg", max_iter=1000).fit(x, y)
+    np.testing.assert_allclose(ours.coefficients, theirs.coef_, atol=1e-3)
+    np.testing.assert_allclose(ours.probabilities(sparse.csr_array(x)), theirs.predict_proba(x), atol=1e-3)
+
+
+@pytest.mark.parametrize(("n_classes", "seed"), [(2, 1), (2, 2), (3, 3)])
+def test_alpha_is_the_one_that_grid_search_picks(n_classes, seed):
+    x, y = problem(n_classes, 25, n=150, seed=seed)
+    alphas, folds = [0.01, 1, 10, 100], np.arange(len(y)) % 4
+    model = LogisticRegression(solver="newton-cholesky", tol=1e-8)
+    search = GridSearchCV(
+        model, {"C": [1 / a for a in alphas]}, scoring="f1_macro", cv=PredefinedSplit(folds)
+    )
+    assert (
+        maxent.fit(sparse.csr_array(x), y, n_classes, alphas, folds).alpha
+        == alphas[search.fit(x, y).best_index_]
+    )
+
+
+def test_a_class_that_training_lacks_gets_no_probability():
+    x, y = problem(2, 4)
+    model = maxent.fit(sparse.csr_array(x), y, 3, [0.1, 1], np.arange(len(y)) % 3)
+    assert model.probabilities(sparse.csr_array(x))[:, 2].max() < 1e-4
+
+
+def test_folds_are_stratified():
+    labels = np.repeat([0, 1, 2], [103, 51, 10])
+    folds = deal(labels, np.arange(len(labels)), 10, np.random.default_rng(0))
+    assert [np.ptp(np.bincount(folds[labels == label], minlength=10)) for label in range(3)] == [1, 1, 0]
+
+
+def test_folds_keep_groups_whole_and_stay_even():
+    rng = np.random.default_rng(0)
+    groups = rng.integers(60, size=600)
+    folds = deal(rng.integers(2, size=600), groups, 5, rng)
+    assert len(set(zip(groups, folds, strict=True))) == 60
+    assert np.ptp(np.bincount(folds)) < 10
+
+
+def test_one_subject_agrees_with_listing_every_sequence():
+    p = np.random.default_rng(0).dirichlet([1, 1, 1], 3)
+    weights = {s: p[range(3), s].prod() for s in product(range(3), repeat=3) if s.count(0) == 1}
+    expected = [[sum(w for s, w in weights.items() if s[i] == c) for c in range(3)] for i in range(3)]
+    marginal, best = scopes.one_subject(p, np.zeros(3, int), 0)
+    np.testing.assert_allclose(marginal, np.array(expected) / sum(weights.values()))
+    assert tuple(best) == max(weights, key=weights.get)
