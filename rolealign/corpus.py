@@ -11,6 +11,7 @@ import pandas as pd
 
 from rolealign import cache, datasets
 from rolealign.align.building import build
+from rolealign.convert import converting
 from rolealign.errors import RoleAlignError
 from rolealign.formats import reading, table, writing
 from rolealign.formats.records import Records
@@ -44,6 +45,12 @@ def _assemble(
     return build(records, replace(provenance, resources=provenance.resources + resources))
 
 
+def _training(train: "Corpus | None") -> Graph | None:
+    if train is not None and not isinstance(train, Corpus):
+        raise RoleAlignError(f"train is a Corpus, such as Corpus.load('wsj'), not {type(train).__name__}")
+    return None if train is None else train._graph
+
+
 class Corpus:
     """Sentences, propositions and arguments with all their layers. No method changes a corpus; most return another.
 
@@ -67,14 +74,11 @@ class Corpus:
 
         def read() -> Graph:
             graph = _assemble(dataset.paths, None)
-            return cls(graph)._with_mapped_roles() if name == "ewt" else graph
+            return cls(graph).convert(to="verbnet")._graph if name == "ewt" else graph
 
         graph = cache.cached(name, dataset.paths, read)
         notices = (*dataset.notices, *graph.provenance.notices)
         return cls._checked(graph.changed(replace(graph.provenance, dataset=name, notices=notices)), strict)
-
-    def _with_mapped_roles(self) -> Graph:
-        return self._graph
 
     @classmethod
     def read(cls, *sources: PathLike, format: str | None = None, strict: bool = False) -> "Corpus":
@@ -172,6 +176,24 @@ class Corpus:
         for each argument, or a function from `to_frame()` to those.
         """
         return Corpus(schemes.add_scheme(self._graph, name, labels, source))
+
+    def convert(
+        self,
+        to: str = "verbnet",
+        *,
+        policy: str = "unique",
+        train: "Corpus | None" = None,
+        min_confidence: float | None = None,
+        overwrite: bool = False,
+        maps: Sequence[str] | None = None,
+    ) -> "Corpus":
+        """Infer labels of the scheme `to`, each with its source, candidates and, failing a label, the reason.
+
+        `policy` is `unique`, `first`, `frequent` or `predict`; the last two learn from `train`. Labels of an earlier
+        conversion are replaced, and annotations only with `overwrite`. `maps` picks and orders the maps.
+        """
+        settings = converting.Settings(to, policy, _training(train), min_confidence, maps)
+        return Corpus(converting.convert(self._graph, settings, overwrite=overwrite))
 
     def aggregate_judgments(
         self, how: str = "median", *, protocols: Collection[str] | None = None, pilots: bool = True

@@ -1,0 +1,1 @@
+"""Conversion between role schemes, and what the maps behind it say."""

@@ -1,0 +1,123 @@
+"""A conversion from start to end: its settings checked, each case decided, and the graph rewritten."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from numbers import Real
+
+from rolealign.convert import applying, frequencies, notices, policies
+from rolealign.convert.cases import GROUP_OF, Cases, gather
+from rolealign.convert.maps import Maps
+from rolealign.convert.names import Names
+from rolealign.convert.policies import Decision
+from rolealign.convert.routes import Route, route
+from rolealign.errors import RoleAlignError, unknown
+from rolealign.graph import schema
+from rolealign.graph.graph import Graph
+
+POLICIES = ("unique", "first", "frequent", "predict")
+_TRAINED = ("frequent", "predict")
+#: Columns that only `predict` looks at.
+_SYNTAX = ("preposition", "tag", "function", "voice")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The arguments of `Corpus.convert`."""
+
+    to: str
+    policy: str
+    train: Graph | None = None
+    min_confidence: float | None = None
+    maps: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.to not in schema.SCHEMES:
+            raise unknown("scheme", self.to, schema.SCHEMES)
+        if self.policy not in POLICIES:
+            raise unknown("policy", self.policy, POLICIES)
+        if self.policy in _TRAINED and self.train is None:
+            raise RoleAlignError(
+                f"the policy {self.policy} learns from annotated roles; give a corpus that has them, such as"
+                " wsj, as `train` (--train)"
+            )
+        if self.policy not in _TRAINED and self.train is not None:
+            raise RoleAlignError(f"the policy {self.policy} needs no training; choose frequent or predict")
+        if (least := self.min_confidence) is not None:
+            if self.policy != "predict":
+                raise RoleAlignError(
+                    "only the policy predict gives a confidence; choose it, or set no minimum"
+                )
+            if not isinstance(least, Real) or not 0 <= least <= 1:
+                raise RoleAlignError(f"the minimum confidence is a probability from 0 to 1, not {least!r}")
+
+    @property
+    def target(self) -> str:
+        return "verbnet" if self.to == "verbnet_group" else self.to
+
+    def described(self) -> dict[str, object]:
+        """What provenance records."""
+        made = self.train and self.train.provenance
+        train = made and " ".join(
+            [
+                *([made.dataset] if made.dataset else []),
+                *(f"{each.name}@{each.sha256[:12]}" for each in made.resources),
+                *made.steps,
+            ]
+        )
+        optional = {"train": train, "min_confidence": self.min_confidence, "maps": self.maps}
+        return {"to": self.to, "policy": self.policy, **{k: v for k, v in optional.items() if v is not None}}
+
+
+def _route(graph: Graph, maps: Maps, settings: Settings) -> Route:
+    target = settings.target
+    sources = [scheme for scheme in ("propbank", "verbnet") if scheme != target]
+    source = next((scheme for scheme in sources if scheme in graph.schemes), None)
+    if source is None and len(graph.arguments):
+        raise RoleAlignError(f"no argument has a {' or '.join(sources)} label to convert to {target}")
+    linked = (maps.framenet or maps.elements) if target == "framenet" else maps.verbnet
+    if not linked and settings.train is None:
+        files = (
+            "VN-FNRoleMapping.txt with VNC-FNF.s, or the PropBank 3.4 frames"
+            if target == "framenet"
+            else "vnpbMappings, pb-vn2.json or the PropBank frames"
+        )
+        raise RoleAlignError(f"no map leads to {target} roles; read one with the corpus: {files}")
+    return route(maps, source or sources[0], target)
+
+
+def run(graph: Graph, settings: Settings, hidden: Sequence[str]) -> tuple[Maps, Route, Cases, list[Decision]]:
+    """Decide every case of `graph` without looking at the `hidden` columns."""
+    names = Names(graph, settings.train)
+    maps = Maps(graph, names, settings.maps)
+    way = _route(graph, maps, settings)
+    unused = [
+        *(() if settings.policy == "predict" else _SYNTAX),
+        *(("preposition", "tag") if way.target == "propbank" else ()),  # they are parts of PropBank's label
+        *(() if way.target == "framenet" else ("framenet", "framenet_frame")),
+    ]
+    cases = gather(graph, names, facts=(way.target, GROUP_OF[way.target]), hidden=[*hidden, *unused])
+    if settings.train is None:
+        choose = policies.unique if settings.policy == "unique" else policies.first
+        return maps, way, cases, [choose(way, case) for case in cases.distinct]
+    examples = gather(settings.train, names, facts=[*GROUP_OF, *GROUP_OF.values()], hidden=unused)
+    counts = frequencies.Frequencies(way, examples)
+    return maps, way, cases, [counts.decide(case) for case in cases.distinct]
+
+
+def convert(graph: Graph, settings: Settings, *, overwrite: bool = False) -> Graph:
+    """`graph` with labels of another scheme, and the explanation of each."""
+    provenance = graph.provenance.then(
+        "convert", **settings.described(), **({"overwrite": True} if overwrite else {})
+    )
+    target = settings.target
+    if settings.to == "verbnet_group" and "verbnet" in graph.schemes and settings.policy == "unique":
+        return graph.changed(provenance, arguments=applying.with_groups(graph.arguments))
+    hidden = [target, *([] if target == "propbank" else [GROUP_OF[target]])] if overwrite else []
+    maps, way, cases, decisions = run(graph, settings, hidden)
+    changed, used = applying.apply(graph, way, cases, decisions, overwrite=overwrite)
+    prefix = notices.prefix(target)
+    told = [
+        *(notice for notice in provenance.notices if not notice.startswith(prefix)),
+        *(prefix + notice for notice in notices.versions(graph, settings.train, maps, used)),
+    ]
+    return graph.changed(replace(provenance, notices=tuple(told)), **changed)

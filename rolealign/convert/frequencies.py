@@ -1,0 +1,84 @@
+"""The policy `frequent`: the class and the roles that annotators gave a roleset most often."""
+
+from collections import Counter, defaultdict
+from math import log
+
+from rolealign.convert import policies
+from rolealign.convert.cases import Case, Cases
+from rolealign.convert.maps import Map
+from rolealign.convert.policies import Decision
+from rolealign.convert.routes import Offer, Reading, Route, filled, fitting, nearest
+from rolealign.errors import RoleAlignError
+
+TRAIN = Map("train")
+Context = tuple[str | None, ...]
+
+
+class Frequencies:
+    """How often each source label had each target label, by context and by class, roleset or frame."""
+
+    def __init__(self, route: Route, examples: Cases) -> None:
+        self.route = route
+        self.groups: dict[Context, Counter[str | None]] = defaultdict(Counter)
+        self.pairs: dict[tuple[Context, str | None, str], Counter[str]] = defaultdict(Counter)
+        #: The cases with a pair of labels, and how often each occurs.
+        self.examples: list[tuple[Case, int]] = []
+        for case, count in zip(examples.distinct, examples.counts, strict=True):
+            both = zip(case.labels(route.source), case.labels(route.target), strict=True)
+            pairs = [(given, label) for given, label in both if given and label]
+            if pairs:
+                self.examples.append((case, count))
+            if pairs and (context := route.context(case)):
+                group = case.group(route.target)
+                self.groups[context][group] += count
+                for given, label in pairs:
+                    self.pairs[context, group, given][label] += count
+        if not self.examples:
+            raise RoleAlignError(
+                f"the training corpus has no argument annotated with both a {route.source} and a {route.target}"
+                " label; train on one that has, such as wsj"
+            )
+
+    def _seen(self, case: Case, context: Context, group: str | None) -> list[Counter[str]]:
+        return [
+            self.pairs.get((context, group, given or ""), Counter())
+            for given in case.labels(self.route.source)
+        ]
+
+    def _likelihood(self, case: Case, context: Context, group: str | None) -> float:
+        """Naive Bayes: the group's frequency, and for each label the share of its propositions that have it."""
+        total = self.groups[context][group]
+        given = case.labels(self.route.source)
+        seen = [each for each, label in zip(self._seen(case, context, group), given, strict=True) if label]
+        return log(total) + sum(log((each.total() + 0.01) / (total + 1)) for each in seen)
+
+    def readings(self, case: Case) -> list[Reading]:
+        """What the training corpus has for this case, the likeliest first, with gaps filled from the maps."""
+        target, context = self.route.target, self.route.context(case)
+        if context is None or context not in self.groups:
+            return []
+        found = []
+        for group in sorted(
+            self.groups[context], key=lambda group: (-self._likelihood(case, context, group), group or "")
+        ):
+            ranked = (
+                sorted(each, key=lambda label: (-each[label], label))
+                for each in self._seen(case, context, group)
+            )
+            found.append(
+                Reading(group, TRAIN, tuple(Offer(tuple(r), TRAIN) if r else Offer() for r in ranked))
+            )
+        if known := case.group(target):
+            found = nearest(found, target, known) or [each for each in found if each.group is None]
+        mapped = self.route.readings(case)
+        whole = [
+            filled(each, nearest(mapped, target, each.group) if each.group else mapped) for each in found
+        ]
+        return fitting(whole, case.labels(target))
+
+    def decide(self, case: Case) -> Decision:
+        """The likeliest reading that was seen, or else the policy `first`."""
+        if not (seen := self.readings(case)):
+            return policies.first(self.route, case)
+        readings = [*seen, *self.route.readings(case)]
+        return policies.decide(self.route, case, readings, seen[0].group, seen[0].offers)

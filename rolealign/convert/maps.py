@@ -1,0 +1,145 @@
+"""The links of every map that was read, reconciled and put in the order in which they are consulted."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import pandas as pd
+
+from rolealign import labels
+from rolealign.convert.names import Names, Roles, records
+from rolealign.errors import RoleAlignError, unknown
+from rolealign.graph.graph import Graph
+
+#: Each source of links in order of precedence, with the VerbNet that it was written for if it does not say.
+SOURCES = {
+    "semlink-xml": "3.2",
+    "semlink-2": "3.3",
+    "frames-3.4": None,
+    "frames-3.1": "3.2",
+    "frames-1": "2.1",
+    "verbnet": None,
+}
+
+
+class Map(NamedTuple):
+    """A source of links, and the version of VerbNet that they name."""
+
+    source: str
+    verbnet: str | None = None
+
+
+class Entry(NamedTuple):
+    """What one map says of one class or frame, the `group`: the roles there of each label."""
+
+    map: Map
+    group: str
+    roles: Roles
+
+
+def versioned(links: pd.DataFrame) -> pd.DataFrame:
+    """`links` with the VerbNet version of each link to a class, which few files state."""
+    implied = links["source"].astype(object).map(SOURCES)
+    numbered = links["file"][links["verbnet"].isin(["Theme1", "Patient1", "Actor1"])].unique()
+    implied = implied.mask((links["source"] == "semlink-xml") & links["file"].isin(numbered), "2.1")
+    version = links["version"].astype(object).fillna(implied)
+    return links.assign(version=version.where(links["verbnet_class"].notna()).astype("category"))
+
+
+def _order(read: Sequence[str], chosen: Sequence[str] | str | None) -> list[str]:
+    present = [*(name for name in SOURCES if name in read), *sorted(set(read) - set(SOURCES))]
+    if chosen is None:
+        return present
+    chosen = [chosen] if isinstance(chosen, str) else list(dict.fromkeys(chosen))
+    for name in chosen:
+        if name in SOURCES and name not in present:
+            raise RoleAlignError(
+                f"the map {name} was not read; the corpus has {', '.join(present) or 'none'}"
+            )
+        if name not in present:
+            raise unknown("map", name, present)
+    return chosen
+
+
+class Maps:
+    """Links by roleset and by class. `chosen` names the sources to use, in order of precedence."""
+
+    def __init__(self, graph: Graph, names: Names, chosen: Sequence[str] | None = None) -> None:
+        links = versioned(graph.tables["links"])
+        self.names = names
+        self.order = _order(links["source"].dropna().unique().tolist(), chosen)
+        links = links[links["source"].isin(self.order)]
+        newest_first = sorted(links["version"].dropna().unique(), reverse=True)
+        rank = {version: -1 if version == names.verbnet else n for n, version in enumerate(newest_first)}
+        keys = pd.DataFrame(
+            {
+                "source": links["source"].astype(object).map(self.order.index),
+                "version": links["version"].astype(object).map(rank),
+            }
+        )
+        self.links = links.loc[keys.sort_values(["source", "version"], kind="stable").index]
+        #: Links to a name that is no role of any VerbNet, which are left out.
+        self.misspelt = self.links["verbnet"].notna() & ~self.links["verbnet"].isin(names.known_roles)
+
+    def _grouped(self, key: str, group: str, label: str, role: str) -> Iterator[tuple[str, Entry]]:
+        found: dict[tuple[str, Map, str], dict[str, tuple[str, ...]]] = defaultdict(dict)
+        links = self.links[~self.misspelt].dropna(subset=[key, group, label, role])
+        if label == "propbank":
+            links = links[links[label].isin(labels.CORE_LABELS)]
+        for source, version, owner, name, given, target in records(
+            links, "source", "version", key, group, label, role
+        ):
+            given = self.names.role(given)
+            target = self.names.role(target) if role == "verbnet" else target
+            roles = found[owner, Map(source, version), name]
+            roles[given] = tuple(dict.fromkeys([*roles.get(given, ()), target]))
+        return ((owner, Entry(map_, name, roles)) for (owner, map_, name), roles in found.items())
+
+    @cached_property
+    def verbnet(self) -> dict[str, list[Entry]]:
+        """For each roleset, its classes, from PropBank's labels to VerbNet's."""
+        found = defaultdict(list)
+        for roleset, (map_, name, roles) in self._grouped("roleset", "verbnet_class", "propbank", "verbnet"):
+            roleset = self.names.roleset(roleset)
+            lemma = labels.roleset_lemma(roleset)
+            roles = self.names.updated(roles, name, lemma) if map_.verbnet == "2.1" else roles
+            found[roleset].append(Entry(map_, self.names.verb_class(name, lemma), roles))
+        return dict(found)
+
+    @cached_property
+    def rolesets(self) -> dict[str, list[str]]:
+        """The mapped rolesets of each lemma; those of `give_up` are also under `give`."""
+        found = defaultdict(list)
+        for roleset in sorted(self.verbnet, key=lambda name: ("_" in name, name)):
+            lemma = labels.roleset_lemma(roleset)
+            for name in dict.fromkeys([lemma, lemma.partition("_")[0]]):
+                found[name].append(roleset)
+        return dict(found)
+
+    @cached_property
+    def framenet(self) -> dict[str, list[Entry]]:
+        """For each roleset, its frames, from PropBank's labels to frame elements."""
+        found = defaultdict(list)
+        for roleset, entry in self._grouped("roleset", "framenet_frame", "propbank", "framenet"):
+            found[self.names.roleset(roleset)].append(entry)
+        return dict(found)
+
+    @cached_property
+    def elements(self) -> dict[str, list[tuple[str, Entry]]]:
+        """For each frame, the classes linked to it, from VerbNet's roles to frame elements."""
+        found = defaultdict(list)
+        for name, entry in self._grouped("verbnet_class", "framenet_frame", "verbnet", "framenet"):
+            found[entry.group].append((name, entry))
+        return dict(found)
+
+    @cached_property
+    def members(self) -> dict[str, list[tuple[str, str, str]]]:
+        """For each lemma, the source, class and frame of its links as a member of a class."""
+        found = defaultdict(list)
+        links = self.links.dropna(subset=["lemma", "verbnet_class", "framenet_frame"])
+        for lemma, source, name, frame in records(
+            links, "lemma", "source", "verbnet_class", "framenet_frame"
+        ):
+            found[lemma].append((source, name, frame))
+        return dict(found)

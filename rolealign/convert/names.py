@@ -1,0 +1,152 @@
+"""One name for a role, a class or a roleset that versions of VerbNet and PropBank spell differently."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+
+import pandas as pd
+
+from rolealign import labels
+from rolealign.graph import tables
+from rolealign.graph.graph import Graph
+
+INFERRED = ("mapped", "predicted")
+#: VerbNet 2.1 numbered the two roles of a symmetrical pair.
+NUMBERED = {
+    "Actor": "Agent",
+    "Actor1": "Agent",
+    "Actor2": "Co-Agent",
+    "Agent1": "Agent",
+    "Patient1": "Patient",
+    "Patient2": "Co-Patient",
+    "Theme1": "Theme",
+    "Theme2": "Co-Theme",
+}
+#: What a role of VerbNet 2.1 became in those classes of 3.x that no longer have it.
+_SUCCESSORS = {
+    "Cause": ("Stimulus",),
+    "Causer": ("Stimulus",),
+    "Experiencer": ("Pivot", "Patient"),
+    "Location": ("Trajectory",),
+    "Predicate": ("Result", "Attribute"),
+    "Product": ("Result",),
+    "Proposition": ("Predicate", "Result", "Topic", "Theme"),
+    "Source": ("Initial_Location",),
+    "Theme": ("Stimulus", "Pivot"),
+}
+Roles = Mapping[str, tuple[str, ...]]
+
+
+def records(table: pd.DataFrame, *columns: str) -> "zip[tuple[str, ...]]":
+    """The named cells of each row, with None for missing."""
+    return zip(*(tables.values(table[name]) for name in columns), strict=True)
+
+
+def annotated(table: pd.DataFrame, column: str) -> pd.Series:
+    """`column` without what an earlier conversion put there."""
+    source = f"{column}_source"
+    return table[column].mask(table[source].isin(INFERRED)) if source in table else table[column]
+
+
+def newest(table: pd.DataFrame) -> str | None:
+    return max(table["version"].dropna().unique(), default=None)
+
+
+def kinship(one: str, other: str) -> int:
+    """3 for one class, 2 within a class and its subclasses, 1 if a version split one into the other, else 0."""
+    if one == other:
+        return 3
+    first, second = (name.partition("-")[0] + "." for name in (one, other))
+    return 2 if first == second else int(first.startswith(second) or second.startswith(first))
+
+
+class Names:
+    """Spellings for a conversion of `graph`: those of its annotations and of `train`'s, else of its VerbNet."""
+
+    def __init__(self, graph: Graph, train: Graph | None = None) -> None:
+        self._graphs = [graph] if train is None else [graph, train]
+        self.verbnet = newest(graph.tables["classes"])
+        self._members, class_roles = (
+            table[table["version"] == self.verbnet]
+            for table in (graph.tables["members"], graph.tables["class_roles"])
+        )
+        classes = graph.tables["classes"]
+        self.class_roles: dict[str, set[str]] = {
+            name: set() for name in classes["verbnet_class"][classes["version"] == self.verbnet]
+        }
+        self.annotated_roles = self._annotated("arguments", "verbnet")
+        in_use = (
+            self.annotated_roles,
+            set(class_roles["verbnet"]),
+            set(graph.tables["links"]["verbnet"].unique()),
+        )
+        cause = next((name for roles in in_use for name in ("Cause", "Causer") if name in roles), "Cause")
+        self._renamed = {**NUMBERED, "Cause": cause, "Causer": cause}
+        for name, role in records(class_roles, "verbnet_class", "verbnet"):
+            self.class_roles[name].add(self.role(role))
+        self.known_roles = {*labels.VERBNET_GROUPS, *in_use[0], *in_use[1]}
+        self._kept_classes = {*self.class_roles, *self._annotated("propositions", "verbnet_class")}
+
+    def _annotated(self, table: str, column: str) -> set[str]:
+        found = (annotated(graph.tables[table], column).dropna().unique() for graph in self._graphs)
+        return {name for names in found for name in names}
+
+    def role(self, name: str) -> str:
+        """A VerbNet role by its name in 3.x, with one spelling of Cause and Causer."""
+        return self._renamed.get(name, name)
+
+    @cached_property
+    def _classes_of(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for lemma, name in records(self._members, "lemma", "verbnet_class"):
+            found[lemma].append(name)
+        return found
+
+    def in_verbnet(self, name: str, lemma: str) -> str | None:
+        """The class of the loaded VerbNet: `name`, else its one nearest relative that has `lemma` as a member."""
+        if name in self.class_roles:
+            return name
+        related = {other: kinship(name, other) for other in self._classes_of.get(lemma, ())}
+        nearest = [other for other, degree in related.items() if degree and degree == max(related.values())]
+        return nearest[0] if len(nearest) == 1 else None
+
+    def verb_class(self, name: str, lemma: str) -> str:
+        return name if name in self._kept_classes else self.in_verbnet(name, lemma) or name
+
+    def updated(self, roles: Roles, name: str, lemma: str) -> Roles:
+        """Roles of VerbNet 2.1, each replaced by its successor if the class has that one instead."""
+        present: Collection[str] = self.class_roles.get(self.in_verbnet(name, lemma) or "", ())
+        free = set(present).difference(*roles.values())
+
+        def successor(role: str) -> str:
+            heirs = () if role in present else _SUCCESSORS.get(role, ())
+            heir = next((heir for heir in heirs if heir in free), role)
+            free.discard(heir)
+            return heir
+
+        return {label: tuple(map(successor, given)) for label, given in roles.items()}
+
+    @cached_property
+    def _long_ids(self) -> dict[str, str]:
+        """PropBank I's `give.07` is `give_up.07` later, unless some frames have both."""
+        spellings: dict[str, set[str]] = defaultdict(set)
+        entries: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for graph in self._graphs:
+            for roleset, predicate, version in records(
+                graph.tables["rolesets"], "roleset", "predicate", "version"
+            ):
+                lemma, _, number = roleset.rpartition(".")
+                short = f"{lemma.partition('_')[0]}.{number}"
+                entries[short, version].add(roleset)
+                if "_" in lemma or (predicate or "").startswith(f"{lemma}_"):
+                    spellings[short].add(roleset if "_" in lemma else f"{predicate}.{number}")
+        shared = {short for (short, _), ids in entries.items() if len(ids) > 1}
+        return {short: min(ids) for short, ids in spellings.items() if len(ids) == 1 and short not in shared}
+
+    def roleset(self, name: str) -> str:
+        return self._long_ids.get(name, name)
+
+
+def distinct(groups: Sequence[Sequence[str]]) -> tuple[str, ...]:
+    """The names in all groups, once each, in order."""
+    return tuple(dict.fromkeys(name for group in groups for name in group))

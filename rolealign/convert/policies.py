@@ -1,0 +1,103 @@
+"""Choosing among the readings of a proposition, and saying why an argument gets no label."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rolealign.convert.cases import Case
+from rolealign.convert.maps import Map
+from rolealign.convert.names import distinct
+from rolealign.convert.routes import Offer, Reading, Route
+
+REASONS = (
+    "adjunct",
+    "no label to convert",
+    "roleset not chosen",
+    "roleset unmapped",
+    "role unmapped",
+    "ambiguous",
+    "low confidence",
+)
+
+
+class Verdict(NamedTuple):
+    """What becomes of one argument."""
+
+    label: str | None = None
+    source: str | None = None
+    map: Map | None = None
+    candidates: tuple[str, ...] = ()
+    reason: str | None = None
+    confidence: float | None = None
+
+
+class Decision(NamedTuple):
+    """The class, roleset or frame chosen for a proposition, and a verdict for each argument."""
+
+    group: str | None
+    source: str
+    verdicts: tuple[Verdict, ...]
+
+
+def candidates(case: Case, readings: Sequence[Reading]) -> list[tuple[str, ...]]:
+    return [distinct([each.offers[n].labels for each in readings]) for n in range(len(case.slots))]
+
+
+def decide(
+    route: Route,
+    case: Case,
+    readings: Sequence[Reading],
+    group: str | None,
+    offers: Sequence[Offer],
+    source: str = "mapped",
+) -> Decision:
+    """Give each argument the first label of its offer that no argument with another source label holds."""
+    given, known = case.labels(route.source), case.labels(route.target)
+    holder = {label: given[n] for n, label in enumerate(known) if label}
+    verdicts = []
+    for n, options in enumerate(candidates(case, readings)):
+        free = [label for label in offers[n].labels if holder.get(label, given[n]) == given[n]]
+        if free and not known[n]:
+            holder[free[0]] = given[n]
+            verdicts.append(Verdict(free[0], source, offers[n].map, options))
+            continue
+        if case.slots[n].adjunct:
+            reason = "adjunct"
+        elif options:
+            reason = "ambiguous"
+        elif not given[n]:
+            reason = "no label to convert"
+        elif readings:
+            reason = "role unmapped"
+        else:
+            reason = "roleset unmapped" if route.context(case) else "roleset not chosen"
+        verdicts.append(Verdict(candidates=options, reason=reason))
+    return Decision(group, source, tuple(verdicts))
+
+
+def unique(route: Route, case: Case) -> Decision:
+    """Label an argument that has one candidate, provided that a single reading gives all such labels."""
+    readings = route.readings(case)
+    sole = [n for n, options in enumerate(candidates(case, readings)) if len(options) == 1]
+    witness = next((each for each in readings if all(each.offers[n].labels for n in sole)), None)
+    if witness is None:
+        sole = [n for n in sole if all(each.offers[n].labels for each in readings)]
+    given = case.labels(route.source)
+    offers = [(witness or readings[0]).offers[n] if n in sole else Offer() for n in range(len(given))]
+    contested = {
+        n for n in sole for m in sole if given[n] != given[m] and offers[n].labels == offers[m].labels
+    }
+    offers = [Offer() if n in contested else offer for n, offer in enumerate(offers)]
+    groups = {each.group for each in readings}
+    return decide(route, case, readings, groups.pop() if len(groups) == 1 else None, offers)
+
+
+def fullest(readings: Sequence[Reading]) -> Reading:
+    """The first of the readings that have a label for the most arguments."""
+    return max(readings, key=lambda each: sum(bool(offer.labels) for offer in each.offers))
+
+
+def first(route: Route, case: Case) -> Decision:
+    if not (readings := route.readings(case)):
+        return decide(route, case, readings, None, [Offer()] * len(case.slots))
+    chosen = fullest(readings)
+    return decide(route, case, readings, chosen.group, chosen.offers)

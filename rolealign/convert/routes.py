@@ -1,0 +1,147 @@
+"""The readings that the maps offer for a proposition, on the way to each scheme."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from rolealign.convert.cases import Case
+from rolealign.convert.maps import Entry, Map, Maps
+from rolealign.convert.names import distinct, kinship
+
+
+class Offer(NamedTuple):
+    """The labels that one reading allows an argument, and who says so."""
+
+    labels: tuple[str, ...] = ()
+    map: Map | None = None
+
+
+class Reading(NamedTuple):
+    """A class, roleset or frame (the `group`), and its offer to each argument of a proposition."""
+
+    group: str | None
+    map: Map
+    offers: tuple[Offer, ...]
+
+
+def _reading(entry: Entry, given: Sequence[str | None]) -> Reading:
+    offers = (Offer(entry.roles[label], entry.map) if label in entry.roles else Offer() for label in given)
+    return Reading(entry.group, entry.map, tuple(offers))
+
+
+def degree(scheme: str, one: str | None, other: str | None) -> int:
+    """How nearly two groups are the same; only VerbNet's classes have relatives."""
+    return kinship(one, other) if scheme == "verbnet" and one and other else 3 * (one == other)
+
+
+def nearest(readings: Iterable[Reading], scheme: str, group: str | None) -> list[Reading]:
+    """Those of `readings` that are of `group`, or else of its closest relatives."""
+    rated = [(degree(scheme, reading.group, group), reading) for reading in readings]
+    best = max((rating for rating, _ in rated), default=0)
+    return [reading for rating, reading in rated if rating and rating == best]
+
+
+def filled(reading: Reading, others: Iterable[Reading]) -> Reading:
+    """`reading` with its gaps filled from `others`, where that gives no role to a second argument."""
+    offers = list(reading.offers)
+    for other in others:
+        taken = {label for offer in offers for label in offer.labels}
+        offers = [
+            new if not old.labels and taken.isdisjoint(new.labels) else old
+            for old, new in zip(offers, other.offers, strict=True)
+        ]
+    return reading._replace(offers=tuple(offers))
+
+
+def fitting(readings: list[Reading], known: Sequence[str | None]) -> list[Reading]:
+    """The readings that agree with the most of the labels that the proposition has already."""
+    scores = [
+        sum(
+            1 if label in offer.labels else -1
+            for offer, label in zip(reading.offers, known, strict=True)
+            if label and offer.labels
+        )
+        for reading in readings
+    ]
+    return [reading for reading, score in zip(readings, scores, strict=True) if score == max(scores)]
+
+
+def _settle(readings: list[Reading], case: Case, scheme: str) -> list[Reading]:
+    """The first map that knows the case gives the groups, and later maps fill in roles of those groups."""
+    if group := case.group(scheme):
+        readings = [reading for reading in readings if degree(scheme, reading.group, group)]
+    leading = [reading for reading in readings if reading.map == readings[0].map]
+    later = [reading for reading in readings if reading.map != readings[0].map]
+    leading = nearest(leading, scheme, group) if group else leading
+    whole = [filled(reading, nearest(later, scheme, reading.group)) for reading in leading]
+    return fitting(whole, case.labels(scheme))
+
+
+def _to_verbnet(maps: Maps, case: Case) -> list[Reading]:
+    given = case.labels("propbank")
+    entries = maps.verbnet.get(case.roleset or "", ())
+    return _settle([_reading(entry, given) for entry in entries], case, "verbnet")
+
+
+def _to_propbank(maps: Maps, case: Case) -> list[Reading]:
+    readings, given = [], case.labels("verbnet")
+    for roleset in [case.roleset] if case.roleset else maps.rolesets.get(case.lemma or "", ()):
+        for entry in maps.verbnet.get(roleset, ()):
+            near = kinship(entry.group, case.verbnet_class) if case.verbnet_class else 1
+            back = {
+                role: tuple(label for label, roles in entry.roles.items() if role in roles)
+                for role in distinct(list(entry.roles.values()))
+            }
+            reading = _reading(Entry(entry.map, roleset, back), given)
+            if near and any(offer.labels for offer in reading.offers):
+                readings.append((maps.order.index(entry.map.source), -near, reading))
+    readings.sort(key=lambda item: item[:2])
+    kept = [item[2] for item in readings if item[0] != readings[0][0] or item[1] == readings[0][1]]
+    return _settle(kept, case, "propbank")
+
+
+def _through_verbnet(maps: Maps, case: Case) -> Iterable[Reading]:
+    known = case.labels("verbnet")
+    blank = Reading(case.verbnet_class, Map(""), (Offer(),) * len(known))
+    lemmas = [(case.roleset or "").rpartition(".")[0], case.lemma or ""]
+    links = next((maps.members[lemma] for lemma in lemmas if lemma in maps.members), [])
+    for step in _to_verbnet(maps, case) or [blank]:
+        roles = [(role,) if role else offer.labels for role, offer in zip(known, step.offers, strict=True)]
+        found = [link for link in links if not step.group or kinship(link[1], step.group)]
+        if case.framenet_frame and step.group:
+            found = [("", step.group, case.framenet_frame)]
+        for _, name, frame in dict.fromkeys(found):
+            entries = sorted(maps.elements.get(frame, ()), key=lambda pair: -kinship(pair[0], name))
+            if entries and kinship(entries[0][0], name):
+                entry = entries[0][1]
+                elements = (distinct([entry.roles.get(role, ()) for role in given]) for given in roles)
+                offers = tuple(Offer(each, entry.map) if each else Offer() for each in elements)
+                yield Reading(frame, entry.map, offers)
+
+
+def _to_framenet(maps: Maps, case: Case) -> list[Reading]:
+    given = case.labels("propbank")
+    direct = [_reading(entry, given) for entry in maps.framenet.get(case.roleset or "", ())]
+    readings = dict.fromkeys([*_through_verbnet(maps, case), *direct])
+    return _settle(sorted(readings, key=lambda each: maps.order.index(each.map.source)), case, "framenet")
+
+
+@dataclass(frozen=True)
+class Route:
+    """From the labels of scheme `source` to those of `target`."""
+
+    source: str
+    target: str
+    readings: Callable[[Case], list[Reading]]
+
+    def context(self, case: Case) -> tuple[str | None, ...] | None:
+        """What the meaning of a source label depends on, or None if the case does not say."""
+        if self.source == "propbank":
+            return (case.roleset,) if case.roleset else None
+        return (case.lemma, case.verbnet_class) if case.lemma or case.verbnet_class else None
+
+
+def route(maps: Maps, source: str, target: str) -> Route:
+    way = {"verbnet": _to_verbnet, "propbank": _to_propbank, "framenet": _to_framenet}[target]
+    return Route(source, target, cache(lambda case: way(maps, case)))
