@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
 from rolealign.cli.options import (
     Download,
     Format,
@@ -17,7 +18,6 @@ from rolealign.cli.options import (
     open_corpus,
     print_json,
 )
-
 from rolealign.errors import RoleAlignError
 
 

@@ -90,6 +90,8 @@ def analyse(
 
 def _units(frame: pd.DataFrame, wanted: str | None) -> tuple[str, Any]:
     """Number the units. A proposition that lies in no known document or sentence is a unit of its own."""
+    by_name = frame["document"].cat.set_categories(sorted(frame["document"].cat.categories))
+    frame = frame.assign(document=by_name)  # so that a seed means the same whatever was read first
     for unit in [wanted] if wanted else _UNITS:
         placed = frame[_UNITS[unit][-1]].notna().to_numpy()
         if wanted and not placed.any():

@@ -1,5 +1,6 @@
 """The whole comparison of two role schemes."""
 
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Unpack
@@ -7,6 +8,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from rolealign.corpus import Corpus
+from rolealign.errors import RoleAlignWarning
 from rolealign.progress import track
 from rolealign.stats import bootstrap, inventory, joint, policies, pronouns, published, ranking, sets, syntax
 from rolealign.stats.examples import examples as choose_examples
@@ -66,6 +68,9 @@ def compare(
     )
     if mapped and "verbnet" not in corpus.schemes:
         corpus = corpus.convert(to="verbnet", policy="unique")
+    if train is not None and not mapped:
+        message = "train was not used: it serves only where every VerbNet role has to be inferred from maps"
+        warnings.warn(message, RoleAlignWarning, stacklevel=2)
     selection = select(corpus, a, b, options)
     steps: dict[str, Callable[[], Any]] = {
         "inventories": lambda: inventory.analyse(selection),

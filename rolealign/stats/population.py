@@ -20,6 +20,7 @@ SUPPLIERS = {
     "framenet": "SemLink's token file (1.2.2c.okay)",
     "lemma": "PropBank instances (prop.txt), SemLink tokens (1.2.2c.okay) or a table with a lemma column",
     "function": "trees (.mrg), dependencies (.conllu) or SPR1.0 (protoroles_eng_pb.tar.gz)",
+    "position": "PropBank instances (prop.txt) or a table with a position column",
     "deprel": "a CoNLL-U file (.conllu) of the same sentences",
     "text": "trees (.mrg) or dependencies (.conllu)",
 }

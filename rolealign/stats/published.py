@@ -64,7 +64,7 @@ def _figures(selection: Selection) -> dict[tuple[str, str], float]:
     found["pairs", "propbank"] = selection.population.used
     found |= {(label, "propbank"): share for label, share in shares.items()}
     for scheme in _SCHEMES:
-        found |= {(key, scheme): int(role_sets.summary.loc[scheme, key]) for key in ("unordered", "ordered")}
+        found |= {(key, scheme): role_sets.summary.loc[scheme, key] for key in ("unordered", "ordered")}
         found |= {(key, scheme): role_sets.unordered[scheme][key].iloc[0] for key in ("observed", "expected")}
     with suppress(NoDataError):
         found |= {("f", scheme): f for scheme, f in pronouns.analyse(selection, 0).anova["f"].items()}

@@ -61,7 +61,7 @@ def hierarchy(
 def contests(selection: Selection, by: str) -> Contests:
     selection = selection.having(by, "grammatical function" if by == "function" else "position")
     if selection.frame.empty:
-        raise lacking("a grammatical function", by) if by == "function" else lacking("a position", "text")
+        raise lacking("a grammatical function" if by == "function" else "a position", by)
     selection = selection.keep(~selection.frame["voice"].isin(["passive"]), "in passive clauses")
     frame = selection.frame
     rank = frame[by]

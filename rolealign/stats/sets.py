@@ -30,6 +30,7 @@ class RoleSets(Analysis):
     correspondences: Mapping[tuple[str, str], pd.DataFrame]
     verb_population: Population
     class_population: Population
+    ordered_population: Population
 
 
 class Sets(NamedTuple):
@@ -57,7 +58,9 @@ def sets_of(frame: pd.DataFrame, scheme: str, *, ordered: bool = False) -> Sets:
     labels = sorted(frame[scheme].unique())
     codes = frame[scheme].cat.set_categories(labels).cat.codes.to_numpy(dtype=np.int32)
     proposition = frame["proposition"].to_numpy(dtype=np.int64)
-    order = np.argsort(proposition, kind="stable") if ordered else np.lexsort((codes, proposition))
+    order = np.lexsort(
+        (codes, frame["position"].to_numpy(dtype=np.int64), proposition) if ordered else (codes, proposition)
+    )
     bounds = np.append(np.unique(proposition[order], return_index=True)[1], len(order)) * codes.itemsize
     packed, number = codes[order].tobytes(), dict[bytes, int]()
     numbers = [number.setdefault(packed[start:end], len(number)) for start, end in pairwise(bounds.tolist())]
@@ -72,16 +75,18 @@ def sets_of(frame: pd.DataFrame, scheme: str, *, ordered: bool = False) -> Sets:
 def analyse(selection: Selection) -> RoleSets:
     frame, clauses = selection.frame, propositions(selection.frame)
     sets = {name: sets_of(frame, name) for name in selection.schemes}
-    sizes = frame["proposition"].value_counts().value_counts(normalize=True).to_dict()
+    unplaced = frame["proposition"].isin(frame.loc[frame["position"].isna(), "proposition"])
+    placed = selection.keep(~unplaced, "in a proposition of unknown order")
     unordered, ordered, rows = {}, {}, {}
     for name in selection.schemes:
-        shares = measures.distribution(frame[name])["share"].to_dict()
-        unordered[name] = _inventory(sets[name], shares, sizes, ordered=False)
-        ordered[name] = _inventory(sets_of(frame, name, ordered=True), shares, sizes, ordered=True)
+        unordered[name] = _inventory(frame, name, sets[name], ordered=False)
+        ordered[name] = _inventory(
+            placed.frame, name, sets_of(placed.frame, name, ordered=True), ordered=True
+        )
         rows[name] = {
             "propositions": len(clauses),
             "unordered": len(unordered[name]),
-            "ordered": len(ordered[name]),
+            "ordered": len(ordered[name]) or math.nan,
             "entropy": measures.entropy(sets[name].names),
             "u_verb": measures.symmetric_uncertainty(sets[name].names, clauses["lemma"]),
             "u_class": measures.symmetric_uncertainty(sets[name].names, clauses["verbnet_class"]),
@@ -94,12 +99,13 @@ def analyse(selection: Selection) -> RoleSets:
         {(a, b): _correspondence(sets[a], sets[b]) for a, b in selection.pairs},
         selection.having("lemma", "verb").population,
         selection.having("verbnet_class", "VerbNet class").population,
+        placed.population,
     )
 
 
-def _inventory(
-    sets: Sets, shares: dict[str, float], sizes: dict[int, float], *, ordered: bool
-) -> pd.DataFrame:
+def _inventory(frame: pd.DataFrame, scheme: str, sets: Sets, *, ordered: bool) -> pd.DataFrame:
+    shares = measures.distribution(frame[scheme])["share"].to_dict()
+    sizes = frame["proposition"].value_counts().value_counts(normalize=True).to_dict()
     table = measures.distribution(sets.names).rename(columns={"share": "observed"}).rename_axis("role_set")
     expected, by_size = [], []
     for roles in (sets.members[name] for name in table.index):

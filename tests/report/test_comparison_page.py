@@ -1,4 +1,5 @@
 import json
+import re
 
 import lxml.html
 import pandas as pd
@@ -42,7 +43,7 @@ def test_findings_follow_the_results(sample):
         u = result.inventories.summary.loc["propbank", "u_verb"]
         finding = sections(result)["inventories"]["findings"][1]
         assert finding.startswith("verbwise labels are more verb-specific than PropBank labels")
-        assert f"1.00 against {u:.2f} (difference 0." in finding
+        assert f"1.000 against {u:.3f} (95% interval of the difference: 0." in finding
     assert (
         "do not show"
         in sections(stats.compare(corpus, "propbank", "copy", resamples=50))["inventories"]["findings"][1]
@@ -84,9 +85,7 @@ def test_a_single_argument_gets_a_page(sample, columns):
     text = lxml.html.fromstring(
         comparison.page(stats.compare(Corpus.from_frame(frame))).to_html()
     ).text_content()
-    assert "1 of 1 arguments" in text and "nan" not in text.replace("Provenance", "").replace(
-        "provenance", ""
-    )
+    assert "1 of 1 arguments" in text and not re.search(r"\bnan\b", text)
 
 
 def test_awkward_labels_stay_text(sample, tmp_path):
@@ -125,4 +124,4 @@ def test_published_figures_stand_beside_wsj_data_only(sample):
         stats.entropy(used.query("document == 'wsj_0201'")["propbank"]),
         stats.entropy(used["propbank"]),
     ]
-    assert next(row[2:] for row in rows if row[:2] == ["H(role)", "PropBank"]) == pytest.approx(expected)
+    assert next(row[1:] for row in rows if row[0] == "H(role): PropBank") == pytest.approx(expected)

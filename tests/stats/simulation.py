@@ -57,6 +57,7 @@ class Language:
         clauses = pd.DataFrame(
             {"document": document.repeat(times).astype(str), "lemma": verb.astype(str), "frame": frame}
         )
+        clauses["sentence"] = clauses.index
         return Corpus.from_frame(
             clauses.rename_axis("proposition").reset_index().merge(ARGUMENTS).drop(columns="frame")
         )
@@ -92,6 +93,6 @@ def coverage(verbs, documents, runs, resamples=200):
 if __name__ == "__main__":
     for verbs, documents in ((30, 200), (300, 12), (3000, 200), (3000, 2000)):
         print(
-            f"\n{verbs} verbs, {documents} documents\n{coverage(verbs, documents, runs=200).round(3)}",
+            f"\n{verbs} verbs, {documents} documents\n{coverage(verbs, documents, runs=100).round(3)}",
             flush=True,
         )

@@ -39,6 +39,7 @@ def frame():
         "text",
     ]
     frame = pd.DataFrame([row.split() for row in ROWS.splitlines()], columns=columns).replace("-", None)
+    frame["sentence"], frame["position"] = frame["proposition"], frame.index
     return frame.assign(
         proposition=frame["proposition"].astype(int), text=frame["text"].str.replace("_", " ")
     )
@@ -149,12 +150,25 @@ def test_role_sets(corpus):
     assert result.class_population.left_out["with no VerbNet class"] == 1
 
 
+def test_order_is_counted_only_where_it_is_known(frame):
+    result = stats.role_sets(
+        Corpus.from_frame(frame.assign(position=frame["position"].where(frame.index != 1)))
+    )
+    assert result.ordered_population.left_out["in a proposition of unknown order"] == 3
+    assert result.summary.loc["propbank", ["unordered", "ordered"]].tolist() == [3, 3]
+    assert stats.role_sets(Corpus.from_frame(frame.drop(columns="position"))).summary["ordered"].isna().all()
+
+
 def test_expected_by_size_sums_to_one_over_all_sets_and_commas_do_not_merge_them():
     clauses = [c for size in (1, 2, 3) for c in itertools.product(["a", "b", "a, b"], repeat=size)] + [
         ("a",)
     ] * 5
     rows = [(i, label) for i, clause in enumerate(clauses) for label in clause]
-    result = stats.role_sets(Corpus.from_frame(pd.DataFrame(rows, columns=["proposition", "mine"])))
+    result = stats.role_sets(
+        Corpus.from_frame(
+            pd.DataFrame(rows, columns=["proposition", "mine"]).rename_axis("position").reset_index()
+        )
+    )
     assert result.summary.loc["mine", ["unordered", "ordered"]].tolist() == [19, 39]
     for table in (result.unordered["mine"], result.ordered["mine"]):
         assert table["expected_by_size"].sum() == pytest.approx(1)

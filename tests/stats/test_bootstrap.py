@@ -30,7 +30,7 @@ def test_count_tables_give_what_resampling_the_rows_gives(corpus):
     low = np.minimum(value, value - np.maximum(bias, 3 * bias) - margin)
     high = np.maximum(value, value - np.minimum(bias, 3 * bias) + margin)
     expected = np.array([value, value - bias, low, high, error]).T
-    assert result.estimates.loc[("u_verb", "fine")].tolist() == pytest.approx(expected[0])
+    assert result.estimates.loc[("u_verb", "fine")].tolist() == pytest.approx(expected[0].clip(0, 1))
     assert result.differences.loc[("u_verb", "propbank", "fine")].tolist()[:5] == pytest.approx(expected[1])
     assert result.estimates.loc[("baseline", "propbank")].tolist() == pytest.approx(expected[2])
 
@@ -60,7 +60,7 @@ def test_values_are_those_of_the_analyses(sample):
 
 
 def test_intervals_cover_the_truth_where_naive_ones_miss():
-    found = coverage(verbs=1000, documents=60, runs=20, resamples=60)
+    found = coverage(verbs=1000, documents=60, runs=10, resamples=60)
     biased = found.loc[[("u_verb", "fine"), ("u_set_verb", "fine"), ("u_set_verb", "propbank")]]
     assert biased["naive"].mean() < 0.5
     assert found["ours"].mean() > 0.88

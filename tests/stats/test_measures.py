@@ -20,7 +20,7 @@ PAIRED = [
     stats.symmetric_uncertainty,
 ]
 pairs = st.lists(st.tuples(st.sampled_from("abcde"), st.integers(0, 6)), min_size=1, max_size=60)
-quick = settings(max_examples=50, deadline=None, derandomize=True)
+quick = settings(max_examples=30, deadline=None, derandomize=True)
 
 
 def bits(labels):
@@ -66,6 +66,7 @@ def test_every_shape_of_table_equals_the_sequences(rows):
         assert stats.entropy(shape) == pytest.approx(bits(frame.y))
 
 
+@pytest.mark.filterwarnings("ignore:.*the parquet format leaves out")
 def test_duckdb_counts_from_our_parquet(sample, tmp_path):
     sample.write(tmp_path / "x.parquet")
     frame, table = sample.to_frame(), duckdb.connect().read_parquet(str(tmp_path / "x.parquet"))

@@ -68,6 +68,10 @@ def observed_expected(name: str, caption: str, panels: Mapping[str, pd.DataFrame
 
 def stacked(name: str, caption: str, panels: Mapping[str, pd.DataFrame]) -> Figure:
     """Each row of counts as a bar of shares. All panels have the same columns."""
+    columns = next(iter(panels.values())).columns
+    colors = [
+        COLORS[-1] if column == "other" else color for column, color in zip(columns, COLORS, strict=False)
+    ]
 
     def draw(figure: Any) -> None:
         grid = _panels(figure, panels, sharex=True)
@@ -76,17 +80,14 @@ def stacked(name: str, caption: str, panels: Mapping[str, pd.DataFrame]) -> Figu
             shares = 100 * table.to_numpy() / totals[:, None]
             parts = [
                 axes.barh(range(len(table)), part, 0.72, end - part, color=color)
-                for part, end, color in zip(shares.T, shares.cumsum(axis=1).T, COLORS, strict=False)
+                for part, end, color in zip(shares.T, shares.cumsum(axis=1).T, colors, strict=False)
             ]
             axes.bar_label(parts[-1], [f"{total:,}" for total in totals], padding=3, fontsize=7.5)
             axes.set(xlim=(0, 116), xticks=range(0, 101, 25))
         grid[-1].set_xlabel("% of the label's arguments, and their number")
-        figure.legend(
-            parts, [short(column, 16) for column in table.columns], loc="outside upper center", ncols=3
-        )
+        figure.legend(parts, [short(column, 16) for column in columns], loc="outside upper center", ncols=3)
 
-    columns = len(next(iter(panels.values())).columns)
-    return Figure(name, caption, draw, _height(panels) + 0.1 + 0.2 * ((columns + 2) // 3))
+    return Figure(name, caption, draw, _height(panels) + 0.1 + 0.2 * ((len(columns) + 2) // 3))
 
 
 def heat_map(name: str, caption: str, table: pd.DataFrame) -> Figure:

@@ -90,8 +90,13 @@ def examples(result: stats.Comparison) -> Section | None:
 def published(result: stats.Comparison) -> Section | None:
     if result.published is None:
         return None
+    alone = result.published.groupby("figure").filter(lambda rows: len(rows) == 1).index.unique("figure")
     names = pd.Index(
-        [f"{figure}: {title(scheme)}" for figure, scheme in result.published.index], name="Figure"
+        [
+            figure if figure in alone else f"{figure}: {title(scheme)}"
+            for figure, scheme in result.published.index
+        ],
+        name="Figure",
     )
     table = result.published.set_axis(names).set_axis(
         ["Published", "Ours, no section 23", "Ours, this report"], axis=1

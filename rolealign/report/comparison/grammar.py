@@ -110,7 +110,13 @@ def animacy(result: stats.Animacy, intervals: stats.Intervals | None) -> Section
         for name, row in tests.loc[schemes].dropna(subset="p").iterrows()
     ]
     if verdicts:
-        findings = [f"Among {result.population.used:,} pronouns, animacy {listed(verdicts)}."]
+        joined = listed(verdicts)
+        joined = (
+            joined.replace("and is associated with", "and with")
+            if joined.startswith("is associated")
+            else joined
+        )
+        findings = [f"Among {result.population.used:,} pronouns, animacy {joined}."]
         if len(schemes) > 1:
             findings += contrast(
                 "u_animacy", tests["symmetric_uncertainty"], "tell {} about animacy", intervals

@@ -58,9 +58,18 @@ def role_sets(result: stats.RoleSets, intervals: stats.Intervals | None) -> Sect
             by_scheme(summary, _SUMMARY),
         ),
     ]
+    if not result.settings["complete_only"] and any(" label" in reason for reason in result.population.left_out):
+        blocks.append(
+            Note(
+                "An argument that lacks a label is missing from its proposition's set. To count only propositions"
+                " that are wholly labelled, add --complete-only (in Python, complete_only=True)."
+            )
+        )
     shares = dict.fromkeys(list(_HEADINGS.values())[1:], ".1%")
     for kind, tables in (("unordered", result.unordered), ("ordered", result.ordered)):
         for name, table in tables.items():
+            if table.empty:
+                continue
             table = table.rename(columns=_HEADINGS).rename_axis("Role set")
             caption = f"Sets of {labels(name)}, {'in clause order' if kind == 'ordered' else kind}."
             blocks.append(
@@ -76,10 +85,11 @@ def role_sets(result: stats.RoleSets, intervals: stats.Intervals | None) -> Sect
     for part, what, column in (
         (result.verb_population, "verb", "lemma"),
         (result.class_population, "VerbNet class", "verbnet_class"),
+        (result.ordered_population, "position", "position"),
     ):
         if not part.used:
             missing.append(sentence(str(lacking(f"a {what}", column))))
         elif part != result.population:
             more = result.population.used - part.used
-            population += f" Association with the {what} leaves out {more:,} more that have none."
+            population += f" Figures that need a {what} leave out {more:,} more."
     return Section("role_sets", "Role sets", findings, blocks, population, " ".join(missing) or None)

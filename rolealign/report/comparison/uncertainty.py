@@ -67,7 +67,12 @@ def intervals(result: stats.Intervals) -> Section:
         )
     series = {title(name): estimates.xs(name, level="scheme") for name in result.schemes}
     blocks.append(
-        charts.forest("intervals", "The headline figures, with their intervals.", _panels(series), "Value")
+        charts.forest(
+            "intervals",
+            "The headline figures. An interval that cannot be seen is narrower than its point.",
+            _panels(series),
+            "Value",
+        )
     )
     blocks.append(
         Table("intervals", "The headline figures.", titled(estimates).rename(columns=_HEADINGS), folded=True)

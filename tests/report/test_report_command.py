@@ -1,0 +1,75 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+from rolealign import RoleAlignError, stats
+from rolealign.cli import app
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: CliRunner().invoke(
+        app, ["report", "--resamples", "20", *words], catch_exceptions=False
+    )
+
+
+def test_default_writes_the_sample_report(tmp_path):
+    done = subprocess.run(
+        [sys.executable, "-m", "rolealign", "report", "--export", "out", "--export-formats", "latex,csv"],
+        cwd=tmp_path,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=True,
+    )
+    assert "model-labelled" in done.stdout and "Resampling" in done.stderr
+    assert "1,000 resamples" in (tmp_path / "report.html").read_text("utf-8")
+    assert {path.suffix for path in (tmp_path / "out").iterdir()} == {".tex", ".csv"}
+
+
+def test_json_with_options(run, tmp_path, sample):
+    (tmp_path / "g.json").write_text('{"Doer": ["Agent", "Experiencer"]}')
+    words = "--json --schemes verbnet,framenet --groups g.json --split train --seed 3 --no-examples"
+    result = json.loads(run(*words.split()).stdout)
+    assert not (tmp_path / "report.html").exists() and "examples" not in result["tables"]
+    assert (result["settings"]["random_state"], result["settings"]["split"]) == (3, ["train"])
+    assert "Doer" in [row[0] for row in result["tables"]["distribution-verbnet_group"]["rows"]]
+    assert result["sections"][0]["population"] == str(
+        stats.inventories(sample, "verbnet", "framenet", split="train").population
+    )
+
+
+def test_sections(run, tmp_path):
+    rows = [f"wsj_{section:02}01,0,0,ARG0,Agent" for section in range(25)]
+    (tmp_path / "t.csv").write_text("\n".join(["document,sentence,predicate,propbank,verbnet", *rows]))
+    result = json.loads(run("t.csv", "--json", "--sections", "2-21,23", "--exclude-sections", "23").stdout)
+    assert result["sections"][0]["population"].startswith("20 of 25 arguments")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--sections 21-2", "2-21,24"),
+        ("--sections 23", "no Wall Street Journal sections"),
+        ("--schemes a,b,c", "one scheme or two"),
+        ("--groups none.json", "cannot be read"),
+        ("--export-formats csv", "needs --export"),
+        ("--export out --export-formats xls", "export format"),
+        ("-o report.pdf", ".html"),
+    ],
+)
+def test_mistakes_write_nothing(run, tmp_path, words, message):
+    with pytest.raises(RoleAlignError, match=message):
+        run(*words.split())
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_export_never_replaces_an_input(run, tmp_path):
+    (tmp_path / "coverage.csv").write_text(content := "lemma,propbank\ngive,ARG0\n")
+    with pytest.raises(RoleAlignError, match=r"coverage\.csv"):
+        run("coverage.csv", "--export", ".")
+    assert (tmp_path / "coverage.csv").read_text() == content
