@@ -101,7 +101,7 @@ def markdown(table: Table, notices: Sequence[str] = ()) -> str:
     lines = [[_markdown(cell) for cell in row] for row in (header, *rows)]
     lines.insert(1, ["---:" if right else "---" for right in numeric])
     body = "".join(f"| {' | '.join(line)} |\n" for line in lines)
-    return f"{_markdown(' '.join([table.caption, *notices]))}\n\n{body}"
+    return f"{_markdown(table.caption)}\n\n{body}" + "".join(f"\n{_markdown(notice)}\n" for notice in notices)
 
 
 def latex(table: Table, notices: Sequence[str] = ()) -> str:
@@ -113,16 +113,21 @@ def latex(table: Table, notices: Sequence[str] = ()) -> str:
         "r" if right else paragraph if wrap else "l" for right, wrap in zip(numeric, wraps, strict=True)
     )
     head, *body = (" & ".join(map(_latex, row)) + r" \\" for row in (header, *rows))
-    caption = f"\\caption{{{_latex(' '.join([table.caption, *notices]))}}}\\label{{tab:{table.name}}}"
+    caption = f"\\caption{{{_latex(table.caption)}}}\\label{{tab:{table.name}}}"
+    below = [f"\\par\\smallskip{{\\footnotesize {_latex(' '.join(notices))}\\par}}"] if notices else []
     if len(rows) > _LONG_TABLE:
-        lines = [r"% \usepackage{booktabs,longtable}", r"{\small", f"\\begin{{longtable}}{{{columns}}}"]
+        lines = [
+            r"% \usepackage{booktabs,longtable}",
+            r"{\footnotesize",
+            f"\\begin{{longtable}}{{{columns}}}",
+        ]
         lines += [caption + r" \\", r"\toprule", head, r"\midrule\endfirsthead"]
-        lines += [r"\toprule", head, r"\midrule\endhead", *body, r"\bottomrule", r"\end{longtable}}"]
+        lines += [r"\toprule", head, r"\midrule\endhead", *body, r"\bottomrule", r"\end{longtable}}", *below]
     else:
         lines = [r"% \usepackage{booktabs,graphicx}", r"\begin{table}[htbp]", r"\centering\small", caption]
         lines += [r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"]
         lines += [f"\\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
-        lines += [r"\end{tabular}}", r"\end{table}"]
+        lines += [r"\end{tabular}}", *below, r"\end{table}"]
     return "\n".join(lines) + "\n"
 
 

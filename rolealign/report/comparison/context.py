@@ -23,10 +23,8 @@ def notices(result: stats.Comparison) -> list[str]:
     how = f" by {listed(steps)}" if steps else ""
     return [
         f"{'All' if count == result.population.used else f'{count:,} of the'} {labels(name)} counted here"
-        " were"
-        f" inferred{how}, not annotated. Inferred labels follow from the verb and the other scheme, which"
-        " makes"
-        " their association with both look stronger."
+        f" were inferred{how}, not annotated. Inferred labels follow from the verb and the other scheme,"
+        " which can make their association with both look stronger."
         for name, count in result.inferred.items()
         if count
     ]
@@ -56,21 +54,18 @@ def policies(result: stats.Comparison) -> Section | None:
         findings[0] += f" {MEASURES[key[0]].title} ranges {listed(spreads)}."
     shown = table.astype(object)
     shown.iloc[0] = used.tolist()
+    shown.index = pd.Index([": ".join(filter(None, key)) for key in titled(table).index], name="Measure")
     blocks: list[str | Note | Table | Figure] = [
         "No VerbNet role in this corpus is annotated, so the figures depend on how roles are inferred."
-        " Unique labels an"
-        " argument only where all its candidate roles agree; first takes the first candidate; frequent"
-        " takes the"
-        " commonest in training data; predict also labels verbs that no map covers. Each policy labels"
-        " different"
-        " arguments, so the other scheme's figures move too.",
-        Table("policies", "The headline figures under each conversion policy.", titled(shown)),
+        " Unique labels an argument only where all its candidate roles agree; first takes the first"
+        " candidate; frequent takes the commonest in training data; predict also labels verbs that no map"
+        " covers. Each policy labels different arguments, so the other scheme's figures move too.",
+        Table("policies", "The headline figures under each conversion policy.", shown),
     ]
     skipped = [policy for policy in POLICIES if policy not in table]
     missing = (
         f"The policies {listed(skipped)} need a corpus with annotated VerbNet roles. To see them, add"
-        " --train wsj"
-        " or --train 1.2.2c.okay (in Python, train=)."
+        " --train wsj or --train 1.2.2c.okay (in Python, train=)."
     )
     return Section("policies", "Conversion policies", findings, blocks, missing=missing if skipped else None)
 
@@ -103,15 +98,14 @@ def published(result: stats.Comparison) -> Section | None:
     )
     blocks: list[str | Note | Table | Figure] = [
         "Merlo & van der Plas (2009) used SemLink 1.1, with VerbNet's older role names, and left out"
-        " section 23. Other"
-        " versions of SemLink label other arguments, so expect the same pattern and not the same digits.",
+        " section 23. Other versions of SemLink label other arguments, so expect the same pattern and not"
+        " the same digits.",
         Table("published", "The published figures beside ours.", table, {"Published": ",g"}),
         Note(
             "The paper does not say whether its counts of role sets are of ordered lists, so they stand"
-            " beside both of"
-            " ours. Its syntactic labels were CoNLL-2008's dependency labels, which are neither our"
-            " grammatical"
-            " functions nor Universal Dependencies: compare the order of the schemes there, not the values."
+            " beside both of ours. Its syntactic labels were CoNLL-2008's dependency labels, which are"
+            " neither our grammatical functions nor Universal Dependencies: compare the order of the"
+            " schemes there, not the values."
         ),
     ]
     return Section("published", "Published figures", blocks=blocks)

@@ -74,10 +74,9 @@ def hierarchy(result: stats.Hierarchy, intervals: stats.Intervals | None) -> Sec
     )
     blocks: list[str | Note | Table | Figure] = [
         f"An argument outranks another of the same clause if {basis}. Roles are ordered by Bradley–Terry"
-        " strength:"
-        " a gap of 1 means odds of 2.7 to 1. Neighbours that seldom meet are ordered only through other"
-        " roles, so"
-        " read the order with the tables of pairs. Consistency is measured on the pairs that gave the order."
+        " strength: a gap of 1 means odds of 2.7 to 1. Neighbours that seldom meet are ordered only"
+        " through other roles, so read the order with the tables of pairs. Consistency is measured on the"
+        " pairs that gave the order."
     ]
     if panels:
         caption = f"The induced hierarchies: up to 12 roles each, of those in at least {_FEWEST_PAIRS} pairs."
@@ -124,14 +123,20 @@ def animacy(result: stats.Animacy, intervals: stats.Intervals | None) -> Section
     else:
         findings = ["The pronouns are all of one kind or of one role, so animacy cannot be tested."]
     panels = {title(name): charts.folded(result.tables[name], 10) for name in schemes}
-    independence = tests.set_axis(["χ²", "df", "p", "p from", "V", "U"], axis=1)
+    independence = tests[["chi2", "df", "p", "cramers_v"]].set_axis(["χ²", "df", "p", "V"], axis=1)
+    permuted = [labels(name) for name in tests.index[tests["method"].isin(["permutation"])]]
+    how = (
+        f" For {listed(permuted)}, expected counts are small and p comes from permutations."
+        if permuted
+        else ""
+    )
     anova = result.anova.set_axis(["F", "df between", "df within", "p"], axis=1)
     merged = "verbnet_group" in result.schemes and "groups" not in result.settings
     blocks: list[str | Note | Table | Figure] = [
         charts.stacked("animacy", "Animate and inanimate pronouns in each role.", panels),
         Table(
             "animacy-independence",
-            "Independence of role and animacy, with Cramér's V as the effect size.",
+            "Independence of role and animacy, with Cramér's V as the effect size." + how,
             _rows(independence),
             {"χ²": ",.1f", "p": "p"},
         ),
@@ -144,10 +149,9 @@ def animacy(result: stats.Animacy, intervals: stats.Intervals | None) -> Section
         ),
         Note(
             "The paper's analysis of variance takes each role's two counts as its observations, so it"
-            " tests whether roles"
-            " differ in frequency. The test of independence asks whether they differ in animacy. It treats"
-            " pronouns"
-            " as independent of each other, which the interval for U(role, animacy) does not."
+            " tests whether roles differ in frequency. The test of independence asks whether they differ"
+            " in animacy. It treats pronouns as independent of each other, which the interval for U(role,"
+            " animacy) does not."
         ),
     ]
     for name, table in result.tables.items():

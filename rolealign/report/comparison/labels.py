@@ -52,17 +52,15 @@ def inventories(result: stats.Inventories, intervals: stats.Intervals | None) ->
     }
     blocks: list[str | Note | Table | Figure] = [
         "Entropy H is the uncertainty about a label, in bits. Mutual information I is how much of it the"
-        " verb removes,"
-        " and symmetric uncertainty U is that on a scale from 0 (independent) to 1 (each determines the"
-        " other).",
+        " verb removes, and symmetric uncertainty U is that on a scale from 0 (independent) to 1 (each"
+        " determines the other).",
         charts.bars(
             "distributions", "The distribution of labels in each scheme.", panels, "% of arguments", ".1f"
         ),
         Table(
             "inventories",
             "Information in each inventory, in bits. A baseline is the accuracy of guessing the commonest"
-            " label,"
-            " overall or for each verb, on these same arguments.",
+            " label, overall or for each verb, on these same arguments.",
             by_scheme(summary, _SUMMARY),
         ),
     ]

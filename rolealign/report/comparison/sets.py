@@ -36,9 +36,8 @@ def role_sets(result: stats.RoleSets, intervals: stats.Intervals | None) -> Sect
     sizes = [f"{labels(name)} form {counted(summary.loc[name, 'unordered'], 'set')}" for name in schemes]
     top = result.unordered[schemes[0]].iloc[0]
     findings = [
-        f"{listed(sizes)}. The set {{{top.name}}} makes up {top['observed']:.0%} of propositions, where the"
-        " product"
-        f" of its labels' shares is {top['expected']:.0%}.",
+        f"{listed(sizes)}. The set {{{top.name}}} makes up {top['observed']:.0%} of propositions, where"
+        f" the product of its labels' shares is {top['expected']:.0%}.",
         *contrast("u_set_verb", summary["u_verb"], "form sets that are {} verb-specific", intervals),
         *contrast("u_set_class", summary["u_class"], "form sets that are {} class-specific", intervals),
     ]
@@ -46,11 +45,9 @@ def role_sets(result: stats.RoleSets, intervals: stats.Intervals | None) -> Sect
     panels = {title(name): result.unordered[name].head(8) for name in schemes}
     blocks: list[str | Note | Table | Figure] = [
         "A role set is the labels of one proposition's counted arguments. Its expected share is the"
-        " paper's, the"
-        " product of its labels' shares. Those products do not sum to 1, so the tables also give the share"
-        " expected"
-        " by size: the chance of the set if each proposition kept its number of arguments and drew their"
-        " labels at random.",
+        " paper's, the product of its labels' shares. Those products do not sum to 1, so the tables also"
+        " give the share expected by size: the chance of the set if each proposition kept its number of"
+        " arguments and drew their labels at random.",
         charts.observed_expected("role-sets", "The commonest role sets, observed against expected.", panels),
         Table(
             "role-sets",
@@ -58,11 +55,14 @@ def role_sets(result: stats.RoleSets, intervals: stats.Intervals | None) -> Sect
             by_scheme(summary, _SUMMARY),
         ),
     ]
-    if not result.settings["complete_only"] and any(" label" in reason for reason in result.population.left_out):
+    if not result.settings["complete_only"] and any(
+        " label" in reason for reason in result.population.left_out
+    ):
         blocks.append(
             Note(
-                "An argument that lacks a label is missing from its proposition's set. To count only propositions"
-                " that are wholly labelled, add --complete-only (in Python, complete_only=True)."
+                "An argument that lacks a label is missing from its proposition's set. To count only"
+                " propositions that are wholly labelled, add --complete-only (in Python,"
+                " complete_only=True)."
             )
         )
     shares = dict.fromkeys(list(_HEADINGS.values())[1:], ".1%")

@@ -25,12 +25,10 @@ def intervals(result: stats.Intervals) -> Section:
     resamples, units = result.settings["resamples"], counted(result.units, result.unit)
     blocks: list[str | Note | Table | Figure] = [
         "Value is the figure as the paper computes it. With many rare verbs it overstates association, so"
-        " Corrected"
-        f" takes off the bias found by leaving out each {result.unit} in turn. "
+        f" Corrected takes off the bias found by leaving out each {result.unit} in turn. "
         + (
-            f"The {level(result)} intervals come from {resamples:,} resamples of the {units}."
-            " They allow for up to three times that bias, so they lean away from the value. Both schemes"
-            " see the"
+            f"The {level(result)} intervals come from {resamples:,} resamples of the {units}. They allow"
+            " for up to three times that bias, so they lean away from the value. Both schemes see the"
             " same resamples, so differences are paired. No allowance is made for testing several at once."
             if resamples
             else "No resamples were drawn, so there are no intervals."
