@@ -118,7 +118,7 @@ def latex(table: Table, notices: Sequence[str] = ()) -> str:
     if len(rows) > _LONG_TABLE:
         lines = [
             r"% \usepackage{booktabs,longtable}",
-            r"{\footnotesize",
+            r"{\footnotesize\setlength{\tabcolsep}{4pt}",
             f"\\begin{{longtable}}{{{columns}}}",
         ]
         lines += [caption + r" \\", r"\toprule", head, r"\midrule\endfirsthead"]
