@@ -26,8 +26,9 @@ class Argument(NamedTuple):
 
 
 @lru_cache(maxsize=100_000)
-def _terminals(pointer: str | None) -> frozenset[int]:
-    return frozenset(map(int, re.findall(r"(\d+):", pointer or "")))
+def _nodes(pointer: str | None) -> frozenset[tuple[int, int]]:
+    """Terminal and height of each node. A word and the phrase just above it count as one: layers differ on that."""
+    return frozenset((int(t), max(int(h), 1)) for t, h in re.findall(r"(\d+):(\d+)", pointer or ""))
 
 
 def _shift(host: Argument, guest: Argument) -> int:
@@ -38,25 +39,20 @@ def _distance(guest: Argument, host: Argument) -> int:
     return abs((host.position or 0) + _shift(host, guest) - (guest.position or 0))
 
 
+def _shares_node(host: Argument, guest: Argument, *, any_height: bool = False) -> bool:
+    """A node in common, counted from the predicate or, if it is before the predicate, from the start."""
+    shift, predicate = _shift(host, guest), host.predicate or 0
+    return any(
+        (any_height or height == own_height) and (start - shift == own or start == own < predicate)
+        for start, height in _nodes(guest.pointer)
+        for own, own_height in _nodes(host.pointer)
+    )
+
+
 def _same_head(host: Argument, guest: Argument) -> bool:
     return (
         host.sentence == guest.sentence and host.head_word is not None and host.head_word == guest.head_word
     )
-
-
-def _same_pointer(host: Argument, guest: Argument) -> bool:
-    """Where the predicate has moved, equal numbers after it are a coincidence."""
-    if not host.pointer or host.pointer != guest.pointer:
-        return False
-    return not _shift(host, guest) or max(_terminals(host.pointer)) < min(
-        host.predicate or 0, guest.predicate or 0
-    )
-
-
-def _same_start(host: Argument, guest: Argument) -> bool:
-    """A terminal in common: counted from the sentence's start before the predicate, or from the predicate."""
-    own, theirs, shift = _terminals(host.pointer), _terminals(guest.pointer), _shift(host, guest)
-    return any(t - shift in own or (t in own and t < (host.predicate or 0)) for t in theirs)
 
 
 def _same_label(host: Argument, guest: Argument) -> bool:
@@ -81,25 +77,48 @@ def _same_words(host: Argument, guest: Argument) -> bool:
     )
 
 
-#: The evidence that two arguments are one, strongest first.
-_RULES: tuple[Callable[[Argument, Argument], bool], ...] = (
-    lambda host, guest: (
-        _same_label(host, guest) and (host.pointer == guest.pointer is not None or _same_head(host, guest))
-    ),
-    lambda host, guest: _same_label(host, guest) and _same_start(host, guest),
-    _same_words,
-    lambda host, guest: _same_pointer(host, guest) or _same_head(host, guest),
-    lambda host, guest: _same_start(host, guest) and not _shift(host, guest),
-    _holds_head,
-    _same_label,
-    _same_start,
-)
+def _identical(host: Argument, guest: Argument) -> bool:
+    return _same_label(host, guest) and (host.pointer == guest.pointer is not None or _same_head(host, guest))
+
+
+def _alike(host: Argument, guest: Argument) -> bool:
+    return _same_label(host, guest) and _shares_node(host, guest, any_height=True)
+
+
+def _relabelled(host: Argument, guest: Argument) -> bool:
+    return _shares_node(host, guest) or _same_head(host, guest)
+
+
+def _in_step(hosts: Sequence[Argument], guests: Sequence[Argument]) -> list[tuple[Argument, Argument]]:
+    """The same labels in the same order. Between two treebanks, that outweighs pointers that happen to agree."""
+    pairs = list(
+        zip(*(sorted(side, key=lambda a: a.position or 0) for side in (hosts, guests)), strict=False)
+    )
+    agree = all(
+        _same_label(host, guest) and host.treebank != guest.treebank and guest.treebank
+        for host, guest in pairs
+    )
+    return pairs if agree and len(hosts) == len(guests) else []
 
 
 def match(hosts: Sequence[Argument], guests: Sequence[Argument]) -> list[tuple[int, int]]:
-    """Pairs of ids, one to one. A guest that fits several hosts takes the nearest, or none if it has no position."""
-    pairs, free, waiting = [], list(hosts), list(guests)
-    for rule in _RULES:
+    """Pairs of ids, one to one, by the strongest evidence first.
+
+    A guest that fits several hosts takes the nearest, or none if it has no position.
+    """
+    pairs: list[tuple[int, int]] = []
+    free, waiting = list(hosts), list(guests)
+    rules: tuple[Callable[[Argument, Argument], bool], ...] = (
+        _identical,
+        _alike,
+        _same_words,
+        _relabelled,
+        _holds_head,
+        _same_label,
+    )
+    for rule in rules:
+        if rule is _relabelled and (rest := _in_step(free, waiting)):
+            return pairs + [(host.id, guest.id) for host, guest in rest]
         for guest in list(waiting):
             fitting = [host for host in free if rule(host, guest)]
             if len(fitting) == 1 or (fitting and guest.position is not None):
@@ -114,4 +133,4 @@ def match(hosts: Sequence[Argument], guests: Sequence[Argument]) -> list[tuple[i
 
 def overlap(hosts: Sequence[Argument], guests: Sequence[Argument]) -> int:
     """How alike two propositions of one gapped predicate are."""
-    return sum(3 * _RULES[0](host, guest) + _RULES[1](host, guest) for host in hosts for guest in guests)
+    return sum(3 * _identical(host, guest) + _alike(host, guest) for host in hosts for guest in guests)

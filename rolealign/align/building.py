@@ -42,7 +42,7 @@ def _check_lexicon(records: Records) -> None:
             message = f"{row[key]} is defined twice; both are in the lexicon's tables, and a look-up gives the first"
             records.report("duplicate-entry", row["file"], row.get("line"), message)
         if len(versions := sorted(entries["version"].unique())) > 1:
-            message = f"versions {', '.join(versions)} of {what} were read; a look-up gives the newest that has the entry"
+            message = f"versions {', '.join(versions)} of {what} were read; a look-up gives the newest"
             records.report("several-versions", entries["file"].iloc[-1], None, message)
 
 
@@ -83,7 +83,6 @@ def build(records: Records, provenance: Provenance) -> Graph:
         new[joiner.owner],
         "position",
         "head_word",
-        "propbank",
     )
     judgments = records.judgments.frame()
     parents = new[joiner.argument_into[tables.ids(judgments["argument"])]]

@@ -154,7 +154,9 @@ def _complement(tree: Constituents, node: Node, phrases: Sequence[Node]) -> str 
 def function(tree: Constituents, nodes: Sequence[Node], verb: Node) -> str:
     """The surface function, toward `verb`, of whichever of an argument's nodes is in the verb's own clause."""
     phrases, clause = [], verb.parent
-    while clause and clause.category in ("VP", "UCP"):
+    while clause and (
+        clause.category in ("VP", "UCP") or (clause.category == "PP" and clause is verb.parent)
+    ):
         phrases.append(clause)
         clause = clause.parent
     if clause and clause.category not in ("S", "SQ", "SINV"):

@@ -40,7 +40,7 @@ def _layers(propositions: pd.DataFrame, place: Ids) -> Iterator[tuple[str, Ids]]
     )
     yield "", np.flatnonzero(settled)
     file_of = tables.ids(propositions["file"])
-    for name in ORDER:
+    for name in sorted(set(ORDER).intersection(propositions["layers"].cat.categories), key=ORDER.index):
         rows = np.flatnonzero(propositions["layers"].isin([name]).to_numpy() & ~settled)
         places = pd.DataFrame({"file": file_of[rows], "place": place[rows]}).drop_duplicates()
         shared = places[places["place"].duplicated(keep=False)]

@@ -115,7 +115,8 @@ def _by_name(propositions: pd.DataFrame, merger: Merger) -> tuple[tables.Ids, pd
         if "tree" in sentence:
             known.setdefault((*place, sentence.get("treebank")), merger.into[row])
         known.setdefault(place, merger.into[row])
-    found, new = [], []
+    found = []
+    new: list[int] = []
     columns = (tables.values(keys[name].iloc[first]) for name in keys.columns)
     for row, document, number, treebank, alone in zip(first, *columns, strict=True):
         place = (document, number) if alone < 0 else (alone,)
@@ -138,9 +139,8 @@ def place(records: Records) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
 
     given = tables.ids(propositions["sentence_id"])
     empty = np.array([*map(_is_bare, sentences), False])
-    if "document" in propositions:  # a sentence that was only a name gives way to one that has text
-        named = propositions["document"].notna().to_numpy() & propositions["sentence"].notna().to_numpy()
-        given = np.where(empty[given] & named, -1, given)
+    named = propositions.reindex(columns=["document", "sentence"]).notna().all(axis=1).to_numpy()
+    given = np.where(empty[given] & named, -1, given)  # a sentence that was only a name gives way to one with text
     sentence_id = np.array([*merger.into, -1], dtype=np.int64)[given]
     unplaced = np.flatnonzero(sentence_id < 0)
     sentence_id[unplaced], new = _by_name(propositions.iloc[unplaced], merger)

@@ -91,7 +91,7 @@ class _Sentence:
             if not self._parse:
                 first = next(node for node in nodes if not words.isdisjoint(node.words))
                 argument["head_word"] = constituents.head(first, words)
-        return constituents.function(tree, [node for nodes in links for node in nodes], verb)
+        return constituents.function(tree, [pieces[0] for pieces in links], verb)
 
     def _from_words(self, argument: Row, predicate: int | None, heads: set[int]) -> str | None:
         """Complete the span, the head and the parts from each other. Returns the function that the tree shows."""

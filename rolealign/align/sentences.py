@@ -158,7 +158,8 @@ class Merger:
         own, theirs = _tokens(guest, tags=tags), _tokens(host, tags=tags)
         if len(own) != len(theirs) or (own != theirs and not tags):
             self.word_maps[row] = tokens.word_map(own, theirs)
-            message = f"its {len(own)} tokens were aligned with the {len(theirs)} at {host.get('file')}:{host.get('line')}"
+            place = f"{host.get('file')}:{host.get('line')}"
+            message = f"its {len(own)} tokens were aligned to the {len(theirs)} at {place}"
             self._report("tokens-differ", row, message)
             return
         if "conllu" in host:

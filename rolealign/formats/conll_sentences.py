@@ -43,7 +43,9 @@ def cells_of(line: str) -> list[str]:
 
 def token_rows(file: File) -> list[list[str]]:
     """The first word lines of a file, by which its layout is recognised."""
-    return [row for row in map(cells_of, file.head) if row[0].isdecimal()]
+    rows = [cells_of(line) for line in file.head if not line.startswith("#")]
+    words = [row for row in rows if row[0].isdecimal()]
+    return words if any(first[0] == "1" for first in words) else []
 
 
 def blocks(file: File, records: Records, id_column: int = 0) -> Iterator[Block]:

@@ -8,7 +8,7 @@ from rolealign.formats import conll_roles, conll_sentences
 from rolealign.formats.codec import Reader, Writer, each
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
-from rolealign.graph.dependencies import DEPS, HEAD, LEMMA, MISC
+from rolealign.graph.dependencies import DEPREL, DEPS, HEAD, LEMMA, MISC
 from rolealign.graph.graph import Graph
 
 
@@ -17,7 +17,7 @@ def _recognise(file: File) -> bool:
     fitting = [
         row
         for row in rows
-        if len(row) >= 10 and re.fullmatch(r"\d+|_", row[HEAD]) and not row[DEPS].isdigit()
+        if len(row) >= 10 and re.fullmatch(r"\d+|_", row[HEAD]) and not row[DEPS].isdigit() and not row[DEPREL].isdigit()
     ]
     return 2 * len(fitting) > len(rows)
 

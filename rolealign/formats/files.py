@@ -44,7 +44,7 @@ class File:
     def _decoded(self) -> tuple[str, str | None]:
         from bs4.dammit import UnicodeDammit
 
-        decoded = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"])
+        decoded = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252", "iso-8859-1"])
         text = (decoded.unicode_markup or "") if self.data else ""
         return text.replace("\r\n", "\n").replace("\r", "\n"), decoded.original_encoding
 
@@ -52,6 +52,10 @@ class File:
     def text(self) -> str:
         """The content with `\\n` for every kind of line end."""
         return self._decoded[0]
+
+    @property
+    def is_binary(self) -> bool:
+        return "\0" in self.text[:10_000]
 
     @property
     def encoding(self) -> str:

@@ -25,6 +25,7 @@ Fields = dict[str, Any]
 Parser = Callable[[str], Fields | None]
 POINTER = r"\d{1,5}:\d{1,3}(?:[*,;]\d{1,5}:\d{1,3})*"
 _ITEM = re.compile(rf"({POINTER})-(.+)")
+_START = re.compile(r"\S+\s+\d+\s+\d+\s+")
 _TERMINAL = re.compile(r"(\d+):")
 _CHUNK = 150_000
 _VOICES = {"a": "active", "p": "passive"}
@@ -169,8 +170,8 @@ def _read_lines(lines: pa.Array, origin: pd.DataFrame, layout: Layout, records: 
 
 
 def reader(layout: Layout, pattern: str) -> Reader:
-    """A reader for files in which some line goes on, after file, sentence and token, as `pattern` says."""
-    start = re.compile(rf"\S+\s+\d+\s+\d+\s+{pattern}", re.IGNORECASE)
+    """A reader for files in which most lines go on, after file, sentence and token, as `pattern` says."""
+    start = re.compile(_START.pattern + pattern, re.IGNORECASE)
 
     def read(files: Sequence[File], records: Records) -> None:
         split = pc.split_pattern(pa.array([file.checked_text() for file in files], pa.large_string()), "\n")
@@ -184,7 +185,11 @@ def reader(layout: Layout, pattern: str) -> Reader:
             origin = pd.DataFrame({"file": names.take(owner[rows]), "line": numbers[rows]})
             _read_lines(lines.take(rows), origin, layout, records)
 
-    return Reader(layout.name, lambda file: any(map(start.match, file.head[:30])), read)
+    def recognise(file: File) -> bool:
+        candidates = [line for line in file.head[:30] if _START.match(line)]
+        return 2 * sum(bool(start.match(line)) for line in candidates) >= max(len(candidates), 1)
+
+    return Reader(layout.name, recognise, read)
 
 
 def label_text(argument: Fields) -> str:

@@ -10,6 +10,7 @@ from rolealign.formats import files
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
 from rolealign.formats.registry import READERS
+from rolealign.graph import storage
 from rolealign.graph.findings import DAMAGE
 from rolealign.graph.provenance import Resource
 
@@ -21,11 +22,11 @@ _NAMED_BY_FILE = ("penn",)
 
 
 def _format_of(file: File, forced: str | None) -> str | None:
-    if file.broken or not file.data:
+    if file.broken or not file.data.strip():
         return None
     if file.data.startswith(b"PAR1"):
         return "parquet"
-    if "\0" in file.text[:10_000]:
+    if file.is_binary:
         return None
     return forced or next((name for name, reader in READERS.items() if reader.recognise(file)), None)
 
@@ -37,7 +38,7 @@ def _why_not(file: File) -> str:
         return "is a spreadsheet's own file; save it as CSV"
     if not file.text.strip():
         return "is empty; get it again"
-    if "\0" in file.text[:10_000]:
+    if file.is_binary:
         return "is binary, or UTF-16 without a byte order mark; give a text file in UTF-8"
     file.checked_text()
     return (
@@ -111,6 +112,8 @@ def read(paths: Sequence[Path], records: Records, format: str | None = None) -> 
     by_format: dict[str, list[File]] = {name: [] for name in READERS}
     by_source: dict[str, list[File]] = {}
     for name, path in named:
+        if storage.is_saved(path):
+            raise RoleAlignError("is a saved corpus; open it with Corpus.open, and add files with `join`", file=name)
         found = files.files_in(path, name)
         readable = _sort_out(found, format, records)
         if not readable:

@@ -48,7 +48,7 @@ class Rows:
 
     def files(self) -> set[str]:
         """The files that rows came from."""
-        return set(self.frame()["file"].cat.categories)
+        return set(self.frame()["file"].array.categories) if self._count else set()
 
     def frame(self) -> pd.DataFrame:
         self._flush()

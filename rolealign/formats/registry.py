@@ -15,13 +15,14 @@ from rolealign.formats import (
     table,
     verbnet,
 )
+from rolealign.formats.codec import Reader, Writer
 
 _READING = (
     frames, verbnet, semlink_maps, jsonl, conllup, semlink_tokens, propbank, conll2009, conllu, span_columns, penn,
     spr, table,
 )  # fmt: skip
-READERS = {reader.name: reader for module in _READING for reader in module.READERS}
-WRITERS = {
+READERS: dict[str, Reader] = {reader.name: reader for module in _READING for reader in module.READERS}
+WRITERS: dict[str, Writer] = {
     writer.name: writer
     for module in (conllup, conllu, conll2009, propbank, semlink_tokens, jsonl, table)
     for writer in module.WRITERS

@@ -18,7 +18,8 @@ def _given(text: str) -> str | None:
 
 
 def _column(name: str) -> Parser:
-    return lambda text: {name: _given(text)}
+    """Refuses a roleset, an argument or dashes, which stand here when a column is missing."""
+    return lambda text: None if re.search(r"^-----$|^\d+:\d|[a-z]\.\d", text) else {name: _given(text)}
 
 
 def _class(text: str) -> Fields:

@@ -39,7 +39,8 @@ def _blocks(file: File) -> Iterator[Block]:
 
 
 def _marks(column: Column, lines: Sequence[int]) -> list[Mark]:
-    marks, opened = [], []
+    marks = []
+    opened: list[tuple[str, int]] = []
     for word, cell in enumerate(column):
         if not (found := _CELL.fullmatch(cell)) or found[2].count(")") > len(opened) + found[1].count("("):
             raise ValueError(f"{cell!r} on line {lines[word]} does not fit the brackets of its column")

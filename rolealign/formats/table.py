@@ -136,7 +136,7 @@ def _read_parquet(file: File, records: Records) -> None:
         frame = stored.read().to_pandas(strings_to_categorical=True, ignore_metadata=True)
     except (pa.ArrowException, OSError, ValueError) as error:
         raise RoleAlignError(
-            f"is not a whole Parquet file ({error}); write it again", file=file.name
+            f"is not a whole Parquet file ({error}); write it again", file=file.name, line=1
         ) from error
     if version > FORMAT_VERSION:
         raise RoleAlignError(f"has format version {version}, from a newer rolealign; upgrade", file=file.name)

@@ -1,4 +1,4 @@
-"""The typed value of a cell, for whichever column of the graph it is in. Parsers raise ValueError with what they expect."""
+"""The typed value of a cell, by its column of the graph. Parsers raise ValueError with what they expect."""
 
 import math
 import re

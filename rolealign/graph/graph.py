@@ -13,6 +13,7 @@ from rolealign import labels
 from rolealign.errors import unknown
 from rolealign.graph import schema, tables
 from rolealign.graph.provenance import Provenance
+from rolealign.graph.tables import Ids
 
 
 def _section(document: str) -> int | None:
@@ -51,12 +52,12 @@ class Graph:
         return self._lists[table, column][row]
 
     @cached_property
-    def proposition_of(self) -> "tables.Ids":
+    def proposition_of(self) -> Ids:
         """The proposition of each argument."""
         return tables.ids(self.arguments["proposition"])
 
     @cached_property
-    def sentence_of(self) -> "tables.Ids":
+    def sentence_of(self) -> Ids:
         """The sentence of each proposition."""
         return tables.ids(self.propositions["sentence_id"])
 

@@ -1,6 +1,7 @@
 """Operations on tables of categorical labels that keep them categorical."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,25 +17,34 @@ def is_label(column: pd.Series) -> bool:
     return isinstance(column.dtype, pd.CategoricalDtype)
 
 
-def _from_codes(codes: npt.NDArray[Any], names: pd.Index) -> pd.Categorical:
-    return pd.Categorical.from_codes(codes, dtype=pd.CategoricalDtype(names.astype("str")), validate=False)
+@lru_cache(maxsize=256)
+def _dtype(names: tuple[str, ...]) -> pd.CategoricalDtype:
+    """Most columns have no label or a few, and pandas is slow to make their type."""
+    return pd.CategoricalDtype(pd.Index(names, dtype="str"))
 
 
-def _recode(codes: npt.NDArray[Any], values: Any) -> pd.Categorical:
-    """`values[codes]` with sorted categories; a code of -1 stays missing."""
-    new, names = pd.factorize(pd.array(values, dtype="str"), sort=True)
-    return _from_codes(np.append(new, -1).astype(np.int32)[codes], pd.Index(names))
+def _recode(codes: npt.NDArray[Any], values: Sequence[Any]) -> pd.Categorical:
+    """`values[codes]` with sorted categories; a code of -1, or a value of None, is missing."""
+    texts = [None if value is None or value is pd.NA or value != value else str(value) for value in values]
+    names = sorted({text for text in texts if text is not None})
+    position: dict[str | None, int] = {None: -1, **dict(zip(names, range(len(names)), strict=True))}
+    new = np.array([*map(position.__getitem__, texts), -1], dtype=np.int32)
+    dtype = (_dtype if len(names) < 50 else _dtype.__wrapped__)(tuple(names))
+    return pd.Categorical.from_codes(new[codes], dtype=dtype, validate=False)
 
 
 def as_labels(values: Any) -> pd.Categorical:
     """Any sequence as a categorical of strings, with just the categories in use, in sorted order."""
     values = values.array if isinstance(values, pd.Series) else values
     if not isinstance(values, pd.Categorical):
-        return _recode(*pd.factorize(pd.array(values, dtype=object) if isinstance(values, list) else values))
-    used = np.bincount(values.codes.astype(np.int64) + 1, minlength=len(values.categories) + 1)[1:] > 0
-    if used.all() and values.categories.dtype == "str" and values.categories.is_monotonic_increasing:
+        codes, distinct = pd.factorize(np.fromiter(values, object, len(values)) if isinstance(values, list) else values)
+        return _recode(codes, distinct.tolist())
+    names = values.categories
+    used = np.zeros(len(names) + 1, dtype=bool)
+    used[values.codes] = True
+    if used[:-1].all() and isinstance(names.dtype, pd.StringDtype) and names.is_monotonic_increasing:
         return values
-    return _recode(values.codes, values.categories.astype("str").where(used))
+    return _recode(values.codes, [name if use else None for name, use in zip(names.tolist(), used, strict=False)])
 
 
 def map_labels(column: Any, function: Callable[[str], Any], dtype: str = LABEL) -> Any:
@@ -58,7 +68,7 @@ def _join_labels(parts: Sequence[pd.Categorical]) -> pd.Categorical:
         np.where(part.codes < 0, -1, part.codes.astype(np.int32) + np.int32(start))
         for part, start in zip(parts, starts, strict=False)
     ]
-    return _recode(np.concatenate(codes), parts[0].categories.append([part.categories for part in parts[1:]]))
+    return _recode(np.concatenate(codes), [name for part in parts for name in part.categories.tolist()])
 
 
 def assign(column: Any, rows: Any, values: Any) -> Any:
@@ -95,7 +105,7 @@ def _typed(column: pd.Series, dtype: str | None) -> Any:
     if dtype is None:
         numeric = pd.api.types.infer_dtype(column) in ("integer", "floating", "mixed-integer-float")
         dtype = NUMBER if numeric and not is_label(column) else LABEL
-    return as_labels(column) if dtype == LABEL else column.astype(dtype).array
+    return as_labels(column) if dtype == LABEL else pd.array(column.array, dtype=dtype, copy=False)
 
 
 def conform(frame: pd.DataFrame, table: str) -> pd.DataFrame:
@@ -137,15 +147,18 @@ def ids(column: pd.Series) -> Ids:
 def values(column: pd.Series) -> list[Any]:
     """Python values, with None for missing."""
     if is_label(column):
-        return list(np.array([*column.array.categories.tolist(), None], dtype=object)[column.array.codes])
-    return list(column.to_numpy(dtype=object, na_value=None).tolist())
+        labels = column.array
+        if len(labels) < len(labels.categories):
+            labels = labels.remove_unused_categories()
+        return list(np.array([*labels.categories.tolist(), None], dtype=object)[labels.codes].tolist())
+    return list(column.array.to_numpy(dtype=object, na_value=None).tolist())
 
 
 def rows(frame: pd.DataFrame) -> Iterator[dict[str, Any]]:
     """Each row as a dictionary of the values that it has."""
-    names = [name for name in frame.columns if frame[name].notna().any()]
-    for row in zip(range(len(frame)), *(values(frame[name]) for name in names), strict=True):
-        yield {name: value for name, value in zip(names, row[1:], strict=True) if value is not None}
+    columns = {name: values(column) for name, column in frame.items() if not column.array.isna().all()}
+    for row in zip(*columns.values(), range(len(frame)), strict=True):
+        yield {name: value for name, value in zip(columns, row, strict=False) if value is not None}
 
 
 def renumbering(kept: Ids, length: int) -> Ids:

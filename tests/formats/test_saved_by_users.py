@@ -1,0 +1,70 @@
+"""A file as editors and spreadsheets save it reads as the clean one does."""
+
+import csv
+import io
+
+import pytest
+from helpers import FIXTURES, assert_same_graph, cells, fixture, quietly, text_of
+
+from rolealign import Corpus
+
+SHEETS = {"mine.csv": ",", "spr1.tsv": "\t", "spr2.tsv": "\t"}
+RESAVED = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "windows-1252": lambda text: text.encode("cp1252"),
+    "no final newline": lambda text: text.rstrip("\n").encode(),
+    "blank lines around": lambda text: f"\n\n{text}\n\n".encode(),
+    "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
+}
+
+
+def read_as(name, content, folder):
+    (folder / name).write_bytes(content)
+    return quietly(Corpus.read, folder / name)
+
+
+@pytest.mark.parametrize("change", RESAVED)
+@pytest.mark.parametrize("name", FIXTURES)
+def test_any_file(name, change, tmp_path):
+    corpus = read_as(name, RESAVED[change](text_of(name)), tmp_path)
+    assert_same_graph(corpus, fixture(name))
+    doubtful = change == "windows-1252" and not text_of(name).isascii() and name not in SHEETS
+    assert cells(corpus.findings, "code") == ["not-utf8"] * doubtful
+
+
+@pytest.mark.parametrize("name", ["up.conllu", "task2009.txt", "plus.conllup"])
+@pytest.mark.parametrize(("old", "new"), [("\t", " "), ("\n", "\n\n"), ("\n\n", "\n"), ("\n", "\t\t\n")])
+def test_conll_with_other_separators(name, old, new, tmp_path):
+    assert_same_graph(read_as(name, text_of(name).replace(old, new).encode(), tmp_path), fixture(name))
+
+
+def decimal_comma(cell):
+    return cell.replace(".", ",") if cell.replace(".", "").isdigit() else cell
+
+
+EDITS = {
+    "as it is": lambda rows: rows,
+    "decimal commas": lambda rows: [[decimal_comma(cell) for cell in row] for row in rows],
+    "TRUE": lambda rows: [[cell.upper() if cell.lower() in ("true", "false") else cell for cell in row] for row in rows],
+    "header case": lambda rows: [[f" {name.upper()} " for name in rows[0]], *rows[1:]],
+    "title": lambda rows: [["Ratings, spring; lemma", *[""] * (len(rows[0]) - 1)], [], *rows],
+    "empty rows": lambda rows: [row for full in rows for row in (full, [""] * len(full), [])],
+    "empty columns": lambda rows: [["", *row, "", ""] for row in rows],
+    "whole numbers as decimals": lambda rows: [[f"{c},0" if c.isdigit() else c for c in row] for row in rows],
+    "columns reversed": lambda rows: [row[::-1] for row in rows],
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("name", SHEETS)
+def test_tables_from_a_spreadsheet(name, delimiter, edit, tmp_path):
+    rows = list(csv.reader(io.StringIO(text_of(name)), delimiter=SHEETS[name]))
+    saved = io.StringIO()
+    csv.writer(saved, delimiter=delimiter).writerows(EDITS[edit](rows))
+    corpus = read_as(name, saved.getvalue().encode(), tmp_path)
+    assert_same_graph(corpus, fixture(name))
+    assert corpus.findings.empty

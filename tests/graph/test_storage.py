@@ -1,0 +1,131 @@
+import json
+import shutil
+import signal
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import duckdb
+import pytest
+from helpers import FORMATS, assert_same_graph, cells, fixture
+
+from rolealign import Corpus, RoleAlignError, cache
+from rolealign.graph import storage
+
+STORED = FORMATS.parent / "stored"
+
+
+def test_save_and_open_keep_everything(sample, tmp_path):
+    corpus = sample.add_scheme("mine", {"ARG0": "A"}, source="propbank").join(FORMATS / "mine.csv")
+    corpus.save(tmp_path / "a.rolealign")
+    opened = Corpus.open(tmp_path / "a.rolealign")
+    assert_same_graph(opened, corpus, ignore=(), tables=corpus._graph.tables)
+    assert opened.provenance == corpus.provenance
+
+
+@pytest.mark.parametrize("version", range(1, storage.FORMAT_VERSION + 1))
+def test_a_corpus_of_every_format_version_opens_whole(version):
+    corpus = Corpus.open(STORED / f"corpus-v{version}.rolealign")
+    assert cells(corpus.select(document="story"), "text", "propbank", "verbnet", "macrorole", "salience", "spr_volition")[:3] == [
+        ("The cook", "ARG0", "Agent", "Actor", 0.75, 5),
+        ("her", "ARG2", "Recipient", None, None, None),
+        ("a pie", "ARG1", "Theme", "Undergoer", 0.5, 0),
+    ]
+    assert (len(corpus.sentences), len(corpus.propositions), len(corpus), len(corpus.judgments)) == (5, 7, 16, 10)
+    assert corpus.sentences[1].tree.leaves()[4] == "*-1"
+    assert corpus.lexicon.rolesets["give_up.07"].name == "stop"
+    assert corpus.lexicon.classes["13.1-1"].roles == ("Agent", "Co-Theme", "Asset")
+    assert cells(corpus.findings, "code") == ["roleset-disagreement"]
+    assert len(corpus.provenance.resources) == 10
+
+
+def test_a_newer_format_version_is_refused_by_name(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a", "w") as archive:
+        archive.writestr(storage.MANIFEST, json.dumps({"format_version": 99, "library": "7.0"}))
+    with pytest.raises(RoleAlignError, match=r"format version 99, written by rolealign 7\.0"):
+        Corpus.open(tmp_path / "a")
+
+
+@pytest.mark.parametrize("damage", [lambda b: b[: len(b) // 2], lambda b: b[:9000] + b"?" + b[9001:], lambda b: b""])
+def test_a_damaged_file_is_an_error(damage, tmp_path):
+    (tmp_path / "a").write_bytes(damage((STORED / "corpus-v1.rolealign").read_bytes()))
+    with pytest.raises(RoleAlignError, match="damaged"):
+        Corpus.open(tmp_path / "a")
+
+
+def test_read_points_a_saved_corpus_to_open():
+    with pytest.raises(RoleAlignError, match=r"Corpus\.open"):
+        Corpus.read(STORED / "corpus-v1.rolealign")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+def test_a_save_that_is_killed_leaves_the_earlier_corpus_whole(tmp_path):
+    path = shutil.copy(STORED / "corpus-v1.rolealign", tmp_path / "a.rolealign")
+    script = """import os, sys, pandas, rolealign
+corpus = rolealign.Corpus.open(sys.argv[1]).select(lemma="eat")
+real = pandas.DataFrame.to_parquet
+pandas.DataFrame.to_parquet = lambda t, **k: os.kill(os.getpid(), 9) if "code" in t else real(t, **k)
+corpus.save(sys.argv[1])"""
+    assert subprocess.run([sys.executable, "-c", script, path]).returncode == -signal.SIGKILL
+    assert len(Corpus.open(path)) == 16
+
+
+def test_duckdb_queries_the_saved_tables(sample, tmp_path):
+    sample.save(tmp_path / "a.zip")
+    shutil.unpack_archive(tmp_path / "a.zip", tmp_path)
+    query = """select lemma, count(*) from read_parquet($1) a
+               join read_parquet($2, file_row_number = true) p on a.proposition = p.file_row_number group by lemma"""
+    counts = duckdb.execute(query, [str(tmp_path / f"{name}.parquet") for name in ("arguments", "propositions")]).fetchall()
+    assert dict(counts) == sample.to_frame()["lemma"].value_counts().to_dict()
+
+
+@pytest.fixture
+def loading(tmp_path, monkeypatch):
+    """Loads one source through an empty cache, and counts how often it had to be read."""
+    monkeypatch.setenv("ROLEALIGN_CACHE", str(tmp_path / "cache"))
+
+    def load():
+        def read():
+            load.reads += 1
+            return Corpus.read(load.source)._graph
+
+        return Corpus(cache.cached("mine", [load.source], read))
+
+    load.source, load.reads = Path(shutil.copy(FORMATS / "prop.txt", tmp_path)), 0
+    return load
+
+
+def test_the_cache_is_keyed_by_content_and_version(loading, tmp_path, monkeypatch):
+    assert_same_graph(loading(), loading(), ignore=())
+    assert loading.reads == 1
+    loading.source.write_text(loading.source.read_text().replace("ARG2", "ARG3"))
+    assert cells(loading(), "propbank")[1] == "ARG3"
+    monkeypatch.setattr(cache, "__version__", "99")
+    loading()
+    assert loading.reads == 3
+    assert len(list((tmp_path / "cache").rglob("*.rolealign"))) == 1
+
+
+def test_a_damaged_cache_rebuilds_itself(loading, tmp_path):
+    loading()
+    [entry] = (tmp_path / "cache").rglob("*.rolealign")
+    entry.write_bytes(entry.read_bytes().replace(b"PAR1", b"PAR2", 1))
+    assert_same_graph(loading(), fixture("prop.txt"))
+    loading()
+    assert loading.reads == 2
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(loading, tmp_path):
+    (tmp_path / "cache").write_text("a file in the way")
+    assert len(loading()) == len(loading()) == 9
+    assert loading.reads == 2
+
+
+def test_two_processes_share_a_cache(sample, tmp_path, monkeypatch):
+    monkeypatch.setenv("ROLEALIGN_CACHE", str(tmp_path))
+    command = [sys.executable, "-c", "import rolealign; print(len(rolealign.Corpus.load('sample')))"]
+    running = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
+    assert [process.communicate()[0].strip() for process in running] == [str(len(sample))] * 2
+    [entry] = (path for path in tmp_path.rglob("*") if path.is_file())
+    assert_same_graph(Corpus.open(entry), sample)
