@@ -11,7 +11,7 @@ import pandas as pd
 
 from rolealign import cache, datasets
 from rolealign.align.building import build
-from rolealign.convert import converting
+from rolealign.convert import Audit, Score, auditing, converting, lookup, scoring
 from rolealign.errors import RoleAlignError
 from rolealign.formats import reading, table, writing
 from rolealign.formats.records import Records
@@ -52,9 +52,9 @@ def _training(train: "Corpus | None") -> Graph | None:
 
 
 class Corpus:
-    """Sentences, propositions and arguments with all their layers. No method changes a corpus; most return another.
+    """Sentences, propositions and arguments with all their layers.
 
-    Make one with `load`, `read`, `open` or `from_frame`.
+    No method changes a corpus; most return another. Make one with `load`, `read`, `open` or `from_frame`.
     """
 
     def __init__(self, graph: Graph) -> None:
@@ -103,9 +103,10 @@ class Corpus:
         """This corpus with more sources aligned onto it, such as a table of your own labels."""
         return self._checked(_assemble(sources, format, self._graph), strict)
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, *, overwrite_input: bool = False) -> None:
         """Store everything, in one file that every later version opens."""
-        writing.refuse_input(path, self.provenance)
+        if not overwrite_input:
+            writing.refuse_input(path, self.provenance)
         storage.save(self._graph, path)
 
     def write(self, path: PathLike, *, format: str | None = None, overwrite_input: bool = False) -> None:
@@ -157,23 +158,23 @@ class Corpus:
         return schemes.coverage(self._graph)
 
     def to_frame(self, columns: Sequence[str] | None = None, *, categorical: bool = False) -> pd.DataFrame:
-        """One row per argument. Labels are strings with `pd.NA`, or categoricals, which take far less memory."""
+        """One row per argument. Labels are strings with `pd.NA`, or categoricals, which are far smaller."""
         frame = self._graph.frame([columns] if isinstance(columns, str) else columns)
         return frame if categorical else schemes.plain(frame)
 
     def select(self, **where: Any) -> "Corpus":
         """The arguments whose columns meet every condition.
 
-        A condition is a value, a list of values, None for missing, a bound such as `"<=2"`, or a function from the
-        column to a mask.
+        A condition is a value, a list of values, None for missing, a bound such as `"<=2"`, or a function
+        from the column to a mask.
         """
         return Corpus(selection.select(self._graph, where))
 
     def add_scheme(self, name: str, labels: Any, *, source: str | None = None) -> "Corpus":
         """Add a role scheme of your own.
 
-        With `source`, `labels` is a mapping or a function over the values of that column. Without, it is a label
-        for each argument, or a function from `to_frame()` to those.
+        With `source`, `labels` is a mapping or a function over the values of that column. Without, it is
+        a label for each argument, or a function from `to_frame()` to those.
         """
         return Corpus(schemes.add_scheme(self._graph, name, labels, source))
 
@@ -189,11 +190,32 @@ class Corpus:
     ) -> "Corpus":
         """Infer labels of the scheme `to`, each with its source, candidates and, failing a label, the reason.
 
-        `policy` is `unique`, `first`, `frequent` or `predict`; the last two learn from `train`. Labels of an earlier
-        conversion are replaced, and annotations only with `overwrite`. `maps` picks and orders the maps.
+        `policy` is `unique`, `first`, `frequent` or `predict`; the last two learn from `train`. An earlier
+        conversion is replaced, and annotations only with `overwrite`. `maps` picks and orders the maps.
         """
         settings = converting.Settings(to, policy, _training(train), min_confidence, maps)
         return Corpus(converting.convert(self._graph, settings, overwrite=overwrite))
+
+    def score_conversion(
+        self,
+        to: str = "verbnet",
+        *,
+        policy: str = "unique",
+        train: "Corpus | None" = None,
+        min_confidence: float | None = None,
+        maps: Sequence[str] | None = None,
+    ) -> Score:
+        """Hide the annotations of `to`, convert as `convert` does, and compare."""
+        settings = converting.Settings(to, policy, _training(train), min_confidence, maps)
+        return scoring.score(self._graph, settings)
+
+    def lookup(self, roleset: str, label: str | None = None) -> pd.DataFrame:
+        """What `give.01 ARG2` maps to, according to whom, and how often. A lemma gives all its rolesets."""
+        return lookup.lookup(self._graph, roleset, label)
+
+    def audit(self) -> Audit:
+        """Where the maps, the frames, VerbNet and the annotations contradict each other."""
+        return auditing.audit(self._graph)
 
     def aggregate_judgments(
         self, how: str = "median", *, protocols: Collection[str] | None = None, pilots: bool = True

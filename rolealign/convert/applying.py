@@ -37,10 +37,37 @@ def _layer(table: pd.DataFrame, column: str, new: pd.Series, source: pd.Series) 
     return {column: _over(facts, new), f"{column}_source": marks}
 
 
-def with_groups(arguments: pd.DataFrame) -> pd.DataFrame:
-    """`verbnet_group` brought in step with `verbnet`. A group that was read without a role stays."""
-    group = pd.Series(tables.map_labels(arguments["verbnet"], labels.VERBNET_GROUPS.get))
-    return arguments.assign(**_layer(arguments, "verbnet_group", group, arguments["verbnet_source"]))
+def with_groups(arguments: pd.DataFrame, before: pd.DataFrame, *, explain: bool = False) -> pd.DataFrame:
+    """`verbnet_group` brought in step with `verbnet`. A group that was annotated without a role stays."""
+    alone = annotated(before, "verbnet_group").where(annotated(before, "verbnet").isna())
+    group = pd.Series(tables.map_labels(arguments["verbnet"], labels.VERBNET_GROUPS.get)).mask(alone.notna())
+    columns = _layer(alone.to_frame(), "verbnet_group", group, arguments["verbnet_source"])
+    if explain or "verbnet_group_reason" in arguments:
+        label, absent = arguments["propbank"], pd.Series(tables.constant(None, len(arguments)))
+        reason = pd.Series(tables.constant("no label to convert", len(arguments)))
+        for surer in (
+            tables.map_labels(label, lambda name: None if name in labels.CORE_LABELS else "adjunct"),
+            arguments.get("verbnet_reason", absent),
+            tables.map_labels(arguments["verbnet"], lambda _: "role unmapped"),
+        ):
+            reason = _over(reason, pd.Series(surer))
+        roles = _over(arguments.get("verbnet_candidates", absent), arguments["verbnet"])
+        columns["verbnet_group_reason"] = reason.where(columns["verbnet_group"].isna())
+        columns["verbnet_group_candidates"] = tables.map_labels(roles, _groups)
+    return arguments.assign(**columns)
+
+
+def _groups(roles: str) -> str | None:
+    return "|".join(dict.fromkeys(filter(None, map(labels.VERBNET_GROUPS.get, roles.split("|"))))) or None
+
+
+def usage(verdicts: Sequence[Verdict], rows: tables.Ids) -> Counter[Map]:
+    """How many labels each map gave to the arguments whose slots are `rows`."""
+    used = Counter[Map]()
+    for verdict, count in zip(verdicts, np.bincount(rows, minlength=len(verdicts)).tolist(), strict=True):
+        if verdict.map and count:
+            used[verdict.map] += count
+    return used
 
 
 def apply(
@@ -52,13 +79,13 @@ def apply(
     kept = annotated(arguments, target).notna() & (not overwrite)
     new = spread([each.label for each in verdicts], rows).mask(kept)
     source = spread([each.source for each in verdicts], rows)
-    for scheme in {"propbank": ["verbnet"], "verbnet": ["propbank"]}.get(target, ["propbank", "verbnet"]):
-        marks = arguments[f"{scheme}_source"]  # a label is no surer than the one that it came from
+    for scheme in {route.source, "verbnet"} - {target}:  # a label is no surer than the one that it came from
+        marks = arguments[f"{scheme}_source"]
         source = _over(source, marks.where(marks == "predicted"))
     columns = _layer(arguments, target, new, source)
     origins = [
         verdict.map and " ".join([verdict.map.source, *([group] if group and target == "propbank" else [])])
-        for group, _, own in decisions
+        for group, own in decisions
         for verdict in own
     ]
     explanations = {
@@ -70,16 +97,11 @@ def apply(
     if (confidence := confidences(verdicts, rows).mask(kept)).notna().any():
         explanations["confidence"] = confidence
     arguments = arguments.assign(**columns, **{f"{target}_{name}": v for name, v in explanations.items()})
-    changed = {"arguments": with_groups(arguments) if target == "verbnet" else arguments}
+    changed = {"arguments": with_groups(arguments, graph.arguments) if target == "verbnet" else arguments}
     if target != "propbank":  # an inferred roleset could not be told from an annotated one
         propositions, name = graph.propositions, GROUP_OF[target]
         group = spread([each.group for each in decisions], cases.case_of)
         group = group.mask(annotated(propositions, name).notna() & (not overwrite))
-        marks = spread([each.source for each in decisions], cases.case_of)
+        marks = pd.Series(tables.constant("mapped", len(propositions)))
         changed["propositions"] = propositions.assign(**_layer(propositions, name, group, marks))
-    used = Counter[Map]()
-    counts = np.bincount(rows[new.notna().to_numpy()], minlength=len(verdicts)).tolist()
-    for verdict, count in zip(verdicts, counts, strict=True):
-        if verdict.map and count:
-            used[verdict.map] += count
-    return changed, used
+    return changed, usage(verdicts, rows[new.notna().to_numpy()])

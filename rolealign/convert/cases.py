@@ -53,7 +53,7 @@ class Case(NamedTuple):
 
 @dataclass(frozen=True)
 class Cases:
-    """The distinct cases of a graph. `slot_of` numbers their slots through, and gives each argument its own."""
+    """The distinct cases of a graph. `slot_of` gives each argument's slot, counting through all cases."""
 
     distinct: list[Case]
     case_of: tables.Ids

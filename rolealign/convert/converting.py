@@ -1,11 +1,12 @@
 """A conversion from start to end: its settings checked, each case decided, and the graph rewritten."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
 
 from rolealign.convert import applying, frequencies, notices, policies
 from rolealign.convert.cases import GROUP_OF, Cases, gather
+from rolealign.convert.features import Features
 from rolealign.convert.maps import Maps
 from rolealign.convert.names import Names
 from rolealign.convert.policies import Decision
@@ -56,14 +57,11 @@ class Settings:
 
     def described(self) -> dict[str, object]:
         """What provenance records."""
-        made = self.train and self.train.provenance
-        train = made and " ".join(
-            [
-                *([made.dataset] if made.dataset else []),
-                *(f"{each.name}@{each.sha256[:12]}" for each in made.resources),
-                *made.steps,
-            ]
-        )
+        train = None
+        if self.train is not None:
+            made = self.train.provenance
+            files = (f"{each.name}@{each.sha256[:12]}" for each in made.resources)
+            train = " ".join([*filter(None, [made.dataset]), *files, *made.steps])
         optional = {"train": train, "min_confidence": self.min_confidence, "maps": self.maps}
         return {"to": self.to, "policy": self.policy, **{k: v for k, v in optional.items() if v is not None}}
 
@@ -85,8 +83,13 @@ def _route(graph: Graph, maps: Maps, settings: Settings) -> Route:
     return route(maps, source or sources[0], target)
 
 
-def run(graph: Graph, settings: Settings, hidden: Sequence[str]) -> tuple[Maps, Route, Cases, list[Decision]]:
-    """Decide every case of `graph` without looking at the `hidden` columns."""
+def run(
+    graph: Graph, settings: Settings, hidden: Sequence[str], *, scoring: bool = False
+) -> tuple[Maps, Route, Cases, list[Decision]]:
+    """Decide every case of `graph` without looking at the `hidden` columns.
+
+    When `scoring`, inferred labels of any scheme are left out, as they may stem from what is hidden.
+    """
     names = Names(graph, settings.train)
     maps = Maps(graph, names, settings.maps)
     way = _route(graph, maps, settings)
@@ -95,29 +98,31 @@ def run(graph: Graph, settings: Settings, hidden: Sequence[str]) -> tuple[Maps, 
         *(("preposition", "tag") if way.target == "propbank" else ()),  # they are parts of PropBank's label
         *(() if way.target == "framenet" else ("framenet", "framenet_frame")),
     ]
-    cases = gather(graph, names, facts=(way.target, GROUP_OF[way.target]), hidden=[*hidden, *unused])
+    every = [*GROUP_OF, *GROUP_OF.values()]
+    facts = every if scoring else (way.target, GROUP_OF[way.target])
+    cases = gather(graph, names, facts=facts, hidden=[*hidden, *unused])
     if settings.train is None:
         choose = policies.unique if settings.policy == "unique" else policies.first
         return maps, way, cases, [choose(way, case) for case in cases.distinct]
-    examples = gather(settings.train, names, facts=[*GROUP_OF, *GROUP_OF.values()], hidden=unused)
-    counts = frequencies.Frequencies(way, examples)
-    return maps, way, cases, [counts.decide(case) for case in cases.distinct]
+    counts = frequencies.Frequencies(way, gather(settings.train, names, facts=every, hidden=unused))
+    if settings.policy == "frequent":
+        return maps, way, cases, [counts.decide(case) for case in cases.distinct]
+    from rolealign.convert.prediction import Predictor  # brings scikit-learn
+
+    predictor = Predictor(counts, maps, Features(way, names, [graph, settings.train]))
+    return maps, way, cases, predictor.decide(cases.distinct, settings.min_confidence or 0)
 
 
 def convert(graph: Graph, settings: Settings, *, overwrite: bool = False) -> Graph:
     """`graph` with labels of another scheme, and the explanation of each."""
-    provenance = graph.provenance.then(
-        "convert", **settings.described(), **({"overwrite": True} if overwrite else {})
-    )
-    target = settings.target
-    if settings.to == "verbnet_group" and "verbnet" in graph.schemes and settings.policy == "unique":
-        return graph.changed(provenance, arguments=applying.with_groups(graph.arguments))
-    hidden = [target, *([] if target == "propbank" else [GROUP_OF[target]])] if overwrite else []
-    maps, way, cases, decisions = run(graph, settings, hidden)
-    changed, used = applying.apply(graph, way, cases, decisions, overwrite=overwrite)
-    prefix = notices.prefix(target)
-    told = [
-        *(notice for notice in provenance.notices if not notice.startswith(prefix)),
-        *(prefix + notice for notice in notices.versions(graph, settings.train, maps, used)),
-    ]
-    return graph.changed(replace(provenance, notices=tuple(told)), **changed)
+    target, asked = settings.target, {**settings.described(), **({"overwrite": True} if overwrite else {})}
+    provenance, changed = graph.provenance.then("convert", **asked), {"arguments": graph.arguments}
+    grouping = settings.to == "verbnet_group"
+    if not (grouping and "verbnet" in graph.schemes and asked == {"to": settings.to, "policy": "unique"}):
+        hidden = [target, *([] if target == "propbank" else [GROUP_OF[target]])] if overwrite else []
+        maps, way, cases, decisions = run(graph, settings, hidden)
+        changed, used = applying.apply(graph, way, cases, decisions, overwrite=overwrite)
+        provenance = notices.telling(provenance, target, notices.versions(graph, settings.train, maps, used))
+    if grouping:
+        changed["arguments"] = applying.with_groups(changed["arguments"], graph.arguments, explain=True)
+    return graph.changed(provenance, **changed)

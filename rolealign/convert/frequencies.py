@@ -1,7 +1,8 @@
 """The policy `frequent`: the class and the roles that annotators gave a roleset most often."""
 
 from collections import Counter, defaultdict
-from math import log
+from collections.abc import Sequence
+from math import exp, log
 
 from rolealign.convert import policies
 from rolealign.convert.cases import Case, Cases
@@ -21,6 +22,8 @@ class Frequencies:
         self.route = route
         self.groups: dict[Context, Counter[str | None]] = defaultdict(Counter)
         self.pairs: dict[tuple[Context, str | None, str], Counter[str]] = defaultdict(Counter)
+        self.present = Counter[tuple[Context, str | None, str | None]]()
+        self.overall: dict[tuple[Context, str], Counter[str]] = defaultdict(Counter)
         #: The cases with a pair of labels, and how often each occurs.
         self.examples: list[tuple[Case, int]] = []
         for case, count in zip(examples.distinct, examples.counts, strict=True):
@@ -31,12 +34,15 @@ class Frequencies:
             if pairs and (context := route.context(case)):
                 group = case.group(route.target)
                 self.groups[context][group] += count
+                for present in set(case.labels(route.source)):
+                    self.present[context, group, present] += count
                 for given, label in pairs:
                     self.pairs[context, group, given][label] += count
+                    self.overall[context, given][label] += count
         if not self.examples:
             raise RoleAlignError(
-                f"the training corpus has no argument annotated with both a {route.source} and a {route.target}"
-                " label; train on one that has, such as wsj"
+                f"the training corpus has no argument annotated with both a {route.source} and a"
+                f" {route.target} label; train on one that has, such as wsj"
             )
 
     def _seen(self, case: Case, context: Context, group: str | None) -> list[Counter[str]]:
@@ -46,11 +52,10 @@ class Frequencies:
         ]
 
     def _likelihood(self, case: Case, context: Context, group: str | None) -> float:
-        """Naive Bayes: the group's frequency, and for each label the share of its propositions that have it."""
+        """Naive Bayes: the group's frequency, times the share of its propositions with each label."""
         total = self.groups[context][group]
-        given = case.labels(self.route.source)
-        seen = [each for each, label in zip(self._seen(case, context, group), given, strict=True) if label]
-        return log(total) + sum(log((each.total() + 0.01) / (total + 1)) for each in seen)
+        seen = (self.present[context, group, label] for label in case.labels(self.route.source) if label)
+        return log(total) + sum(log((count + 0.1) / (total + 1)) for count in seen)
 
     def readings(self, case: Case) -> list[Reading]:
         """What the training corpus has for this case, the likeliest first, with gaps filled from the maps."""
@@ -75,6 +80,22 @@ class Frequencies:
             filled(each, nearest(mapped, target, each.group) if each.group else mapped) for each in found
         ]
         return fitting(whole, case.labels(target))
+
+    def expected(self, case: Case, readings: Sequence[Reading]) -> list[dict[str, float]]:
+        """For each argument, its counts shared out among labels by how likely each of `readings` is."""
+        context = self.route.context(case) or ()
+        logs = [self._likelihood(case, context, each.group) for each in readings]
+        weights = [exp(each - max(logs)) for each in logs]
+        seen = [self._seen(case, context, each.group) for each in readings]
+        found = []
+        for n in range(len(case.slots)):
+            counts: dict[str, float] = defaultdict(float)
+            total = sum(each[n].total() for each in seen)
+            for weight, each in zip(weights, seen, strict=True):
+                for label, count in each[n].items():
+                    counts[label] += total * weight / sum(weights) * count / each[n].total()
+            found.append(counts)
+        return found
 
     def decide(self, case: Case) -> Decision:
         """The likeliest reading that was seen, or else the policy `first`."""

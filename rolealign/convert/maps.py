@@ -91,7 +91,7 @@ class Maps:
             links, "source", "version", key, group, label, role
         ):
             given = self.names.role(given)
-            target = self.names.role(target) if role == "verbnet" else target
+            target = self.names.role(target) if role == "verbnet" else self.names.element(target)
             roles = found[owner, Map(source, version), name]
             roles[given] = tuple(dict.fromkeys([*roles.get(given, ()), target]))
         return ((owner, Entry(map_, name, roles)) for (owner, map_, name), roles in found.items())

@@ -53,7 +53,7 @@ def newest(table: pd.DataFrame) -> str | None:
 
 
 def kinship(one: str, other: str) -> int:
-    """3 for one class, 2 within a class and its subclasses, 1 if a version split one into the other, else 0."""
+    """3 for one class, 2 among a class and its subclasses, 1 for 37.1 and 37.1.1, its later part, else 0."""
     if one == other:
         return 3
     first, second = (name.partition("-")[0] + "." for name in (one, other))
@@ -61,7 +61,7 @@ def kinship(one: str, other: str) -> int:
 
 
 class Names:
-    """Spellings for a conversion of `graph`: those of its annotations and of `train`'s, else of its VerbNet."""
+    """Spellings for a conversion: those of the annotations, `train`'s too, else of the loaded VerbNet."""
 
     def __init__(self, graph: Graph, train: Graph | None = None) -> None:
         self._graphs = [graph] if train is None else [graph, train]
@@ -96,6 +96,16 @@ class Names:
         return self._renamed.get(name, name)
 
     @cached_property
+    def _elements(self) -> dict[str, str]:
+        linked = self._graphs[0].tables["links"]["framenet"].dropna().unique()
+        spellings = [*sorted(linked), *sorted(self._annotated("arguments", "framenet"))]
+        return {name.lower(): name for name in spellings if not name.islower()}
+
+    def element(self, name: str) -> str:
+        """A frame element in the case that the annotations or SemLink give it; the frames use lower case."""
+        return self._elements.get(name.lower(), name.capitalize())
+
+    @cached_property
     def _classes_of(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for lemma, name in records(self._members, "lemma", "verbnet_class"):
@@ -103,7 +113,7 @@ class Names:
         return found
 
     def in_verbnet(self, name: str, lemma: str) -> str | None:
-        """The class of the loaded VerbNet: `name`, else its one nearest relative that has `lemma` as a member."""
+        """`name` if the loaded VerbNet has it, else its one nearest relative there that lists `lemma`."""
         if name in self.class_roles:
             return name
         related = {other: kinship(name, other) for other in self._classes_of.get(lemma, ())}

@@ -1,18 +1,23 @@
 """What a reader of converted labels must be told about the versions behind them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from rolealign.convert.maps import Map, Maps
 from rolealign.convert.names import NUMBERED, newest
 from rolealign.graph.graph import Graph
+from rolealign.graph.provenance import Provenance
 
 #: The frames whose roleset ids a map uses.
 _FRAMES = {"semlink-xml": "1", "semlink-2": "3.1", "frames-1": "1", "frames-3.1": "3.1", "frames-3.4": "3.4"}
 
 
-def prefix(target: str) -> str:
-    return f"Conversion to {target}: "
+def telling(provenance: Provenance, target: str, notices: Iterable[str]) -> Provenance:
+    """`provenance` with `notices` in place of those of an earlier conversion to `target`."""
+    prefix = f"Conversion to {target}: "
+    kept = (notice for notice in provenance.notices if not notice.startswith(prefix))
+    return replace(provenance, notices=(*kept, *(prefix + notice for notice in notices)))
 
 
 def _listed(used: Counter[Map]) -> str:
@@ -31,16 +36,16 @@ def versions(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map]) 
     verbnet, frames = maps.names.verbnet, newest(graph.tables["rolesets"])
     stated = Counter({map_: count for map_, count in used.items() if map_.verbnet})
     if len({map_.verbnet for map_ in stated} | ({verbnet} if verbnet else set())) > 1:
-        loaded = f", and VerbNet {verbnet} is loaded" if verbnet else ""
+        loaded = f"; the loaded VerbNet is {verbnet}" if verbnet else ""
         yield (
-            f"VerbNet versions are mixed. Of the labels, there are {_listed(stated)}{loaded}. "
-            "Names were reconciled, but a class may have other roles in another version."
+            f"VerbNet versions are mixed. Labels: {_listed(stated)}{loaded}. Names were reconciled, but a"
+            " class may have other roles in another version."
         )
     for source in dict.fromkeys(map_.source for map_ in used):
         if frames and _FRAMES.get(source, frames) != frames:
             yield (
-                f"{source} was written for the rolesets of {_frames(_FRAMES[source])}, and the frames are those"
-                f" of {_frames(frames)}. A roleset may have changed in between."
+                f"{source} was written for the rolesets of {_frames(_FRAMES[source])}, and the frames are"
+                f" those of {_frames(frames)}. A roleset may have changed in between."
             )
     taught = newest(train.tables["rolesets"]) if train else None
     if frames and taught and frames != taught:
@@ -49,6 +54,6 @@ def versions(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map]) 
             f" {_frames(frames)}. A roleset may have changed in between."
         )
     if used and (old := sorted(maps.names.annotated_roles & NUMBERED.keys())):
-        yield f"annotations keep VerbNet 2.1's names ({', '.join(old)}), and inferred roles have those of 3.x."
-    if count := int(maps.misspelt.sum()):
+        yield f"annotations keep VerbNet 2.1's names ({', '.join(old)}); inferred roles have those of 3.x."
+    if used and (count := int(maps.misspelt.sum())):
         yield f"links to a name that is no VerbNet role were not used ({count:,}); the audit lists them."

@@ -34,7 +34,6 @@ class Decision(NamedTuple):
     """The class, roleset or frame chosen for a proposition, and a verdict for each argument."""
 
     group: str | None
-    source: str
     verdicts: tuple[Verdict, ...]
 
 
@@ -43,22 +42,19 @@ def candidates(case: Case, readings: Sequence[Reading]) -> list[tuple[str, ...]]
 
 
 def decide(
-    route: Route,
-    case: Case,
-    readings: Sequence[Reading],
-    group: str | None,
-    offers: Sequence[Offer],
-    source: str = "mapped",
+    route: Route, case: Case, readings: Sequence[Reading], group: str | None, offers: Sequence[Offer]
 ) -> Decision:
-    """Give each argument the first label of its offer that no argument with another source label holds."""
+    """Give each argument a label of its offer, if possible one that no other source label has taken."""
     given, known = case.labels(route.source), case.labels(route.target)
     holder = {label: given[n] for n, label in enumerate(known) if label}
+    barred = {label for n, label in enumerate(known) if label and label not in offers[n].labels}
     verdicts = []
     for n, options in enumerate(candidates(case, readings)):
         free = [label for label in offers[n].labels if holder.get(label, given[n]) == given[n]]
+        free = free or [label for label in offers[n].labels if label not in barred]
         if free and not known[n]:
             holder[free[0]] = given[n]
-            verdicts.append(Verdict(free[0], source, offers[n].map, options))
+            verdicts.append(Verdict(free[0], "mapped", offers[n].map, options))
             continue
         if case.slots[n].adjunct:
             reason = "adjunct"
@@ -71,7 +67,7 @@ def decide(
         else:
             reason = "roleset unmapped" if route.context(case) else "roleset not chosen"
         verdicts.append(Verdict(candidates=options, reason=reason))
-    return Decision(group, source, tuple(verdicts))
+    return Decision(group, tuple(verdicts))
 
 
 def unique(route: Route, case: Case) -> Decision:
@@ -81,23 +77,14 @@ def unique(route: Route, case: Case) -> Decision:
     witness = next((each for each in readings if all(each.offers[n].labels for n in sole)), None)
     if witness is None:
         sole = [n for n in sole if all(each.offers[n].labels for each in readings)]
-    given = case.labels(route.source)
-    offers = [(witness or readings[0]).offers[n] if n in sole else Offer() for n in range(len(given))]
-    contested = {
-        n for n in sole for m in sole if given[n] != given[m] and offers[n].labels == offers[m].labels
-    }
-    offers = [Offer() if n in contested else offer for n, offer in enumerate(offers)]
+    offers = [(witness or readings[0]).offers[n] if n in sole else Offer() for n in range(len(case.slots))]
     groups = {each.group for each in readings}
     return decide(route, case, readings, groups.pop() if len(groups) == 1 else None, offers)
 
 
-def fullest(readings: Sequence[Reading]) -> Reading:
-    """The first of the readings that have a label for the most arguments."""
-    return max(readings, key=lambda each: sum(bool(offer.labels) for offer in each.offers))
-
-
 def first(route: Route, case: Case) -> Decision:
+    """The first of the readings that have a label for the most arguments."""
     if not (readings := route.readings(case)):
         return decide(route, case, readings, None, [Offer()] * len(case.slots))
-    chosen = fullest(readings)
+    chosen = max(readings, key=lambda each: sum(bool(offer.labels) for offer in each.offers))
     return decide(route, case, readings, chosen.group, chosen.offers)

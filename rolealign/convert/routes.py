@@ -26,7 +26,8 @@ class Reading(NamedTuple):
 
 
 def _reading(entry: Entry, given: Sequence[str | None]) -> Reading:
-    offers = (Offer(entry.roles[label], entry.map) if label in entry.roles else Offer() for label in given)
+    found = (entry.roles.get(label or "") for label in given)
+    offers = (Offer(roles, entry.map) if roles else Offer() for roles in found)
     return Reading(entry.group, entry.map, tuple(offers))
 
 

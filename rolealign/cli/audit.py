@@ -1,0 +1,58 @@
+"""`rolealign audit`: where the resources contradict each other."""
+
+from typing import Annotated
+
+import typer
+
+from rolealign.cli.options import Download, Format, Json, Sources, Strict, Treebank, open_corpus, print_json
+from rolealign.convert.auditing import CHECKS
+from rolealign.errors import RoleAlignError, unknown
+from rolealign.graph import tables
+
+_SHOWN = 10
+
+
+def audit(
+    sources: Sources = None,
+    codes: Annotated[
+        list[str] | None,
+        typer.Option("--code", metavar="CODE", help="Only this check, with every row. Repeatable."),
+    ] = None,
+    every: Annotated[
+        bool, typer.Option("--all", help=f"Every row, not the first {_SHOWN} of each check.")
+    ] = False,
+    download: Download = False,
+    treebank: Treebank = None,
+    format: Format = None,
+    strict: Strict = False,
+    as_json: Json = False,
+) -> None:
+    """List where maps, frames, VerbNet and annotations contradict each other."""
+    for code in codes or ():
+        if code not in CHECKS:
+            raise unknown("check", code, CHECKS)
+    result = open_corpus(sources, download=download, treebank=treebank, format=format, strict=strict).audit()
+    for code in codes or ():
+        if code in result.skipped:
+            raise RoleAlignError(f"the check {code} {result.skipped[code]}; add what is missing as a source")
+    counts = {code: count for code, count in result.counts.items() if not codes or code in codes}
+    rows, skipped = result.rows[result.rows["code"].isin(counts)], {} if codes else result.skipped
+    if as_json:
+        print_json(
+            {"counts": counts, "skipped": skipped, "rows": rows, "provenance": result.provenance.to_dict()}
+        )
+        return
+    for notice in result.provenance.notices:
+        typer.echo(f"notice: {notice}", err=True)
+    for code, count in counts.items():
+        typer.echo(f"{code:<22}{count:>8,}")
+    for code, reason in skipped.items():
+        typer.echo(f"{code:<22} not run: {reason}")
+    for code, found in rows.groupby("code", sort=False):
+        shown = found if every or codes else found.drop_duplicates("message").head(_SHOWN)
+        typer.echo(f"\n{code}")
+        for row in tables.rows(shown):
+            place = ":".join(str(row[name]) for name in ("file", "line") if name in row)
+            typer.echo(f"  {place}: {row['message']}")
+        if len(shown) < len(found):
+            typer.echo(f"  and {len(found) - len(shown):,} more: --code {code}")

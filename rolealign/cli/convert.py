@@ -1,0 +1,171 @@
+"""`rolealign convert`: between role schemes, between formats, or both."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import pandas as pd
+import typer
+
+from rolealign.cli.options import Download, Format, Json, Sources, Strict, Treebank, open_corpus, print_json
+from rolealign.convert import Score
+from rolealign.convert.policies import REASONS
+from rolealign.corpus import Corpus
+from rolealign.errors import RoleAlignError
+from rolealign.formats import writing
+from rolealign.formats.registry import WRITERS
+from rolealign.graph import storage
+
+_SAVED = "rolealign"
+
+
+def _check_output(output: Path, corpora: list[Corpus], sources: list[str]) -> None:
+    """A saved corpus is an input too, though its provenance lists only the files that it was made from."""
+    remedy = "is among the inputs; choose another name, or add --overwrite-input"
+    try:
+        for corpus in corpora:
+            writing.refuse_input(output, corpus.provenance)
+    except RoleAlignError:
+        raise RoleAlignError(remedy, file=str(output)) from None
+    if output.is_file() and any(Path(source).is_file() and output.samefile(source) for source in sources):
+        raise RoleAlignError(remedy, file=str(output))
+
+
+def _summary(corpus: Corpus, scheme: str) -> dict[str, dict[str, int]]:
+    role = "verbnet" if scheme == "verbnet_group" else scheme
+    columns = {"sources": f"{scheme}_source", "maps": f"{role}_map", "reasons": f"{scheme}_reason"}
+    frame = corpus.to_frame(categorical=True).reindex(columns=list(columns.values())).astype("string")
+    frame[columns["maps"]] = frame[columns["maps"]].str.replace(r" .*", "", regex=True)
+    counts = {title: frame[name].value_counts().to_dict() for title, name in columns.items()}
+    return {
+        **counts,
+        "reasons": {name: counts["reasons"][name] for name in REASONS if name in counts["reasons"]},
+    }
+
+
+def _print_summary(summary: dict[str, dict[str, int]], total: int) -> None:
+    titles = {"sources": "Labelled", "maps": "Inferred from", "reasons": "Not labelled"}
+    for key, counts in summary.items():
+        lines = [f"{name:<24}{count:>10,}{count / total:>8.1%}" for name, count in counts.items()]
+        typer.echo("\n  ".join([f"\n{titles[key]}", *(lines or ["none"])]))
+
+
+def _print_score(score: Score, as_json: bool) -> None:
+    names = ("arguments", "labelled", "correct", "coverage", "accuracy", "calibration_error")
+    figures = {name: getattr(score, name) for name in names}
+    if as_json:
+        print_json(
+            {
+                **figures,
+                "confusion": score.confusion.to_dict("index"),
+                "provenance": score.provenance.to_dict(),
+            }
+        )
+        return
+    for name, value in figures.items():
+        if value is not None:
+            shape = ",d" if isinstance(value, int) else ".3f" if name == "calibration_error" else ".2%"
+            typer.echo(f"{name.replace('_', ' '):<20}{value:>10{shape}}")
+    confusion: pd.DataFrame = score.confusion.astype(str).replace("0", ".")
+    typer.echo(f"\n{confusion.to_string(line_width=110)}")
+
+
+def convert(
+    sources: Sources = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Its ending gives the format; .rolealign saves all."
+        ),
+    ] = None,
+    to: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SCHEME", help="verbnet, verbnet_group, framenet or propbank. Else, only the format."
+        ),
+    ] = None,
+    policy: Annotated[
+        str | None, typer.Option(metavar="NAME", help="unique (default), first, frequent or predict.")
+    ] = None,
+    train: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SOURCE", help="Annotated roles, for frequent and predict. Repeatable."),
+    ] = None,
+    min_confidence: Annotated[
+        float | None, typer.Option(metavar="P", help="With predict, abstain below this.")
+    ] = None,
+    maps: Annotated[
+        list[str] | None,
+        typer.Option("--map", metavar="NAME", help="Use only this map. Repeat it to give an order."),
+    ] = None,
+    score: Annotated[
+        bool, typer.Option("--score", help="Write nothing; score against the annotations.")
+    ] = False,
+    overwrite_annotations: Annotated[
+        bool, typer.Option("--overwrite-annotations", help="Replace annotated labels too.")
+    ] = False,
+    overwrite_input: Annotated[
+        bool, typer.Option("--overwrite-input", help="Let the output replace an input.")
+    ] = False,
+    output_format: Annotated[
+        str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(WRITERS)}, {_SAVED}.")
+    ] = None,
+    download: Download = False,
+    treebank: Treebank = None,
+    format: Format = None,
+    strict: Strict = False,
+    as_json: Json = False,
+) -> None:
+    """Convert to another role scheme or file format, and say where each label came from."""
+    if to is None and (
+        policy or train or maps or score or overwrite_annotations or min_confidence is not None
+    ):
+        raise RoleAlignError("say which scheme to convert to, as in --to verbnet")
+    if output is None and (to is None or output_format):
+        raise RoleAlignError("name the file to write, as in -o out.conllup")
+    if score and (output or overwrite_annotations):
+        raise RoleAlignError("--score changes and writes nothing; convert in a run of its own")
+    output = output and output.expanduser()
+    saving = output is not None and (output_format or output.suffix.lower().removeprefix(".")) == _SAVED
+    if output and not saving:
+        writing.writer_for(output, output_format)
+        if storage.is_saved(output) and not overwrite_input:
+            raise RoleAlignError("is a saved corpus; choose another name", file=str(output))
+    corpus = open_corpus(sources, download=download, treebank=treebank, format=format, strict=strict)
+    teacher = open_corpus(train, download=download, strict=strict) if train else None
+    if output and not overwrite_input:
+        _check_output(
+            output,
+            [each for each in (corpus, teacher) if each is not None],
+            [*(sources or ()), *(train or ())],
+        )
+    settings: dict[str, Any] = {
+        "policy": policy or "unique",
+        "train": teacher,
+        "min_confidence": min_confidence,
+        "maps": maps or None,
+    }
+    scored = corpus.score_conversion(to, **settings) if to is not None and score else None
+    if to is not None and not score:
+        corpus = corpus.convert(to, **settings, overwrite=overwrite_annotations)
+    for notice in (scored or corpus).provenance.notices:
+        typer.echo(f"notice: {notice}", err=True)
+    if scored:
+        _print_score(scored, as_json)
+        return
+    if output and saving:
+        corpus.save(output, overwrite_input=overwrite_input)
+    elif output:
+        corpus.write(output, format=output_format, overwrite_input=overwrite_input)
+    summary = _summary(corpus, to) if to else {}
+    if as_json:
+        print_json(
+            {"output": output, "arguments": len(corpus), **summary, "provenance": corpus.provenance.to_dict()}
+        )
+        return
+    done = (
+        f"Wrote {len(corpus):,} arguments to {output}."
+        if output
+        else f"{len(corpus):,} arguments; add -o FILE to write them."
+    )
+    typer.echo(done)
+    _print_summary(summary, len(corpus))

@@ -1,0 +1,170 @@
+"""The checks of the audit. Each takes claims, which are links or annotations, and yields those that fail."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from rolealign import labels
+from rolealign.convert.maps import Map, Maps
+from rolealign.convert.names import distinct, kinship, records
+from rolealign.graph.graph import Graph
+
+ANNOTATED = "annotated"
+
+
+class Claim(NamedTuple):
+    """What a map's link or an annotation states, as it spells it. `version` is that of VerbNet."""
+
+    source: str
+    version: str | None = None
+    roleset: str | None = None
+    lemma: str | None = None
+    propbank: str | None = None
+    verbnet_class: str | None = None
+    verbnet: str | None = None
+    file: str | None = None
+    line: int | None = None
+
+    @property
+    def verb(self) -> str:
+        return labels.roleset_lemma(self.roleset) if self.roleset else self.lemma or ""
+
+    @property
+    def speaker(self) -> str:
+        if self.source == ANNOTATED:
+            return "the annotation"
+        return f"{self.source} (for VerbNet {self.version})" if self.version else self.source
+
+
+Problems = Iterator[tuple[str, Claim, str]]
+
+
+class Checks:
+    def __init__(self, graph: Graph, maps: Maps) -> None:
+        self._maps, self._names = maps, maps.names
+        self._classes: dict[str, set[str]] = defaultdict(set)
+        self._roles: dict[tuple[str, str], set[str]] = defaultdict(set)
+        self._members: dict[tuple[str, str], set[str]] = defaultdict(set)
+        parents = {}
+        for version, name, parent in records(graph.tables["classes"], "version", "verbnet_class", "parent"):
+            self._classes[version].add(name)
+            parents[version, name] = parent if parent != name else ""
+        for version, name, role in records(
+            graph.tables["class_roles"], "version", "verbnet_class", "verbnet"
+        ):
+            role = self._names.role(role)
+            while name and role not in self._roles[version, name]:  # maps name a class for its subclasses too
+                self._roles[version, name].add(role)
+                name = parents.get((version, name), "")
+        for version, name, lemma in records(graph.tables["members"], "version", "verbnet_class", "lemma"):
+            self._members[version, name.partition("-")[0]] |= {lemma, lemma.partition("_")[0]}
+        self._frames: dict[str, set[str]] = {
+            self._names.roleset(name): set() for name in graph.tables["rolesets"]["roleset"].unique()
+        }
+        for roleset, label in records(graph.tables["roles"], "roleset", "propbank"):
+            self._frames[self._names.roleset(roleset)].add(label)
+
+    def against_verbnet(self, claim: Claim) -> Problems:
+        """A claim is held to the version that it names if that is loaded, and else to the newest."""
+        name, role = claim.verbnet_class, claim.verbnet
+        argument = f" for {claim.roleset} {claim.propbank}" if claim.roleset and claim.propbank else ""
+        if role and role not in self._names.known_roles:
+            yield "unknown-role", claim, f"{claim.speaker} names {role}{argument}, which is no VerbNet role"
+            role = None
+        version = claim.version if claim.version in self._classes else self._names.verbnet
+        if not name or not version:
+            return
+        what = claim.roleset or claim.lemma
+        puts = f"{claim.speaker} {f'puts {what} in' if what else 'names'} class {name}"
+        whole = claim._replace(propbank=None, verbnet=None)
+        if name not in self._classes[version]:
+            heir = self._names.in_verbnet(name, claim.verb) if version == self._names.verbnet else None
+            hint = f"; it has {claim.verb} in {heir}" if heir else ""
+            yield "missing-class", whole, f"{puts}, which VerbNet {version} lacks{hint}"
+            return
+        verbs = {claim.verb, claim.verb.partition("_")[0], claim.lemma}
+        if claim.verb and verbs.isdisjoint(self._members[version, name.partition("-")[0]]):
+            yield "missing-member", whole, f"{puts}, where VerbNet {version} does not list {claim.verb}"
+        if role and self._names.role(role) not in (present := self._roles[version, name]):
+            message = f"{claim.speaker} names {role}{argument}, but VerbNet {version} gives {name} only"
+            yield "missing-role", claim, f"{message} {', '.join(sorted(present))}"
+
+    def against_frames(self, claim: Claim) -> Problems:
+        if not claim.roleset or not self._frames:
+            return
+        present = self._frames.get(self._names.roleset(claim.roleset))
+        whole = claim._replace(version=None, verbnet_class=None, verbnet=None)
+        if present is None:
+            message = f"{whole.speaker} names {claim.roleset}, which the frames lack"
+            yield "missing-roleset", whole._replace(propbank=None), message
+        elif claim.propbank in labels.CORE_LABELS and claim.propbank not in {*present, "ARGA"}:
+            message = f"{whole.speaker} names {claim.propbank} of {claim.roleset}, which the frames lack"
+            yield "missing-argument", whole, message
+
+    def against_maps(self, claim: Claim) -> Problems:
+        if claim.source != ANNOTATED or not claim.roleset or not self._maps.verbnet:
+            return
+        entries = self._maps.verbnet.get(self._names.roleset(claim.roleset), [])
+        name, whole = claim.verbnet_class, claim._replace(propbank=None, verbnet=None)
+        if not entries:
+            if name or claim.verbnet:
+                yield (
+                    "annotation-unmapped",
+                    whole,
+                    f"{claim.roleset} is annotated for VerbNet, and no map has it",
+                )
+            return
+        if name and not any(kinship(name, entry.group) for entry in entries):
+            allowed = ", ".join(dict.fromkeys(entry.group for entry in entries))
+            yield (
+                "class-not-allowed",
+                whole,
+                f"{claim.roleset} is annotated as {name}; the maps allow {allowed}",
+            )
+        if claim.propbank and claim.verbnet:
+            entries = [each for each in entries if name and kinship(name, each.group)] or entries
+            roles = distinct([entry.roles.get(claim.propbank, ()) for entry in entries])
+            if self._names.role(claim.verbnet) not in roles:
+                said = f"{claim.roleset} {claim.propbank} is annotated as {claim.verbnet}"
+                said += f" in {name}" if name else ""
+                yield "role-not-allowed", claim, f"{said}; the maps allow {', '.join(roles) or 'no role'}"
+
+    def each(self, claim: Claim) -> list[tuple[str, Claim, str]]:
+        return [*self.against_verbnet(claim), *self.against_frames(claim), *self.against_maps(claim)]
+
+    def between_maps(self, links: Iterable[Claim]) -> Problems:
+        """Two maps of a roleset with no class in common, or with different roles in one class."""
+        said: dict[str, dict[Map, list[Claim]]] = defaultdict(lambda: defaultdict(list))
+        for link in links:
+            if link.roleset and link.verbnet_class:
+                said[self._names.roleset(link.roleset)][Map(link.source, link.version)].append(link)
+        for roleset, by_map in said.items():
+            for (one, first), (other, second) in combinations(by_map.items(), 2):
+                if one.source != other.source:
+                    yield from self._compare(roleset, first, second)
+
+    def _compare(self, roleset: str, first: Sequence[Claim], second: Sequence[Claim]) -> Problems:
+        def other(link: Claim) -> str:
+            return f"in {link.speaker}, {link.file}:{link.line}"
+
+        ours, theirs = (
+            list(dict.fromkeys(link.verbnet_class or "" for link in side)) for side in (first, second)
+        )
+        if not any(kinship(one, another) for one in ours for another in theirs):
+            message = f"{roleset} is {', '.join(ours)} in {first[0].speaker}, but {', '.join(theirs)}"
+            yield (
+                "classes-disagree",
+                first[0]._replace(propbank=None, verbnet=None),
+                f"{message} {other(second[0])}",
+            )
+        for link in (link for link in first if link.verbnet):
+            key, name = (link.propbank, link.verbnet_class), link.verbnet_class or ""
+            own = [each for each in first if (each.propbank, each.verbnet_class) == key]
+            rivals = [
+                e for e in second if e.propbank == link.propbank and kinship(e.verbnet_class or "", name) > 1
+            ]
+            mine, yours = ({self._names.role(each.verbnet or "") for each in side} for side in (own, rivals))
+            if rivals and link is own[0] and mine.isdisjoint(yours):
+                message = f"{roleset} {link.propbank} in {name} is {link.verbnet} in {link.speaker}"
+                yield "roles-disagree", link, f"{message}, but {rivals[0].verbnet} {other(rivals[0])}"

@@ -1,0 +1,188 @@
+"""The policy `predict`: counts, maps and a classifier, blended into one calibrated probability.
+
+P(label) = (its count + strength * prior) / (all counts + strength), where
+prior = trust * (its share among the maps' candidates) + (1 - trust) * (the classifier's probability).
+The classifier's scales, `trust` and `strength` are all fitted on verbs that it has not seen.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from math import log
+
+import numpy as np
+from scipy.optimize import minimize
+
+from rolealign import labels
+from rolealign.convert import classifier, policies
+from rolealign.convert.cases import GROUP_OF, Case, Slot
+from rolealign.convert.classifier import Classifier, Example
+from rolealign.convert.features import Features, Question
+from rolealign.convert.frequencies import Frequencies
+from rolealign.convert.maps import Map, Maps
+from rolealign.convert.policies import Decision, Verdict
+from rolealign.convert.routes import Offer, Reading
+
+MODEL = Map("model")
+_FOLDS = 4
+#: Folds are held out until they amount to this many role types.
+_ENOUGH = 1500
+_FLOOR = 1e-6
+Guess = Mapping[str, float]
+
+
+def _shares(guess: Guess, candidates: Sequence[str]) -> Guess:
+    """The classifier's opinion among the candidates, softened so that it rules none out."""
+    weights = {label: guess.get(label, 0) + 0.05 for label in candidates}
+    return {label: weight / sum(weights.values()) for label, weight in weights.items()}
+
+
+class Predictor:
+    def __init__(self, counts: Frequencies, maps: Maps, features: Features) -> None:
+        self._counts, self._route, self._features = counts, counts.route, features
+        self._classifier: Classifier | None = None
+        self._scales: Sequence[float] = classifier.UNCALIBRATED
+        self._labels: list[str] = []
+        annotated = self._annotated()
+        held_out: dict[Question, Guess] = {each.question: {} for each in annotated}
+        if (
+            self._route.target != "framenet"
+        ):  # an element means nothing without its frame, which only a map gives
+            held_out = self._fit(annotated, list(self._from_maps(maps, annotated)))
+        self._trust, self._strength = self._blend(held_out)
+
+    def _annotated(self) -> list[Example]:
+        seen: dict[object, Counter[tuple[Question, str]]] = defaultdict(Counter)
+        for case, count in self._counts.examples:
+            for question, label in zip(
+                self._features.questions(case), case.labels(self._route.target), strict=True
+            ):
+                if question and label:
+                    seen[question[:3]][question, label] += count
+        return [
+            Example(*pair, count / each.total()) for each in seen.values() for pair, count in each.items()
+        ]
+
+    def _from_maps(self, maps: Maps, annotated: Sequence[Example]) -> Iterator[Example]:
+        """A map's links teach as annotations do, for the roles that have none."""
+        seen = {(each.question.group, each.question.label) for each in annotated}
+        for roleset, entries in maps.verbnet.items() if self._route.target == "verbnet" else ():
+            given = sorted({label for entry in entries for label in entry.roles})
+            case = Case(labels.roleset_lemma(roleset), roleset, slots=tuple(map(Slot, given)))
+            readings = self._route.readings(case)
+            for n, question in enumerate(self._features.questions(case)):
+                roles = Counter(role for each in readings for role in each.offers[n].labels)
+                if question and (roleset, question.label) not in seen:
+                    yield from (
+                        Example(question, role, count / roles.total()) for role, count in roles.items()
+                    )
+
+    def _fit(self, annotated: Sequence[Example], mapped: Sequence[Example]) -> dict[Question, Guess]:
+        """Fit and calibrate the classifier, and return its guesses about held-out verbs."""
+        examples, vector = [*annotated, *mapped], cache(self._features)
+        self._labels = sorted({each.label for each in examples})
+        lemmas = sorted({each.question.lemma for each in annotated})
+        held: list[Example] = []
+        evidence = []
+        for fold in range(min(_FOLDS, len(lemmas))):
+            if sum(each.weight for each in held) < _ENOUGH:
+                hidden = set(lemmas[fold::_FOLDS])
+                test = [each for each in annotated if each.question.lemma in hidden]
+                rest = [each for each in examples if each.question.lemma not in hidden]
+                evidence.append(
+                    Classifier(rest, self._labels, vector).evidence([each.question for each in test])
+                )
+                held += test
+        stacked, answers = np.concatenate(evidence), [self._labels.index(each.label) for each in held]
+        self._scales = classifier.calibrate(stacked, answers, [each.weight for each in held])
+        self._classifier = Classifier(examples, self._labels, vector)
+        return self._guesses([each.question for each in held], stacked)
+
+    def _guesses(self, questions: Sequence[Question], evidence: classifier.Floats) -> dict[Question, Guess]:
+        rows = classifier.probabilities(evidence, self._scales).tolist()
+        return {
+            key: dict(zip(self._labels, row, strict=True)) for key, row in zip(questions, rows, strict=True)
+        }
+
+    def _blend(self, held_out: Mapping[Question, Guess]) -> tuple[float, float]:
+        """`trust` from role types as if unseen, then `strength` by leaving out one token at a time."""
+        route, rows = self._route, []
+        for case, count in self._counts.examples:
+            questions = self._features.questions(case)
+            if not (context := route.context(case)) or not any(each in held_out for each in questions):
+                continue
+            slots = tuple(
+                slot if slot.adjunct else slot._replace(**{route.target: None}) for slot in case.slots
+            )
+            blind = case._replace(**{GROUP_OF[route.target]: None, "slots": slots})  # type: ignore[arg-type]
+            offered = policies.candidates(blind, route.readings(blind))
+            for question, label, options in zip(questions, case.labels(route.target), offered, strict=True):
+                if question and question in held_out and label:
+                    guess, seen = held_out[question], self._counts.overall[context, question.label]
+                    share = _shares(guess, options).get(label, 0)
+                    rows.append((bool(options), share, guess.get(label, 0), seen[label], seen.total(), count))
+        mapped, share, guessed, same, total, count = np.array(rows, dtype=float).reshape(-1, 6).T
+
+        def prior(trust: float) -> classifier.Floats:
+            return np.asarray(mapped * trust * share + (1 - mapped * trust) * np.maximum(guessed, _FLOOR))
+
+        def by_trust(x: classifier.Floats) -> float:  # one success and one failure are assumed beforehand
+            return -float((count / total) @ np.log(prior(x[0])) + log(x[0] * (1 - x[0])))
+
+        trust = float(minimize(by_trust, [0.5], bounds=[(_FLOOR, 1 - _FLOOR)]).x[0])
+
+        def by_strength(x: classifier.Floats) -> float:  # the log of the strength, drawn weakly towards 0
+            left_out = (same - 1 + np.exp(x[0]) * prior(trust)) / (total - 1 + np.exp(x[0]))
+            return float(x[0] ** 2 / 2 - count @ np.log(left_out))
+
+        return trust, float(np.exp(minimize(by_strength, [0.0], bounds=[(-7, 7)]).x[0]))
+
+    def _prior(self, guess: Guess, candidates: Sequence[str], label: str) -> float:
+        trust = self._trust if candidates else 0
+        return trust * _shares(guess, candidates).get(label, 0) + (1 - trust) * guess.get(label, 0)
+
+    def _decide(self, case: Case, guesses: Sequence[Guess], least: float) -> Decision:
+        route, seen, mapped = self._route, self._counts.readings(case), self._route.readings(case)
+        offered, given = policies.candidates(case, mapped), case.labels(route.source)
+
+        def likelihood(reading: Reading) -> float:
+            """A role that the reading lacks is left to the classifier, which is trusted the less for it."""
+            return sum(
+                log(max(_FLOOR, *(self._prior(guess, options, label) for label in offer.labels or ("",))))
+                for offer, guess, options in zip(reading.offers, guesses, offered, strict=True)
+                if options
+            )
+
+        chosen = seen[0] if seen else max(mapped, key=likelihood, default=None)
+        offers = chosen.offers if chosen else [Offer()] * len(given)
+        decision = policies.decide(route, case, [*seen, *mapped], chosen.group if chosen else None, offers)
+        verdicts, known = list(decision.verdicts), case.labels(route.target)
+        holder = {label or each.label: own for label, each, own in zip(known, verdicts, given, strict=True)}
+        open_ = [n for n, guess in enumerate(guesses) if guess and not known[n] and not verdicts[n].label]
+        for n in sorted(open_, key=lambda n: -max(guesses[n].values())):
+            label = max(
+                guesses[n], key=lambda each: (holder.get(each, given[n]) == given[n], guesses[n][each])
+            )
+            holder[label] = given[n]
+            verdicts[n] = Verdict(label, "predicted", MODEL, verdicts[n].candidates or (label,))
+        for n, (verdict, counts) in enumerate(zip(verdicts, self._counts.expected(case, seen), strict=True)):
+            if verdict.label:
+                prior = self._strength * self._prior(guesses[n], offered[n], verdict.label)
+                confidence = (counts.get(verdict.label, 0) + prior) / (sum(counts.values()) + self._strength)
+                if confidence < least:
+                    verdict = Verdict(candidates=verdict.candidates, reason="low confidence")
+                verdicts[n] = verdict._replace(confidence=confidence)
+        abstained = not any(each.label for each in verdicts) and any(each.confidence for each in verdicts)
+        return Decision(None if abstained else decision.group, tuple(verdicts))
+
+    def decide(self, cases: Sequence[Case], least: float) -> list[Decision]:
+        """Abstain where the confidence is below `least`."""
+        asked = [self._features.questions(case) for case in cases]
+        questions = list(dict.fromkeys(question for each in asked for question in each if question))
+        guesses: dict[Question, Guess] = {}
+        if self._classifier and questions:
+            guesses = self._guesses(questions, self._classifier.evidence(questions))
+        return [
+            self._decide(case, [guesses.get(each, {}) if each else {} for each in own], least)
+            for case, own in zip(cases, asked, strict=True)
+        ]
