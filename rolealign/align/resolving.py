@@ -39,7 +39,7 @@ class _Sentence:
         self._words: list[str] = sentence["words"].split("\t") if "words" in sentence else []
         self._tree = Constituents(sentence["tree"]) if "tree" in sentence else None
         parse = Dependencies(sentence.get("conllu", ""))
-        self._length = len(self._words or parse.tokens or (self._tree.words if self._tree else ()))
+        self._length = len(self._words or parse.tokens or (self._tree.word_nodes if self._tree else ()))
         self._parse = parse if parse.heads else None
 
     def _report(self, code: str, row: Row, message: str) -> None:

@@ -13,7 +13,7 @@ from rolealign.formats.records import Records
 from rolealign.graph import schema, tables
 from rolealign.graph.dependencies import Dependencies
 from rolealign.graph.graph import Graph
-from rolealign.graph.trees import Constituents
+from rolealign.graph.trees import checked_words
 
 FORMAT_VERSION = 1
 #: Each table below the sentences, with the column that names its parent.
@@ -43,7 +43,7 @@ def _checked(entry: Any, table: str) -> Node:
 def _check_tokens(sentence: dict[str, Any]) -> None:
     counts = {len(sentence["words"].split("\t"))} if "words" in sentence else set()
     if "tree" in sentence:
-        counts.add(len(Constituents(sentence["tree"]).words))
+        counts.add(len(checked_words(sentence["tree"])))
     if "conllu" in sentence:
         lines = [line for line in sentence["conllu"].split("\n") if not line.startswith("#")]
         counts.add(len(Dependencies(sentence["conllu"]).tokens))

@@ -51,7 +51,7 @@ def _read(file: File, records: Records) -> None:
             continue
         brackets = " ".join(chunk.split()).replace(" )", ")")
         try:
-            words = "\t".join(trees.Constituents(brackets).words) or None
+            words = "\t".join(trees.checked_words(brackets)) or None
         except ValueError as error:
             records.report("bad-record", file.name, line, f"tree {number} was left out: {error}")
         else:

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -26,13 +26,15 @@ class Header:
     line: int
 
 
-def find_header(file: File, accept: Callable[[list[str]], bool]) -> Header | None:
-    """The first of the opening lines whose cells `accept` takes for a header, under any usual separator."""
-    for number, line in enumerate(file.text[:65_536].split("\n")[:50], 1):
-        for delimiter in sorted("\t,;|", key=line.count, reverse=True):
-            names = [column_name(cell) for cell in next(csv.reader([line], delimiter=delimiter), [])]
-            if accept(names):
-                return Header(names, delimiter, number)
+def find_header(file: File, expected: Collection[str], least: int) -> Header | None:
+    """The first of the opening lines that names `least` of the `expected` columns, under any usual separator."""
+    hints = {name.partition("_")[0] for name in expected}
+    for number, line in enumerate(file.text[:65_536].split("\n", 50)[:50], 1):
+        if any(map(line.casefold().__contains__, hints)):
+            for delimiter in sorted("\t,;|", key=line.count, reverse=True):
+                names = [column_name(cell) for cell in next(csv.reader([line], delimiter=delimiter))]
+                if len(set(names) - {""}) > 1 and len(set(names).intersection(expected)) >= least:
+                    return Header(names, delimiter, number)
     return None
 
 

@@ -13,7 +13,7 @@ from rolealign.formats.documents import document_name, split_of
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
 from rolealign.graph.spans import MAX_WORDS
-from rolealign.graph.trees import Constituents
+from rolealign.graph.trees import checked_words
 
 _CELL = re.compile(r"((?:\([^\s()*]+)*)\*((?:[^\s()*]*\))*)")
 _2012 = ("SENSE", "SPEAKER", "ENTITY", "COREFERENCE")
@@ -42,6 +42,8 @@ def _marks(column: Column, lines: Sequence[int]) -> list[Mark]:
     marks = []
     opened: list[tuple[str, int]] = []
     for word, cell in enumerate(column):
+        if cell == "*":
+            continue
         if not (found := _CELL.fullmatch(cell)) or found[2].count(")") > len(opened) + found[1].count("("):
             raise ValueError(f"{cell!r} on line {lines[word]} does not fit the brackets of its column")
         opened += [(label, word) for label in found[1].split("(")[1:]]
@@ -60,7 +62,7 @@ def _is_parse(column: Column) -> bool:
 
 def _named(columns: list[Column]) -> tuple[dict[str, Column], list[Column]]:
     """The columns by name, and the role columns. Each of these marks its predicate with `V`."""
-    roles = [number for number, column in enumerate(columns) if any("(V*" in cell for cell in column)]
+    roles = [number for number, column in enumerate(columns) if "(V*" in "".join(column)]
     if len(columns) >= 8 and columns[1][0].isdigit() and columns[2][0].isdigit():
         named = dict(
             zip(("document", "part", "", "FORM", "XPOS", "parse", "LEMMA", "sense"), columns, strict=False)
@@ -92,7 +94,7 @@ def _tree(named: dict[str, Column]) -> str | None:
         bit.replace("*", f"({tag.translate(escapes)} {form.translate(escapes)})") for bit, tag, form in cells
     )
     brackets = "".join(leaves).replace("(", " (").strip()
-    if len(Constituents(brackets).words) != len(named["FORM"]):
+    if len(checked_words(brackets)) != len(named["FORM"]):
         raise ValueError("its parse column must have one * a line")
     return brackets
 

@@ -117,7 +117,7 @@ def _judgments(cells: Cells, layer: str) -> dict[str, Any]:
 
 def _reader(layer: str, parse: Callable[[Cells], tuple[dict[str, Any], dict[str, Any]]]) -> Reader:
     def header(file: File) -> sheets.Header | None:
-        return sheets.find_header(file, lambda names: set(_NEEDS[layer]) <= set(names))
+        return sheets.find_header(file, _NEEDS[layer], len(_NEEDS[layer]))
 
     def read(file: File, records: Records) -> None:
         if not (found := header(file)):

@@ -108,12 +108,8 @@ def read_frame(frame: pd.DataFrame, name: str, records: Records) -> None:
 
 def _header(file: File) -> sheets.Header | None:
     """Two known columns, or one beside others in a file that is named as a table."""
-    header = sheets.find_header(file, lambda names: len(_IDENTIFYING.intersection(names)) > 1)
-    if header or not file.name.lower().endswith((".csv", ".tsv")):
-        return header
-    return sheets.find_header(
-        file, lambda names: len(set(names) - {""}) > 1 and not _IDENTIFYING.isdisjoint(names)
-    )
+    named = file.name.lower().endswith((".csv", ".tsv"))
+    return sheets.find_header(file, _IDENTIFYING, 2) or (sheets.find_header(file, _IDENTIFYING, 1) if named else None)
 
 
 def _read_csv(file: File, records: Records) -> None:

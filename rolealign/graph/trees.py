@@ -1,15 +1,45 @@
-"""The constituency tree of a sentence, as the graph keeps it: Penn Treebank brackets."""
+"""The constituency tree of a sentence, as the graph keeps it: Penn Treebank brackets.
+
+Users get `nltk.Tree`s. Alignment needs parent links and terminal offsets for every node of every tree, and building
+those straight from the brackets takes a third of the time that going through nltk does.
+"""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
-from typing import Any
 
 from rolealign.graph.spans import MAX_WORDS
 
 MAX_DEPTH = 200
-_BRACKET = re.compile(r"[()]")
+_LEAF = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)")
+_TOKEN = re.compile(rf"{_LEAF.pattern}|\(\s*([^\s()]*)|(\))")
+_DEPTH_CHANGE = {"(": 1, ")": -1, "\n": 0}
 _WRAPPERS = ("", "TOP", "ROOT", "S1")
+_TRACE = "-NONE-"
+
+
+def checked_words(brackets: str) -> list[str]:
+    """The words of a tree, without traces. Raises ValueError for brackets that are no tree, or past the limits."""
+    leaves = _LEAF.findall(brackets)
+    shape = re.sub(r"\( *[^\s()]*", "(", _LEAF.sub("\n", " ".join(brackets.split()))).replace(" ", "")
+    if shape.count("(") != shape.count(")"):
+        raise ValueError("its brackets do not balance; add or remove one")
+    if not leaves or "()" in shape or not set(shape) <= _DEPTH_CHANGE.keys():
+        raise ValueError("every word needs a tag and every tag a word, as in (NN board)")
+    depths = list(accumulate(map(_DEPTH_CHANGE.__getitem__, shape)))
+    if min(depths[:-1], default=1) < 1:
+        raise ValueError("its brackets close too early; start each tree on a new line")
+    if max(depths) > MAX_DEPTH or len(leaves) > MAX_WORDS:
+        raise ValueError(f"it is past the limit of {MAX_DEPTH} levels or {MAX_WORDS:,} words")
+    return [form for tag, form in leaves if tag != _TRACE]
+
+
+@lru_cache(maxsize=4096)
+def _label(label: str) -> tuple[str, tuple[str, ...]]:
+    """`NP-SBJ-1=2` is the category `NP` with the tags `SBJ` and `1`."""
+    category, *tags = re.sub(r"=\d+", "", label).split("-")
+    return category, tuple(tags)
 
 
 @dataclass(eq=False, slots=True)
@@ -17,67 +47,53 @@ class Node:
     """A constituent over the terminals `start` to `end - 1` and the words `words`. A terminal has a `form`."""
 
     category: str
-    tags: list[str]
+    tags: tuple[str, ...]
     parent: "Node | None"
     start: int
-    end: int = 0
-    words: range = range(0)
-    form: str | None = None
-    children: list["Node"] = field(default_factory=list)
+    end: int
+    words: range
+    form: str | None
+    children: list["Node"]
 
     def covers(self, other: "Node") -> bool:
         return self.start <= other.start and other.end <= self.end
 
 
 class Constituents:
-    """A tree with parent links, terminals counted with traces, and words counted without.
-
-    Raises ValueError for brackets that are no tree, or are past the limits.
-    """
+    """A checked tree with parent links. The unlabelled or `TOP` bracket around it is no node."""
 
     def __init__(self, brackets: str) -> None:
-        from nltk import Tree
-
-        if brackets.count("(") != brackets.count(")"):
-            raise ValueError("its brackets do not balance; add or remove one")
-        if brackets.count("(") > MAX_DEPTH:
-            depths = accumulate(1 if bracket == "(" else -1 for bracket in _BRACKET.findall(brackets))
-            if any(depth > MAX_DEPTH for depth in depths):
-                raise ValueError(f"it is more than {MAX_DEPTH} deep, the limit")
-        try:
-            tree = Tree.fromstring(brackets)
-        except ValueError:
-            raise ValueError("its brackets close too early; start each tree on a new line") from None
         self.terminals: list[Node] = []
-        self.words: list[str] = []
         self.word_nodes: list[Node] = []
         self.indexed: dict[str, Node] = {}
         self.has_function_tags = False
-        for top in tree if tree.label() in _WRAPPERS else [tree]:
-            self._add(top, None)
-        if not self.terminals or len(self.terminals) > MAX_WORDS:
-            raise ValueError(f"it must have between 1 and {MAX_WORDS:,} words")
-
-    def _add(self, tree: Any, parent: Node | None) -> Node:
-        if isinstance(tree, str) or not len(tree):
-            raise ValueError("every word needs a tag and every tag a word, as in (NN board)")
-        label, first_word = tree.label(), len(self.words)
-        if len(tree) == 1 and isinstance(tree[0], str):
-            node = Node(label, [], parent, len(self.terminals), form=tree[0])
-            self.terminals.append(node)
-            if label != "-NONE-":
-                self.words.append(tree[0])
-                self.word_nodes.append(node)
-        else:
-            category, *tags = re.sub(r"=\d+", "", label).split("-") if "=" in label else label.split("-")
-            node = Node(category, tags, parent, len(self.terminals))
-            if tags:
-                self.has_function_tags = True
-                if tags[-1].isdigit():
-                    self.indexed.setdefault(tags[-1], node)
-            node.children = [self._add(child, node) for child in tree]
-        node.end, node.words = len(self.terminals), range(first_word, len(self.words))
-        return node
+        tokens = _TOKEN.findall(brackets)
+        wrapped = not tokens[0][0] and tokens[0][2] in _WRAPPERS
+        current: Node | None = None
+        terminal = word = 0
+        for tag, form, label, closes in tokens[1:-1] if wrapped else tokens:
+            if closes and current:
+                current.end, current.words = terminal, range(current.words.start, word)
+                current = current.parent
+                continue
+            if form:
+                spoken = tag != _TRACE
+                node = Node(tag, (), current, terminal, terminal + 1, range(word, word + spoken), form, [])
+                self.terminals.append(node)
+                if spoken:
+                    self.word_nodes.append(node)
+                terminal, word = terminal + 1, word + spoken
+            else:
+                category, tags = _label(label)
+                node = Node(category, tags, current, terminal, terminal, range(word, word), None, [])
+                if tags:
+                    self.has_function_tags = True
+                    if tags[-1].isdigit():
+                        self.indexed.setdefault(tags[-1], node)
+            if current:
+                current.children.append(node)
+            if not form:
+                current = node
 
     def node(self, terminal: int, height: int) -> Node | None:
         """The node that PropBank calls `terminal:height`, or None if there is none."""

@@ -2,6 +2,7 @@ import pytest
 from helpers import FORMATS, assert_same_graph, cells, fixture, quietly, text_of, written
 
 from rolealign import Corpus
+from rolealign.graph.trees import Constituents
 
 
 def resolved(folder, tree, token, pointer):
@@ -112,3 +113,16 @@ def test_stand_off_columns_take_their_words_by_sent_id(tmp_path):
 
 def test_trees_joined_later_give_the_same_graph():
     assert_same_graph(fixture("prop.txt").join(FORMATS / "story.mrg"), fixture("prop.txt", "story.mrg"))
+
+
+def test_nodes_are_those_that_nltk_selects(sample):
+    from nltk.corpus.reader.propbank import PropbankTreePointer
+
+    for sentence in sample.sentences:
+        theirs, ours = sentence.tree, Constituents(sentence.tree.pformat())
+        for terminal in range(len(theirs.leaves())):
+            for height in range(len(theirs.leaf_treeposition(terminal)) - 1):
+                expected, node = PropbankTreePointer(terminal, height).select(theirs), ours.node(terminal, height)
+                assert [leaf.form for leaf in ours.terminals[node.start : node.end]] == expected.leaves()
+                assert "-".join([node.category, *node.tags]) == expected.label()
+            assert ours.node(terminal, height + 1) is None
