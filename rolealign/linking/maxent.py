@@ -5,6 +5,7 @@ The objective is scikit-learn's `LogisticRegression` with `C = 1 / α`: the nega
 """
 
 from collections.abc import Sequence
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
@@ -109,7 +110,7 @@ class _Problem:
         free, width = self.shape
         mean = self.basis.T @ probabilities
         hessian = np.empty((free, width, free, width))
-        for a, b in zip(*np.triu_indices(free), strict=True):
+        for a, b in combinations_with_replacement(range(free), 2):
             spread = (self.basis[:, a] * self.basis[:, b]) @ probabilities - mean[a] * mean[b]
             hessian[a, :, b] = hessian[b, :, a] = (self.design * (totals * spread)) @ self.design.T
         return hessian.reshape(free * width, -1)
@@ -123,7 +124,7 @@ def fit(features: Sparse, labels: Ints, n_classes: int, alphas: Sequence[float],
     for alpha in alphas:
         weights = problem.solve(counts, alpha, weights, 1e-5)
         path.append(weights)
-    scores = np.zeros(len(alphas))
+    confusions = []
     for fold in np.unique(folds) if len(alphas) > 1 else ():
         held = problem.count(labels, folds == fold)
         tested = np.flatnonzero(held.any(axis=0))
@@ -133,6 +134,7 @@ def fit(features: Sparse, labels: Ints, n_classes: int, alphas: Sequence[float],
             fitted = problem.solve(counts - held, alpha, path[i] + shift, 1e-2)
             shift = fitted - path[i]
             predicted = decide(problem.logits(fitted)[:, tested].T)
-            scores[i] += macro_f1(held[:, tested] @ np.eye(n_classes)[predicted])
+            confusions.append(held[:, tested] @ np.eye(n_classes)[predicted])
+    scores = macro_f1(np.reshape(confusions, (-1, len(alphas), n_classes, n_classes))).sum(axis=0)
     best = int(scores.round(12).argmax())
     return MaxEnt(problem.basis @ path[best], float(alphas[best]))

@@ -17,7 +17,7 @@ from rolealign.linking.results import Evaluation
 from rolealign.linking.scopes import SCOPES
 from rolealign.linking.splitting import TooFewError
 from rolealign.linking.sprolim.estimator import Sprolim, template
-from rolealign.linking.sprolim.selection import RoleSelection, select_among
+from rolealign.linking.sprolim.selection import RoleSelection, candidates, select_among
 from rolealign.progress import track
 from rolealign.stats.reportable import Reportable
 
@@ -109,7 +109,7 @@ def replicate(
     By default the schemes are all but FrameNet, whose labels mean nothing outside their frame. If PropBank
     labels most of the arguments, the others are left out, so that all theories meet the same data.
     """
-    sprolim = template(sprolim, random_state)
+    sprolim, n_roles = template(sprolim, random_state), candidates(n_roles)
     sprolim.set_params(n_jobs=n_jobs or sprolim.n_jobs, progress=progress)
     base = Experiment(
         corpus, folds=folds, group=group, sprolim=sprolim, random_state=random_state, n_jobs=n_jobs
@@ -165,6 +165,10 @@ def replicate(
         ]
         mixtures = Mixtures(full, best, sprolim.n_jobs, seen=best)
         evaluations |= run(keys, "Natural roles as a linking theory", _sprolim=best, _mixtures=mixtures)
-        settings |= {"sprolim": best._fitted().settings, "properties": ", ".join(full.properties)}
+        settings |= {
+            "roles tried": n_roles,
+            "sprolim": best._fitted().settings,
+            "properties": ", ".join(full.properties),
+        }
     notes = tuple(dict.fromkeys(notices))
     return Study(evaluations, unseen, selection, correlations, notes, settings, full.provenance, populations)

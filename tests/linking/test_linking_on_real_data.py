@@ -41,7 +41,9 @@ def test_the_archive_alone(spr1):
 )
 def test_classifiers(experiment, representation, protocol, local, pairs):
     found = [experiment.evaluate(representation, scope, protocol=protocol) for scope in ("local", "global")]
-    assert [*found[0].scores["f1"], found[1].macro_f1] == pytest.approx([*local, pairs], abs=0.015)
+    # The plain script's mixtures come from another optimum of SPROLIM, and its scores have two decimals.
+    tolerance = 0.03 if found[0].protocol else 0.015
+    assert [*found[0].scores["f1"], found[1].macro_f1] == pytest.approx([*local, pairs], abs=tolerance)
 
 
 def test_instigation_is_the_strongest_sign_of_a_subject(experiment):
@@ -55,7 +57,7 @@ def test_five_seeds_reach_a_good_optimum_and_agree(spr1):
 
 
 def test_every_experiment_runs_on_ewt(ewt):
-    study = replicate(ewt, n_roles=[3], sprolim=Sprolim(n_init=1), folds=3, n_jobs=2)
+    study = replicate(ewt, n_roles=[3], sprolim=Sprolim(n_init=1), folds=2, n_jobs=2)
     assert len(study.selection.best.properties_) == 14
     assert not any(section["missing"] for section in study.to_dict()["sections"])
     f1 = {

@@ -62,11 +62,17 @@ def select_roles(
     return select_among(Population.of(corpus, rated=True, properties=settings.properties), n_roles, settings)
 
 
-def select_among(population: Population, n_roles: Iterable[int], sprolim: Sprolim) -> RoleSelection:
-    """`select_roles` on arguments that are already chosen."""
+def candidates(n_roles: Iterable[int]) -> list[int]:
+    """The numbers of roles to try, checked and in order."""
     sizes = sorted({whole("n_roles", k, 1) for k in n_roles}) if isinstance(n_roles, Iterable) else []
     if not sizes:
         raise RoleAlignError("n_roles must list the numbers of roles to try, such as range(1, 11)")
+    return sizes
+
+
+def select_among(population: Population, n_roles: Iterable[int], sprolim: Sprolim) -> RoleSelection:
+    """`select_roles` on arguments that are already chosen."""
+    sizes = candidates(n_roles)
     plan, observed = sprolim._plan(), Observations.of(population, sprolim.types)
     judged = np.flatnonzero(observed.ratings != UNSEEN)
     held = np.random.default_rng(plan.seed).permutation(judged)[: int(np.ceil(_HELD_OUT * len(judged)))]

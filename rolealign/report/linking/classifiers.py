@@ -46,7 +46,9 @@ def traditional(study: "Study") -> Section:
         for scope in ("local", "global")
         if (ranking := _ranking(evaluations, data, scope, "macro_f1", ".3f"))
     ]
-    summary = scoring.summary_table("scores", "Macro F1: the mean of the two classes' F1.", evaluations)
+    summary = scoring.summary_table(
+        "scores", "Macro F1: the mean of the two classes' F1, for the published figures too.", evaluations
+    )
     dots = summary.frame.filter(["local", "global"]).set_axis(
         summary.frame["theory"]
         + summary.frame["data"].map(lambda data: "" if data == "full set" else f", {data}")
@@ -93,7 +95,7 @@ def properties(study: "Study") -> Section:
     means = by_scope["local"]["mean"].sort_values(ascending=False)
     ends = (("subject", means[means > 0]), ("non-subject", means[means < 0][::-1]))
     findings = [
-        f"In the local model, the strongest signs of a {side} are: "
+        f"The local model's strongest signs of a {side}: "
         + ", ".join(
             f"{words(label)} ({weight:+.2f})".replace("(-", "(−") for label, weight in own[:3].items()
         )
@@ -154,9 +156,9 @@ def beyond(study: "Study") -> Section:
         unseen["change"] = unseen["unseen verbs"] - unseen["any verb"]
         worst = unseen.loc[unseen["change"].idxmin()]
         findings.append(
-            f"On verbs unseen in training, macro F1 falls most for {worst['theory']} ({worst['scope']},"
-            f" {worst['data']}): from {worst['any verb']:.3f} to {worst['unseen verbs']:.3f}."
-            if worst["change"] < 0
+            f"On verbs unseen in training, macro F1 falls by at most {-worst['change']:.3f}"
+            f" ({worst['theory']}, {worst['scope']}, {worst['data']})."
+            if worst["change"] <= -0.0005
             else "On verbs unseen in training, no theory loses macro F1."
         )
         blocks.append(Table("unseen-verbs", "Macro F1 when all of a verb's clauses share a fold.", unseen))

@@ -37,7 +37,7 @@ def coefficients(by_scope: Mapping[str, pd.DataFrame], figure: Any) -> None:
         axes.barh(np.arange(len(order)) - 0.4 + (i + 0.5) * height, mean, height, label=scope, **whiskers)
     axes.axvline(0, color=style.MUTED, lw=0.6)
     axes.set_yticks(range(len(order)), [style.short(label.replace("_", " "), 28) for label in order])
-    axes.set(xlabel="← non-subject     coefficient     subject →", ylim=(len(order) - 0.5, -0.5))
+    axes.set(xlabel="coefficient (positive favours the subject)", ylim=(len(order) - 0.5, -0.5))
     axes.grid(axis="x")
     _legend(figure, axes)
 

@@ -24,11 +24,12 @@ def _choice(table: pd.DataFrame) -> str:
     if len(table) == 1:
         return f"The number of natural roles was set to {table.index[0]} (published: {published.N_ROLES})."
     first, second = table["aic"].nsmallest(2).index
-    edge = " That is the most that were tried." if first == table.index[-1] else ""
+    picks = (first, table["bic"].idxmin(), table["held_out"].idxmax())
+    edge = f" No more than {table.index[-1]} were tried." if table.index[-1] in picks else ""
     return (
         f"AIC picks {first} natural role{'s' * int(first > 1)} (published: {published.N_ROLES}), ahead of"
-        f" {second} by {table['aic'][second] - table['aic'][first]:,.0f}.{edge} BIC picks"
-        f" {table['bic'].idxmin()}, and held-out likelihood {table['held_out'].idxmax()}."
+        f" {second} by {table['aic'][second] - table['aic'][first]:,.0f}. BIC picks"
+        f" {picks[1]}, and held-out likelihood {picks[2]}.{edge}"
     )
 
 
