@@ -8,7 +8,7 @@ from rolealign.linking.arrays import Floats
 from rolealign.linking.sprolim.em import Table
 from rolealign.linking.sprolim.likelihood import Fit, Parameters, gradient, random_parameters
 
-#: Step sizes for the mixtures and for the logits. The paper gives none; of those tried on SPR1.0, these did best.
+#: Step sizes for the mixtures and for the logits. The paper gives none; these won a trial on SPR1.0.
 RATES = (0.3, 1.0)
 #: The slope in a weight grows without bound near zero, and one such slope would stall AdaGrad for good.
 _FLOOR = 1e-5
