@@ -2,13 +2,15 @@
 
 P(label) = (its count + strength * prior) / (all counts + strength), where
 prior = trust * (its share among the maps' candidates) + (1 - trust) * (the classifier's probability).
-The classifier's scales, `trust` and `strength` are all fitted on verbs that it has not seen.
+The classifier's scales, `trust` and `strength` are all fitted on verbs that it has not seen. Each map
+earns its own trust, where it is the one that speaks.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -28,7 +30,24 @@ _FOLDS = 4
 #: Folds are held out until they amount to this many role types.
 _ENOUGH = 1500
 _FLOOR = 1e-6
+#: The trust in a map that the training corpus never puts to the test.
+_UNTESTED = 0.5
 Guess = Mapping[str, float]
+
+
+class Options(NamedTuple):
+    """The candidates for an argument, and the map that offers them."""
+
+    labels: tuple[str, ...]
+    source: str
+
+
+def _options(case: Case, readings: Sequence[Reading]) -> list[Options]:
+    found = []
+    for n, candidates in enumerate(policies.candidates(case, readings)):
+        sources = (map_.source for each in readings if (map_ := each.offers[n].map))
+        found.append(Options(candidates, next(sources, "")))
+    return found
 
 
 def _shares(guess: Guess, candidates: Sequence[str]) -> Guess:
@@ -104,9 +123,9 @@ class Predictor:
             key: dict(zip(self._labels, row, strict=True)) for key, row in zip(questions, rows, strict=True)
         }
 
-    def _blend(self, held_out: Mapping[Question, Guess]) -> tuple[float, float]:
+    def _blend(self, held_out: Mapping[Question, Guess]) -> tuple[dict[str, float], float]:
         """`trust` from role types as if unseen, then `strength` by leaving out one token at a time."""
-        route, rows = self._route, []
+        route, rows, sources = self._route, [], []
         for case, count in self._counts.examples:
             questions = self._features.questions(case)
             if not (context := route.context(case)) or not any(each in held_out for each in questions):
@@ -115,42 +134,48 @@ class Predictor:
                 slot if slot.adjunct else slot._replace(**{route.target: None}) for slot in case.slots
             )
             blind = case._replace(**{GROUP_OF[route.target]: None, "slots": slots})  # type: ignore[arg-type]
-            offered = policies.candidates(blind, route.readings(blind))
+            offered = _options(blind, route.readings(blind))
             for question, label, options in zip(questions, case.labels(route.target), offered, strict=True):
                 if question and question in held_out and label:
                     guess, seen = held_out[question], self._counts.overall[context, question.label]
-                    share = _shares(guess, options).get(label, 0)
-                    rows.append((bool(options), share, guess.get(label, 0), seen[label], seen.total(), count))
-        mapped, share, guessed, same, total, count = np.array(rows, dtype=float).reshape(-1, 6).T
+                    share, guessed = _shares(guess, options.labels).get(label, 0), guess.get(label, 0)
+                    rows.append((share, max(guessed, _FLOOR), seen[label], seen.total(), count))
+                    sources.append(options.source)
+        shares, guesses, same, total, counts = np.array(rows, dtype=float).reshape(-1, 5).T
 
-        def prior(trust: float) -> classifier.Floats:
-            return np.asarray(mapped * trust * share + (1 - mapped * trust) * np.maximum(guessed, _FLOOR))
+        def by_trust(x: classifier.Floats, weights: classifier.Floats) -> float:
+            """One success and one failure are assumed beforehand."""
+            return -float(weights @ np.log(x[0] * shares + (1 - x[0]) * guesses) + log(x[0] * (1 - x[0])))
 
-        def by_trust(x: classifier.Floats) -> float:  # one success and one failure are assumed beforehand
-            return -float((count / total) @ np.log(prior(x[0])) + log(x[0] * (1 - x[0])))
-
-        trust = float(minimize(by_trust, [0.5], bounds=[(_FLOOR, 1 - _FLOOR)]).x[0])
+        trust = {}
+        for source in sorted(set(sources) - {""}):
+            weights = (np.array(sources) == source) * counts / total
+            trust[source] = float(
+                minimize(by_trust, [_UNTESTED], (weights,), bounds=[(_FLOOR, 1 - _FLOOR)]).x[0]
+            )
+        trusts = np.array([trust.get(source, 0) for source in sources])
+        prior = trusts * shares + (1 - trusts) * guesses
 
         def by_strength(x: classifier.Floats) -> float:  # the log of the strength, drawn weakly towards 0
-            left_out = (same - 1 + np.exp(x[0]) * prior(trust)) / (total - 1 + np.exp(x[0]))
-            return float(x[0] ** 2 / 2 - count @ np.log(left_out))
+            left_out = (same - 1 + np.exp(x[0]) * prior) / (total - 1 + np.exp(x[0]))
+            return float(x[0] ** 2 / 2 - counts @ np.log(left_out))
 
         return trust, float(np.exp(minimize(by_strength, [0.0], bounds=[(-7, 7)]).x[0]))
 
-    def _prior(self, guess: Guess, candidates: Sequence[str], label: str) -> float:
-        trust = self._trust if candidates else 0
-        return trust * _shares(guess, candidates).get(label, 0) + (1 - trust) * guess.get(label, 0)
+    def _prior(self, guess: Guess, options: Options, label: str) -> float:
+        trust = self._trust.get(options.source, _UNTESTED) if options.labels else 0
+        return trust * _shares(guess, options.labels).get(label, 0) + (1 - trust) * guess.get(label, 0)
 
     def _decide(self, case: Case, guesses: Sequence[Guess], least: float) -> Decision:
         route, seen, mapped = self._route, self._counts.readings(case), self._route.readings(case)
-        offered, given = policies.candidates(case, mapped), case.labels(route.source)
+        offered, given = _options(case, mapped), case.labels(route.source)
 
         def likelihood(reading: Reading) -> float:
             """A role that the reading lacks is left to the classifier, which is trusted the less for it."""
             return sum(
                 log(max(_FLOOR, *(self._prior(guess, options, label) for label in offer.labels or ("",))))
                 for offer, guess, options in zip(reading.offers, guesses, offered, strict=True)
-                if options
+                if options.labels
             )
 
         chosen = seen[0] if seen else max(mapped, key=likelihood, default=None)

@@ -66,6 +66,16 @@ def test_confidence_follows_how_often_the_examples_agree(make):
     assert cells(converted, "verbnet_confidence") == pytest.approx([0.7, 1], abs=0.05)
 
 
+def test_each_map_earns_its_own_trust(make):
+    verbs = [f"{one}{other}ock.01" for one in "bcdfg" for other in "lrwhy"]
+    sound = make.xml({verb: {"1": "1=Theme"} for verb in [*verbs, "lug.01"]})
+    faulty = make.json({f"re{verb}": {"2": "1=Goal"} for verb in [*verbs, "tote.01"]})
+    train = make.corpus([f"{prefix}{verb} ARG1=Theme" for verb in verbs for prefix in ("", "re")])
+    corpus = make.corpus(["lug.01 ARG1", "retote.01 ARG1"], sound, faulty)
+    trusted, doubted = cells(corpus.convert(policy="predict", train=train), "verbnet_confidence")
+    assert trusted > 0.9 and doubted < 0.5
+
+
 def test_prepositions_tell_unseen_roles_apart(make):
     roles = {"to": "Goal", "from": "Source"}
     lines = [
