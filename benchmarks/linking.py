@@ -72,10 +72,7 @@ def solvers(corpus: Corpus, seeds: int = 5) -> bool:
         ours = next((time for time, score in trace("em", seed, model.n_init) if score >= final), np.inf)
         ratios.append(theirs / ours)
         print(f"Seed {seed}: AdaGrad ends at {final:,.0f} in {theirs:.2f} s; EM passes that in {ours:.2f} s")
-    print(
-        f"  median {np.median(ratios):.1f} times sooner (target 10); from {min(ratios):.1f} to"
-        f" {max(ratios):.1f}"
-    )
+    print(f"  median {np.median(ratios):.1f} times sooner (target 10); from {min(ratios):.1f} to {max(ratios):.1f}")
     return bool(np.median(ratios) >= 10)
 
 

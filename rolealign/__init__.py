@@ -4,6 +4,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from rolealign import datasets
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError, RoleAlignWarning
 from rolealign.graph.views import Argument, Proposition, Sentence
@@ -20,6 +21,7 @@ __all__ = [
     "RoleAlignWarning",
     "Sentence",
     "__version__",
+    "datasets",
     "linking",
     "stats",
 ]

@@ -25,9 +25,7 @@ from rolealign.graph.views import Argument, Proposition, Sentence, Views
 PathLike = str | os.PathLike[str]
 
 
-def _assemble(
-    sources: Sequence[PathLike | pd.DataFrame], format: str | None, base: Graph | None = None
-) -> Graph:
+def _assemble(sources: Sequence[PathLike | pd.DataFrame], format: str | None, base: Graph | None = None) -> Graph:
     records = Records()
     provenance = base.provenance if base else Provenance()
     if base:
@@ -39,9 +37,7 @@ def _assemble(
     resources = reading.read([Path(source).expanduser() for source in others], records, format)
     for frame in frames:
         table.read_frame(frame, "DataFrame", records)
-        provenance = provenance.then(
-            "from_frame", rows=len(frame), columns=[str(name) for name in frame.columns]
-        )
+        provenance = provenance.then("from_frame", rows=len(frame), columns=[str(name) for name in frame.columns])
     return build(records, replace(provenance, resources=provenance.resources + resources))
 
 
@@ -97,9 +93,7 @@ class Corpus:
         """A corpus that `save` wrote, in this or any earlier version."""
         return cls(storage.load(path))
 
-    def join(
-        self, *sources: PathLike | pd.DataFrame, format: str | None = None, strict: bool = False
-    ) -> "Corpus":
+    def join(self, *sources: PathLike | pd.DataFrame, format: str | None = None, strict: bool = False) -> "Corpus":
         """This corpus with more sources aligned onto it, such as a table of your own labels."""
         return self._checked(_assemble(sources, format, self._graph), strict)
 
@@ -227,9 +221,5 @@ class Corpus:
         return len(self._graph.arguments)
 
     def __repr__(self) -> str:
-        counts = (
-            f"{len(self._graph.tables[name]):,} {name}" for name in ("sentences", "propositions", "arguments")
-        )
-        return (
-            f"<Corpus{f' {self.provenance.dataset}' if self.provenance.dataset else ''}: {', '.join(counts)}>"
-        )
+        counts = (f"{len(self._graph.tables[name]):,} {name}" for name in ("sentences", "propositions", "arguments"))
+        return f"<Corpus{f' {self.provenance.dataset}' if self.provenance.dataset else ''}: {', '.join(counts)}>"

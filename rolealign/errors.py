@@ -25,6 +25,4 @@ def unknown(kind: str, value: object, known: Iterable[object]) -> RoleAlignError
         return RoleAlignError(f"unknown {kind} {value!r}; did you mean {names[near[0]]!r}?")
     choices = sorted(names.values())
     listed = ", ".join(choices[:20]) + (", …" if len(choices) > 20 else "")
-    return RoleAlignError(
-        f"unknown {kind} {value!r}; " + (f"choose from {listed}" if choices else "there are none")
-    )
+    return RoleAlignError(f"unknown {kind} {value!r}; " + (f"choose from {listed}" if choices else "there are none"))

@@ -56,7 +56,14 @@ def read(data):
 def test_each_file_reads_by_its_path_alone_without_damage(read, name):
     corpus = read(name)
     lexicon = corpus.lexicon
-    parts = (corpus.sentences, corpus.propositions, corpus.judgments, lexicon.rolesets, lexicon.classes, lexicon.table("members"))
+    parts = (
+        corpus.sentences,
+        corpus.propositions,
+        corpus.judgments,
+        lexicon.rolesets,
+        lexicon.classes,
+        lexicon.table("members"),
+    )
     assert tuple(None if n is None else len(part) for part, n in zip(parts, FILES[name], strict=True)) == FILES[name]
 
 
@@ -70,7 +77,11 @@ def test_propbank_one(read):
 
 
 def test_versions_are_told_from_content(read):
-    tables = {name: "classes" if "verbnet" in name else "rolesets" for name in FILES if re.search("verbnet|frames|propbank.zip", name)}
+    tables = {
+        name: "classes" if "verbnet" in name else "rolesets"
+        for name in FILES
+        if re.search("verbnet|frames|propbank.zip", name)
+    }
     versions = [read(name).lexicon.table(table)["version"].unique().tolist() for name, table in tables.items()]
     assert versions == [["1"], ["2.1"], ["3.3"], ["3.4"], ["3.1"], ["3.4"]]
     assert read(f"{NLTK}/treebank.zip").provenance.resources[0].files == 199
@@ -88,7 +99,10 @@ def test_type_maps(read):
     def links(name):
         return read(name).lexicon.table("links")
 
-    assert links("semlink-1.2.2c/vnpbMappings")["propbank"].isna().value_counts().to_dict() == {True: 5_591, False: 12_551}
+    assert links("semlink-1.2.2c/vnpbMappings")["propbank"].isna().value_counts().to_dict() == {
+        True: 5_591,
+        False: 12_551,
+    }
     assert links("semlink-1.2.2c/VNC-FNF.s")["lemma"].count() == 3_739
     assert links("semlink-1.2.2c/VN-FNRoleMapping.txt")["framenet"].count() == 1_663
     classes = links("semlink-2/pb-vn2.json").groupby("roleset")["verbnet_class"].nunique()
@@ -205,5 +219,8 @@ def test_read_write_read(read, name, suffix, tmp_path):
 def test_tables_of_real_arguments_round_trip(ewt, suffix, tmp_path):
     corpus = ewt.select(split="dev")
     quietly(corpus.write, tmp_path / f"a.{suffix}")
-    frames = (c.to_frame().drop(columns=["layers", "file", "line"]) for c in (Corpus.read(tmp_path / f"a.{suffix}", strict=True), corpus))
+    frames = (
+        c.to_frame().drop(columns=["layers", "file", "line"])
+        for c in (Corpus.read(tmp_path / f"a.{suffix}", strict=True), corpus)
+    )
     pd.testing.assert_frame_equal(*frames)

@@ -50,9 +50,7 @@ def _shares_node(host: Argument, guest: Argument, *, any_height: bool = False) -
 
 
 def _same_head(host: Argument, guest: Argument) -> bool:
-    return (
-        host.sentence == guest.sentence and host.head_word is not None and host.head_word == guest.head_word
-    )
+    return host.sentence == guest.sentence and host.head_word is not None and host.head_word == guest.head_word
 
 
 def _same_label(host: Argument, guest: Argument) -> bool:
@@ -72,9 +70,7 @@ def _same_words(host: Argument, guest: Argument) -> bool:
         return False
     if guest.span:
         return guest.span == host.span and host.sentence == guest.sentence
-    return not guest.pointer and any(
-        b and a == b for a, b in ((host.text, guest.text), (host.head, guest.head))
-    )
+    return not guest.pointer and any(b and a == b for a, b in ((host.text, guest.text), (host.head, guest.head)))
 
 
 def _identical(host: Argument, guest: Argument) -> bool:
@@ -91,12 +87,9 @@ def _relabelled(host: Argument, guest: Argument) -> bool:
 
 def _in_step(hosts: Sequence[Argument], guests: Sequence[Argument]) -> list[tuple[Argument, Argument]]:
     """The same labels in the same order. Between two treebanks, that outweighs pointers that happen to agree."""
-    pairs = list(
-        zip(*(sorted(side, key=lambda a: a.position or 0) for side in (hosts, guests)), strict=False)
-    )
+    pairs = list(zip(*(sorted(side, key=lambda a: a.position or 0) for side in (hosts, guests)), strict=False))
     agree = all(
-        _same_label(host, guest) and host.treebank != guest.treebank and guest.treebank
-        for host, guest in pairs
+        _same_label(host, guest) and host.treebank != guest.treebank and guest.treebank for host, guest in pairs
     )
     return pairs if agree and len(hosts) == len(guests) else []
 

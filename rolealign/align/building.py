@@ -73,9 +73,7 @@ def build(records: Records, provenance: Provenance) -> Graph:
     documents = pd.factorize(sentences["document"], use_na_sentinel=False)[0]
     sentences, new = _sorted(sentences, np.arange(len(sentences)), "order", documents, "sentence")
     parents = new[tables.ids(joiner.propositions["sentence_id"])]
-    propositions, new = _sorted(
-        joiner.propositions, kept(joiner.proposition_into), "sentence_id", parents, "predicate"
-    )
+    propositions, new = _sorted(joiner.propositions, kept(joiner.proposition_into), "sentence_id", parents, "predicate")
     arguments, new = _sorted(
         joiner.arguments,
         kept(joiner.argument_into),
@@ -91,12 +89,7 @@ def build(records: Records, provenance: Provenance) -> Graph:
 
     arguments = _with_groups(ratings.with_ratings(arguments.reset_index(drop=True), judgments), records)
     _check_lexicon(records)
-    findings = (
-        records.tables["findings"]
-        .frame()
-        .drop_duplicates()
-        .sort_values(["file", "line", "code"], kind="stable")
-    )
+    findings = records.tables["findings"].frame().drop_duplicates().sort_values(["file", "line", "code"], kind="stable")
     built = {
         "sentences": sentences.drop(columns="order"),
         "propositions": propositions.drop(columns="settled", errors="ignore"),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rolealign.graph.trees import Constituents, Node
 
@@ -31,14 +32,21 @@ _HEAD_RULES: dict[str, list[tuple[re.Pattern[str], bool]]] = {
 }
 
 
+@lru_cache(maxsize=20_000)
+def _addresses(pointer: str) -> list[list[tuple[int, int]]]:
+    """Terminal and height of each piece of each link. `,` and `;` bind tighter than `*`."""
+    return [[(int(t), int(h)) for t, h in re.findall(r"(\d+):(\d+)", link)] for link in pointer.split("*")]
+
+
 def chain(tree: Constituents, pointer: str) -> Chain | None:
-    """The nodes of a pointer, or None if one of them is not in the tree. `,` and `;` bind tighter than `*`."""
-    links = []
-    for link in pointer.split("*"):
-        nodes = [tree.node(*map(int, piece.split(":"))) for piece in link.replace(";", ",").split(",")]
-        if None in nodes:
-            return None
-        links.append([node for node in nodes if node])
+    """The nodes of a pointer, or None if one of them is not in the tree."""
+    links: Chain = []
+    for addresses in _addresses(pointer):
+        links.append([])
+        for terminal, height in addresses:
+            if (node := tree.node(terminal, height)) is None:
+                return None
+            links[-1].append(node)
     return links
 
 
@@ -62,12 +70,8 @@ def _followed(tree: Constituents, node: Node) -> Node | None:
             return noun
         if node.words:
             return node
-        indexes = (
-            (terminal.form or "").rpartition("-")[2] for terminal in tree.terminals[node.start : node.end]
-        )
-        if not (
-            antecedent := next((tree.indexed[index] for index in indexes if index in tree.indexed), None)
-        ):
+        indexes = ((terminal.form or "").rpartition("-")[2] for terminal in tree.terminals[node.start : node.end])
+        if not (antecedent := next((tree.indexed[index] for index in indexes if index in tree.indexed), None)):
             break
         node = antecedent
     return None
@@ -95,25 +99,23 @@ def words(nodes: Sequence[Node], verb: Node) -> set[int]:
     return found.difference(inner.words) or found
 
 
+@lru_cache(maxsize=20_000)
+def _head_child(category: str, children: tuple[str, ...]) -> int:
+    """Which of a phrase's children, given by their categories, is its head."""
+    if category == "NP":  # the first conjunct, and nothing after an apposition's comma
+        first = children[: next((n for n, child in enumerate(children) if n and child in (",", "CC")), None)]
+        children = first if any(_NOUN.match(child) or child == "NP" for child in first) else children
+    for pattern, from_right in _HEAD_RULES.get(category, ()):
+        if fitting := [number for number, child in enumerate(children) if pattern.match(child)]:
+            return fitting[-1 if from_right else 0]
+    lettered = [number for number, child in enumerate(children) if child[:1].isalpha()] or [0]
+    return lettered[-1 if category == "NP" else 0]
+
+
 def head(node: Node, span: set[int]) -> int:
     """The content word that heads `node`, among the words of `span`."""
     while children := [child for child in node.children if not span.isdisjoint(child.words)]:
-        if node.category == "NP":  # the first conjunct, and nothing after an apposition's comma
-            ends = (
-                number for number, child in enumerate(children) if number and child.category in (",", "CC")
-            )
-            first = children[: next(ends, None)]
-            children = (
-                first if any(_NOUN.match(c.category) or c.category == "NP" for c in first) else children
-            )
-        candidates = (
-            child
-            for pattern, from_right in _HEAD_RULES.get(node.category, ())
-            for child in (reversed(children) if from_right else children)
-            if pattern.match(child.category)
-        )
-        lettered = [child for child in children if child.category[:1].isalpha()] or children
-        node = next(candidates, lettered[-1 if node.category == "NP" else 0])
+        node = children[_head_child(node.category, tuple(child.category for child in children))]
     return node.words[0]
 
 
@@ -125,9 +127,7 @@ def _is_subject(tree: Constituents, node: Node) -> bool:
     if tree.has_function_tags or not node.parent:
         return "SBJ" in node.tags
     after = [sister.category for sister in node.parent.children if sister.start >= node.end]
-    return node.category in ("NP", "S", "SBAR") and [name for name in after if name in ("NP", "VP")][:1] == [
-        "VP"
-    ]
+    return node.category in ("NP", "S", "SBAR") and [name for name in after if name in ("NP", "VP")][:1] == ["VP"]
 
 
 def _complement(tree: Constituents, node: Node, phrases: Sequence[Node]) -> str | None:
@@ -135,9 +135,7 @@ def _complement(tree: Constituents, node: Node, phrases: Sequence[Node]) -> str 
     if parent is None:
         return None
     if parent not in phrases:
-        if parent.category == "PP" and (
-            parent.parent in phrases or (parent.parent and parent.parent.category == "PP")
-        ):
+        if parent.category == "PP" and (parent.parent in phrases or (parent.parent and parent.parent.category == "PP")):
             return "oblique"
         if not (parent.category == "S" and parent.parent in phrases and "SBJ" in node.tags):
             return None
@@ -154,9 +152,7 @@ def _complement(tree: Constituents, node: Node, phrases: Sequence[Node]) -> str 
 def function(tree: Constituents, nodes: Sequence[Node], verb: Node) -> str:
     """The surface function, toward `verb`, of whichever of an argument's nodes is in the verb's own clause."""
     phrases, clause = [], verb.parent
-    while clause and (
-        clause.category in ("VP", "UCP") or (clause.category == "PP" and clause is verb.parent)
-    ):
+    while clause and (clause.category in ("VP", "UCP") or (clause.category == "PP" and clause is verb.parent)):
         phrases.append(clause)
         clause = clause.parent
     if clause and clause.category not in ("S", "SQ", "SINV"):
@@ -166,9 +162,7 @@ def function(tree: Constituents, nodes: Sequence[Node], verb: Node) -> str:
         while node.parent and node.parent.end - node.parent.start == node.end - node.start:
             node = node.parent
         if clause and node.parent is clause:
-            found.append(
-                "subject" if _is_subject(tree, node) else "oblique" if node.category == "PP" else None
-            )
+            found.append("subject" if _is_subject(tree, node) else "oblique" if node.category == "PP" else None)
         else:
             found.append(_complement(tree, node, phrases))
     return "subject" if "subject" in found else next(filter(None, found), "other")

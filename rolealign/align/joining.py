@@ -33,11 +33,7 @@ _BATCH = 50_000
 
 def _layers(propositions: pd.DataFrame, place: Ids) -> Iterator[tuple[str, Ids]]:
     """The rows of each layer. Files of one kind are one layer unless they annotate the same sentences."""
-    settled = (
-        propositions["settled"].notna().to_numpy()
-        if "settled" in propositions
-        else np.zeros(len(place), bool)
-    )
+    settled = propositions["settled"].notna().to_numpy() if "settled" in propositions else np.zeros(len(place), bool)
     yield "", np.flatnonzero(settled)
     file_of = tables.ids(propositions["file"])
     for name in sorted(set(ORDER).intersection(propositions["layers"].cat.categories), key=ORDER.index):
@@ -47,9 +43,7 @@ def _layers(propositions: pd.DataFrame, place: Ids) -> Iterator[tuple[str, Ids]]
         taken: list[set[int]] = []
         rank = np.zeros(file_of.max(initial=0) + 1, dtype=int)
         for file, own in shared.groupby("file")["place"]:
-            rank[file] = next(
-                (number for number, used in enumerate(taken) if used.isdisjoint(own)), len(taken)
-            )
+            rank[file] = next((number for number, used in enumerate(taken) if used.isdisjoint(own)), len(taken))
             if rank[file] == len(taken):
                 taken.append(set())
             taken[rank[file]].update(own)
@@ -91,9 +85,7 @@ class Joiner:
         names = ("propbank", "pointer", "treebank", "position", "span", "head_word", "parts", "text", "head")
         columns = [*(own[name] for name in names), above["predicate"], above["sentence_id"]]
         found = defaultdict(list)
-        for owner, *values in zip(
-            self.owner[rows].tolist(), rows.tolist(), *map(tables.values, columns), strict=True
-        ):
+        for owner, *values in zip(self.owner[rows].tolist(), rows.tolist(), *map(tables.values, columns), strict=True):
             found[owner].append(Argument(*values))
         return found
 
@@ -102,18 +94,12 @@ class Joiner:
         wanted[propositions] = True
         return np.flatnonzero(wanted[self.owner] & (self.argument_into == np.arange(len(self.owner))))
 
-    def _pair_propositions(
-        self, name: str, base: Ids, rows: Ids
-    ) -> tuple[pd.DataFrame, dict[int, list[int]]]:
+    def _pair_propositions(self, name: str, base: Ids, rows: Ids) -> tuple[pd.DataFrame, dict[int, list[int]]]:
         """Pairs of `host` and `guest`, and for each host of a gapped predicate all its propositions."""
         described = predicates.describe(self.propositions, self._place)
         base = base[np.isin(self._place[base], self._place[rows])]
-        (hosts, host_site), (guests, guest_site) = (
-            predicates.sites(described.iloc[side]) for side in (base, rows)
-        )
-        partner = (
-            guest_site.map(predicates.match(hosts, guests, check_lemma=name != "spr2")).dropna().astype(int)
-        )
+        (hosts, host_site), (guests, guest_site) = (predicates.sites(described.iloc[side]) for side in (base, rows))
+        partner = guest_site.map(predicates.match(hosts, guests, check_lemma=name != "spr2")).dropna().astype(int)
         pairs = pd.merge(
             partner.rename("site").rename_axis("guest").reset_index(),
             host_site.rename("site").rename_axis("host").reset_index(),
@@ -137,29 +123,17 @@ class Joiner:
         host_of[pairs["guest"]] = pairs["host"]
         keys = {name: tables.ids(self.arguments[name]).astype(np.int32) for name in ("pointer", "propbank")}
         hosts, guests = (
-            pd.DataFrame(
-                {side: rows, "owner": host_of[self.owner[rows]], **{n: key[rows] for n, key in keys.items()}}
-            )
+            pd.DataFrame({side: rows, "owner": host_of[self.owner[rows]], **{n: key[rows] for n, key in keys.items()}})
             for side in ("host", "guest")
             for rows in [self._arguments_of(pairs[side].to_numpy())]
         )
-        found = [
-            pd.merge(
-                *(side[side["pointer"] >= 0].drop_duplicates(["owner", *keys]) for side in (hosts, guests))
-            )
-        ]
+        found = [pd.merge(*(side[side["pointer"] >= 0].drop_duplicates(["owner", *keys]) for side in (hosts, guests)))]
         guests = guests[~guests["guest"].isin(found[0]["guest"])]
         if siblings:  # what is left may be an argument of another proposition of the same predicate
-            others = pd.DataFrame(
-                [(h, s) for h, own in siblings.items() for s in own], columns=["owner", "sibling"]
-            )
+            others = pd.DataFrame([(h, s) for h, own in siblings.items() for s in own], columns=["owner", "sibling"])
             rows = self._arguments_of(others["sibling"].to_numpy(dtype=int))
-            theirs = pd.DataFrame(
-                {"host": rows, "sibling": self.owner[rows], **{n: k[rows] for n, k in keys.items()}}
-            )
-            found.append(
-                pd.merge(pd.merge(others, theirs), guests).drop_duplicates("guest").drop_duplicates("host")
-            )
+            theirs = pd.DataFrame({"host": rows, "sibling": self.owner[rows], **{n: k[rows] for n, k in keys.items()}})
+            found.append(pd.merge(pd.merge(others, theirs), guests).drop_duplicates("guest").drop_duplicates("host"))
             guests = guests[~guests["guest"].isin(found[1]["guest"])]
         hosts = hosts[~hosts["host"].isin(found[0]["host"])]
         owners = guests["owner"].unique()
@@ -168,9 +142,7 @@ class Joiner:
             free = self._described(hosts.loc[hosts["owner"].isin(batch), "host"].to_numpy())
             waiting = self._described(guests.loc[guests["owner"].isin(batch), "guest"].to_numpy())
             matched = [
-                pair
-                for owner, own in waiting.items()
-                for pair in argument_rules.match(free[host_of[owner]], own)
+                pair for owner, own in waiting.items() for pair in argument_rules.match(free[host_of[owner]], own)
             ]
             found.append(pd.DataFrame(matched, columns=["host", "guest"], dtype=int))
         return pd.concat([part[["host", "guest"]] for part in found]).astype(int)

@@ -26,9 +26,7 @@ def _report(table: pd.DataFrame, name: str, code: str, hosts: Ids, guests: Ids, 
     kept, given = (table[[name, "file", "line"]].iloc[rows] for rows in (hosts, guests))
     for host, guest in zip(tables.rows(kept), tables.rows(given), strict=True):
         there = f"{host.get(name, 'not chosen')} at {host.get('file')}:{host.get('line')}"
-        records.report(
-            code, guest.get("file"), guest.get("line"), f"{name} is {guest[name]} here; kept: {there}"
-        )
+        records.report(code, guest.get("file"), guest.get("line"), f"{name} is {guest[name]} here; kept: {there}")
 
 
 def merge(
@@ -51,9 +49,7 @@ def merge(
         column = table[name].array
         own, given = column.take(hosts), column.take(guests)
         fill = own.isna() & ~given.isna()
-        differ = (
-            np.asarray(pd.array(own != given, dtype="boolean").fillna(False)) & ~own.isna() & ~given.isna()
-        )
+        differ = np.asarray(pd.array(own != given, dtype="boolean").fillna(False)) & ~own.isna() & ~given.isna()
         if name in _WORD_INDEXES:
             fill &= same_tokens
         elif name in _TREE_POINTERS:
@@ -62,9 +58,7 @@ def merge(
             fill &= same("propbank")
         elif name == "pointer":
             differ &= same("treebank")
-        elif (
-            name == "roleset"
-        ):  # ids change between releases of the frames, so one layer's is not put in another's
+        elif name == "roleset":  # ids change between releases of the frames, so one layer's is not put in another's
             unchosen = fill & table["lemma"].notna().to_numpy()[hosts]
             fill, differ = fill & ~unchosen, differ | unchosen
         if code := _disagreement(name, name in standard):

@@ -51,17 +51,13 @@ def _has_phrase(sentence: Row | None, argument: Row) -> bool:
     return "text" not in argument or "".join(found) == "".join(tokens.spelling(argument["text"].split()))
 
 
-def _place_spr2(
-    propositions: pd.DataFrame, arguments: pd.DataFrame, merger: Merger, records: Records
-) -> Frames:
+def _place_spr2(propositions: pd.DataFrame, arguments: pd.DataFrame, merger: Merger, records: Records) -> Frames:
     """SPR2 gives a position in a UD file. The file is the one in which most phrases are where they should be."""
     files: dict[str, dict[int, int]] = defaultdict(dict)
     for row, sentence in enumerate(merger.sentences):
         if "ordinal" in sentence:
             files[sentence["file"]][int(sentence["ordinal"])] = merger.into[row]
-    rows = np.flatnonzero(
-        arguments["layers"].isin(["spr2"]) & arguments["span"].notna() & bool(files)
-    ).tolist()
+    rows = np.flatnonzero(arguments["layers"].isin(["spr2"]) & arguments["span"].notna() & bool(files)).tolist()
     owners = propositions.iloc[tables.ids(arguments["proposition"])[rows]]
     splits: dict[str, list[tuple[int, Row, Row]]] = defaultdict(list)
     for entry in zip(rows, tables.rows(arguments.iloc[rows]), tables.rows(owners), strict=True):
@@ -87,9 +83,7 @@ def _place_spr2(
                 above["treebank"][argument["proposition"]] = WORDS
                 below["text"][row] = below["deprel"][row] = None
             else:
-                message = (
-                    f"{argument.get('text')!r} is not at tokens {argument['span']} of its sentence in {name}"
-                )
+                message = f"{argument.get('text')!r} is not at tokens {argument['span']} of its sentence in {name}"
                 records.report("phrase-mismatch", argument["file"], argument["line"], message)
                 below["span"][row] = None
     return tables.put(propositions, above), tables.put(arguments, below)
@@ -144,13 +138,9 @@ def place(records: Records) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     sentence_id = np.array([*merger.into, -1], dtype=np.int64)[given]
     unplaced = np.flatnonzero(sentence_id < 0)
     sentence_id[unplaced], new = _by_name(propositions.iloc[unplaced], merger)
-    table = tables.stack(
-        [tables.conform(frame, "sentences") for frame in (pd.DataFrame(sentences, dtype=object), new)]
-    )
+    table = tables.stack([tables.conform(frame, "sentences") for frame in (pd.DataFrame(sentences, dtype=object), new)])
 
-    used = np.append(
-        (np.array(merger.into) == np.arange(len(sentences))) & ~empty[:-1], np.zeros(len(new), bool)
-    )
+    used = np.append((np.array(merger.into) == np.arange(len(sentences))) & ~empty[:-1], np.zeros(len(new), bool))
     used[sentence_id] = True
     kept = np.flatnonzero(used)
     propositions = propositions.assign(sentence_id=tables.renumbering(kept, len(table))[sentence_id])

@@ -28,9 +28,7 @@ def describe(propositions: pd.DataFrame, place: tables.Ids) -> pd.DataFrame:
         ]
     )
     codes = tables.ids(both["name"])
-    columns = {
-        name: tables.ids(propositions[name]) for name in ("sentence_id", "predicate", "word", "treebank")
-    }
+    columns = {name: tables.ids(propositions[name]) for name in ("sentence_id", "predicate", "word", "treebank")}
     return pd.DataFrame(
         {
             **columns,
@@ -46,9 +44,7 @@ def sites(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
     """One row for each predicate token, and each row's token: gapped propositions share theirs."""
     keys = rows.assign(alone=np.where(rows["predicate"] < 0, rows.index, -1))
     group, first = tables.groups(keys, ["place", "treebank", "predicate", "stem", "alone"])
-    return rows.iloc[first].rename_axis("id").reset_index(), pd.Series(
-        rows.index[first][group], index=rows.index
-    )
+    return rows.iloc[first].rename_axis("id").reset_index(), pd.Series(rows.index[first][group], index=rows.index)
 
 
 def _candidates(hosts: pd.DataFrame, guests: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
@@ -90,9 +86,7 @@ def _in_order(hosts: pd.DataFrame, guests: pd.DataFrame) -> pd.DataFrame:
     even = pairs["count"] == pairs["count_guest"]
     chosen = (even & (pairs["rank"] == pairs["rank_guest"])).to_numpy().copy()
     for _, group in pairs[~even].groupby(keys):
-        left, right = (
-            sorted(group.drop_duplicates(f"id{side}")[f"predicate{side}"]) for side in ("", "_guest")
-        )
+        left, right = (sorted(group.drop_duplicates(f"id{side}")[f"predicate{side}"]) for side in ("", "_guest"))
         for host, guest in _nearest(left, right):
             chosen[group.index[(group["rank"] == host) & (group["rank_guest"] == guest)]] = True
     pairs = pairs[chosen]
@@ -100,9 +94,7 @@ def _in_order(hosts: pd.DataFrame, guests: pd.DataFrame) -> pd.DataFrame:
     # Traces and split hyphens move a token by a few places; further than this, it is another token of the lemma.
     near = (here - there).abs() <= 5 + np.maximum(here, there) / 2
     same_count = (pairs["treebank"] == pairs["treebank_guest"]) | (pairs["treebank_guest"] < 0)
-    same_words = (pairs["sentence_id"] == pairs["sentence_id_guest"]) & (
-        pairs[["word", "word_guest"]] >= 0
-    ).all(axis=1)
+    same_words = (pairs["sentence_id"] == pairs["sentence_id_guest"]) & (pairs[["word", "word_guest"]] >= 0).all(axis=1)
     return pairs[(there < 0) | (near & ~same_count & ~same_words)]
 
 

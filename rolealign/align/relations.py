@@ -31,15 +31,11 @@ def _by_relation(tree: Dependencies, word: int, relation: str) -> str:
     if main in ("obl", "nmod"):
         return "other" if subtype in _BARE_NOMINALS else "oblique"
     if main.isupper():
-        if tree.tokens[word][XPOS] in ("IN", "TO") and any(
-            tree.relation(c) == "PMOD" for c in tree.children[word]
-        ):
+        if tree.tokens[word][XPOS] in ("IN", "TO") and any(tree.relation(c) == "PMOD" for c in tree.children[word]):
             return "oblique"
         if main == "OBJ" and tree.tokens[word][XPOS].startswith(("V", "IN", "TO", "MD")):
             return "other"
-        if main == "OBJ" and any(
-            c > word and tree.relation(c) == "OBJ" for c in tree.children[tree.governor(word)]
-        ):
+        if main == "OBJ" and any(c > word and tree.relation(c) == "OBJ" for c in tree.children[tree.governor(word)]):
             return "indirect_object"
     return _FUNCTIONS.get(main, "other")
 
@@ -110,7 +106,5 @@ def voice(tree: Dependencies, predicate: int) -> str | None:
     relations = (tree.tokens[child][DEPREL] for child in tree.children[predicate])
     if "Voice=Pass" in token[FEATS] or any(name.endswith(("pass", ":agent")) for name in relations):
         return "passive"
-    bare_participle = token[XPOS] == "VBN" and not any(
-        tree.relation(c) == "aux" for c in tree.children[predicate]
-    )
+    bare_participle = token[XPOS] == "VBN" and not any(tree.relation(c) == "aux" for c in tree.children[predicate])
     return None if bare_participle else "active"

@@ -27,6 +27,7 @@ _OF_ARGUMENTS = (
     "function",
     "function_source",
 )
+_WORD_INDEXES = frozenset(("word", "head_word", "span", "predicate_span", "parts"))
 _BATCH = 5000
 
 
@@ -46,7 +47,7 @@ class _Sentence:
         self._records.report(code, row.get("file"), row.get("line"), message)
 
     def _check_range(self, row: Row) -> None:
-        for name in row.keys() & {"word", "head_word", "span", "predicate_span", "parts"}:
+        for name in _WORD_INDEXES.intersection(row):
             if max(map(int, re.findall(r"\d+", str(row[name])))) >= self._length:
                 message = f"{name} {row.pop(name)} is outside its sentence of {self._length} words, and was left out"
                 self._report("bad-pointer", row, message)
@@ -57,7 +58,7 @@ class _Sentence:
         if "predicate" not in proposition:
             return None
         if treebank in (None, WORDS):
-            if "treebank" not in proposition:
+            if "treebank" not in proposition and proposition["predicate"] < self._length:
                 proposition.setdefault("word", proposition["predicate"])
             return None
         if tree is None or treebank != self._treebank:
@@ -65,9 +66,7 @@ class _Sentence:
         verb = tree.node(proposition["predicate"], 0)
         if verb is None or not verb.words:
             message = f"the predicate's terminal {proposition['predicate']} is a trace or outside its tree"
-            self._report(
-                "bad-pointer", proposition, f"{message}; check that the treebank is the one annotated"
-            )
+            self._report("bad-pointer", proposition, f"{message}; check that the treebank is the one annotated")
             return None
         proposition["word"] = verb.words[0]
         links = self._chain(tree, proposition, proposition.get("predicate_pointer"))
@@ -88,9 +87,9 @@ class _Sentence:
         if nodes := constituents.overt(tree, links):
             words = constituents.words(nodes, verb)
             argument["span"] = spans.encode(words)
-            if not self._parse:
-                first = next(node for node in nodes if not words.isdisjoint(node.words))
-                argument["head_word"] = constituents.head(first, words)
+            first = next(node for node in nodes if not words.isdisjoint(node.words))
+            argument["head_word"] = self._parse.head_of(words) if self._parse else constituents.head(first, words)
+            argument.pop("head", None)
         return constituents.function(tree, [pieces[0] for pieces in links], verb)
 
     def _from_words(self, argument: Row, predicate: int | None, heads: set[int]) -> str | None:
@@ -118,18 +117,14 @@ class _Sentence:
         if span:
             argument.setdefault("position", span[0])
         if self._words and span:
-            argument.setdefault("text", " ".join(self._words[word] for word in span))
+            argument.setdefault("text", " ".join(map(self._words.__getitem__, span)))
         if self._words and head is not None:
             argument.setdefault("head", self._words[head])
         function, source = from_tree, "tree"
         if parse and head is not None:
-            argument.setdefault(
-                "deprel", parse.tokens[head][DEPREL] if parse.tokens[head][DEPREL] != "_" else None
-            )
+            argument.setdefault("deprel", parse.tokens[head][DEPREL] if parse.tokens[head][DEPREL] != "_" else None)
             if predicate is not None:
-                pronouns = (
-                    words[0] for kind, words in spans.decode_parts(argument.get("parts")) if kind == "R"
-                )
+                pronouns = (words[0] for kind, words in spans.decode_parts(argument.get("parts")) if kind == "R")
                 shown = relations.function(parse, [head, *pronouns], predicate)
                 if shown or not from_tree:
                     function, source = shown or "other", "dependencies"
@@ -142,20 +137,18 @@ class _Sentence:
                     f"{given} here, {function} by the {source}, which is kept",
                 )
             given = None
-        if function and not given:
+        if function and (not given or (source, argument.get("function_source")) == ("dependencies", "tree")):
             argument.update(function=function, function_source=source)
 
     def resolve(self, proposition: Row, arguments: list[Row]) -> None:
-        verb = self._verb(proposition)
         for row in (proposition, *arguments):
             self._check_range(row)
+        verb = self._verb(proposition)
         predicate = proposition.get("word")
         if self._parse and predicate is not None:
             proposition.setdefault("voice", relations.voice(self._parse, predicate))
         heads = {argument["head_word"] for argument in arguments if "head_word" in argument}
-        heads.update(
-            words[0] for argument in arguments for _, words in spans.decode_parts(argument.get("parts"))
-        )
+        heads.update(words[0] for a in arguments if "parts" in a for _, words in spans.decode_parts(a["parts"]))
         for argument in arguments:
             if (
                 self._tree
@@ -164,8 +157,6 @@ class _Sentence:
                 and argument.get("treebank", self._treebank) == self._treebank
             ):
                 function = self._from_pointer(self._tree, argument, verb)
-                if self._parse and "span" in argument:
-                    argument.setdefault("head_word", self._parse.head_of(spans.decode(argument["span"])))
             else:
                 function = self._from_words(argument, predicate, heads)
             self._describe(argument, predicate, function)
@@ -183,9 +174,7 @@ def resolve(
     below: dict[str, dict[int, Any]] = {name: {} for name in _OF_ARGUMENTS}
     for start in range(0, len(wanted), _BATCH):
         batch = wanted[start : start + _BATCH]
-        own, theirs = (
-            np.flatnonzero(np.isin(owner, batch)).tolist() for owner in (sentence_of, sentence_of_argument)
-        )
+        own, theirs = (np.flatnonzero(np.isin(owner, batch)).tolist() for owner in (sentence_of, sentence_of_argument))
         by_proposition, by_sentence = defaultdict(list), defaultdict(list)
         argument_rows = list(tables.rows(arguments.iloc[theirs]))
         proposition_rows = list(tables.rows(propositions.iloc[own]))

@@ -89,23 +89,15 @@ class Merger:
 
     def _onto_trees(self, rows: list[int], free: dict[tuple[str, ...], list[int]]) -> dict[int, int]:
         """Trees with the same words, if the file is a conversion of the treebank and not just shares a phrase."""
-        words = (
-            {row: _tokens(self.sentences[row]) for row in rows if "words" in self.sentences[row]}
-            if free
-            else {}
-        )
+        words = {row: _tokens(self.sentences[row]) for row in rows if "words" in self.sentences[row]} if free else {}
         if 2 * sum(bool(free.get(own)) for own in words.values()) < min(len(rows), len(free)):
             return {}
         found, last = {}, 0
         for row, own in words.items():
             if candidates := free.get(own):
                 document = self.sentences[row].get("document")
-                named = (
-                    n for n, host in enumerate(candidates) if self.sentences[host].get("document") == document
-                )
-                found[row] = last = candidates.pop(
-                    next(named, bisect_left(candidates, last) % len(candidates))
-                )
+                named = (n for n, host in enumerate(candidates) if self.sentences[host].get("document") == document)
+                found[row] = last = candidates.pop(next(named, bisect_left(candidates, last) % len(candidates)))
         return found
 
     def _onto_documents(self, rows: list[int]) -> dict[int, int]:
@@ -130,9 +122,7 @@ class Merger:
         on_trees = self._onto_trees(rows, free)
         found = on_trees | self._onto_documents([row for row in rows if row not in on_trees])
         doubled = [
-            row
-            for row, host in found.items()
-            if "conllu" in self.sentences[host] and "words" in self.sentences[row]
+            row for row, host in found.items() if "conllu" in self.sentences[host] and "words" in self.sentences[row]
         ]
         if doubled:
             other = self.sentences[found[doubled[0]]].get("file")
@@ -166,9 +156,7 @@ class Merger:
             host.update(_with_columns(host, guest))
         else:
             host.update({name: guest[name] for name in ("conllu", "extra_columns") if name in guest})
-        host.update(
-            {name: guest[name] for name in ("sent_id", "split") if name in guest and name not in host}
-        )
+        host.update({name: guest[name] for name in ("sent_id", "split") if name in guest and name not in host})
         if "tree" in guest and "tree" not in host:
             forms = iter(re.sub(r"[\s()]", "_", form) for form in host.get("words", "").split("\t"))
             host["tree"] = re.sub(r"\[WORD\]", lambda leaf: next(forms, "") or leaf[0], guest["tree"])

@@ -32,9 +32,7 @@ def word_map(guest: Sequence[str], host: Sequence[str]) -> list[range]:
     return found
 
 
-def pair_sentences(
-    guests: Sequence[tuple[str, ...]], hosts: Sequence[tuple[str, ...]]
-) -> list[tuple[int, int]]:
+def pair_sentences(guests: Sequence[tuple[str, ...]], hosts: Sequence[tuple[str, ...]]) -> list[tuple[int, int]]:
     """Pairs of positions, in order: equal sentences, and between them those that are alike."""
     pairs: list[tuple[int, int]] = []
     for kind, start, end, host_start, host_end in _matcher(guests, hosts).get_opcodes():

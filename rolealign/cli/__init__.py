@@ -17,9 +17,7 @@ from rolealign.cli.search import search
 from rolealign.errors import RoleAlignError, RoleAlignWarning
 from rolealign.version import __version__
 
-app = typer.Typer(
-    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
-)
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (report, link, convert, lookup, audit, info, search, fetch):
     app.command()(command)
 
@@ -32,9 +30,7 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """Treebanks, PropBank, VerbNet, SemLink and Semantic Proto-Roles in one argument graph."""
 

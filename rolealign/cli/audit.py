@@ -18,9 +18,7 @@ def audit(
         list[str] | None,
         typer.Option("--code", metavar="CODE", help="Only this check, with every row. Repeatable."),
     ] = None,
-    every: Annotated[
-        bool, typer.Option("--all", help=f"Every row, not the first {_SHOWN} of each check.")
-    ] = False,
+    every: Annotated[bool, typer.Option("--all", help=f"Every row, not the first {_SHOWN} of each check.")] = False,
     download: Download = False,
     treebank: Treebank = None,
     format: Format = None,
@@ -38,9 +36,7 @@ def audit(
     counts = {code: count for code, count in result.counts.items() if not codes or code in codes}
     rows, skipped = result.rows[result.rows["code"].isin(counts)], {} if codes else result.skipped
     if as_json:
-        print_json(
-            {"counts": counts, "skipped": skipped, "rows": rows, "provenance": result.provenance.to_dict()}
-        )
+        print_json({"counts": counts, "skipped": skipped, "rows": rows, "provenance": result.provenance.to_dict()})
         return
     for notice in result.provenance.notices:
         typer.echo(f"notice: {notice}", err=True)

@@ -73,15 +73,11 @@ def convert(
     sources: Sources = None,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Its ending gives the format; .rolealign saves all."
-        ),
+        typer.Option("--output", "-o", metavar="FILE", help="Its ending gives the format; .rolealign saves all."),
     ] = None,
     to: Annotated[
         str | None,
-        typer.Option(
-            metavar="SCHEME", help="verbnet, verbnet_group, framenet or propbank. Else, only the format."
-        ),
+        typer.Option(metavar="SCHEME", help="verbnet, verbnet_group, framenet or propbank. Else, only the format."),
     ] = None,
     policy: Annotated[
         str | None, typer.Option(metavar="NAME", help="unique (default), first, frequent or predict.")
@@ -90,16 +86,12 @@ def convert(
         list[str] | None,
         typer.Option(metavar="SOURCE", help="Annotated roles, for frequent and predict. Repeatable."),
     ] = None,
-    min_confidence: Annotated[
-        float | None, typer.Option(metavar="P", help="With predict, abstain below this.")
-    ] = None,
+    min_confidence: Annotated[float | None, typer.Option(metavar="P", help="With predict, abstain below this.")] = None,
     maps: Annotated[
         list[str] | None,
         typer.Option("--map", metavar="NAME", help="Use only this map. Repeat it to give an order."),
     ] = None,
-    score: Annotated[
-        bool, typer.Option("--score", help="Write nothing; score against the annotations.")
-    ] = False,
+    score: Annotated[bool, typer.Option("--score", help="Write nothing; score against the annotations.")] = False,
     overwrite_annotations: Annotated[
         bool, typer.Option("--overwrite-annotations", help="Replace annotated labels too.")
     ] = False,
@@ -116,9 +108,7 @@ def convert(
     as_json: Json = False,
 ) -> None:
     """Convert to another role scheme or file format, and say where each label came from."""
-    if to is None and (
-        policy or train or maps or score or overwrite_annotations or min_confidence is not None
-    ):
+    if to is None and (policy or train or maps or score or overwrite_annotations or min_confidence is not None):
         raise RoleAlignError("say which scheme to convert to, as in --to verbnet")
     if output is None and (to is None or output_format):
         raise RoleAlignError("name the file to write, as in -o out.conllup")
@@ -158,9 +148,7 @@ def convert(
         corpus.write(output, format=output_format, overwrite_input=overwrite_input)
     summary = _summary(corpus, to) if to else {}
     if as_json:
-        print_json(
-            {"output": output, "arguments": len(corpus), **summary, "provenance": corpus.provenance.to_dict()}
-        )
+        print_json({"output": output, "arguments": len(corpus), **summary, "provenance": corpus.provenance.to_dict()})
         return
     done = (
         f"Wrote {len(corpus):,} arguments to {output}."

@@ -31,7 +31,5 @@ def fetch(
         typer.echo(f"{file.status:<11}{file.path}  (licence: {file.licence})")
     for file in files:
         if file.notice:
-            remedy = (
-                " It is used as it is; --force downloads the published one." if file.status == "own" else ""
-            )
+            remedy = " It is used as it is; --force downloads the published one." if file.status == "own" else ""
             typer.echo(f"{file.notice}{remedy}", err=True)

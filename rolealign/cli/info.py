@@ -32,17 +32,13 @@ def info(
     codes = found["code"].value_counts().to_dict()
     if as_json:
         result = {"counts": counts, "coverage": coverage, "finding_counts": codes}
-        print_json(
-            {**result, **({"findings": found} if findings else {}), "provenance": corpus.provenance.to_dict()}
-        )
+        print_json({**result, **({"findings": found} if findings else {}), "provenance": corpus.provenance.to_dict()})
         return
     sections = {
         "Sources": [f"{source.name} ({', '.join(source.formats)})" for source in corpus.provenance.resources],
         "Counts": [f"{name.replace('_', ' '):<24}{count:>10,}" for name, count in counts.items() if count],
         "Arguments with each layer": [
-            f"{layer:<24}{count:>10,}{share:>8.1%}"
-            for layer, count, share in coverage.to_numpy()
-            if len(corpus)
+            f"{layer:<24}{count:>10,}{share:>8.1%}" for layer, count, share in coverage.to_numpy() if len(corpus)
         ],
         "Findings": [f"{code:<24}{count:>10,}" for code, count in codes.items()] or ["none"],
         "Notices": list(corpus.provenance.notices),

@@ -48,9 +48,7 @@ def lookup(
         print_json({"rows": found, "provenance": corpus.provenance.to_dict()})
         return
     if corpus.provenance.dataset == "sample":
-        typer.echo(
-            f"notice: {corpus.provenance.notices[0]} Name a map or a dataset after the role.", err=True
-        )
+        typer.echo(f"notice: {corpus.provenance.notices[0]} Name a map or a dataset after the role.", err=True)
     for (name, role, text), rows in groupby(
         tables.rows(found), lambda row: (row["roleset"], row["propbank"], row.get("description"))
     ):

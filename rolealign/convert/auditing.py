@@ -77,9 +77,7 @@ def _in_annotations(checks: Checks, graph: Graph) -> Problems:
     seen = set()
     kind_of, first = tables.groups(rows, Claim._fields[:-2])
     faults = [checks.each(claim) for claim in _claims(rows.iloc[first])]
-    places = zip(
-        graph.proposition_of.tolist(), tables.values(rows["file"]), tables.values(rows["line"]), strict=True
-    )
+    places = zip(graph.proposition_of.tolist(), tables.values(rows["file"]), tables.values(rows["line"]), strict=True)
     for kind, (proposition, file, line) in zip(kind_of.tolist(), places, strict=True):
         for code, claim, message in faults[kind]:
             if (proposition, message) not in seen:
@@ -110,9 +108,7 @@ def audit(graph: Graph) -> Audit:
     available = _available(graph, maps)
     lacking = {code: [need for need in needs if not available[need]] for code, needs in CHECKS.items()}
     if all(lacking.values()):
-        raise RoleAlignError(
-            "there is nothing to compare; read two of: a map, VerbNet, the frames, annotations"
-        )
+        raise RoleAlignError("there is nothing to compare; read two of: a map, VerbNet, the frames, annotations")
     checks, provenance = Checks(graph, maps), graph.provenance.then("audit")
     for scheme in schema.SCHEMES:  # inferred labels are not audited
         provenance = notices.telling(provenance, scheme, ())

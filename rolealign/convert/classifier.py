@@ -58,9 +58,7 @@ class Classifier:
         self, examples: Sequence[Example], answers: Sequence[int] | npt.NDArray[np.int64]
     ) -> dict[tuple[str, str], Floats]:
         """For two source labels of one roleset: observed over expected counts of each pair of answers."""
-        types: dict[object, dict[str, Floats]] = defaultdict(
-            lambda: defaultdict(lambda: np.zeros(self._size))
-        )
+        types: dict[object, dict[str, Floats]] = defaultdict(lambda: defaultdict(lambda: np.zeros(self._size)))
         for (question, _, weight), answer in zip(examples, answers, strict=True):
             types[question.lemma, question.group][question.label][answer] += weight
         counts: dict[tuple[str, str], Floats] = defaultdict(lambda: np.zeros((self._size, self._size)))
@@ -75,9 +73,7 @@ class Classifier:
     def _margins(self, questions: Sequence[Question]) -> Floats:
         margins = np.full((len(questions), self._size), _UNSEEN)
         if len(self._seen) > 1 and questions:
-            found = self._machine.decision_function(
-                self._vectorizer.transform(map(self._features, questions))
-            )
+            found = self._machine.decision_function(self._vectorizer.transform(map(self._features, questions)))
             margins[:, self._seen] = found if found.ndim > 1 else np.column_stack([-found, found])
         else:
             margins[:, self._seen] = _UNSEEN + 1

@@ -50,9 +50,7 @@ class Checks:
         for version, name, parent in records(graph.tables["classes"], "version", "verbnet_class", "parent"):
             self._classes[version].add(name)
             parents[version, name] = parent if parent != name else ""
-        for version, name, role in records(
-            graph.tables["class_roles"], "version", "verbnet_class", "verbnet"
-        ):
+        for version, name, role in records(graph.tables["class_roles"], "version", "verbnet_class", "verbnet"):
             role = self._names.role(role)
             while name and role not in self._roles[version, name]:  # maps name a class for its subclasses too
                 self._roles[version, name].add(role)
@@ -148,9 +146,7 @@ class Checks:
         def other(link: Claim) -> str:
             return f"in {link.speaker}, {link.file}:{link.line}"
 
-        ours, theirs = (
-            list(dict.fromkeys(link.verbnet_class or "" for link in side)) for side in (first, second)
-        )
+        ours, theirs = (list(dict.fromkeys(link.verbnet_class or "" for link in side)) for side in (first, second))
         if not any(kinship(one, another) for one in ours for another in theirs):
             message = f"{roleset} is {', '.join(ours)} in {first[0].speaker}, but {', '.join(theirs)}"
             yield (
@@ -161,9 +157,7 @@ class Checks:
         for link in (link for link in first if link.verbnet):
             key, name = (link.propbank, link.verbnet_class), link.verbnet_class or ""
             own = [each for each in first if (each.propbank, each.verbnet_class) == key]
-            rivals = [
-                e for e in second if e.propbank == link.propbank and kinship(e.verbnet_class or "", name) > 1
-            ]
+            rivals = [e for e in second if e.propbank == link.propbank and kinship(e.verbnet_class or "", name) > 1]
             mine, yours = ({self._names.role(each.verbnet or "") for each in side} for side in (own, rivals))
             if rivals and link is own[0] and mine.isdisjoint(yours):
                 message = f"{roleset} {link.propbank} in {name} is {link.verbnet} in {link.speaker}"

@@ -45,9 +45,7 @@ class Settings:
             raise RoleAlignError(f"the policy {self.policy} needs no training; choose frequent or predict")
         if (least := self.min_confidence) is not None:
             if self.policy != "predict":
-                raise RoleAlignError(
-                    "only the policy predict gives a confidence; choose it, or set no minimum"
-                )
+                raise RoleAlignError("only the policy predict gives a confidence; choose it, or set no minimum")
             if not isinstance(least, Real) or not 0 <= least <= 1:
                 raise RoleAlignError(f"the minimum confidence is a probability from 0 to 1, not {least!r}")
 

@@ -25,11 +25,7 @@ class Question(NamedTuple):
     function: str | None = None
 
     def others(self) -> list["Question"]:
-        return [
-            Question(self.lemma, self.group, label, self.labels)
-            for label in self.labels
-            if label != self.label
-        ]
+        return [Question(self.lemma, self.group, label, self.labels) for label in self.labels if label != self.label]
 
 
 def _words(text: str) -> list[str]:
@@ -58,9 +54,7 @@ class Features:
         self._roles: dict[str, dict[str, tuple[str, str | None]]] = {}
         for graph in graphs if route.source == "propbank" else ():
             roles: dict[object, dict[str, tuple[str, str | None]]] = defaultdict(dict)
-            for entry, label, text, tag in records(
-                graph.tables["roles"], "entry", "propbank", "description", "tag"
-            ):
+            for entry, label, text, tag in records(graph.tables["roles"], "entry", "propbank", "description", "tag"):
                 if label in labels.CORE_LABELS:
                     roles[entry].setdefault(label, (text or "", tag))
             entries = enumerate(records(graph.tables["rolesets"], "version", "roleset", "name"))

@@ -46,10 +46,7 @@ class Frequencies:
             )
 
     def _seen(self, case: Case, context: Context, group: str | None) -> list[Counter[str]]:
-        return [
-            self.pairs.get((context, group, given or ""), Counter())
-            for given in case.labels(self.route.source)
-        ]
+        return [self.pairs.get((context, group, given or ""), Counter()) for given in case.labels(self.route.source)]
 
     def _likelihood(self, case: Case, context: Context, group: str | None) -> float:
         """Naive Bayes: the group's frequency, times the share of its propositions with each label."""
@@ -67,18 +64,13 @@ class Frequencies:
             self.groups[context], key=lambda group: (-self._likelihood(case, context, group), group or "")
         ):
             ranked = (
-                sorted(each, key=lambda label: (-each[label], label))
-                for each in self._seen(case, context, group)
+                sorted(each, key=lambda label: (-each[label], label)) for each in self._seen(case, context, group)
             )
-            found.append(
-                Reading(group, TRAIN, tuple(Offer(tuple(r), TRAIN) if r else Offer() for r in ranked))
-            )
+            found.append(Reading(group, TRAIN, tuple(Offer(tuple(r), TRAIN) if r else Offer() for r in ranked)))
         if known := case.group(target):
             found = nearest(found, target, known) or [each for each in found if each.group is None]
         mapped = self.route.readings(case)
-        whole = [
-            filled(each, nearest(mapped, target, each.group) if each.group else mapped) for each in found
-        ]
+        whole = [filled(each, nearest(mapped, target, each.group) if each.group else mapped) for each in found]
         return fitting(whole, case.labels(target))
 
     def expected(self, case: Case, readings: Sequence[Reading]) -> list[dict[str, float]]:

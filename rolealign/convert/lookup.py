@@ -25,12 +25,8 @@ def _rolesets(graph: Graph, names: Names, asked: str) -> list[str]:
     spellings = {name for column in places for name in column.dropna().unique()}
     known = {names.roleset(name) for name in spellings}
     if not known:
-        raise RoleAlignError(
-            "there is nothing to look up in; read a map, such as vnpbMappings or pb-vn2.json"
-        )
-    found = sorted(
-        name for name in known if names.roleset(asked) == name or asked == labels.roleset_lemma(name)
-    )
+        raise RoleAlignError("there is nothing to look up in; read a map, such as vnpbMappings or pb-vn2.json")
+    found = sorted(name for name in known if names.roleset(asked) == name or asked == labels.roleset_lemma(name))
     if not found:
         raise unknown("roleset", asked, spellings if "." in asked else map(labels.roleset_lemma, known))
     return found
@@ -108,16 +104,12 @@ def lookup(graph: Graph, roleset: str, label: str | None) -> pd.DataFrame:
     if label is None and len(words := roleset.split()) == 2:
         roleset, label = words
     maps = Maps(graph, Names(graph))
-    rows = [
-        row for name in _rolesets(graph, maps.names, roleset.strip()) for row in _entry(graph, maps, name)
-    ]
+    rows = [row for name in _rolesets(graph, maps.names, roleset.strip()) for row in _entry(graph, maps, name)]
     if label is not None:
         if not (parsed := labels.propbank_label(str(label))):
             raise RoleAlignError(f"{label!r} is no PropBank label; write it like ARG2")
         if parsed.role not in (present := sorted({row["propbank"] for row in rows})):
-            raise RoleAlignError(
-                f"{roleset} has no {parsed.role} here; it has {', '.join(present) or 'no roles'}"
-            )
+            raise RoleAlignError(f"{roleset} has no {parsed.role} here; it has {', '.join(present) or 'no roles'}")
         rows = [row for row in rows if row["propbank"] == parsed.role]
     return pd.DataFrame(
         {name: pd.array([row.get(name) for row in rows], dtype=dtype) for name, dtype in _COLUMNS.items()}

@@ -54,9 +54,7 @@ def _order(read: Sequence[str], chosen: Sequence[str] | str | None) -> list[str]
     chosen = [chosen] if isinstance(chosen, str) else list(dict.fromkeys(chosen))
     for name in chosen:
         if name in SOURCES and name not in present:
-            raise RoleAlignError(
-                f"the map {name} was not read; the corpus has {', '.join(present) or 'none'}"
-            )
+            raise RoleAlignError(f"the map {name} was not read; the corpus has {', '.join(present) or 'none'}")
         if name not in present:
             raise unknown("map", name, present)
     return chosen
@@ -87,9 +85,7 @@ class Maps:
         links = self.links[~self.misspelt].dropna(subset=[key, group, label, role])
         if label == "propbank":
             links = links[links[label].isin(labels.CORE_LABELS)]
-        for source, version, owner, name, given, target in records(
-            links, "source", "version", key, group, label, role
-        ):
+        for source, version, owner, name, given, target in records(links, "source", "version", key, group, label, role):
             given = self.names.role(given)
             target = self.names.role(target) if role == "verbnet" else self.names.element(target)
             roles = found[owner, Map(source, version), name]
@@ -138,8 +134,6 @@ class Maps:
         """For each lemma, the source, class and frame of its links as a member of a class."""
         found = defaultdict(list)
         links = self.links.dropna(subset=["lemma", "verbnet_class", "framenet_frame"])
-        for lemma, source, name, frame in records(
-            links, "lemma", "source", "verbnet_class", "framenet_frame"
-        ):
+        for lemma, source, name, frame in records(links, "lemma", "source", "verbnet_class", "framenet_frame"):
             found[lemma].append((source, name, frame))
         return dict(found)

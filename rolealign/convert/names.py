@@ -67,8 +67,7 @@ class Names:
         self._graphs = [graph] if train is None else [graph, train]
         self.verbnet = newest(graph.tables["classes"])
         self._members, class_roles = (
-            table[table["version"] == self.verbnet]
-            for table in (graph.tables["members"], graph.tables["class_roles"])
+            table[table["version"] == self.verbnet] for table in (graph.tables["members"], graph.tables["class_roles"])
         )
         classes = graph.tables["classes"]
         self.class_roles: dict[str, set[str]] = {
@@ -142,9 +141,7 @@ class Names:
         spellings: dict[str, set[str]] = defaultdict(set)
         entries: dict[tuple[str, str], set[str]] = defaultdict(set)
         for graph in self._graphs:
-            for roleset, predicate, version in records(
-                graph.tables["rolesets"], "roleset", "predicate", "version"
-            ):
+            for roleset, predicate, version in records(graph.tables["rolesets"], "roleset", "predicate", "version"):
                 lemma, _, number = roleset.rpartition(".")
                 short = f"{lemma.partition('_')[0]}.{number}"
                 entries[short, version].add(roleset)

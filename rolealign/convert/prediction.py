@@ -64,23 +64,17 @@ class Predictor:
         self._labels: list[str] = []
         annotated = self._annotated()
         held_out: dict[Question, Guess] = {each.question: {} for each in annotated}
-        if (
-            self._route.target != "framenet"
-        ):  # an element means nothing without its frame, which only a map gives
+        if self._route.target != "framenet":  # an element means nothing without its frame, which only a map gives
             held_out = self._fit(annotated, list(self._from_maps(maps, annotated)))
         self._trust, self._strength = self._blend(held_out)
 
     def _annotated(self) -> list[Example]:
         seen: dict[object, Counter[tuple[Question, str]]] = defaultdict(Counter)
         for case, count in self._counts.examples:
-            for question, label in zip(
-                self._features.questions(case), case.labels(self._route.target), strict=True
-            ):
+            for question, label in zip(self._features.questions(case), case.labels(self._route.target), strict=True):
                 if question and label:
                     seen[question[:3]][question, label] += count
-        return [
-            Example(*pair, count / each.total()) for each in seen.values() for pair, count in each.items()
-        ]
+        return [Example(*pair, count / each.total()) for each in seen.values() for pair, count in each.items()]
 
     def _from_maps(self, maps: Maps, annotated: Sequence[Example]) -> Iterator[Example]:
         """A map's links teach as annotations do, for the roles that have none."""
@@ -92,9 +86,7 @@ class Predictor:
             for n, question in enumerate(self._features.questions(case)):
                 roles = Counter(role for each in readings for role in each.offers[n].labels)
                 if question and (roleset, question.label) not in seen:
-                    yield from (
-                        Example(question, role, count / roles.total()) for role, count in roles.items()
-                    )
+                    yield from (Example(question, role, count / roles.total()) for role, count in roles.items())
 
     def _fit(self, annotated: Sequence[Example], mapped: Sequence[Example]) -> dict[Question, Guess]:
         """Fit and calibrate the classifier, and return its guesses about held-out verbs."""
@@ -108,9 +100,7 @@ class Predictor:
                 hidden = set(lemmas[fold::_FOLDS])
                 test = [each for each in annotated if each.question.lemma in hidden]
                 rest = [each for each in examples if each.question.lemma not in hidden]
-                evidence.append(
-                    Classifier(rest, self._labels, vector).evidence([each.question for each in test])
-                )
+                evidence.append(Classifier(rest, self._labels, vector).evidence([each.question for each in test]))
                 held += test
         stacked, answers = np.concatenate(evidence), [self._labels.index(each.label) for each in held]
         self._scales = classifier.calibrate(stacked, answers, [each.weight for each in held])
@@ -119,9 +109,7 @@ class Predictor:
 
     def _guesses(self, questions: Sequence[Question], evidence: classifier.Floats) -> dict[Question, Guess]:
         rows = classifier.probabilities(evidence, self._scales).tolist()
-        return {
-            key: dict(zip(self._labels, row, strict=True)) for key, row in zip(questions, rows, strict=True)
-        }
+        return {key: dict(zip(self._labels, row, strict=True)) for key, row in zip(questions, rows, strict=True)}
 
     def _blend(self, held_out: Mapping[Question, Guess]) -> tuple[dict[str, float], float]:
         """`trust` from role types as if unseen, then `strength` by leaving out one token at a time."""
@@ -130,9 +118,7 @@ class Predictor:
             questions = self._features.questions(case)
             if not (context := route.context(case)) or not any(each in held_out for each in questions):
                 continue
-            slots = tuple(
-                slot if slot.adjunct else slot._replace(**{route.target: None}) for slot in case.slots
-            )
+            slots = tuple(slot if slot.adjunct else slot._replace(**{route.target: None}) for slot in case.slots)
             blind = case._replace(**{GROUP_OF[route.target]: None, "slots": slots})  # type: ignore[arg-type]
             offered = _options(blind, route.readings(blind))
             for question, label, options in zip(questions, case.labels(route.target), offered, strict=True):
@@ -150,9 +136,7 @@ class Predictor:
         trust = {}
         for source in sorted(set(sources) - {""}):
             weights = (np.array(sources) == source) * counts / total
-            trust[source] = float(
-                minimize(by_trust, [_UNTESTED], (weights,), bounds=[(_FLOOR, 1 - _FLOOR)]).x[0]
-            )
+            trust[source] = float(minimize(by_trust, [_UNTESTED], (weights,), bounds=[(_FLOOR, 1 - _FLOOR)]).x[0])
         trusts = np.array([trust.get(source, 0) for source in sources])
         prior = trusts * shares + (1 - trusts) * guesses
 
@@ -185,9 +169,7 @@ class Predictor:
         holder = {label or each.label: own for label, each, own in zip(known, verdicts, given, strict=True)}
         open_ = [n for n, guess in enumerate(guesses) if guess and not known[n] and not verdicts[n].label]
         for n in sorted(open_, key=lambda n: -max(guesses[n].values())):
-            label = max(
-                guesses[n], key=lambda each: (holder.get(each, given[n]) == given[n], guesses[n][each])
-            )
+            label = max(guesses[n], key=lambda each: (holder.get(each, given[n]) == given[n], guesses[n][each]))
             holder[label] = given[n]
             verdicts[n] = Verdict(label, "predicted", MODEL, verdicts[n].candidates or (label,))
         for n, (verdict, counts) in enumerate(zip(verdicts, self._counts.expected(case, seen), strict=True)):

@@ -49,11 +49,7 @@ class Score:
     def calibration_error(self) -> float | None:
         """The mean gap between confidence and accuracy; None unless `predict` gave labels."""
         rows = self.rows.dropna(subset=["converted", "confidence"])
-        return (
-            calibration_error(rows["confidence"], rows["annotated"] == rows["converted"])
-            if len(rows)
-            else None
-        )
+        return calibration_error(rows["confidence"], rows["annotated"] == rows["converted"]) if len(rows) else None
 
     @property
     def confusion(self) -> pd.DataFrame:
@@ -64,9 +60,7 @@ class Score:
 def _shared(graph: Graph, train: Graph) -> int:
     """How many propositions of `graph` are also in `train`."""
     keys = ["document", "sentence", "predicate", "lemma"]
-    own, other = (
-        schemes.plain(each.frame([*keys, "proposition"]).dropna(subset=keys[:2])) for each in (graph, train)
-    )
+    own, other = (schemes.plain(each.frame([*keys, "proposition"]).dropna(subset=keys[:2])) for each in (graph, train))
     return int(own.merge(other[keys].drop_duplicates())["proposition"].nunique())
 
 
@@ -102,8 +96,6 @@ def score(graph: Graph, settings: converting.Settings) -> Score:
     told = list(notices.versions(graph, settings.train, maps, used))
     if settings.train and (shared := _shared(graph, settings.train)):
         told.append(f"the training corpus holds {shared:,} of these propositions, so the score is too high.")
-    provenance = notices.telling(
-        graph.provenance.then("score_conversion", **settings.described()), target, told
-    )
+    provenance = notices.telling(graph.provenance.then("score_conversion", **settings.described()), target, told)
     right = (rows["annotated"] == rows["converted"]).sum()
     return Score(rows, provenance, len(rows), int(rows["converted"].count()), int(right))

@@ -56,9 +56,7 @@ def download(entries: Iterable[Entry], folder: Path, *, progress: bool) -> dict[
             terms = f"Licence: {entry.licence}. Cite {entry.citation}."
             print(f"{entry.title} {entry.version}. {terms}", file=sys.stderr)
         print(f"  Downloading {url}", file=sys.stderr)
-        done[entry] = _record(
-            entry, target, "downloaded", transfer.download(entry, target, progress=progress)
-        )
+        done[entry] = _record(entry, target, "downloaded", transfer.download(entry, target, progress=progress))
     return done
 
 
@@ -77,9 +75,7 @@ def _inspect(entry: Entry, path: Path) -> Fetched:
     return _record(entry, path, "present" if entry.accepts(digest) else "own", digest)
 
 
-def _record(
-    entry: Entry, path: Path, status: Literal["downloaded", "present", "own"], digest: str | None
-) -> Fetched:
+def _record(entry: Entry, path: Path, status: Literal["downloaded", "present", "own"], digest: str | None) -> Fetched:
     text = None
     if digest not in (None, entry.digest):
         text = f"{path.name} is not the published file, so figures from it may differ from that file's."

@@ -39,9 +39,7 @@ def entries() -> list[Entry]:
     path = Path(__file__).with_name("registry.toml")
     stored = tomllib.loads(path.read_text(encoding="utf-8"))
     if stored["format"] != _FORMAT:
-        raise RoleAlignError(
-            "has a format that this version cannot read; reinstall rolealign", file=str(path)
-        )
+        raise RoleAlignError("has a format that this version cannot read; reinstall rolealign", file=str(path))
     found = []
     for name, resource in stored["resources"].items():
         for file in resource.pop("files"):

@@ -49,13 +49,9 @@ def _write(graph: Graph, path: Path) -> list[str]:
             foreign = set(sentence.extra) - set(_2009.split()) or len(words) < len(sentence.tokens)
             if foreign or any({word[UPOS], word[DEPS], word[MISC]} != {"_"} for word in words):
                 counts["sentences' UPOS, DEPS, MISC, other columns or multiword tokens"] += 1
-            for word, roles in zip(
-                words, conll_roles.role_columns(sentence, counts, mark_verb=False), strict=True
-            ):
+            for word, roles in zip(words, conll_roles.role_columns(sentence, counts, mark_verb=False), strict=True):
                 cells = dict(zip((*STANDARD, *sentence.extra), word, strict=False))
-                cells.update(
-                    FILLPRED="_" if roles[0] == "_" else "Y", XPOS=word[UPOS if word[XPOS] == "_" else XPOS]
-                )
+                cells.update(FILLPRED="_" if roles[0] == "_" else "Y", XPOS=word[UPOS if word[XPOS] == "_" else XPOS])
                 file.write("\t".join([*(cells.get(column, "_") for column in _2009.split()), *roles]) + "\n")
             file.write("\n")
     return lost + [f"{count:,} {what}" for what, count in counts.items()]

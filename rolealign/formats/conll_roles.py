@@ -37,17 +37,13 @@ def _fold(marks: Sequence[Mark], file: File, records: Records) -> list[Row]:
         if label := labels.Label("") if mark.label == "_" else labels.propbank_label(mark.label):
             parsed.append((mark, label))
         else:
-            records.report(
-                "bad-label", file.name, mark.line, f"{quoted(mark.label)} was left out: it is no role"
-            )
+            records.report("bad-label", file.name, mark.line, f"{quoted(mark.label)} was left out: it is no role")
     whole: list[tuple[Mark, labels.Label, list[tuple[str, Sequence[int]]]]] = []
     for mark, label in sorted(parsed, key=lambda pair: pair[1].part is not None):
         start = min(mark.words, default=0)
         bases = [entry for entry in whole if entry[1].role == label.role] if label.part else []
         if bases:
-            base = min(
-                bases, key=lambda e: ((first := min(e[0].words, default=0)) > start, abs(first - start))
-            )
+            base = min(bases, key=lambda e: ((first := min(e[0].words, default=0)) > start, abs(first - start)))
             base[2].append((label.part or "", mark.words))
         else:
             whole.append((mark, label, [(label.part, mark.words)] if label.part else []))
@@ -81,9 +77,7 @@ def proposition_rows(
         "predicate_span": spans.encode(verb),
         "treebank": WORDS,
     }
-    return proposition, _fold(
-        [mark for mark in marks if mark.label.upper() not in ("V", "C-V")], file, records
-    )
+    return proposition, _fold([mark for mark in marks if mark.label.upper() not in ("V", "C-V")], file, records)
 
 
 def add_proposition(
@@ -107,11 +101,7 @@ def read_role_columns(
     cells = [block.rows[row][roleset:] for row in words]
     predicates = [word for word, row in enumerate(cells) if row and row[0] != "_"]
     width = len(predicates) + 1
-    ragged = {
-        word
-        for word, row in enumerate(cells)
-        if set(row[width:]) - {"_"} or (predicates and len(row) < width)
-    }
+    ragged = {word for word, row in enumerate(cells) if set(row[width:]) - {"_"} or (predicates and len(row) < width)}
     if any(set(row[width:]) - {"_"} for row in cells) and all(len(row) > width for row in cells):
         ragged = set(range(len(cells)))
     for word in [0] if len(ragged) == len(cells) else sorted(ragged):
@@ -150,9 +140,7 @@ def sentences_to_write(graph: Graph, lost: list[str]) -> Iterator[Written]:
         if "conllu" in sentence:
             lines = sentence["conllu"].split("\n")
         elif "words" in sentence:
-            lines = [
-                f"{index}\t{form}" + "\t_" * 8 for index, form in enumerate(sentence["words"].split("\t"), 1)
-            ]
+            lines = [f"{index}\t{form}" + "\t_" * 8 for index, form in enumerate(sentence["words"].split("\t"), 1)]
         else:
             continue
         own = [
@@ -187,11 +175,7 @@ def head_marks(argument: Row) -> list[tuple[str, int | None]]:
 
 
 def verb_marks(proposition: Row) -> list[tuple[str, int]]:
-    return [
-        ("C-V", word)
-        for word in spans.decode(proposition.get("predicate_span"))
-        if word != proposition["word"]
-    ]
+    return [("C-V", word) for word in spans.decode(proposition.get("predicate_span")) if word != proposition["word"]]
 
 
 def role_columns(sentence: Written, lost: dict[str, int], *, mark_verb: bool) -> list[list[str]]:

@@ -34,16 +34,12 @@ class Block:
 
 def cells_of(line: str) -> list[str]:
     """Split at tabs, or at spaces where an editor replaced them. Trailing empty cells do not count."""
-    return (
-        [cell.strip(" ") or "_" for cell in line.strip(" ").rstrip().split("\t")]
-        if "\t" in line
-        else line.split()
-    )
+    return [cell.strip(" ") or "_" for cell in line.strip(" ").rstrip().split("\t")] if "\t" in line else line.split()
 
 
 def token_rows(file: File) -> list[list[str]]:
     """The first word lines of a file, by which its layout is recognised."""
-    rows = [cells_of(line) for line in file.head if not line.startswith("#")]
+    rows = [cells_of(line) for line in file.head if line[0].isdecimal()]
     words = [row for row in rows if row[0].isdecimal()]
     return words if any(first[0] == "1" for first in words) else []
 
@@ -57,9 +53,7 @@ def blocks(file: File, records: Records, id_column: int = 0) -> Iterator[Block]:
         elif line.lstrip().startswith("#"):
             comments += [] if re.match(r"#\s*global\.columns", line, re.IGNORECASE) else [line.strip()]
         elif len(row := cells_of(line)) <= id_column or not TOKEN_ID.fullmatch(row[id_column]):
-            records.report(
-                "bad-record", file.name, number, f"{quoted(line)} was left out: it has no token ID"
-            )
+            records.report("bad-record", file.name, number, f"{quoted(line)} was left out: it has no token ID")
         else:
             row.insert(0, row.pop(id_column))
             first = int(re.split("[-.]", row[ID])[0]) + ("." in row[ID])
@@ -164,6 +158,4 @@ def add_sentence(
     forms = [token[FORM] for token in tree.tokens]
     words = None if set(forms) <= {"_", "[WORD]"} else "\t".join(forms)
     origin = {"file": file.name, "line": block.lines[0]}
-    return records.sentences.add(
-        conllu=conllu, words=words, extra_columns=" ".join(extra) or None, **origin, **columns
-    )
+    return records.sentences.add(conllu=conllu, words=words, extra_columns=" ".join(extra) or None, **origin, **columns)

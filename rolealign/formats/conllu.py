@@ -17,7 +17,10 @@ def _recognise(file: File) -> bool:
     fitting = [
         row
         for row in rows
-        if len(row) >= 10 and re.fullmatch(r"\d+|_", row[HEAD]) and not row[DEPS].isdigit() and not row[DEPREL].isdigit()
+        if len(row) >= 10
+        and re.fullmatch(r"\d+|_", row[HEAD])
+        and not row[DEPS].isdigit()
+        and not row[DEPREL].isdigit()
     ]
     return 2 * len(fitting) > len(rows)
 
@@ -36,9 +39,7 @@ def _read(file: File, records: Records) -> None:
         sentence = conll_sentences.add_sentence(block, tokens, (), file, records, ordinal=position, **place)
         conll_roles.read_role_columns(block, sentence, LEMMA, roleset, "up", file, records)
         if any(re.fullmatch(r"#\s*propbank\s*=\s*no-up", comment) for comment in block.comments):
-            records.report(
-                "not-annotated", file.name, block.lines[0], "the file marks this sentence as without roles"
-            )
+            records.report("not-annotated", file.name, block.lines[0], "the file marks this sentence as without roles")
 
 
 def _write(graph: Graph, path: Path) -> list[str]:
@@ -48,14 +49,10 @@ def _write(graph: Graph, path: Path) -> list[str]:
         for sentence in conll_roles.sentences_to_write(graph, lost):
             roles = iter(conll_roles.role_columns(sentence, counts, mark_verb=True))
             blank = ["_"] * (1 + len({proposition["word"] for proposition, _ in sentence.propositions}))
-            rows = [
-                token[:10] + (next(roles) if token[0].isdecimal() else blank) for token in sentence.tokens
-            ]
+            rows = [token[:10] + (next(roles) if token[0].isdecimal() else blank) for token in sentence.tokens]
             file.write("\n".join([*sentence.comments, *map("\t".join, rows)]) + "\n\n")
     return lost + [f"{count:,} {what}" for what, count in counts.items()]
 
 
 READERS = [Reader("conllu", _recognise, each(_read))]
-WRITERS = [
-    Writer("up", (".conllu",), _write, {"sentences", "dependencies", "comments", "propbank"}.__contains__)
-]
+WRITERS = [Writer("up", (".conllu",), _write, {"sentences", "dependencies", "comments", "propbank"}.__contains__)]

@@ -77,9 +77,7 @@ def _add_values(cells: dict[str, str], proposition: Row, arguments: list[Row]) -
                     raise ValueError(f"{name} names the ID {quoted(head)}, which heads no argument")
                 waiting = [other for other in waiting if other is not argument]
                 if value != "_":
-                    argument[column] = values.parse(
-                        "arguments", column, unquote(value), numeric=kind == "VAL"
-                    )
+                    argument[column] = values.parse("arguments", column, unquote(value), numeric=kind == "VAL")
 
 
 def _head_id(argument: Row) -> int:
@@ -99,9 +97,7 @@ def _role(column: str) -> str | None:
 def _read(file: File, records: Records) -> None:
     names = [name.upper() if name.upper() in STANDARD else name for name in _columns(file) or ()]
     if "ID" not in names or len(set(names)) < len(names):
-        raise RoleAlignError(
-            "needs a `# global.columns` line with ID, and no name twice", file=file.name, line=1
-        )
+        raise RoleAlignError("needs a `# global.columns` line with ID, and no name twice", file=file.name, line=1)
     id_column = names.index("ID")
     names.insert(0, names.pop(id_column))
     meanings = {name: role for name in names if (role := _role(name))}
@@ -113,16 +109,10 @@ def _read(file: File, records: Records) -> None:
             continue
         named = [dict(zip(names, row, strict=False)) for row in block.rows]
         tokens = [[cells.get(name, "_") for name in (*STANDARD, *extra)] for cells in named]
-        sentence = conll_sentences.add_sentence(
-            block, tokens, extra, file, records, ordinal=position, **place
-        )
+        sentence = conll_sentences.add_sentence(block, tokens, extra, file, records, ordinal=position, **place)
         words = {row: word for word, row in enumerate(block.words())}
         for row, line in enumerate(block.lines):
-            own = {
-                role: named[row][name].split(";")
-                for name, role in meanings.items()
-                if named[row][name] != "_"
-            }
+            own = {role: named[row][name].split(";") for name, role in meanings.items() if named[row][name] != "_"}
             try:
                 if set(block.rows[row][len(names) :]) - {"_"}:
                     raise ValueError("the line has more cells than `# global.columns` names")
@@ -137,9 +127,7 @@ def _read(file: File, records: Records) -> None:
                     _add_values(cells, *rows)
                     conll_roles.add_proposition(rows, sentence, line, "conllup", file, records)
             except ValueError as error:
-                records.report(
-                    "bad-record", file.name, line, f"the roles on this line were left out: {error}"
-                )
+                records.report("bad-record", file.name, line, f"the roles on this line were left out: {error}")
 
 
 def _escaped(value: object) -> str:
@@ -159,9 +147,7 @@ def _stated(graph: Graph) -> list[str]:
     ]:
         skipped |= {"verbnet_group", "verbnet_group_source"}
     own = [name for name in arguments if name not in skipped and arguments[name].notna().any()]
-    above = [
-        name for name in schema.PROPOSITION_COLUMNS if name != "roleset" and propositions[name].notna().any()
-    ]
+    above = [name for name in schema.PROPOSITION_COLUMNS if name != "roleset" and propositions[name].notna().any()]
     if (propositions["predicate"] == propositions["word"]).all() and "predicate" in above:
         above.remove("predicate")
     kinds = {name: "ARG" if tables.is_label(arguments[name]) else "VAL" for name in own}
@@ -171,9 +157,7 @@ def _stated(graph: Graph) -> list[str]:
 def _cells(proposition: Row, arguments: list[Row], stated: Sequence[str]) -> list[str]:
     marks = [conll_roles.head_marks(argument) for argument in arguments]
     heads = [*(mark for own in marks for mark in own), *conll_roles.verb_marks(proposition)]
-    stretches = [
-        spans.encode(word + 1 for word in spans.decode(argument.get("span"))) for argument in arguments
-    ]
+    stretches = [spans.encode(word + 1 for word in spans.decode(argument.get("span"))) for argument in arguments]
     cells = [
         _escaped(conll_roles.roleset_text(proposition)),
         "|".join(f"{label}:{0 if head is None else head + 1}" for label, head in heads),
@@ -186,9 +170,7 @@ def _cells(proposition: Row, arguments: list[Row], stated: Sequence[str]) -> lis
             cells.append(_escaped(proposition[column]) if column in proposition else "")
         else:
             listed = [argument for argument in arguments if shared or column in argument]
-            cells.append(
-                "|".join(f"{_escaped(a[column]) if column in a else '_'}:{_head_id(a)}" for a in listed)
-            )
+            cells.append("|".join(f"{_escaped(a[column]) if column in a else '_'}:{_head_id(a)}" for a in listed))
     return [cell or "_" for cell in cells]
 
 
@@ -202,9 +184,7 @@ def _write(graph: Graph, path: Path) -> list[str]:
         for sentence in conll_roles.sentences_to_write(graph, lost):
             by_id: dict[str, list[list[str]]] = {}
             for proposition, arguments in sentence.propositions:
-                by_id.setdefault(str(proposition["word"] + 1), []).append(
-                    _cells(proposition, arguments, stated)
-                )
+                by_id.setdefault(str(proposition["word"] + 1), []).append(_cells(proposition, arguments, stated))
             file.writelines(comment + "\n" for comment in sentence.comments)
             for token in sentence.tokens:
                 kept = dict(zip(sentence.extra, token[10:], strict=False))
@@ -215,6 +195,4 @@ def _write(graph: Graph, path: Path) -> list[str]:
 
 
 READERS = [Reader("conllup", lambda file: _columns(file) is not None, each(_read))]
-WRITERS = [
-    Writer("conllup", (".conllup",), _write, lambda layer: layer not in ("trees", "pointers", "judgments"))
-]
+WRITERS = [Writer("conllup", (".conllup",), _write, lambda layer: layer not in ("trees", "pointers", "judgments"))]

@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from rolealign.errors import RoleAlignError
@@ -64,15 +65,13 @@ class File:
     @cached_property
     def head(self) -> list[str]:
         """The first lines that are not blank, by which a format is recognised."""
-        lines = self.text[:_HEAD].split("\n")
-        return [line.strip() for line in lines if line.strip()][:200]
+        lines = map(str.strip, self.text[:_HEAD].split("\n"))
+        return list(islice(filter(None, lines), 200))
 
     def checked_text(self) -> str:
         """The text, refused if a line is past the limit."""
         if long := _LONG_LINE.search(self.text):
-            message = (
-                f"this line has more than {MAX_LINE:,} characters, the limit; check the file's line ends"
-            )
+            message = f"this line has more than {MAX_LINE:,} characters, the limit; check the file's line ends"
             raise LimitError(message, file=self.name, line=self.text.count("\n", 0, long.start()) + 1)
         return self.text
 
@@ -92,9 +91,7 @@ class _Budget:
     def spend(self, name: str, size: int) -> None:
         self.bytes, self.files = self.bytes + size, self.files + 1
         if size > MAX_FILE_BYTES:
-            raise LimitError(
-                f"is larger than {MAX_FILE_BYTES >> 20} MiB, the limit for a file; split it", file=name
-            )
+            raise LimitError(f"is larger than {MAX_FILE_BYTES >> 20} MiB, the limit for a file; split it", file=name)
         if self.bytes > MAX_SOURCE_BYTES or self.files > MAX_FILES:
             limit = f"{MAX_SOURCE_BYTES >> 30} GiB or {MAX_FILES:,} files"
             raise LimitError(f"holds more than {limit}, the limit; name the parts you need", file=self.source)
@@ -132,9 +129,7 @@ def _untar(file: File, budget: _Budget) -> Iterator[File]:
 def _unpack(file: File, budget: _Budget, depth: int = 0) -> list[File]:
     if file.data[:2] == b"\x1f\x8b":
         opener = _gunzip
-    elif file.data[:4] in (b"PK\x03\x04", b"PK\x05\x06") and not file.name.lower().endswith(
-        (".xlsx", ".ods")
-    ):
+    elif file.data[:4] in (b"PK\x03\x04", b"PK\x05\x06") and not file.name.lower().endswith((".xlsx", ".ods")):
         opener = _unzip
     elif file.data[257:262] == b"ustar":
         opener = _untar
@@ -177,9 +172,7 @@ def digest(path: Path) -> str:
     each = [(name, hashlib.sha256(_content(name, inner, False).data).hexdigest()) for name, inner in found]
     if path.is_file():
         return each[0][1]
-    return hashlib.sha256(
-        repr([(name.partition("/")[2], value) for name, value in each]).encode()
-    ).hexdigest()
+    return hashlib.sha256(repr([(name.partition("/")[2], value) for name, value in each]).encode()).hexdigest()
 
 
 def files_in(path: Path, name: str) -> list[File]:

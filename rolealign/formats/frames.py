@@ -20,9 +20,7 @@ def _version(files: Sequence[File]) -> str:
 
 
 def _label(number: str, tag: str | None) -> str | None:
-    label = labels.propbank_label(
-        f"ARG{number}-{tag.upper()}" if tag and number.upper() == "M" else f"ARG{number}"
-    )
+    label = labels.propbank_label(f"ARG{number}-{tag.upper()}" if tag and number.upper() == "M" else f"ARG{number}")
     return label.role if label else None
 
 
@@ -41,10 +39,7 @@ def _targets(element: Element) -> list[dict[str, Any]]:
     verbnet = role and labels.verbnet_role(role)
     frames = (attribute(element, "framenet") or "").split()
     return [
-        *(
-            {"verbnet_class": labels.verbnet_class(c), "verbnet": verbnet, "version": version}
-            for c in classes
-        ),
+        *({"verbnet_class": labels.verbnet_class(c), "verbnet": verbnet, "version": version} for c in classes),
         *({"framenet_frame": frame} for frame in frames),
     ]
 
@@ -57,9 +52,7 @@ def _read_roleset(roleset: Element, name: str, version: str, file: File, records
     parent = roleset.getparent()
     predicate = None if parent is None else attribute(parent, "lemma")
     entry = add("rolesets", roleset, predicate=predicate, name=attribute(roleset, "name"))
-    linking: list[tuple[Element, str | None]] = [
-        (e, None) for e in roleset.iter("roleset", "alias", "lexlink")
-    ]
+    linking: list[tuple[Element, str | None]] = [(e, None) for e in roleset.iter("roleset", "alias", "lexlink")]
     for alias in roleset.iter("alias", "argalias"):
         label = _label(alias.get("arg", ""), None)
         add(

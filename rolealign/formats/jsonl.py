@@ -97,9 +97,7 @@ def _nested(graph: Graph, table: str) -> Iterator[dict[str, Any]]:
 def _write(graph: Graph, path: Path) -> list[str]:
     with path.open("w", encoding="utf-8", newline="\n") as file:
         for sentence in _nested(graph, "sentences"):
-            file.write(
-                json.dumps({"rolealign_format": FORMAT_VERSION, **sentence}, ensure_ascii=False) + "\n"
-            )
+            file.write(json.dumps({"rolealign_format": FORMAT_VERSION, **sentence}, ensure_ascii=False) + "\n")
     return []
 
 

@@ -18,7 +18,7 @@ def _recognise(file: File) -> bool:
     start = next((row for row, line in enumerate(file.head[:30]) if re.match(r"\(\s*($|[(A-Z])", line)), None)
     if start is None:
         return False
-    rest, tagged = _TAGGED_WORD.subn("", " ".join(file.head[start:]))
+    rest, tagged = _TAGGED_WORD.subn("", " ".join(file.head[start : start + 40]))
     return tagged > 5 * len(re.findall(r"(?<=[\s)])[^\s()]+", rest)) - 5 and tagged > 0
 
 
@@ -28,9 +28,9 @@ def _chunks(file: File) -> Iterator[tuple[int, str]]:
     lines: list[str] = []
     start = depth = 0
     for number, line in file.lines():
-        if not line.strip() or line.startswith("*x*"):  # the copyright header
+        if not line or line.isspace() or line.startswith("*x*"):  # the last is the copyright header
             continue
-        restarts = _WRAPPER.match(line) if balanced else line[0] == "("
+        restarts = line[0] == "(" and (not balanced or _WRAPPER.match(line))
         if not lines or restarts or (balanced and depth <= 0):
             if lines:
                 yield start, " ".join(lines)

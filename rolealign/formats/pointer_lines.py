@@ -127,16 +127,12 @@ def _read_lines(lines: pa.Array, origin: pd.DataFrame, layout: Layout, records: 
     split = pc.ascii_split_whitespace(lines)
     cells, offsets = split.flatten(), split.offsets.to_numpy()
     good = np.flatnonzero(np.diff(offsets) >= len(parsers))
-    fields = [
-        _parse(cells.take(offsets[good] + column), parser) for column, parser in enumerate(parsers.values())
-    ]
+    fields = [_parse(cells.take(offsets[good] + column), parser) for column, parser in enumerate(parsers.values())]
     ok = np.logical_and.reduce([field.pop("ok") for field in fields])
     good = good[ok]
     row_of = tables.renumbering(good, len(lines))
     for bad in np.flatnonzero(row_of < 0):
-        message = (
-            f"{quoted(lines[bad].as_py())} was left out: expected {', '.join(parsers)}, then the arguments"
-        )
+        message = f"{quoted(lines[bad].as_py())} was left out: expected {', '.join(parsers)}, then the arguments"
         records.report("bad-record", origin["file"].iat[bad], int(origin["line"].iat[bad]), message)
     if not len(good):
         return
@@ -145,17 +141,11 @@ def _read_lines(lines: pa.Array, origin: pd.DataFrame, layout: Layout, records: 
     propositions = pd.DataFrame(columns).assign(**origin)
 
     line_of = pc.list_parent_indices(split).to_numpy()
-    chosen = np.flatnonzero(
-        (np.arange(len(cells)) - offsets[line_of] >= len(parsers)) & (row_of[line_of] >= 0)
-    )
+    chosen = np.flatnonzero((np.arange(len(cells)) - offsets[line_of] >= len(parsers)) & (row_of[line_of] >= 0))
     items = _parse(cells.take(chosen), lambda text: _item(text, layout.label))
-    items = items.assign(
-        row=row_of[line_of[chosen]], **{n: None for n in ("kind", "pointer") if n not in items}
-    )
+    items = items.assign(row=row_of[line_of[chosen]], **{n: None for n in ("kind", "pointer") if n not in items})
     for bad in np.flatnonzero(~items.pop("ok")):
-        message = (
-            f"{quoted(cells[chosen[bad]].as_py())} was left out: an argument looks like {layout.looks_like}"
-        )
+        message = f"{quoted(cells[chosen[bad]].as_py())} was left out: an argument looks like {layout.looks_like}"
         row = items["row"].iat[bad]
         records.report("bad-label", origin["file"].iat[row], int(origin["line"].iat[row]), message)
     propositions["predicate_pointer"] = _joined(items, "rel", ",", len(good))
@@ -164,9 +154,7 @@ def _read_lines(lines: pa.Array, origin: pd.DataFrame, layout: Layout, records: 
     arguments = items[items["kind"] == "argument"]
     rows = arguments["row"].to_numpy()
     inherited = {name: propositions[name].array.take(rows) for name in ("treebank", *origin.columns)}
-    records.arguments.extend(
-        arguments.drop(columns=["kind", "row"]).assign(proposition=first + rows, **inherited)
-    )
+    records.arguments.extend(arguments.drop(columns=["kind", "row"]).assign(proposition=first + rows, **inherited))
 
 
 def reader(layout: Layout, pattern: str) -> Reader:
@@ -216,10 +204,7 @@ def lines(
         no_arguments += len(own) - len(usable)
         items = [f"{argument['pointer']}-{label(argument)}" for argument in usable]
         items += [f"{proposition['predicate_pointer']}-rel"] if "predicate_pointer" in proposition else []
-        path = (
-            proposition.get("path")
-            or f"{proposition.get('document')}.{'mrg' if treebank == PENN else 'parse'}"
-        )
+        path = proposition.get("path") or f"{proposition.get('document')}.{'mrg' if treebank == PENN else 'parse'}"
         proposition.setdefault("roleset", f"{proposition['lemma']}.XX")
         start = [path, str(proposition["sentence"]), str(proposition["predicate"]), *fields(proposition)]
         line = [*start, *items, *proposition.get("links", "").split()]

@@ -61,9 +61,7 @@ def _sort_out(found: list[File], forced: str | None, records: Records) -> list[t
         if name:
             if file.encoding not in ("utf-8", "ascii") and "utf" not in file.encoding and name not in _SHEETS:
                 line = file.data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
-                message = (
-                    f"is not UTF-8, and was read as {file.encoding}; check its accents, or save it as UTF-8"
-                )
+                message = f"is not UTF-8, and was read as {file.encoding}; check its accents, or save it as UTF-8"
                 records.report("not-utf8", file.name, line, message)
             continue
         unfinished_xml = xml and file.name.endswith(".xml") and not file.text.rstrip().endswith(">")
@@ -72,9 +70,7 @@ def _sort_out(found: list[File], forced: str | None, records: Records) -> list[t
             or file.broken
             or ((file.name.lower().endswith(_DATA) or unfinished_xml) and not _is_clutter(file))
         ):
-            records.reject(
-                file, RoleAlignError(_why_not(file), file=file.name, line=None if file.broken else 1)
-            )
+            records.reject(file, RoleAlignError(_why_not(file), file=file.name, line=None if file.broken else 1))
         else:
             records.report("file-skipped", file.name, None, "is not in a format that rolealign reads")
     return [(name, file) for name, file in formats if name]
@@ -82,9 +78,7 @@ def _sort_out(found: list[File], forced: str | None, records: Records) -> list[t
 
 def _require_records(sources: dict[str, list[File]], records: Records) -> None:
     """A source of which nothing could be read is not what it claims to be."""
-    fruitful = {
-        name for table, rows in records.tables.items() if table != "findings" for name in rows.files()
-    }
+    fruitful = {name for table, rows in records.tables.items() if table != "findings" for name in rows.files()}
     for source, found in sources.items():
         names = {file.name for file in found}
         if names and not names & fruitful:
@@ -94,9 +88,7 @@ def _require_records(sources: dict[str, list[File]], records: Records) -> None:
                 raise RoleAlignError("holds no record; check that it is the right file", file=source, line=1)
             first = reasons.iloc[0]
             line = int(reasons["line"].fillna(1).iloc[0])
-            raise RoleAlignError(
-                f"{first['message']}; nothing else in it could be read", file=first["file"], line=line
-            )
+            raise RoleAlignError(f"{first['message']}; nothing else in it could be read", file=first["file"], line=line)
 
 
 def read(paths: Sequence[Path], records: Records, format: str | None = None) -> tuple[Resource, ...]:
@@ -118,15 +110,11 @@ def read(paths: Sequence[Path], records: Records, format: str | None = None) -> 
         readable = _sort_out(found, format, records)
         if not readable:
             reason = next((f"; {file.name} {file.broken}" for file in found if file.broken), "")
-            raise RoleAlignError(
-                f"holds no file that rolealign reads (see docs/formats.md){reason}", file=name
-            )
+            raise RoleAlignError(f"holds no file that rolealign reads (see docs/formats.md){reason}", file=name)
         for kind, file in readable:
             key = (hashlib.sha256(file.data).digest(), "" if file.named else file.name.rpartition("/")[2])
             if kind not in (*_NAMED_BY_FILE, "frames", "verbnet") and key in seen:
-                records.report(
-                    "duplicate-file", file.name, None, f"is the same as {seen[key]}, and was read once"
-                )
+                records.report("duplicate-file", file.name, None, f"is the same as {seen[key]}, and was read once")
             else:
                 seen[key] = file.name
                 by_format[kind].append(file)

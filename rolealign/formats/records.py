@@ -52,9 +52,7 @@ class Rows:
 
     def frame(self) -> pd.DataFrame:
         self._flush()
-        self._parts = [
-            tables.stack(self._parts) if self._parts else tables.conform(pd.DataFrame(), self._table)
-        ]
+        self._parts = [tables.stack(self._parts) if self._parts else tables.conform(pd.DataFrame(), self._table)]
         return self._parts[0]
 
 

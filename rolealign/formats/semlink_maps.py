@@ -74,9 +74,7 @@ def _read_json(file: File, records: Records) -> None:
         if len(entries := dict(pairs)) < len(pairs):
             keys = [key for key, _ in pairs]
             twice = next(key for key, first in zip(keys, [*entries, None], strict=False) if key != first)
-            records.report(
-                "bad-record", file.name, None, f"{quoted(twice)} is given twice; the last one was read"
-            )
+            records.report("bad-record", file.name, None, f"{quoted(twice)} is given twice; the last one was read")
         return entries
 
     try:

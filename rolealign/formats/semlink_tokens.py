@@ -94,16 +94,12 @@ READERS = [
         Layout("semlink", "semlink", _V122C, _label, "9:1-ARG1=Theme"),
         r"\S+\s+\S+-[vnj](\s+\S+){2}\s+\S+\.\w+\s+\S+\s+[a-z3-]{5}(\s|$)",
     ),
-    pointer_lines.reader(
-        Layout("semlink-1.1", "semlink", _V11, _bracketed_label, "9:1-ARG1[Theme]"), r"\S+\s+\S+;VN="
-    ),
+    pointer_lines.reader(Layout("semlink-1.1", "semlink", _V11, _bracketed_label, "9:1-ARG1[Theme]"), r"\S+\s+\S+;VN="),
     pointer_lines.reader(
         Layout("semlink-2", "semlink", _V2, _label, "9:1-ARG1=Theme"),
         r"\S+\s+((\S+-)?\d[\w.-]*|None)\s+[a-z]\S*\s+(\S+\.\w+|None)\s+\S+(\s+-----)?(\s+\d+:|$)",
     ),
 ]
 WRITERS = [
-    Writer(
-        "semlink", (".semlink", ".okay"), _write, {"propbank", "verbnet", "framenet", "pointers"}.__contains__
-    )
+    Writer("semlink", (".semlink", ".okay"), _write, {"propbank", "verbnet", "framenet", "pointers"}.__contains__)
 ]

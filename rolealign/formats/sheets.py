@@ -52,9 +52,7 @@ def _rows(file: File, header: Header, records: Records) -> Iterator[list[Any]]:
             return
         except csv.Error as error:
             lines = f"lines {line} to {header.line + reader.line_num}"
-            records.report(
-                "bad-record", file.name, line, f"{lines} were left out ({error}); check the quotes"
-            )
+            records.report("bad-record", file.name, line, f"{lines} were left out ({error}); check the quotes")
             continue
         if not "".join(row).strip():
             continue
@@ -74,9 +72,7 @@ def read_sheet(file: File, header: Header, records: Records) -> pd.DataFrame:
     """Every cell as a trimmed label, missing if empty; the index is the line number."""
     names = [name or f"column_{number}" for number, name in enumerate(header.names, 1)]
     if twice := next((name for name in names if names.count(name) > 1), None):
-        raise RoleAlignError(
-            f"two columns are called {twice!r}; rename one", file=file.name, line=header.line
-        )
+        raise RoleAlignError(f"two columns are called {twice!r}; rename one", file=file.name, line=header.line)
     rows, parts, lines = _rows(file, header, records), [], []
     while chunk := list(islice(rows, _CHUNK)):
         cells = np.array(chunk, dtype=object)
@@ -87,9 +83,7 @@ def read_sheet(file: File, header: Header, records: Records) -> pd.DataFrame:
         raise RoleAlignError("has a header, but no row that fits it", file=file.name, line=header.line)
     sheet = tables.stack(parts).set_axis(np.concatenate(lines))
     return sheet.drop(
-        columns=[
-            n for n, given in zip(names, header.names, strict=True) if not given and sheet[n].isna().all()
-        ]
+        columns=[n for n, given in zip(names, header.names, strict=True) if not given and sheet[n].isna().all()]
     )
 
 
@@ -119,9 +113,7 @@ class Cells:
         bad = self.good & (parsed.isna() if needed else column.isin(list(refused)).to_numpy())
         for line, cell in zip(self.sheet.index[bad].tolist(), tables.values(column[bad]), strict=True):
             problem = f"{name} is {quoted(cell or '')}, and must be {refused.get(cell, 'given')}"
-            self.records.report(
-                code, self.file, line, f"{'a row' if needed else 'a cell'} was left out: {problem}"
-            )
+            self.records.report(code, self.file, line, f"{'a row' if needed else 'a cell'} was left out: {problem}")
         if needed:
             self.good &= ~bad
         return parsed

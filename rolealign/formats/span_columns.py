@@ -22,6 +22,8 @@ Column = Sequence[str]
 
 def _recognise(file: File) -> bool:
     rows = [line.split() for line in file.head if not line.startswith("#")]
+    if 2 * sum("*" in line or line == "-" for line in file.head) <= len(rows):
+        return False
     starred = [row for row in rows if any(map(_CELL.fullmatch, row[1:]))]
     opens = any(cell.startswith("(") and _CELL.fullmatch(cell) for row in starred for cell in row)
     return opens and 2 * (len(starred) + rows.count(["-"])) > len(rows)
@@ -64,9 +66,7 @@ def _named(columns: list[Column]) -> tuple[dict[str, Column], list[Column]]:
     """The columns by name, and the role columns. Each of these marks its predicate with `V`."""
     roles = [number for number, column in enumerate(columns) if "(V*" in "".join(column)]
     if len(columns) >= 8 and columns[1][0].isdigit() and columns[2][0].isdigit():
-        named = dict(
-            zip(("document", "part", "", "FORM", "XPOS", "parse", "LEMMA", "sense"), columns, strict=False)
-        )
+        named = dict(zip(("document", "part", "", "FORM", "XPOS", "parse", "LEMMA", "sense"), columns, strict=False))
         if len(columns) == 8 or (roles and roles[0] == 8):
             return named, columns[8:]
         return {**named, **dict(zip(_2012, (*columns[8:11], columns[-1]), strict=False))}, columns[11:-1]
@@ -90,9 +90,7 @@ def _tree(named: dict[str, Column]) -> str | None:
         return None
     escapes = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
     cells = zip(named["parse"], named["XPOS"], named["FORM"], strict=True)
-    leaves = (
-        bit.replace("*", f"({tag.translate(escapes)} {form.translate(escapes)})") for bit, tag, form in cells
-    )
+    leaves = (bit.replace("*", f"({tag.translate(escapes)} {form.translate(escapes)})") for bit, tag, form in cells)
     brackets = "".join(leaves).replace("(", " (").strip()
     if len(checked_words(brackets)) != len(named["FORM"]):
         raise ValueError("its parse column must have one * a line")
@@ -101,9 +99,7 @@ def _tree(named: dict[str, Column]) -> str | None:
 
 def _read_sentence(block: Block, seen: Counter[str], file: File, records: Records) -> None:
     width, count = len(block.rows[0]), len(block.rows)
-    if ragged := next(
-        (line for row, line in zip(block.rows, block.lines, strict=True) if len(row) != width), None
-    ):
+    if ragged := next((line for row, line in zip(block.rows, block.lines, strict=True) if len(row) != width), None):
         raise ValueError(f"line {ragged} has another number of columns than the first")
     if count > MAX_WORDS:
         raise ValueError(f"it has more than {MAX_WORDS:,} words, the limit")

@@ -47,12 +47,8 @@ def _spr1(cells: Cells) -> tuple[dict[str, Any], dict[str, Any]]:
     label = _matching(r"(?:A|ARG)?([0-6A])(?:[.,]0+)?", "0 or 1", lambda match: f"ARG{match[1].upper()}")
     treebank = tables.constant(PENN, len(pointer))
     propositions = {
-        "document": cells.parse(
-            "sentence_id", _matching(identifier, "1778_51", lambda m: _wsj(m[1])), needed=True
-        ),
-        "sentence": cells.parse(
-            "sentence_id", _matching(identifier, "1778_51", lambda m: int(m[2])), schema.INDEX
-        ),
+        "document": cells.parse("sentence_id", _matching(identifier, "1778_51", lambda m: _wsj(m[1])), needed=True),
+        "sentence": cells.parse("sentence_id", _matching(identifier, "1778_51", lambda m: int(m[2])), schema.INDEX),
         "lemma": cells.parse("roleset", lambda cell: roleset(cell).get("lemma")),
         "roleset": cells.parse("roleset", lambda cell: (pointer_lines.roleset(cell) or {}).get("roleset")),
         "treebank": treebank,
@@ -72,17 +68,13 @@ def _spr2(cells: Cells) -> tuple[dict[str, Any], dict[str, Any]]:
     first, last = (
         cells.parse(f"arg_tokens_{end}", values.index, schema.INDEX, needed=True) for end in ("begin", "end")
     )
-    cells.sheet["span"] = tables.as_labels(
-        pd.Series(first).astype("string") + "-" + pd.Series(last).astype("string")
-    )
+    cells.sheet["span"] = tables.as_labels(pd.Series(first).astype("string") + "-" + pd.Series(last).astype("string"))
 
     propositions = {
         "document": cells.parse(
             "sentence_id", _matching(identifier, example, lambda m: document_name(m[1])), needed=True
         ),
-        "sentence": cells.parse(
-            "sentence_id", _matching(identifier, example, lambda m: int(m[2]) - 1), schema.INDEX
-        ),
+        "sentence": cells.parse("sentence_id", _matching(identifier, example, lambda m: int(m[2]) - 1), schema.INDEX),
         "lemma": cells.parse("pred_lemma", html.unescape),
     }
     arguments = {
@@ -143,9 +135,7 @@ def _reader(layer: str, parse: Callable[[Cells], tuple[dict[str, Any], dict[str,
         group, first = tables.groups(
             arguments, ["proposition", *(["pointer", "propbank"] if "pointer" in own else ["span"])]
         )
-        records.judgments.extend(
-            judgments.assign(argument=records.arguments.extend(arguments.iloc[first]) + group)
-        )
+        records.judgments.extend(judgments.assign(argument=records.arguments.extend(arguments.iloc[first]) + group))
 
     return Reader(layer, lambda file: header(file) is not None, each(read))
 

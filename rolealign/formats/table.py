@@ -1,6 +1,7 @@
 """A table of arguments, a row each: users' own CSV and TSV files, DataFrames, and our CSV and Parquet output."""
 
 import csv
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -29,17 +30,28 @@ _CODES = {schema.RATING: "bad-rating", schema.LABEL: "bad-label"}
 _IDENTIFYING = {*_KEYS, "proposition", "lemma", "roleset", *schema.SCHEMES, "function"}
 
 
+def _report_similar(cells: Cells, name: str, distinct: list[str]) -> None:
+    """Labels that differ only in case, in Unicode form or in a full stop are kept apart, but may be slips."""
+    seen: dict[str, str] = {}
+    for label in distinct:
+        other = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
+        if other != label and other.lower() not in ("true", "false"):
+            line = int((cells.sheet[name] == label).idxmax())
+            message = f"{name} has both {other!a} and {label!a}, which count as two labels; make them one if they are"
+            cells.records.report("similar-labels", cells.file, line, message)
+
+
 def _column(cells: Cells, name: str, numeric: bool | None) -> Any:
     """`numeric` says what a column of the user's own holds, if its source knows."""
-    table = (
-        "sentences" if name in schema.SENTENCE_COLUMNS else "propositions" if name in _ABOVE else "arguments"
-    )
+    table = "sentences" if name in schema.SENTENCE_COLUMNS else "propositions" if name in _ABOVE else "arguments"
     distinct = cells.sheet[name].cat.categories.tolist()
     if numeric is None:
         numeric = 2 * sum(map(values.is_number, distinct)) > len(distinct)
     parser, dtype = values.parser_for(table, name, numeric=numeric)
     if schema.dtype_of(table, name) is None and {cell.lower() for cell in distinct} <= {"true", "false"}:
         parser = str.lower
+    if schema.dtype_of(table, name) is None or name == "document":
+        _report_similar(cells, name, distinct if dtype == schema.LABEL else [])
     return cells.parse(name, parser, dtype, code=_CODES.get(dtype, "bad-record"))
 
 
@@ -63,9 +75,7 @@ def _read_sheet(sheet: pd.DataFrame, numeric: dict[str, bool], file: str, record
     frame = pd.DataFrame({**columns, **origin, "line": sheet.index.to_numpy()})
 
     keys = frame[[name for name in _ABOVE if name in frame and not name.endswith("_source")]].copy()
-    known = (
-        frame["predicate"].notna().to_numpy() if "predicate" in frame else np.zeros(len(frame), dtype=bool)
-    )
+    known = frame["predicate"].notna().to_numpy() if "predicate" in frame else np.zeros(len(frame), dtype=bool)
     if "proposition" in sheet:
         keys = frame[[name for name in _KEYS if name in frame]].assign(proposition=sheet["proposition"].array)
         known = known | sheet["proposition"].notna().to_numpy()
@@ -81,9 +91,7 @@ def _read_sheet(sheet: pd.DataFrame, numeric: dict[str, bool], file: str, record
             message = f"{name} is {frame[name].iat[row]!r} here and {kept[row]!r}, which was kept, in an earlier row"
             records.report("label-disagreement", file, int(sheet.index[row]), f"{message} of the proposition")
     first = records.propositions.extend(propositions)
-    records.arguments.extend(
-        frame.drop(columns=list(_ABOVE), errors="ignore").assign(proposition=first + group)
-    )
+    records.arguments.extend(frame.drop(columns=list(_ABOVE), errors="ignore").assign(proposition=first + group))
 
 
 def read_frame(frame: pd.DataFrame, name: str, records: Records) -> None:
@@ -98,9 +106,7 @@ def read_frame(frame: pd.DataFrame, name: str, records: Records) -> None:
     columns = dict(zip(names, (column for _, column in frame.items()), strict=True))
     numeric = {n: pd.api.types.is_any_real_numeric_dtype(column) for n, column in columns.items()}
     try:
-        sheet = {
-            n: tables.map_labels(column, lambda cell: cell.strip() or None) for n, column in columns.items()
-        }
+        sheet = {n: tables.map_labels(column, lambda cell: cell.strip() or None) for n, column in columns.items()}
     except (TypeError, NotImplementedError) as error:
         raise RoleAlignError(f"every cell must hold one label or number ({error})", file=name) from error
     _read_sheet(pd.DataFrame(sheet, index=np.arange(1, len(frame) + 1)), numeric, name, records)
@@ -114,9 +120,7 @@ def _header(file: File) -> sheets.Header | None:
 
 def _read_csv(file: File, records: Records) -> None:
     if not (header := _header(file)):
-        message = (
-            "has no header that names two of our columns, such as lemma and propbank; see docs/own-data.md"
-        )
+        message = "has no header that names two of our columns, such as lemma and propbank; see docs/own-data.md"
         raise RoleAlignError(message, file=file.name, line=1)
     sheet = sheets.read_sheet(file, header, records)
     sheet = sheet.assign(**{name: tables.map_labels(sheet[name], spreadsheet.unprotect) for name in sheet})

@@ -81,9 +81,7 @@ def _one_of(*choices: str) -> Parser:
 
 def pointer(cell: str) -> str:
     if not re.fullmatch(pointer_lines.POINTER, cell):
-        raise ValueError(
-            "a pointer such as 9:1 (format the column as text, or a spreadsheet makes it a time)"
-        )
+        raise ValueError("a pointer such as 9:1 (format the column as text, or a spreadsheet makes it a time)")
     return cell
 
 
@@ -107,9 +105,7 @@ _BY_TYPE: dict[str, Parser] = {
     schema.FLAG: flag,
 }
 _BY_NAME: dict[str, Parser] = {
-    "document": lambda cell: (
-        document_name(cell) if re.search(r"(?i)(^|[/\\])wsj_\d{4}(\.\w+)?$", cell) else cell
-    ),
+    "document": lambda cell: document_name(cell) if re.search(r"(?i)(^|[/\\])wsj_\d{4}(\.\w+)?$", cell) else cell,
     "roleset": lambda cell: None if cell.upper().endswith(".XX") else cell,
     "propbank": _propbank,
     "verbnet": lambda cell: labels.verbnet_role(cell) or None,

@@ -33,9 +33,7 @@ def _read_class(
     number = labels.verbnet_class(values[0])
 
     def add(table: str, at: Element, **row: Any) -> None:
-        records.tables[table].add(
-            verbnet_class=number, version=version, file=file.name, line=at.sourceline, **row
-        )
+        records.tables[table].add(verbnet_class=number, version=version, file=file.name, line=at.sourceline, **row)
 
     add("classes", element, name=values[0], parent=parent)
     for member in element.iterfind("MEMBERS/MEMBER"):

@@ -30,21 +30,15 @@ def writer_for(path: str | os.PathLike[str], format: str | None) -> Writer:
         return WRITERS[format]
     by_suffix = {suffix: writer for writer in WRITERS.values() for suffix in writer.suffixes}
     if (suffix := Path(path).suffix.lower()) not in by_suffix:
-        raise RoleAlignError(
-            f"end the name in {', '.join(by_suffix)}, or name the format", file=os.fspath(path)
-        )
+        raise RoleAlignError(f"end the name in {', '.join(by_suffix)}, or name the format", file=os.fspath(path))
     return by_suffix[suffix]
 
 
 def _layers(graph: Graph) -> dict[str, str]:
     """The layers that the graph has, each with the words for it in a warning."""
     sentences, arguments = graph.sentences, graph.arguments
-    inferred = any(
-        arguments[f"{scheme}_source"].isin(["mapped", "predicted"]).any() for scheme in schema.SCHEMES
-    )
-    numbers = [
-        name for name in arguments if name not in schema.TABLES["arguments"] and name not in graph.schemes
-    ]
+    inferred = any(arguments[f"{scheme}_source"].isin(["mapped", "predicted"]).any() for scheme in schema.SCHEMES)
+    numbers = [name for name in arguments if name not in schema.TABLES["arguments"] and name not in graph.schemes]
     present = {
         "sentences": (sentences["words"].notna().any(), "the sentences' words"),
         "trees": (sentences["tree"].notna().any(), "constituency trees"),
@@ -75,12 +69,8 @@ def write(graph: Graph, path: str | os.PathLike[str], format: str | None, *, ove
             start = written.read(100_000).splitlines()
         if not any(line and not line.startswith(b"# global.columns") for line in start):
             reason = f"it cannot hold {'; '.join(lost)}" if lost else "the corpus has no sentences"
-            raise RoleAlignError(
-                f"nothing to write as {writer.name}: {reason}; try .jsonl", file=os.fspath(path)
-            )
+            raise RoleAlignError(f"nothing to write as {writer.name}: {reason}; try .jsonl", file=os.fspath(path))
     lost += [words for layer, words in _layers(graph).items() if not writer.holds(layer)]
     if lost:
-        message = (
-            f"{path}: the {writer.name} format leaves out {'; '.join(lost)}. JSON Lines holds every layer."
-        )
+        message = f"{path}: the {writer.name} format leaves out {'; '.join(lost)}. JSON Lines holds every layer."
         warnings.warn(message, RoleAlignWarning, stacklevel=3)

@@ -19,9 +19,7 @@ def marked(words: Sequence[str], predicate: int | None, argument: Sequence[int])
 
 
 def _column(text: str, labels: Labels, style: str) -> str:
-    lines = "".join(
-        f'<div style="font-size:80%;white-space:nowrap">{escape(label or " ")}</div>' for label in labels
-    )
+    lines = "".join(f'<div style="font-size:80%;white-space:nowrap">{escape(label or " ")}</div>' for label in labels)
     return f'<div style="padding:2px 5px;border-radius:4px;{style}"><div>{escape(text)}</div>{lines}</div>'
 
 

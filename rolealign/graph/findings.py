@@ -25,6 +25,7 @@ NOTES = (
     "not-annotated",
     "missing-rating",
     "unknown-role",
+    "similar-labels",
     "lone-part",
     "sentence-unmatched",
     "tokens-differ",
@@ -52,7 +53,5 @@ def announce_damage(findings: pd.DataFrame, *, strict: bool) -> None:
     if strict:
         raise error
     count = "1 problem" if len(damaged) == 1 else f"{len(damaged):,} problems"
-    message = (
-        f"{count} in the input (see `corpus.findings` or `rolealign info --findings`); the first: {error}"
-    )
+    message = f"{count} in the input (see `corpus.findings` or `rolealign info --findings`); the first: {error}"
     warnings.warn(message, RoleAlignWarning, stacklevel=4)

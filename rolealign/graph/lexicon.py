@@ -93,9 +93,7 @@ class Lexicon:
     @cached_property
     def rolesets(self) -> Mapping[str, Roleset]:
         """By id. PropBank I's `give.07` is also found as `give_up.07`, its spelling in later frames."""
-        by_predicate = self._index(
-            "rolesets", lambda e: f"{e.get('predicate')}.{e['roleset'].split('.')[-1]}"
-        )
+        by_predicate = self._index("rolesets", lambda e: f"{e.get('predicate')}.{e['roleset'].split('.')[-1]}")
         return _Entries(self._index("rolesets", lambda entry: entry["roleset"]), by_predicate, self._roleset)
 
     @cached_property

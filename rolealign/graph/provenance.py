@@ -40,8 +40,6 @@ class Provenance:
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Provenance":
         """The inverse of `to_dict`."""
-        resources = (
-            Resource(**{**entry, "formats": tuple(entry["formats"])}) for entry in stored["resources"]
-        )
+        resources = (Resource(**{**entry, "formats": tuple(entry["formats"])}) for entry in stored["resources"])
         steps, notices = tuple(stored["steps"]), tuple(stored["notices"])
         return cls(tuple(resources), steps, notices, stored["dataset"], stored["version"])

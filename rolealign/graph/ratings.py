@@ -23,9 +23,7 @@ def with_ratings(arguments: pd.DataFrame, judgments: pd.DataFrame, how: str = "m
     judgments = judgments[judgments["response"].notna() | ~judgments["applicable"]]
     keys = [judgments["property"], judgments["protocol"].isin(["adjunct"])]
     columns = {}
-    for (name, adjunct), group in judgments[["argument", "response", "applicable"]].groupby(
-        keys, observed=True
-    ):
+    for (name, adjunct), group in judgments[["argument", "response", "applicable"]].groupby(keys, observed=True):
         applicable = group["applicable"].astype(bool)
         share = applicable.groupby(group["argument"]).mean()
         response = group["response"].astype(float).where(applicable).groupby(group["argument"]).agg(how)
@@ -53,6 +51,4 @@ def aggregate(graph: Graph, how: str, protocols: Collection[str] | None, *, pilo
     chosen = judgments["protocol"].isin(protocols or known) & (pilots | ~judgments["pilot"].fillna(False))
     filled = with_ratings(blanked, judgments[chosen], how)
     provenance = graph.provenance.then("aggregate_judgments", how=how, protocols=protocols, pilots=pilots)
-    return graph.changed(
-        provenance, arguments=filled.drop(columns=[n for n in rated if filled[n].isna().all()])
-    )
+    return graph.changed(provenance, arguments=filled.drop(columns=[n for n in rated if filled[n].isna().all()]))

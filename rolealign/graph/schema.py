@@ -38,8 +38,7 @@ TABLES = {
         position=INDEX,
     ),
     "judgments": _columns(
-        "argument property annotator protocol dataset pilot passes_filters grammatical response applicable"
-        " file line",
+        "argument property annotator protocol dataset pilot passes_filters grammatical response applicable file line",
         argument=INDEX,
         pilot=FLAG,
         passes_filters=FLAG,
@@ -54,9 +53,7 @@ TABLES = {
     "classes": _columns("verbnet_class name parent version file line"),
     "members": _columns("verbnet_class lemma senses wordnet version file line"),
     "class_roles": _columns("verbnet_class verbnet inherited version file line", inherited=FLAG),
-    "links": _columns(
-        "source version roleset lemma propbank verbnet_class verbnet framenet_frame framenet file line"
-    ),
+    "links": _columns("source version roleset lemma propbank verbnet_class verbnet framenet_frame framenet file line"),
 }
 
 #: What `to_frame` takes from the tables above an argument.

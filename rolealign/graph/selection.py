@@ -38,9 +38,7 @@ def _label(name: str, column: pd.Series, value: Any) -> str:
     if name == "verbnet_class" and labels.verbnet_class(text) in known:
         return labels.verbnet_class(text)
     if not known:
-        raise RoleAlignError(
-            f"no argument of this corpus has a value for {name!r}; read a source that gives it"
-        )
+        raise RoleAlignError(f"no argument of this corpus has a value for {name!r}; read a source that gives it")
     raise unknown(name, value, known)
 
 
@@ -56,9 +54,7 @@ def _equals(name: str, column: pd.Series, value: Any) -> pd.Series:
     try:
         return column == float({"true": "1", "false": "0"}.get(value.lower(), value))
     except ValueError:
-        raise RoleAlignError(
-            f"{name} holds numbers, and {value!r} is neither one nor a bound like '<=2'"
-        ) from None
+        raise RoleAlignError(f"{name} holds numbers, and {value!r} is neither one nor a bound like '<=2'") from None
 
 
 def _mask(name: str, column: pd.Series, condition: Any) -> npt.NDArray[np.bool_]:
@@ -70,9 +66,7 @@ def _mask(name: str, column: pd.Series, condition: Any) -> npt.NDArray[np.bool_]
     mask = np.zeros(len(column), dtype=bool)
     for test in tests:
         if len(test) != len(column):
-            raise RoleAlignError(
-                f"the test on {name!r} must take the whole column and give one truth value a row"
-            )
+            raise RoleAlignError(f"the test on {name!r} must take the whole column and give one truth value a row")
         mask |= test.to_numpy(dtype=bool, na_value=False)
     return mask
 
@@ -94,9 +88,7 @@ def select(graph: Graph, where: Mapping[str, Any]) -> Graph:
         return rows.assign(**{key: new[tables.ids(rows[key])]})
 
     judgments = np.flatnonzero(mask[tables.ids(graph.tables["judgments"]["argument"])])
-    described = {
-        name: getattr(test, "__name__", test) if callable(test) else test for name, test in where.items()
-    }
+    described = {name: getattr(test, "__name__", test) if callable(test) else test for name, test in where.items()}
     return graph.changed(
         graph.provenance.then("select", **described),
         sentences=graph.sentences.iloc[sentences],

@@ -1,15 +1,18 @@
 """Sets of word indexes as text, such as `3-5,8`, and the `C-` and `R-` parts of an argument."""
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import pairwise
 
 MAX_WORDS = 5000
 
 
 def runs(words: Iterable[int]) -> list[tuple[int, int]]:
     """The first and last index of each unbroken stretch."""
-    groups = groupby(enumerate(sorted(set(words))), key=lambda pair: pair[1] - pair[0])
-    return [(run[0][1], run[-1][1]) for run in (list(group) for _, group in groups)]
+    ordered = sorted(set(words))
+    if not ordered or ordered[-1] - ordered[0] < len(ordered):
+        return [(ordered[0], ordered[-1])] if ordered else []
+    gaps = [(last, first) for last, first in pairwise(ordered) if first > last + 1]
+    return list(zip([ordered[0], *(gap[1] for gap in gaps)], [*(gap[0] for gap in gaps), ordered[-1]], strict=True))
 
 
 def encode(words: Iterable[int]) -> str | None:

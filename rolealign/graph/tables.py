@@ -85,19 +85,13 @@ def assign(column: Any, rows: Any, values: Any) -> Any:
 
 def put(frame: pd.DataFrame, changes: Mapping[str, Mapping[int, Any]]) -> pd.DataFrame:
     """A copy of `frame` with `changes[column][row]` in its cells."""
-    new = {
-        name: assign(frame[name], list(cells), list(cells.values()))
-        for name, cells in changes.items()
-        if cells
-    }
+    new = {name: assign(frame[name], list(cells), list(cells.values())) for name, cells in changes.items() if cells}
     return frame.assign(**new)
 
 
 def groups(frame: pd.DataFrame, keys: Sequence[str]) -> tuple[Ids, Ids]:
     """The group of each row, numbered as they appear, and each group's first row."""
-    group = (
-        frame.groupby(list(keys), sort=False, observed=True, dropna=False).ngroup().to_numpy(dtype=np.int64)
-    )
+    group = frame.groupby(list(keys), sort=False, observed=True, dropna=False).ngroup().to_numpy(dtype=np.int64)
     return group, np.unique(group, return_index=True)[1]
 
 
@@ -112,9 +106,7 @@ def conform(frame: pd.DataFrame, table: str) -> pd.DataFrame:
     """`frame` with every column of `table` in its type and place, then its other columns by name."""
     known = TABLES[table]
     columns = {
-        name: _typed(frame[name], dtype_of(table, name))
-        if name in frame
-        else constant(None, len(frame), known[name])
+        name: _typed(frame[name], dtype_of(table, name)) if name in frame else constant(None, len(frame), known[name])
         for name in [*known, *sorted(set(frame.columns) - set(known))]
     }
     return pd.DataFrame(columns, copy=False)
@@ -128,9 +120,7 @@ def stack(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
     for name in dict.fromkeys(name for frame in frames for name in frame.columns):
         present = [frame[name] for frame in frames if name in frame]
         dtype = LABEL if any(map(is_label, present)) else present[0].dtype
-        parts = [
-            frame[name].array if name in frame else constant(None, len(frame), dtype) for frame in frames
-        ]
+        parts = [frame[name].array if name in frame else constant(None, len(frame), dtype) for frame in frames]
         if dtype == LABEL:
             columns[name] = _join_labels([as_labels(part) for part in parts])
         else:

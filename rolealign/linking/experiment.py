@@ -21,9 +21,7 @@ from rolealign.linking.settings import one_of, whole
 from rolealign.linking.splitting import GROUPS, Split, split
 from rolealign.linking.sprolim.estimator import Sprolim, role_names, template
 
-LEAK = (
-    "Under the paper's protocol SPROLIM has seen the positions that are tested, so the scores are too high."
-)
+LEAK = "Under the paper's protocol SPROLIM has seen the positions that are tested, so the scores are too high."
 
 
 class Experiment:
@@ -106,17 +104,11 @@ class Experiment:
         fitted: list[Fitted] = []
         if representation == "dowty":
             net = dowty.balance(frame, names)
-            found = dowty.probabilities(
-                net, scope, items.rows, items.partners, clause, items.classes, self._seed
-            )
+            found = dowty.probabilities(net, scope, items.rows, items.partners, clause, items.classes, self._seed)
         else:
-            context = partial(
-                scopes.in_context, scope=scope, rows=items.rows, partners=items.partners, clause=clause
-            )
+            context = partial(scopes.in_context, scope=scope, rows=items.rows, partners=items.partners, clause=clause)
             designs = [context(own) for own in features] * (outer.n_folds // len(features))
-            jobs = [
-                partial(_test_fold, learner, x, items, outer, i, self._seed) for i, x in enumerate(designs)
-            ]
+            jobs = [partial(_test_fold, learner, x, items, outer, i, self._seed) for i, x in enumerate(designs)]
             found = np.empty((len(items.rows), len(items.classes)))
             for fold, (model, probabilities) in enumerate(parallel.run(jobs, self._n_jobs)):
                 found[outer.folds == fold] = probabilities

@@ -66,9 +66,7 @@ class Learner:
             return {"classifier": "L2 maximum entropy", "alphas": [float(alpha) for alpha in self.alphas]}
         return {"classifier": repr(self.classifier), "grid": self.grid}
 
-    def fit(
-        self, features: Sparse, labels: Ints, groups: Ints, *, n_classes: int, n_folds: int, seed: int
-    ) -> Fitted:
+    def fit(self, features: Sparse, labels: Ints, groups: Ints, *, n_classes: int, n_folds: int, seed: int) -> Fitted:
         """Tune on `n_folds` folds that keep `groups` whole, then fit to every row."""
         folds = deal(labels, groups, n_folds, np.random.default_rng(seed))
         if self.classifier is None:

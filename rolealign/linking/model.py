@@ -99,9 +99,7 @@ class LinkingModel(BaseEstimator):  # type: ignore[misc]
         frame = frame[given.any(axis=1) if self.sprolim_ else given.all(axis=1)]
         if frame.empty:
             lacking = ", ".join(given.columns[~given.any()]) or ", ".join(needed)
-            raise RoleAlignError(
-                f"no argument has all that the model needs; give {lacking or 'core arguments'}"
-            )
+            raise RoleAlignError(f"no argument has all that the model needs; give {lacking or 'core arguments'}")
         return frame
 
     def _decode(self, frame: pd.DataFrame) -> tuple[Floats, Ints]:

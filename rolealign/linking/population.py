@@ -73,9 +73,7 @@ class Population:
     provenance: Provenance
 
     @classmethod
-    def of(
-        cls, corpus: Corpus, *, rated: bool | None = None, properties: Sequence[str] | None = None
-    ) -> "Population":
+    def of(cls, corpus: Corpus, *, rated: bool | None = None, properties: Sequence[str] | None = None) -> "Population":
         """Keep only rated arguments if `rated`, which by default is whenever the corpus has ratings."""
         if not isinstance(corpus, Corpus):
             raise RoleAlignError(f"expected a Corpus, not {type(corpus).__name__}; see Corpus.from_frame")

@@ -111,9 +111,7 @@ def replicate(
     """
     sprolim, n_roles = template(sprolim, random_state), candidates(n_roles)
     sprolim.set_params(n_jobs=n_jobs or sprolim.n_jobs, progress=progress)
-    base = Experiment(
-        corpus, folds=folds, group=group, sprolim=sprolim, random_state=random_state, n_jobs=n_jobs
-    )
+    base = Experiment(corpus, folds=folds, group=group, sprolim=sprolim, random_state=random_state, n_jobs=n_jobs)
     full = base._population
     if full.frame["propbank"].notna().mean() > 0.5:
         full = full.labelled("propbank")

@@ -92,10 +92,7 @@ class Page:
             if section.findings
         ]
         lines = (
-            [
-                textwrap.fill(tables.one_line(line), 100, subsequent_indent="  ", break_on_hyphens=False)
-                for line in part
-            ]
+            [textwrap.fill(tables.one_line(line), 100, subsequent_indent="  ", break_on_hyphens=False) for line in part]
             for part in parts
         )
         return "\n\n".join("\n".join(part) for part in lines if part)
@@ -123,9 +120,7 @@ class Page:
     def write(self, path: str | os.PathLike[str]) -> None:
         _save(path, self.to_html())
 
-    def export(
-        self, folder: str | os.PathLike[str], formats: str | Iterable[str] | None = None
-    ) -> list[Path]:
+    def export(self, folder: str | os.PathLike[str], formats: str | Iterable[str] | None = None) -> list[Path]:
         """Write `<name>.<format>` for every table and figure, and return the paths."""
         paths = self.export_paths(folder, formats)
         for path, block in paths.items():

@@ -109,9 +109,7 @@ def latex(table: Table, notices: Sequence[str] = ()) -> str:
     header, rows, numeric = grid(table)
     wraps = [any(len(row[i]) > _LONG_CELL for row in rows) for i in range(len(header))]
     paragraph = f"p{{{0.45 / max(sum(wraps), 1):.2f}\\linewidth}}"
-    columns = "".join(
-        "r" if right else paragraph if wrap else "l" for right, wrap in zip(numeric, wraps, strict=True)
-    )
+    columns = "".join("r" if right else paragraph if wrap else "l" for right, wrap in zip(numeric, wraps, strict=True))
     head, *body = (" & ".join(map(_latex, row)) + r" \\" for row in (header, *rows))
     caption = f"\\caption{{{_latex(table.caption)}}}\\label{{tab:{table.name}}}"
     below = [f"\\par\\smallskip{{\\footnotesize {_latex(' '.join(notices))}\\par}}"] if notices else []
@@ -136,8 +134,7 @@ def comma_separated(table: Table) -> str:
     header, rows = values(table)
     output = io.StringIO()
     csv.writer(output).writerows(
-        [protect(show(cell)) if isinstance(cell, str | list) else cell for cell in row]
-        for row in (header, *rows)
+        [protect(show(cell)) if isinstance(cell, str | list) else cell for cell in row] for row in (header, *rows)
     )
     return output.getvalue()
 

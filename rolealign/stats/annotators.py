@@ -31,11 +31,7 @@ def agreement(corpus: Corpus, *, pilots: bool = True) -> pd.DataFrame:
     }
     names = judgments["property"].astype("string")
     names = names.mask(judgments["protocol"].isin(["adjunct"]), "adjunct_" + names)
-    table = (
-        judgments[["argument", "annotator"]]
-        .assign(property=names, **scales)
-        .dropna(subset=["argument", "alpha"])
-    )
+    table = judgments[["argument", "annotator"]].assign(property=names, **scales).dropna(subset=["argument", "alpha"])
     table = table[~table.duplicated(["property", "argument", "annotator"])]
     rows = {}
     for name, group in table.groupby("property", observed=True):

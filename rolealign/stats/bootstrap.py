@@ -77,9 +77,7 @@ def analyse(
             if (name, a) in found and (name, b) in found:
                 first, second = found[name, a], found[name, b]
                 informative = min(first.informative, second.informative)
-                differences[name, a, b] = estimate(
-                    second.values - first.values, units, informative, confidence
-                )
+                differences[name, a, b] = estimate(second.values - first.values, units, informative, confidence)
     paired = _table(differences, ["measure", "a", "b"])
     excludes_zero = (paired["low"] > 1e-9) | (paired["high"] < -1e-9)
     paired["differs"] = excludes_zero.astype("boolean").mask(paired["low"].isna())

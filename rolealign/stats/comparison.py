@@ -62,9 +62,7 @@ def compare(
     """
     bootstrap.check(resamples, confidence, unit, random_state)
     mapped = (
-        isinstance(corpus, Corpus)
-        and not options.get("annotated_only")
-        and policies.needs_conversion(corpus, a, b)
+        isinstance(corpus, Corpus) and not options.get("annotated_only") and policies.needs_conversion(corpus, a, b)
     )
     if mapped and "verbnet" not in corpus.schemes:
         corpus = corpus.convert(to="verbnet", policy="unique")
@@ -94,9 +92,7 @@ def compare(
     if mapped:
         results["policies"] = policies.under_each(corpus, a, b, options, train, progress)
         if train is not None:
-            settings["train"] = [
-                f"{each.name} (SHA-256 {each.sha256})" for each in train.provenance.resources
-            ]
+            settings["train"] = [f"{each.name} (SHA-256 {each.sha256})" for each in train.provenance.resources]
             settings["train"] += train.provenance.steps
     inferred = {name: int(selection.inferred(name).sum()) for name in selection.asked}
     signature = (selection.schemes, selection.population, selection.provenance, settings)

@@ -34,9 +34,7 @@ def counted(x: Any, y: Any = None, counts: Any = None, *, variables: int | None 
     """Read the arguments of a measure, leaving out every row that lacks a label."""
     columns, weights = _table(x, counts) if y is None else ([_sequence(x), _sequence(y)], counts)
     if variables and len(columns) != variables:
-        wanted = (
-            "one column of labels" if variables == 1 else "two label sequences or a table of two variables"
-        )
+        wanted = "one column of labels" if variables == 1 else "two label sequences or a table of two variables"
         raise RoleAlignError(f"this measure needs {wanted}; it was given {len(columns)}")
     if isinstance(weights, str):
         raise RoleAlignError(f"counts={weights!r} names a column, but the labels are not a table")
@@ -74,9 +72,7 @@ def _sequence(labels: Any) -> pd.Series:
     if hasattr(labels, "dtype"):
         return pd.Series(labels)
     try:
-        return pd.Series(
-            [tuple(label) if isinstance(label, list) else label for label in labels], dtype=object
-        )
+        return pd.Series([tuple(label) if isinstance(label, list) else label for label in labels], dtype=object)
     except TypeError as error:
         raise RoleAlignError(f"expected a sequence of labels, not a {type(labels).__name__}") from error
 
@@ -85,9 +81,7 @@ def _weights(values: Any) -> Floats:
     try:
         weights: Floats = pd.to_numeric(pd.Series(values)).to_numpy(dtype=float, na_value=0.0)
     except (TypeError, ValueError) as error:
-        raise RoleAlignError(
-            "counts must be numbers; give labels as sequences or DataFrame columns"
-        ) from error
+        raise RoleAlignError("counts must be numbers; give labels as sequences or DataFrame columns") from error
     if not np.isfinite(weights).all() or (weights < 0).any():
         raise RoleAlignError("counts must be finite and not negative")
     return weights
@@ -103,9 +97,7 @@ def _table(x: Any, counts: Any) -> tuple[list[pd.Series], Any]:
             x = x.df()
         elif hasattr(x, "to_pandas"):
             x = x.to_pandas()
-        elif getattr(x, "ndim", 1) == 2 or (
-            isinstance(x, list) and x and all(isinstance(r, list) for r in x)
-        ):
+        elif getattr(x, "ndim", 1) == 2 or (isinstance(x, list) and x and all(isinstance(r, list) for r in x)):
             x = pd.DataFrame(x)
     if isinstance(x, pd.DataFrame):
         return _frame(x, counts)

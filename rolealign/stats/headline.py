@@ -68,9 +68,7 @@ def figures(
         codes += [cells(*codes)] if len(codes) == 2 else []
         where = unit_of.loc[rows].to_numpy()[known]
         tallies[source, scheme] = [tally(code, where, units, share=share) for code in codes]
-    arrays = iter(
-        replicate([each for group in tallies.values() for each in group], resamples, random_state, show=show)
-    )
+    arrays = iter(replicate([each for group in tallies.values() for each in group], resamples, random_state, show=show))
     statistics = {key: [next(arrays) for _ in group] for key, group in tallies.items()}
     return {
         (name, scheme): Replicated(
@@ -102,9 +100,7 @@ def _observations(selection: Selection) -> Iterator[tuple[str, str, pd.Index, li
         yield "schemes", a if selection.asked[0] == "verbnet" else b, frame.index, [frame[a], frame[b]]
     for source in ("function", "deprel", "animacy"):
         with suppress(NoDataError):
-            rows = (
-                pronouns.narrow(selection) if source == "animacy" else syntax.narrow(selection, source)
-            ).frame
+            rows = (pronouns.narrow(selection) if source == "animacy" else syntax.narrow(selection, source)).frame
             for name in selection.schemes:
                 yield (
                     source,

@@ -22,9 +22,7 @@ class Inventories(Analysis):
     verb_population: Population
 
 
-def inventories(
-    corpus: Corpus, a: str | None = None, b: str | None = None, **options: Unpack[Options]
-) -> Inventories:
+def inventories(corpus: Corpus, a: str | None = None, b: str | None = None, **options: Unpack[Options]) -> Inventories:
     """Each scheme's distribution, majority baseline and entropy, and what the verb's lemma tells of its
     labels.
     """
@@ -37,9 +35,7 @@ def analyse(selection: Selection) -> Inventories:
     rows = {}
     for name, shares in distributions.items():
         labels, verbs = with_verb.frame[name], with_verb.frame["lemma"]
-        by_verb = (
-            with_verb.frame.groupby(["lemma", name], observed=True).size().groupby(level=0, observed=True)
-        )
+        by_verb = with_verb.frame.groupby(["lemma", name], observed=True).size().groupby(level=0, observed=True)
         accuracy = by_verb.max().sum() / len(labels) if len(labels) else math.nan
         rows[name] = {
             "labels": len(shares),
@@ -51,9 +47,7 @@ def analyse(selection: Selection) -> Inventories:
             "information_verb": measures.mutual_information(labels, verbs),
             "u_verb": measures.symmetric_uncertainty(labels, verbs),
             "verb_baseline": accuracy,
-            "error_rate_reduction": measures.error_rate_reduction(
-                accuracy, measures.majority_baseline(labels)
-            ),
+            "error_rate_reduction": measures.error_rate_reduction(accuracy, measures.majority_baseline(labels)),
         }
     summary = pd.DataFrame.from_dict(rows, orient="index").rename_axis("scheme")
     return Inventories(*selection.signature, summary, distributions, with_verb.population)

@@ -25,9 +25,7 @@ class JointTables(Analysis):
     ungrouped: tuple[str, ...]
 
 
-def joint_tables(
-    corpus: Corpus, a: str | None = None, b: str | None = None, **options: Unpack[Options]
-) -> JointTables:
+def joint_tables(corpus: Corpus, a: str | None = None, b: str | None = None, **options: Unpack[Options]) -> JointTables:
     """Counts of each pair of labels, also by VerbNet group, with the information that the schemes share."""
     return analyse(select(corpus, a, b, options))
 

@@ -71,20 +71,15 @@ def narrow(selection: Selection) -> Selection:
         for word in selection.settings.get(kind, default):
             for form in (word, word.lower(), word.capitalize()):  # not "US" or "IT"
                 if kinds.setdefault(form, kind) != kind:
-                    raise RoleAlignError(
-                        f"{word!r} is listed as both animate and inanimate; keep it in one list"
-                    )
-    kinds |= {
-        f"{p} {form}": k for form, k in kinds.items() for word in _PREPOSITIONS for p in (word, word.title())
-    }
+                    raise RoleAlignError(f"{word!r} is listed as both animate and inanimate; keep it in one list")
+    kinds |= {f"{p} {form}": k for form, k in kinds.items() for word in _PREPOSITIONS for p in (word, word.title())}
     text, head = (selection.frame[column].astype(object) for column in ("text", "head"))
     found = text.where(text.notna(), head).map(kinds).astype(pd.CategoricalDtype(_KINDS))
     selection = replace(selection, frame=selection.frame.assign(_animacy=found))
     selection = selection.keep(found.notna(), "not a personal pronoun")
     if selection.frame.empty:
         raise NoDataError(
-            "no argument counted is one of the personal pronouns; in Python, `animate` and `inanimate`"
-            " list others"
+            "no argument counted is one of the personal pronouns; in Python, `animate` and `inanimate` list others"
         )
     return selection
 
@@ -93,19 +88,14 @@ def analyse(selection: Selection, random_state: int) -> Animacy:
     selection = narrow(selection)
     kinds = selection.frame["_animacy"].rename("animacy")
     tables = {
-        name: crosstab(selection.frame[name], kinds).reindex(columns=_KINDS, fill_value=0)
-        for name in selection.schemes
+        name: crosstab(selection.frame[name], kinds).reindex(columns=_KINDS, fill_value=0) for name in selection.schemes
     }
     merged = dict(tables)
     if "verbnet_group" in merged and "groups" not in selection.settings:  # as the paper does
-        merged["verbnet_group"] = (
-            merged["verbnet_group"].rename({"Patient": "PredAttr"}).groupby(level=0).sum()
-        )
+        merged["verbnet_group"] = merged["verbnet_group"].rename({"Patient": "PredAttr"}).groupby(level=0).sum()
     anova = {name: _anova(table.to_numpy()) for name, table in merged.items()}
     independence = {name: _independence(table.to_numpy(), random_state) for name, table in tables.items()}
-    frames = (
-        pd.DataFrame.from_dict(rows, orient="index").rename_axis("scheme") for rows in (anova, independence)
-    )
+    frames = (pd.DataFrame.from_dict(rows, orient="index").rename_axis("scheme") for rows in (anova, independence))
     signature = replace(selection, settings={**selection.settings, "random_state": random_state}).signature
     return Animacy(*signature, tables, *frames)
 

@@ -92,9 +92,7 @@ def order(met: Contests, scheme: str) -> tuple[pd.DataFrame, Any, Any]:
         },
         pd.Index(labels, name="label"),
     )
-    ranks = table[table["outranks"] + table["outranked"] > 0].sort_values(
-        "strength", ascending=False, kind="stable"
-    )
+    ranks = table[table["outranks"] + table["outranked"] > 0].sort_values("strength", ascending=False, kind="stable")
     place = ranks.index.get_indexer(labels)
     return ranks, place[higher], place[lower]
 
@@ -126,9 +124,7 @@ def _strengths(winners: Any, losers: Any, roles: int) -> Any:
     def cost(strength: Any) -> tuple[float, Any]:
         margin = strength[winner] - strength[loser]
         pull = times * special.expit(-margin)
-        gradient = (
-            np.bincount(loser, pull, roles) - np.bincount(winner, pull, roles) + strength / _PRIOR_SD**2
-        )
+        gradient = np.bincount(loser, pull, roles) - np.bincount(winner, pull, roles) + strength / _PRIOR_SD**2
         return -(times * special.log_expit(margin)).sum() + (strength**2).sum() / (2 * _PRIOR_SD**2), gradient
 
     fitted = optimize.minimize(cost, np.zeros(roles), jac=True, method="L-BFGS-B", options={"ftol": 1e-14})

@@ -20,9 +20,7 @@ class Reportable:
         """Write the report as one HTML page that works offline."""
         self._page().write(path)
 
-    def export(
-        self, folder: str | os.PathLike[str], formats: str | Iterable[str] | None = None
-    ) -> list[Path]:
+    def export(self, folder: str | os.PathLike[str], formats: str | Iterable[str] | None = None) -> list[Path]:
         """Write each table (`md`, `tex`, `csv`, `json`) and figure (`svg`, `pdf`) to a file of its own."""
         written: list[Path] = self._page().export(folder, formats)
         return written

@@ -48,9 +48,7 @@ def tally(cell: Any, unit: Any, units: int, *, share: bool = False) -> Tally:
     return Tally(sparse.coo_array((np.ones(len(cell)), (cell, unit)), shape).tocsr(), share)
 
 
-def replicate(
-    tallies: Sequence[Tally], resamples: int, random_state: int, *, show: bool = False
-) -> list[Floats]:
+def replicate(tallies: Sequence[Tally], resamples: int, random_state: int, *, show: bool = False) -> list[Floats]:
     """The array of each tally. All see the same resamples, and only a batch of those is held at a time."""
     units = tallies[0].counts.shape[1]
     parts = [[_statistic(each, np.ones((units, 1))), _leave_one_out(each)] for each in tallies]

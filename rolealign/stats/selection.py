@@ -107,23 +107,18 @@ class Selection:
 def choose(corpus: Corpus, a: str | None, b: str | None) -> tuple[str, ...]:
     """The schemes named. With none named, the corpus's first two, or its only one."""
     if not isinstance(corpus, Corpus):
-        raise RoleAlignError(
-            f"expected a Corpus, not a {type(corpus).__name__}; Corpus.from_frame takes a table"
-        )
+        raise RoleAlignError(f"expected a Corpus, not a {type(corpus).__name__}; Corpus.from_frame takes a table")
     known, named = corpus.schemes, tuple(name for name in (a, b) if name is not None)
     for name in named:
         if name not in known and name in ("propbank", "verbnet", "verbnet_group", "framenet"):
-            raise NoDataError(
-                f"the corpus has no {title(name)} labels; to supply them, add {SUPPLIERS[name]}"
-            )
+            raise NoDataError(f"the corpus has no {title(name)} labels; to supply them, add {SUPPLIERS[name]}")
         if name not in known:
             raise unknown("scheme", name, known)
     if len(set(named)) < len(named):
         raise RoleAlignError(f"both schemes are {a!r}; name two different ones, or only one")
     if not known:
         raise NoDataError(
-            f"the corpus has no role labels; add {SUPPLIERS['propbank']}, or SemLink's token file"
-            " (1.2.2c.okay)"
+            f"the corpus has no role labels; add {SUPPLIERS['propbank']}, or SemLink's token file (1.2.2c.okay)"
         )
     return named or tuple(name for name in known if name != "verbnet_group" or "verbnet" not in known)[:2]
 
@@ -190,9 +185,7 @@ def _settings(options: Options) -> dict[str, Any]:
         elif name == "groups":
             settings[name] = _groups(value)
         else:
-            settings[name] = (
-                list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-            )
+            settings[name] = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
             if name.endswith("sections"):
                 if not all(str(section).isdecimal() for section in settings[name]):
                     raise RoleAlignError(f"{name} must be whole numbers, such as 23 or range(2, 22)")

@@ -40,9 +40,7 @@ class Sets(NamedTuple):
     members: dict[str, list[str]]
 
 
-def role_sets(
-    corpus: Corpus, a: str | None = None, b: str | None = None, **options: Unpack[Options]
-) -> RoleSets:
+def role_sets(corpus: Corpus, a: str | None = None, b: str | None = None, **options: Unpack[Options]) -> RoleSets:
     """A role set is the labels of one proposition's counted arguments; a label that occurs twice is listed
     twice.
     """
@@ -66,8 +64,7 @@ def sets_of(frame: pd.DataFrame, scheme: str, *, ordered: bool = False) -> Sets:
     numbers = [number.setdefault(packed[start:end], len(number)) for start, end in pairwise(bounds.tolist())]
     lists = ([labels[code] for code in np.frombuffer(key, dtype=np.int32)] for key in number)
     members = {
-        ", ".join(repr(role) if {",", "'", '"'} & set(role) else role for role in roles): roles
-        for roles in lists
+        ", ".join(repr(role) if {",", "'", '"'} & set(role) else role for role in roles): roles for roles in lists
     }
     return Sets(pd.Series(pd.Categorical.from_codes(numbers, list(members))), members)
 
@@ -80,9 +77,7 @@ def analyse(selection: Selection) -> RoleSets:
     unordered, ordered, rows = {}, {}, {}
     for name in selection.schemes:
         unordered[name] = _inventory(frame, name, sets[name], ordered=False)
-        ordered[name] = _inventory(
-            placed.frame, name, sets_of(placed.frame, name, ordered=True), ordered=True
-        )
+        ordered[name] = _inventory(placed.frame, name, sets_of(placed.frame, name, ordered=True), ordered=True)
         rows[name] = {
             "propositions": len(clauses),
             "unordered": len(unordered[name]),
@@ -118,7 +113,5 @@ def _inventory(frame: pd.DataFrame, scheme: str, sets: Sets, *, ordered: bool) -
 
 def _correspondence(a: Sets, b: Sets) -> pd.DataFrame:
     table = measures.distribution(a.names, b.names).rename_axis(["a", "b"])[["count"]]
-    shares = {
-        f"share_of_{side}": table["count"] / table.groupby(side)["count"].transform("sum") for side in "ab"
-    }
+    shares = {f"share_of_{side}": table["count"] / table.groupby(side)["count"].transform("sum") for side in "ab"}
     return table.assign(**shares)

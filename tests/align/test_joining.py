@@ -30,7 +30,10 @@ def test_with_fewer_tokens_the_nearest_is_taken_and_one_to_one(tmp_path):
     hosts = [propbank(token, "say", "0:1-ARG0") for token in (2, 12, 22)]
     assert cells(joined(tmp_path, hosts, [semlink(14, "say", "0:1-ARG0=Agent")]), "verbnet") == [None, "Agent", None]
     guests = [semlink(2, "say", "0:1-ARG0=Agent"), semlink(4, "say", "0:1-ARG0=Source")]
-    assert cells(joined(tmp_path, hosts[:1], guests), "verbnet", "layers") == [("Agent", "propbank+semlink"), ("Source", "semlink")]
+    assert cells(joined(tmp_path, hosts[:1], guests), "verbnet", "layers") == [
+        ("Agent", "propbank+semlink"),
+        ("Source", "semlink"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -83,9 +86,15 @@ def test_a_roleset_that_was_not_chosen_is_not_taken_from_another_layer():
 
 def test_gapped_propositions_each_find_their_own(tmp_path):
     hosts = [propbank(2, "rise", "0:1-ARG1 3:1-ARG2"), propbank(2, "rise", "6:1-ARG1 8:1-ARG2")]
-    guests = [semlink(2, "rise", "6:1-ARG1=Theme 8:1-ARG2=Goal"), semlink(2, "rise", "0:1-ARG1=Patient 3:1-ARG2=Extent")]
+    guests = [
+        semlink(2, "rise", "6:1-ARG1=Theme 8:1-ARG2=Goal"),
+        semlink(2, "rise", "0:1-ARG1=Patient 3:1-ARG2=Extent"),
+    ]
     ratings = "Sentence.ID\tPred.Token\tArg\tArg.Pos\tRoleset\tProperty\tResponse\tApplicable\n"
-    ratings += "".join(f"d_0\t2\t{n}\t{at}\trise.01\tvolition\t{r}\tTrue\n" for n, at, r in [(1, "0:1", 1), (2, "3:1", 2), (2, "8:1", 3)])
+    ratings += "".join(
+        f"d_0\t2\t{n}\t{at}\trise.01\tvolition\t{r}\tTrue\n"
+        for n, at, r in [(1, "0:1", 1), (2, "3:1", 2), (2, "8:1", 3)]
+    )
     corpus = joined(tmp_path, hosts, guests).join(*written(tmp_path, c_tsv=ratings))
     assert cells(corpus, "proposition", "verbnet", "spr_volition") == [
         (0, "Patient", 1),
@@ -101,7 +110,10 @@ def test_spr_gives_the_function_only_where_no_tree_does(tmp_path):
     alone = Corpus.read(FORMATS / "prop.txt", *ratings).select(spr_volition=">=0")
     assert cells(alone, "function", "function_source") == [("subject", "spr"), ("other", "spr")]
     corpus = Corpus.read(FORMATS / "prop.txt", FORMATS / "story.mrg", *ratings)
-    assert cells(corpus.select(spr_volition=">=0"), "function", "function_source") == [("subject", "tree"), ("object", "tree")]
+    assert cells(corpus.select(spr_volition=">=0"), "function", "function_source") == [
+        ("subject", "tree"),
+        ("object", "tree"),
+    ]
     assert cells(corpus.findings, "code", "line") == [("function-disagreement", 4)]
 
 
@@ -119,7 +131,9 @@ def test_spr2_lands_on_heads_and_relative_pronouns():
 
 
 def test_an_spr2_phrase_that_is_not_there_stays_alone(tmp_path):
-    corpus = Corpus.read(FORMATS / "up.conllu", *written(tmp_path, a_tsv=text_of("spr2.tsv").replace("\tit\t", "\tthem\t")))
+    corpus = Corpus.read(
+        FORMATS / "up.conllu", *written(tmp_path, a_tsv=text_of("spr2.tsv").replace("\tit\t", "\tthem\t"))
+    )
     assert cells(corpus.select(spr_changes_possession=0), "text", "propbank", "span") == [("them", None, None)]
     assert cells(corpus.findings, "code", "line") == [("argument-unmatched", 5), ("phrase-mismatch", 5)]
 
@@ -127,12 +141,20 @@ def test_an_spr2_phrase_that_is_not_there_stays_alone(tmp_path):
 def test_a_table_joins_as_a_new_scheme():
     corpus = fixture("story.mrg", "prop.txt", "mine.csv")
     assert "macrorole" in corpus.schemes and "salience" not in corpus.schemes
-    assert cells(corpus, "macrorole", "salience")[:5] == [("Actor", 0.75), (None, None), ("Undergoer", 0.5), (None, None), ("Actor", 1.25)]
+    assert cells(corpus, "macrorole", "salience")[:5] == [
+        ("Actor", 0.75),
+        (None, None),
+        ("Undergoer", 0.5),
+        (None, None),
+        ("Actor", 1.25),
+    ]
     assert len(corpus) == 9 and corpus.findings.empty
     assert_same_graph(fixture("story.mrg", "prop.txt").join(FORMATS / "mine.csv"), corpus)
 
 
-@pytest.mark.parametrize("key", [{"pointer": "3:1"}, {"span": "3"}, {"head": "her"}, {"text": "her"}, {"propbank": "A2"}])
+@pytest.mark.parametrize(
+    "key", [{"pointer": "3:1"}, {"span": "3"}, {"head": "her"}, {"text": "her"}, {"propbank": "A2"}]
+)
 def test_a_table_names_an_argument_in_any_of_five_ways(key):
     row = {"document": "story", "sentence": 0, "predicate": 2, "mine": "X", **key}
     corpus = fixture("story.mrg", "prop.txt").join(pd.DataFrame([row]))

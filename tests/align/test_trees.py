@@ -49,7 +49,9 @@ def test_chains_splits_and_traces(tree, token, pointer, expected, tmp_path):
     assert cells(resolved(tmp_path, tree, token, pointer), "text", "head", "function") == [expected]
 
 
-@pytest.mark.parametrize(("token", "pointer"), [(2, "9:0"), (2, "0:4"), (2, "0:9"), (2, "0:1*9:1"), (9, "0:1"), (1, "0:1")])
+@pytest.mark.parametrize(
+    ("token", "pointer"), [(2, "9:0"), (2, "0:4"), (2, "0:9"), (2, "0:1*9:1"), (9, "0:1"), (1, "0:1")]
+)
 def test_a_pointer_outside_its_tree_is_a_finding_and_never_the_root(token, pointer, tmp_path):
     files = written(tmp_path, a_mrg=f"( {SPLIT})", a_prop=f"a.mrg 0 {token} gold come.01 ----- {pointer}-ARG1")
     corpus = quietly(Corpus.read, *files)
@@ -70,7 +72,9 @@ def test_an_ontonotes_pointer_is_resolved_on_an_ontonotes_tree_only(tmp_path):
 
 def conversion(*sentences):
     lines = (
-        "".join(f"{n}\t{form}\t_\t_\t_\t_\t{head}\t{relation}\t_\t_\n" for n, (form, head, relation) in enumerate(words, 1))
+        "".join(
+            f"{n}\t{form}\t_\t_\t_\t_\t{head}\t{relation}\t_\t_\n" for n, (form, head, relation) in enumerate(words, 1)
+        )
         for words in ([word.split("/") for word in sentence.split()] for sentence in sentences)
     )
     return "\n".join(lines)
@@ -87,6 +91,8 @@ def test_a_conversion_is_matched_by_its_words_and_supplies_deprel(tmp_path):
     assert cells(corpus, "function") == cells(fixture("story.mrg", "prop.txt"), "function")
     assert cells(corpus.select(sentence=[0, 1]), "function_source") == ["dependencies"] * 3 + ["tree"] * 2
     assert cells(corpus.findings, "code", "line") == [("sentence-unmatched", 9)]
+    later = fixture("story.mrg", "prop.txt").join(tmp_path / "other.conllu")
+    assert_same_graph(later, corpus, tables=["arguments"])
 
 
 def test_a_skeleton_takes_words_from_a_treebank_and_differences_are_aligned(tmp_path):

@@ -31,8 +31,7 @@ class Resources:
         for roleset, classes in entries.items():
             for name, roles in classes.items():
                 lines += [
-                    f'<predicate lemma="{roleset.split(".")[0]}">'
-                    f'<argmap pb-roleset="{roleset}" vn-class="{name}">',
+                    f'<predicate lemma="{roleset.split(".")[0]}"><argmap pb-roleset="{roleset}" vn-class="{name}">',
                     *(f'<role pb-arg="{n}" vn-theta="{role}"/>' for n, role in _roles(roles)),
                     "</argmap></predicate>",
                 ]
@@ -40,10 +39,7 @@ class Resources:
 
     def json(self, entries):
         content = {
-            roleset: {
-                name: {f"ARG{n}": role.lower() for n, role in _roles(roles)}
-                for name, roles in classes.items()
-            }
+            roleset: {name: {f"ARG{n}": role.lower() for n, role in _roles(roles)} for name, roles in classes.items()}
             for roleset, classes in entries.items()
         }
         return self._write("map.json", json.dumps(content, indent=1))
@@ -56,9 +52,7 @@ class Resources:
         for name, (members, roles) in classes.items():
             listed = "".join(f'<MEMBER name="{lemma}" {mark}/>' for lemma in members.split())
             themes = "".join(f'<THEMROLE type="{role}"/>' for role in roles.split())
-            text = (
-                f'<VNCLASS ID="{name}"><MEMBERS>{listed}</MEMBERS><THEMROLES>{themes}</THEMROLES></VNCLASS>'
-            )
+            text = f'<VNCLASS ID="{name}"><MEMBERS>{listed}</MEMBERS><THEMROLES>{themes}</THEMROLES></VNCLASS>'
             (folder / f"{name}.xml").write_text(text, encoding="utf-8")
         return folder
 
@@ -66,9 +60,7 @@ class Resources:
         """From {roleset: [the description of ARG0, of ARG1, …]}; a pair adds the XML inside the role."""
         lines = []
         for roleset, roles in rolesets.items():
-            lines.append(
-                f'<predicate lemma="{predicate or roleset.split(".")[0]}"><roleset id="{roleset}"><roles>'
-            )
+            lines.append(f'<predicate lemma="{predicate or roleset.split(".")[0]}"><roleset id="{roleset}"><roles>')
             for n, role in enumerate(roles):
                 text, links = (role, "") if isinstance(role, str) else role
                 lines.append(f'<role n="{n}" descr="{text}">{links}</role>')

@@ -20,9 +20,7 @@ def test_convert_writes_and_ends_with_a_summary(run, typemap):
     done = run("convert", "in.csv", typemap, "--to", "verbnet", "-o", "out.jsonl")
     assert cells(Corpus.read("out.jsonl"), "verbnet") == ["Agent", "Topic", None, None]
     assert done.stdout.split()[-7:] == ["labelled", "adjunct", "1", "25.0%", "ambiguous", "1", "25.0%"]
-    result = json.loads(
-        run("convert", "in.csv", typemap, "--to", "verbnet", "--policy", "first", "--json").stdout
-    )
+    result = json.loads(run("convert", "in.csv", typemap, "--to", "verbnet", "--policy", "first", "--json").stdout)
     assert (result["sources"], result["maps"], result["reasons"]) == (
         {"mapped": 2, "annotated": 1},
         {"semlink-xml": 2},
@@ -52,9 +50,7 @@ def test_an_input_is_replaced_only_when_asked(run, typemap, name):
 
 def test_training_abstaining_and_scoring(run, typemap):
     trained = ("convert", "in.csv", typemap, "--to", "verbnet", "--policy", "predict", "--train", "sample")
-    assert (
-        json.loads(run(*trained, "--min-confidence", "1", "--json").stdout)["reasons"]["low confidence"] == 2
-    )
+    assert json.loads(run(*trained, "--min-confidence", "1", "--json").stdout)["reasons"]["low confidence"] == 2
     scoring = ("convert", "in.csv", typemap, "--to", "verbnet", "--score")
     assert json.loads(run(*scoring, "--json").stdout)["confusion"] == {"Topic": {"Theme": 1}}
     assert "0.00%" in run(*scoring).stdout

@@ -66,9 +66,7 @@ def test_universal_propositions_get_roles_that_conllu_reads(data, tmp_path):
 def test_audit_finds_the_classes_that_a_plain_check_misses_in_verbnet(data):
     typemap, verbnet = data / "semlink-2" / "pb-vn2.json", data / "verbnet" / "verbnet-3.4.zip"
     with zipfile.ZipFile(verbnet) as archive:
-        roots = [
-            ElementTree.fromstring(archive.read(name)) for name in archive.namelist() if name.endswith(".xml")
-        ]
+        roots = [ElementTree.fromstring(archive.read(name)) for name in archive.namelist() if name.endswith(".xml")]
     classes = {node.get("ID").partition("-")[2] for root in roots for node in root.iter() if node.get("ID")}
     entries = json.loads(typemap.read_text("utf-8"))
     plain = {(roleset, name) for roleset, named in entries.items() for name in named if name not in classes}

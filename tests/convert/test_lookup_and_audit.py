@@ -7,9 +7,7 @@ from rolealign import Corpus, RoleAlignError
 def test_lookup_needs_only_maps(make, typemap):
     other = make.json({"hand.01": {"11.1": "2=Destination"}})
     corpus = Corpus.read(typemap, other, *make.framenet("hand", "13.1", "Giving", "Recipient=Receiver"))
-    assert cells(
-        corpus.lookup("hand.01 A2"), "scheme", "label", "within", "source", "file", "line", "count"
-    ) == [
+    assert cells(corpus.lookup("hand.01 A2"), "scheme", "label", "within", "source", "file", "line", "count") == [
         ("verbnet", "Recipient", "13.1", "semlink-xml", "map.xml", 5, None),
         ("verbnet", "Destination", "11.1", "semlink-2", "map.json", 2, None),
         ("framenet", "Receiver", "Giving", "semlink-xml", "elements.xml", 1, None),
@@ -107,9 +105,7 @@ def test_faults_of_annotations(make, line, codes):
 def test_a_link_is_held_to_its_own_version_when_that_is_loaded(make):
     typemap, newer = make.json(GOOD), make.verbnet({"give-13.1.1": ("hand", "Agent Theme")}, "3.4")
     assert Corpus.read(typemap, newer).audit().counts["missing-class"] == 1
-    assert (
-        Corpus.read(typemap, newer, make.verbnet({"give-13.1": ("hand", "Agent Theme")})).audit().rows.empty
-    )
+    assert Corpus.read(typemap, newer, make.verbnet({"give-13.1": ("hand", "Agent Theme")})).audit().rows.empty
 
 
 def test_a_check_that_cannot_run_is_not_counted_as_passed(make, typemap):

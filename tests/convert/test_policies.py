@@ -19,9 +19,7 @@ def test_every_argument_is_explained(make, typemap):
         "hand.01 ARG1=Topic",
     ]
     converted = make.corpus(lines, typemap).convert("verbnet")
-    assert cells(
-        converted, "verbnet", "verbnet_source", "verbnet_map", "verbnet_candidates", "verbnet_reason"
-    ) == [
+    assert cells(converted, "verbnet", "verbnet_source", "verbnet_map", "verbnet_candidates", "verbnet_reason") == [
         ("Agent", "mapped", "semlink-xml", "Agent", None),
         (None, None, None, None, "role unmapped"),
         (None, None, None, None, "adjunct"),
@@ -100,13 +98,9 @@ def test_maps_are_consulted_in_order_and_later_ones_fill_gaps(make):
 
 
 def test_frequent_follows_the_examples_then_the_maps(make, typemap):
-    train = make.corpus(
-        ["crack.01@23.2 ARG1=Theme ARG2=Source"] * 9 + ["crack.01@45.1 ARG0=Agent ARG1=Patient"] * 4
-    )
+    train = make.corpus(["crack.01@23.2 ARG1=Theme ARG2=Source"] * 9 + ["crack.01@45.1 ARG0=Agent ARG1=Patient"] * 4)
     corpus = make.corpus(["crack.01 ARG1", "crack.01 ARG0 ARG1", "hand.01 ARG2", "doze.01 ARG0"], typemap)
-    assert cells(
-        corpus.convert(policy="frequent", train=train), "verbnet_class", "verbnet", "verbnet_map"
-    ) == [
+    assert cells(corpus.convert(policy="frequent", train=train), "verbnet_class", "verbnet", "verbnet_map") == [
         ("23.2", "Theme", "train"),
         ("45.1", "Agent", "train"),
         ("45.1", "Patient", "train"),
@@ -154,14 +148,10 @@ def test_groups_come_with_the_reason_of_their_role(make, typemap):
 
 def test_framenet_through_verbnet_and_through_the_frames(make, typemap):
     onward = make.framenet("hand", "13.1", "Giving", "Agent=Donor Theme=Theme")
-    link = (
-        '<rolelinks><rolelink class="Sleep" resource="FrameNet" version="1.7">sleeper</rolelink></rolelinks>'
-    )
+    link = '<rolelinks><rolelink class="Sleep" resource="FrameNet" version="1.7">sleeper</rolelink></rolelinks>'
     frames = make.frames({"doze.01": [("dozer", link)]})
     corpus = make.corpus(["hand.01 ARG0 ARG2", "hand@13.1 =Theme", "doze.01 ARG0"], typemap, frames, *onward)
-    assert cells(
-        corpus.convert("framenet"), "framenet_frame", "framenet", "framenet_map", "framenet_reason"
-    ) == [
+    assert cells(corpus.convert("framenet"), "framenet_frame", "framenet", "framenet_map", "framenet_reason") == [
         ("Giving", "Donor", "semlink-xml", None),
         ("Giving", None, None, "role unmapped"),
         ("Giving", "Theme", "semlink-xml", None),
@@ -176,18 +166,13 @@ ROLES = st.lists(st.sampled_from(["Agent", "Theme", "Goal", "Source", None]), mi
 @given(st.lists(ROLES, min_size=1, max_size=3))
 def test_the_roles_of_a_proposition_always_come_from_one_class(make, classes):
     written = {
-        str(k): " ".join(f"{n}={role}" for n, role in enumerate(roles) if role)
-        for k, roles in enumerate(classes)
+        str(k): " ".join(f"{n}={role}" for n, role in enumerate(roles) if role) for k, roles in enumerate(classes)
     }
-    corpus = make.corpus(
-        ["spin.01 ARG0 ARG1 ARG2"], make.xml({"spin.01": written, "doze.01": {"9": "0=Agent"}})
-    )
+    corpus = make.corpus(["spin.01 ARG0 ARG1 ARG2"], make.xml({"spin.01": written, "doze.01": {"9": "0=Agent"}}))
     for policy in ("unique", "first"):
         found = cells(corpus.convert(policy=policy), "verbnet", "verbnet_reason")
         assert all((role is None) != (reason is None) for role, reason in found)
-        assert any(
-            all(role in (None, own) for (role, _), own in zip(found, roles, strict=True)) for roles in classes
-        )
+        assert any(all(role in (None, own) for (role, _), own in zip(found, roles, strict=True)) for roles in classes)
 
 
 @pytest.mark.parametrize(
@@ -227,8 +212,6 @@ def test_only_predict_imports_the_numerical_libraries():
         "import sys, rolealign.cli; from rolealign import Corpus; c = Corpus.load('sample');"
         "c.convert(policy='frequent', train=c); c.audit(); print({'scipy', 'sklearn'} & set(sys.modules))"
     )
-    warm = (
-        "from rolealign import Corpus; Corpus.load('sample')"  # reading trees brings nltk, and with it scipy
-    )
+    warm = "from rolealign import Corpus; Corpus.load('sample')"  # reading trees brings nltk, and with it scipy
     subprocess.run([sys.executable, "-c", warm], check=True)
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -39,9 +39,7 @@ def test_confidence_recovers_planted_probabilities(planted):
 
 def test_predict_labels_every_numbered_argument_and_marks_its_guesses(make, typemap):
     train = make.corpus(["crack.01@45.1 ARG0=Agent ARG1=Patient"] * 20)
-    corpus = make.corpus(
-        ["crack.01 ARG1", "hand.01 ARG2", "doze.01 ARG0 ARG1 ARGM-TMP", "doze ARG0"], typemap
-    )
+    corpus = make.corpus(["crack.01 ARG1", "hand.01 ARG2", "doze.01 ARG0 ARG1 ARGM-TMP", "doze ARG0"], typemap)
     converted = corpus.convert(policy="predict", train=train)
     assert cells(converted, "verbnet_source", "verbnet_map") == [
         ("mapped", "train"),
@@ -58,9 +56,7 @@ def test_predict_labels_every_numbered_argument_and_marks_its_guesses(make, type
 
 
 def test_confidence_follows_how_often_the_examples_agree(make):
-    train = make.corpus(
-        ["spin.01@1 ARG1=Theme"] * 70 + ["spin.01@2 ARG1=Patient"] * 30 + ["doze.01 ARG1=Theme"]
-    )
+    train = make.corpus(["spin.01@1 ARG1=Theme"] * 70 + ["spin.01@2 ARG1=Patient"] * 30 + ["doze.01 ARG1=Theme"])
     converted = make.corpus(["spin.01 ARG1", "spin.01@2 ARG1"]).convert(policy="predict", train=train)
     assert cells(converted, "verbnet") == ["Theme", "Patient"]
     assert cells(converted, "verbnet_confidence") == pytest.approx([0.7, 1], abs=0.05)
@@ -78,9 +74,7 @@ def test_each_map_earns_its_own_trust(make):
 
 def test_prepositions_tell_unseen_roles_apart(make):
     roles = {"to": "Goal", "from": "Source"}
-    lines = [
-        f"verb{'abcdefghij'[n // 2]}{'xy'[n % 2]}.01 ARG2={list(roles.values())[n % 2]}" for n in range(20)
-    ]
+    lines = [f"verb{'abcdefghij'[n // 2]}{'xy'[n % 2]}.01 ARG2={list(roles.values())[n % 2]}" for n in range(20)]
 
     def marked(corpus):
         return corpus.from_frame(corpus.to_frame().assign(preposition=list(roles) * (len(corpus) // 2)))

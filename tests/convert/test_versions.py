@@ -38,9 +38,7 @@ def test_spellings_follow_the_annotations_before_verbnet(make):
 
 def test_one_version_needs_no_notice_and_notices_do_not_pile_up(make):
     files = make.json({"hand.01": {"13.1": "0=Agent"}}), make.xml({"doze.01": {"40.4": "0=Agent"}})
-    corpus = make.corpus(
-        ["hand.01 ARG0", "doze.01 ARG0"], *files, make.verbnet({"give-13.1": ("hand", "Agent")})
-    )
+    corpus = make.corpus(["hand.01 ARG0", "doze.01 ARG0"], *files, make.verbnet({"give-13.1": ("hand", "Agent")}))
     twice = corpus.convert().convert(policy="first")
     assert len(twice.provenance.notices) == 1 and "1 from semlink-xml (VerbNet 3.2)" in notices(twice)
     assert twice.convert(maps=["semlink-2"]).provenance.notices == ()
@@ -57,9 +55,7 @@ def test_links_for_the_loaded_verbnet_come_first(make):
     links = f"<rolelinks>{link.format('3.4', 'eventuality')}{link.format('3.3', 'theme')}</rolelinks>"
     corpus = make.corpus(["start.01 ARG0"], make.frames({"start.01": [("what starts", links)]}))
     assert cells(corpus.convert(), "verbnet") == ["Eventuality"]
-    assert cells(corpus.join(make.verbnet({"begin-55.1": ("start", "Theme")})).convert(), "verbnet") == [
-        "Theme"
-    ]
+    assert cells(corpus.join(make.verbnet({"begin-55.1": ("start", "Theme")})).convert(), "verbnet") == ["Theme"]
 
 
 def test_a_particle_verb_is_found_under_either_id_unless_both_exist(make):
@@ -70,17 +66,13 @@ def test_a_particle_verb_is_found_under_either_id_unless_both_exist(make):
 
 
 def test_a_misspelt_role_is_not_used(make):
-    converted = make.corpus(
-        ["hand.01 ARG0 ARG1"], make.xml({"hand.01": {"13.1": "0=Agent 1=Thmee"}})
-    ).convert()
+    converted = make.corpus(["hand.01 ARG0 ARG1"], make.xml({"hand.01": {"13.1": "0=Agent 1=Thmee"}})).convert()
     assert cells(converted, "verbnet") == ["Agent", None]
     assert "no VerbNet role were not used (1)" in notices(converted)
 
 
 def test_old_names_in_annotations_are_kept_announced_and_scored_as_the_new(make):
-    corpus = make.corpus(
-        ["blend.01 ARG1=Patient1 ARG2"], make.xml({"blend.01": {"22.1": "1=Patient 2=Co-Patient"}})
-    )
+    corpus = make.corpus(["blend.01 ARG1=Patient1 ARG2"], make.xml({"blend.01": {"22.1": "1=Patient 2=Co-Patient"}}))
     assert cells(corpus.convert(), "verbnet") == ["Patient1", "Co-Patient"]
     assert "2.1's names (Patient1)" in notices(corpus.convert())
     assert corpus.score_conversion().accuracy == 1

@@ -177,7 +177,7 @@ def test_input_past_a_limit_is_refused_under_a_cap_on_memory_and_time(limit, tmp
 
 def mutated(content, generator):
     """A few small edits of the kinds that break parsers: cuts, repeats, and the formats' own punctuation."""
-    pieces = [*(bytes([c]) for c in b"\t\n ()*:;,|-_.=#\"0179\xff\0"), b"999999999999", "²".encode(), b"\n\n", b""]
+    pieces = [*(bytes([c]) for c in b'\t\n ()*:;,|-_.=#"0179\xff\0'), b"999999999999", "²".encode(), b"\n\n", b""]
     for _ in range(generator.randint(1, 3)):
         start = generator.randrange(len(content) + 1)
         end = start + generator.choice([0, 1, 1, 2, 8, 40])
@@ -193,7 +193,9 @@ BESIDE |= dict.fromkeys(["semlink.okay", "spr1.tsv", "mine.csv"], "prop.txt")
 def fuzz(name, seeds, folder):
     source = FORMATS / name
     if not source.exists():
-        quietly(fixture("story.mrg", "prop.txt", "semlink.okay", "spr1.tsv", "up.conllu").write, source := folder / name)
+        quietly(
+            fixture("story.mrg", "prop.txt", "semlink.okay", "spr1.tsv", "up.conllu").write, source := folder / name
+        )
     content = source.read_bytes()
     for seed in seeds:
         generator = random.Random(f"{name} {seed}")

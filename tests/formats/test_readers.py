@@ -27,7 +27,9 @@ def test_trees_keep_traces_but_words_do_not():
 
 
 def test_propbank_one():
-    assert cells(fixture("prop.txt").select(sentence=[1, 2]), "lemma", "roleset", "voice", "propbank", "preposition") == [
+    assert cells(
+        fixture("prop.txt").select(sentence=[1, 2]), "lemma", "roleset", "voice", "propbank", "preposition"
+    ) == [
         ("eat", "eat.01", "passive", "ARG1", None),
         ("eat", "eat.01", "passive", "ARG0", "by"),
         ("try", None, "active", "ARG0", None),
@@ -120,7 +122,11 @@ def test_conll_2005_whole_and_with_its_props_columns_alone(tmp_path):
 
 
 def test_a_continuation_joins_the_span_and_a_lone_one_is_reported(tmp_path):
-    rows = ["1 We _ _ _ _ 4 nsubj _ _ _ ARG1", "2 she _ _ _ _ 3 nsubj _ _ _ ARG0", "3 said say _ _ _ 4 parataxis _ _ say.01 V"]
+    rows = [
+        "1 We _ _ _ _ 4 nsubj _ _ _ ARG1",
+        "2 she _ _ _ _ 3 nsubj _ _ _ ARG0",
+        "3 said say _ _ _ 4 parataxis _ _ say.01 V",
+    ]
     rows += ["4 won _ _ _ _ 0 root _ _ _ C-ARG1", "5 there _ _ _ _ 3 advmod _ _ _ R-ARGM-LOC"]
     corpus = Corpus.read(*written(tmp_path, a_conllu="\n".join(rows)))
     assert cells(corpus, "propbank", "text") == [("ARG1", "We won"), ("ARG0", "she"), ("ARGM-LOC", "there")]
@@ -186,7 +192,9 @@ def test_containers_read_as_their_files(kind, tmp_path):
     names = ("story.mrg", "prop.txt")
     for name in names:
         content = (FORMATS / name).read_bytes()
-        (folder / f"{name}.gz").write_bytes(gzip.compress(content)) if kind == "gz" else shutil.copy(FORMATS / name, folder)
+        (folder / f"{name}.gz").write_bytes(gzip.compress(content)) if kind == "gz" else shutil.copy(
+            FORMATS / name, folder
+        )
     (folder / "README").write_text("Some notes.")
     shutil.copy(FORMATS / "story.mrg", folder / "story.mrg~")
     corpus = Corpus.read(folder if kind in ("folder", "gz") else shutil.make_archive(tmp_path / "a", kind, folder))

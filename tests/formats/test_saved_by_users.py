@@ -48,7 +48,9 @@ def decimal_comma(cell):
 EDITS = {
     "as it is": lambda rows: rows,
     "decimal commas": lambda rows: [[decimal_comma(cell) for cell in row] for row in rows],
-    "TRUE": lambda rows: [[cell.upper() if cell.lower() in ("true", "false") else cell for cell in row] for row in rows],
+    "TRUE": lambda rows: [
+        [cell.upper() if cell.lower() in ("true", "false") else cell for cell in row] for row in rows
+    ],
     "header case": lambda rows: [[f" {name.upper()} " for name in rows[0]], *rows[1:]],
     "title": lambda rows: [["Ratings, spring; lemma", *[""] * (len(rows[0]) - 1)], [], *rows],
     "empty rows": lambda rows: [row for full in rows for row in (full, [""] * len(full), [])],
@@ -68,3 +70,10 @@ def test_tables_from_a_spreadsheet(name, delimiter, edit, tmp_path):
     corpus = read_as(name, saved.getvalue().encode(), tmp_path)
     assert_same_graph(corpus, fixture(name))
     assert corpus.findings.empty
+
+
+@pytest.mark.parametrize("slip", ["actor", "Actor.", "Ａctor"])
+def test_labels_that_look_like_one_are_reported(slip, tmp_path):
+    corpus = read_as("mine.csv", text_of("mine.csv").replace("Zoë,Actor", f"Zoë,{slip}").encode(), tmp_path)
+    assert cells(corpus, "macrorole") == ["Actor", "Undergoer", slip]
+    assert cells(corpus.findings, "code", "line") == [("similar-labels", 4)]

@@ -14,7 +14,11 @@ ROLESETS = st.sampled_from(["give.01", "give_up.07", "co-own.02", "try.XX", "mak
 ROLES = st.sampled_from(["", "=Agent", "=Co-Theme;Part_1", "=Topic;Message/Topic"])
 FORMS = st.sampled_from(["cat", "Zoë", "#", "=1+1", '"', "<b>&_%", "a|b", "7", "Y", "1;2"])
 NODES = st.builds("{}:{}".format, st.integers(0, 30), st.integers(0, 3))
-POINTERS = st.builds(lambda first, rest: first + "".join(map("".join, rest)), NODES, st.lists(st.tuples(st.sampled_from("*,;"), NODES), max_size=2))
+POINTERS = st.builds(
+    lambda first, rest: first + "".join(map("".join, rest)),
+    NODES,
+    st.lists(st.tuples(st.sampled_from("*,;"), NODES), max_size=2),
+)
 
 
 @st.composite
@@ -22,11 +26,19 @@ def pointer_lines(draw, semlink):
     lines = []
     for _ in range(draw(st.integers(1, 5))):
         roleset, token = draw(ROLESETS), draw(st.integers(0, 3))
-        items = [f"{draw(POINTERS)}-{label}{draw(ROLES) if semlink else ''}" for label in draw(st.lists(LABELS, max_size=4))]
+        items = [
+            f"{draw(POINTERS)}-{label}{draw(ROLES) if semlink else ''}" for label in draw(st.lists(LABELS, max_size=4))
+        ]
         items += [f"{token}:0-rel", *draw(st.sampled_from([[], ["1:1*2:1-LINK-SLC"]]))]
-        fields = f"{roleset.split('.')[0]}-v 13.1-1 {draw(st.sampled_from(['NF', 'Giving']))} {roleset} null" if semlink else roleset
+        fields = (
+            f"{roleset.split('.')[0]}-v 13.1-1 {draw(st.sampled_from(['NF', 'Giving']))} {roleset} null"
+            if semlink
+            else roleset
+        )
         start = f"{draw(st.sampled_from(['a/doc_1.mrg', 'doc_2.parse']))} {draw(st.integers(0, 2))} {token} gold"
-        lines.append(f"{start} {fields} {draw(st.sampled_from(['-----', 'pp--p']))} {' '.join(draw(st.permutations(items)))}")
+        lines.append(
+            f"{start} {fields} {draw(st.sampled_from(['-----', 'pp--p']))} {' '.join(draw(st.permutations(items)))}"
+        )
     return "\n".join(lines)
 
 
@@ -42,11 +54,27 @@ def dependency_file(draw, layout):
             form, head = draw(FORMS), draw(st.integers(min(1, word - 1), word - 1))
             relation = draw(st.sampled_from(["nsubj", "obj", "conj", "xcomp", "cop", "acl", "punct"]))
             roleset = draw(ROLESETS) if word in predicates else "_"
-            roles = [draw(st.one_of(st.just("_"), LABELS, st.sampled_from(["C-ARG1", "R-ARG0", "C-V"]))) for _ in predicates]
+            roles = [
+                draw(st.one_of(st.just("_"), LABELS, st.sampled_from(["C-ARG1", "R-ARG0", "C-V"]))) for _ in predicates
+            ]
             if layout == "up":
                 row = [word, form, "lemma", "VERB", "VB", "_", head, relation, "_", "Note=x"]
             else:
-                row = [word, form, "lemma", "guess", "VB", "NN", "_", "_", head, 0, relation, "dep", "_Y"[word in predicates]]
+                row = [
+                    word,
+                    form,
+                    "lemma",
+                    "guess",
+                    "VB",
+                    "NN",
+                    "_",
+                    "_",
+                    head,
+                    0,
+                    relation,
+                    "dep",
+                    "_Y"[word in predicates],
+                ]
             rows.append("\t".join(map(str, [*row, roleset, *roles])))
         sentences.append("\n".join(rows) + "\n\n")
     return "".join(sentences)
@@ -121,7 +149,11 @@ def test_comments_and_other_columns_survive_for_the_conllu_library(tmp_path):
     fixture("plus.conllup").write(tmp_path / "a.conllup")
     first = conllu.parse((tmp_path / "a.conllup").read_text(encoding="utf-8"))[0]
     assert first.metadata["checked"] == "twice"
-    assert (first[1]["my:note"], first[2]["pb:args"], first[2]["pb:spans"]) == ("sly", "ARG0:2|ARG1:4", "ARG0:1-2|ARG1:4")
+    assert (first[1]["my:note"], first[2]["pb:args"], first[2]["pb:spans"]) == (
+        "sly",
+        "ARG0:2|ARG1:4",
+        "ARG0:1-2|ARG1:4",
+    )
 
 
 def test_a_selection_keeps_its_sentence_numbers(tmp_path):

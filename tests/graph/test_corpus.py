@@ -102,7 +102,11 @@ def test_a_scheme_from_a_mapping_a_function_or_a_series(story):
     for corpus in ways:
         assert cells(corpus, "mine") == ["A" if label == "ARG0" else None for label in frame["propbank"]]
         assert corpus.schemes[-1] == "mine"
-    for name, given_labels, source in [("lemma", {"ARG0": "A"}, "propbank"), ("x", ["A"], None), ("x", {"a": "b"}, "propbank")]:
+    for name, given_labels, source in [
+        ("lemma", {"ARG0": "A"}, "propbank"),
+        ("x", ["A"], None),
+        ("x", {"a": "b"}, "propbank"),
+    ]:
         with pytest.raises(RoleAlignError):
             story.add_scheme(name, given_labels, source=source)
 
@@ -113,17 +117,26 @@ def test_from_frame_is_the_inverse_of_to_frame(story):
 
 
 def test_a_frame_needs_no_keys():
-    corpus = Corpus.from_frame(pd.DataFrame({"Lemma": ["a", "a"], "propbank": ["A3-from", "AM-TMP"], "Mine": ["x", "y"]}))
-    assert cells(corpus, "proposition", "propbank", "preposition", "Mine") == [(0, "ARG3", "from", "x"), (1, "ARGM-TMP", None, "y")]
+    corpus = Corpus.from_frame(
+        pd.DataFrame({"Lemma": ["a", "a"], "propbank": ["A3-from", "AM-TMP"], "Mine": ["x", "y"]})
+    )
+    assert cells(corpus, "proposition", "propbank", "preposition", "Mine") == [
+        (0, "ARG3", "from", "x"),
+        (1, "ARGM-TMP", None, "y"),
+    ]
 
 
-@pytest.mark.parametrize("keys", [("document",), ("sentence",), ("predicate",), ("proposition",), ("document", "proposition")])
+@pytest.mark.parametrize(
+    "keys", [("document",), ("sentence",), ("predicate",), ("proposition",), ("document", "proposition")]
+)
 def test_any_part_of_the_keys_will_do_and_rows_keep_their_order(keys):
     frame = pd.DataFrame({"propbank": ["ARG1", "ARG0"], **dict.fromkeys(keys, 1)})
     assert cells(Corpus.from_frame(frame), "propbank") == ["ARG1", "ARG0"]
 
 
-JUDGMENTS = st.lists(st.lists(st.tuples(st.integers(1, 5), st.booleans()), min_size=1, max_size=4), min_size=1, max_size=12)
+JUDGMENTS = st.lists(
+    st.lists(st.tuples(st.integers(1, 5), st.booleans()), min_size=1, max_size=4), min_size=1, max_size=12
+)
 
 
 @settings(max_examples=15)
@@ -146,7 +159,9 @@ def test_aggregation_against_plain_python(tmp_path_factory, judged, how):
 def test_aggregation_can_leave_pilots_and_protocols_out():
     corpus = fixture("spr2.tsv")
     assert cells(corpus.aggregate_judgments(pilots=False), "spr_volition")[0] == 4
-    assert corpus.aggregate_judgments(protocols=["spr1"]).to_frame().filter(like="spr_").count().to_dict() == {"spr_volition": 1}
+    assert corpus.aggregate_judgments(protocols=["spr1"]).to_frame().filter(like="spr_").count().to_dict() == {
+        "spr_volition": 1
+    }
     assert_same_graph(corpus.aggregate_judgments("min").aggregate_judgments(), corpus)
 
 
@@ -175,5 +190,7 @@ def test_every_finding_code_is_declared_and_documented():
     root = Path(__file__).parents[2]
     documented = re.findall(r"^\| `([a-z0-9-]+)` \|", (root / "docs" / "findings.md").read_text(encoding="utf-8"), re.M)
     assert documented == [*findings.DAMAGE, *findings.NOTES]
-    sources = "".join(p.read_text(encoding="utf-8") for f in ("formats", "align") for p in (root / "rolealign" / f).glob("*.py"))
+    sources = "".join(
+        p.read_text(encoding="utf-8") for f in ("formats", "align") for p in (root / "rolealign" / f).glob("*.py")
+    )
     assert set(re.findall(r'report\(\s*"([a-z0-9-]+)"', sources)) <= set(documented)

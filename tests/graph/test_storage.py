@@ -27,7 +27,9 @@ def test_save_and_open_keep_everything(sample, tmp_path):
 @pytest.mark.parametrize("version", range(1, storage.FORMAT_VERSION + 1))
 def test_a_corpus_of_every_format_version_opens_whole(version):
     corpus = Corpus.open(STORED / f"corpus-v{version}.rolealign")
-    assert cells(corpus.select(document="story"), "text", "propbank", "verbnet", "macrorole", "salience", "spr_volition")[:3] == [
+    assert cells(
+        corpus.select(document="story"), "text", "propbank", "verbnet", "macrorole", "salience", "spr_volition"
+    )[:3] == [
         ("The cook", "ARG0", "Agent", "Actor", 0.75, 5),
         ("her", "ARG2", "Recipient", None, None, None),
         ("a pie", "ARG1", "Theme", "Undergoer", 0.5, 0),
@@ -76,7 +78,9 @@ def test_duckdb_queries_the_saved_tables(sample, tmp_path):
     shutil.unpack_archive(tmp_path / "a.zip", tmp_path)
     query = """select lemma, count(*) from read_parquet($1) a
                join read_parquet($2, file_row_number = true) p on a.proposition = p.file_row_number group by lemma"""
-    counts = duckdb.execute(query, [str(tmp_path / f"{name}.parquet") for name in ("arguments", "propositions")]).fetchall()
+    counts = duckdb.execute(
+        query, [str(tmp_path / f"{name}.parquet") for name in ("arguments", "propositions")]
+    ).fetchall()
     assert dict(counts) == sample.to_frame()["lemma"].value_counts().to_dict()
 
 

@@ -35,9 +35,7 @@ def draw(n_verbs=40, clauses_per_verb=15, seed=0):
     mixture leans that way.
     """
     rng = np.random.default_rng(seed)
-    mixtures = np.stack([rng.dirichlet(a, n_verbs) for a in ([1, 0.3, 0.1], [0.1, 0.4, 0.8])], 1).reshape(
-        -1, 3
-    )
+    mixtures = np.stack([rng.dirichlet(a, n_verbs) for a in ([1, 0.3, 0.1], [0.1, 0.4, 0.8])], 1).reshape(-1, 3)
     rows = []
     for clause in range(n_verbs * clauses_per_verb):
         verb = clause % n_verbs

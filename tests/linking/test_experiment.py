@@ -21,9 +21,7 @@ def experiment(small):
 def test_scores_are_scikit_learns_means_over_folds(experiment):
     result = experiment.evaluate("spr")
     by_fold = [
-        precision_recall_fscore_support(fold["true"], fold["predicted"], labels=["subject", "non-subject"])[
-            :3
-        ]
+        precision_recall_fscore_support(fold["true"], fold["predicted"], labels=["subject", "non-subject"])[:3]
         for _, fold in result.predictions.groupby("fold")
     ]
     assert result.predictions.index.tolist() == list(range(192))
@@ -64,8 +62,7 @@ def test_grouped_folds(small, scope, group, column):
 
 def test_a_scheme_that_memorises_verbs_fails_on_unseen_ones():
     clauses = [
-        [{"lemma": f"v{i}", "function": at, "own": f"v{i} {at}"} for at in ("subject", "object")]
-        for i in range(9)
+        [{"lemma": f"v{i}", "function": at, "own": f"v{i} {at}"} for at in ("subject", "object")] for i in range(9)
     ]
     corpus = corpus_of(*clauses, times=12)
     assert evaluate(corpus, "own", folds=3).accuracy == 1
@@ -121,9 +118,7 @@ def test_majority_predicts_the_commoner_class():
 
 def test_any_classifier_can_take_its_place(small, experiment):
     grid = {"C": [100, 10, 1, 0.5, 0.2, 0.1]}
-    same = evaluate(
-        small, folds=3, classifier=LogisticRegression(solver="newton-cholesky", tol=1e-8), grid=grid
-    )
+    same = evaluate(small, folds=3, classifier=LogisticRegression(solver="newton-cholesky", tol=1e-8), grid=grid)
     pd.testing.assert_frame_equal(same.predictions, experiment.evaluate("spr").predictions, atol=1e-4)
     assert set(evaluate(small, folds=3, classifier=LinearSVC()).predictions["probability"]) == {0, 1}
     trees = [evaluate(small, folds=3, classifier=DecisionTreeClassifier(max_features=1)) for _ in range(2)]
@@ -135,9 +130,7 @@ def test_any_classifier_can_take_its_place(small, experiment):
 @pytest.mark.parametrize(
     ("protocol", "leaks"), [("hidden", False), ("properties", False), ("single", False), ("paper", True)]
 )
-def test_shuffling_test_positions_changes_nothing_unless_the_protocol_leaks(
-    small_frame, scope, protocol, leaks
-):
+def test_shuffling_test_positions_changes_nothing_unless_the_protocol_leaks(small_frame, scope, protocol, leaks):
     folds = small_frame["proposition"] // 32
     shuffled, rng = small_frame.copy(), np.random.default_rng(0)
     for _, clause in small_frame[folds == 0].groupby("proposition"):
@@ -169,9 +162,7 @@ def test_the_paired_test_matches_the_sign_test(experiment):
     right = [e.predictions.query("true == 'true'")["predicted"] == "true" for e in (first, second)]
     wins, losses = (right[0] & ~right[1]).sum(), (~right[0] & right[1]).sum()
     assert test.p_value == pytest.approx(binomtest(wins, wins + losses).pvalue, abs=0.02)
-    f1 = [
-        f1_score(e.predictions["true"], e.predictions["predicted"], average="macro") for e in (first, second)
-    ]
+    f1 = [f1_score(e.predictions["true"], e.predictions["predicted"], average="macro") for e in (first, second)]
     assert test.difference == pytest.approx(f1[0] - f1[1])
     error = (right[0].astype(int) - right[1]).sem()
     assert (test.high - test.low) / 2 == pytest.approx(1.96 * error, rel=0.15)

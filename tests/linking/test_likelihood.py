@@ -94,9 +94,7 @@ def test_both_solvers_find_the_optimum_of_one_role(counts):
 
 
 def test_projection_is_the_nearest_point_of_the_simplex():
-    np.testing.assert_allclose(
-        onto_simplex(np.array([[1.0, 0.6, -1], [0, 0, 0.4]])), [[0.7, 0.3, 0], [0.2, 0.2, 0.6]]
-    )
+    np.testing.assert_allclose(onto_simplex(np.array([[1.0, 0.6, -1], [0, 0, 0.4]])), [[0.7, 0.3, 0], [0.2, 0.2, 0.6]])
 
 
 def test_inferred_mixtures_are_the_likeliest(counts, parameters):

@@ -60,9 +60,5 @@ def test_every_experiment_runs_on_ewt(ewt):
     study = replicate(ewt, n_roles=[3], sprolim=Sprolim(n_init=1), folds=2, n_jobs=2)
     assert len(study.selection.best.properties_) == 14
     assert not any(section["missing"] for section in study.to_dict()["sections"])
-    f1 = {
-        key[1]: e.macro_f1
-        for key, e in study.evaluations.items()
-        if (key.data, key.scope) == ("full", "global")
-    }
+    f1 = {key[1]: e.macro_f1 for key, e in study.evaluations.items() if (key.data, key.scope) == ("full", "global")}
     assert f1["propbank"] > f1["spr"] > f1["dowty"] > f1["majority"]

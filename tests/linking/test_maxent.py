@@ -30,13 +30,8 @@ def test_alpha_is_the_one_that_grid_search_picks(n_classes, seed):
     x, y = problem(n_classes, 25, n=150, seed=seed)
     alphas, folds = [0.01, 1, 10, 100], np.arange(len(y)) % 4
     model = LogisticRegression(solver="newton-cholesky", tol=1e-8)
-    search = GridSearchCV(
-        model, {"C": [1 / a for a in alphas]}, scoring="f1_macro", cv=PredefinedSplit(folds)
-    )
-    assert (
-        maxent.fit(sparse.csr_array(x), y, n_classes, alphas, folds).alpha
-        == alphas[search.fit(x, y).best_index_]
-    )
+    search = GridSearchCV(model, {"C": [1 / a for a in alphas]}, scoring="f1_macro", cv=PredefinedSplit(folds))
+    assert maxent.fit(sparse.csr_array(x), y, n_classes, alphas, folds).alpha == alphas[search.fit(x, y).best_index_]
 
 
 def test_a_class_that_training_lacks_gets_no_probability():

@@ -45,14 +45,10 @@ def test_findings_follow_the_results(sample):
         assert finding.startswith("verbwise labels are more verb-specific than PropBank labels")
         assert f"1.000 against {u:.3f} (95% interval of the difference: 0." in finding
     assert (
-        "do not show"
-        in sections(stats.compare(corpus, "propbank", "copy", resamples=50))["inventories"]["findings"][1]
+        "do not show" in sections(stats.compare(corpus, "propbank", "copy", resamples=50))["inventories"]["findings"][1]
     )
     assert (
-        "more"
-        not in sections(stats.compare(corpus, "propbank", "verbwise", resamples=0))["inventories"][
-            "findings"
-        ][1]
+        "more" not in sections(stats.compare(corpus, "propbank", "verbwise", resamples=0))["inventories"]["findings"][1]
     )
 
 
@@ -82,9 +78,7 @@ def test_no_scheme(sample):
 @pytest.mark.parametrize("columns", [["proposition", "propbank"], COLUMNS])
 def test_a_single_argument_gets_a_page(sample, columns):
     frame = sample.to_frame(COLUMNS).dropna().head(1).assign(text="she")[columns]
-    text = lxml.html.fromstring(
-        comparison.page(stats.compare(Corpus.from_frame(frame))).to_html()
-    ).text_content()
+    text = lxml.html.fromstring(comparison.page(stats.compare(Corpus.from_frame(frame))).to_html()).text_content()
     assert "1 of 1 arguments" in text and not re.search(r"\bnan\b", text)
 
 
@@ -95,9 +89,7 @@ def test_awkward_labels_stay_text(sample, tmp_path):
     assert {path.parent for path in result.export(tmp_path, "csv,md,tex,svg")} == {tmp_path}
     assert "'=1+1" in (tmp_path / "distribution-1.csv").read_text("utf-8")
     assert r"\textless{}b\textgreater{}\&\_\%" in (tmp_path / "ranks-1.tex").read_text("utf-8")
-    assert set(awkward.values()) <= set(
-        etree.parse(tmp_path / "flow.svg").xpath("//*[local-name()='text']/text()")
-    )
+    assert set(awkward.values()) <= set(etree.parse(tmp_path / "flow.svg").xpath("//*[local-name()='text']/text()"))
     assert not any("<b>" in (path.read_text("utf-8")) for path in tmp_path.glob("*.md"))
 
 

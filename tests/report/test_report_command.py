@@ -12,9 +12,7 @@ from rolealign.cli import app
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return lambda *words: CliRunner().invoke(
-        app, ["report", "--resamples", "20", *words], catch_exceptions=False
-    )
+    return lambda *words: CliRunner().invoke(app, ["report", "--resamples", "20", *words], catch_exceptions=False)
 
 
 def test_default_writes_the_sample_report(tmp_path):

@@ -50,12 +50,7 @@ def test_page_is_self_contained_and_keeps_text(page):
     ids = tree.xpath("//@id")
     assert len(ids) == len(set(ids))
     text = tree.find("body").text_content()
-    assert (
-        text.index("Only a <u>sample")
-        < text.index("<u>found")
-        < text.index("Add <u>file")
-        < text.index("abc123")
-    )
+    assert text.index("Only a <u>sample") < text.index("<u>found") < text.index("Add <u>file") < text.index("abc123")
 
 
 def test_notebook_gets_the_same_page(page):
@@ -87,9 +82,7 @@ def test_figures_keep_text(exported):
 
 
 def test_latex_is_escaped(exported):
-    assert r"\textless{}b\textgreater{}\&\_\% & 1,000 & $-$12.3\% \\" in (exported / "labels.tex").read_text(
-        "utf-8"
-    )
+    assert r"\textless{}b\textgreater{}\&\_\% & 1,000 & $-$12.3\% \\" in (exported / "labels.tex").read_text("utf-8")
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")

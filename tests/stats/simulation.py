@@ -29,13 +29,7 @@ class Language:
         self.joint = frames * frequency[:, None] / frequency.sum()
 
     def truth(self):
-        clauses = (
-            pd.DataFrame(self.joint)
-            .rename_axis(index="verb", columns="frame")
-            .stack()
-            .rename("p")
-            .reset_index()
-        )
+        clauses = pd.DataFrame(self.joint).rename_axis(index="verb", columns="frame").stack().rename("p").reset_index()
         arguments, true = clauses.merge(ARGUMENTS), {}
         for scheme in ("propbank", "fine"):
             sets = clauses.assign(role=clauses["frame"].map(ARGUMENTS.groupby("frame")[scheme].sum()))

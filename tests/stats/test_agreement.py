@@ -20,15 +20,11 @@ def by_coincidences(items):
             totals[c] += 1 / (len(values) - 1)
 
     def distance(c, k):
-        return (
-            sum(n for g, n in totals.items() if min(c, k) <= g <= max(c, k)) - (totals[c] + totals[k]) / 2
-        ) ** 2
+        return (sum(n for g, n in totals.items() if min(c, k) <= g <= max(c, k)) - (totals[c] + totals[k]) / 2) ** 2
 
     if len(totals) < 2:
         return math.nan
-    expected = sum(totals[c] * totals[k] * distance(c, k) for c in totals for k in totals) / (
-        totals.total() - 1
-    )
+    expected = sum(totals[c] * totals[k] * distance(c, k) for c in totals for k in totals) / (totals.total() - 1)
     return 1 - sum(n * distance(*pair) for pair, n in seen.items()) / expected
 
 

@@ -40,9 +40,7 @@ def frame():
     ]
     frame = pd.DataFrame([row.split() for row in ROWS.splitlines()], columns=columns).replace("-", None)
     frame["sentence"], frame["position"] = frame["proposition"], frame.index
-    return frame.assign(
-        proposition=frame["proposition"].astype(int), text=frame["text"].str.replace("_", " ")
-    )
+    return frame.assign(proposition=frame["proposition"].astype(int), text=frame["text"].str.replace("_", " "))
 
 
 @pytest.fixture(scope="module")
@@ -75,10 +73,7 @@ def test_split_and_annotated_only(frame):
     source = np.where(frame["lemma"] == "break", "mapped", "annotated")
     corpus = Corpus.from_frame(frame.assign(split=split, verbnet_source=source))
     assert stats.inventories(corpus, split="train").population.used == 5
-    assert (
-        stats.inventories(corpus, annotated_only=True).population.left_out["with an inferred VerbNet label"]
-        == 4
-    )
+    assert stats.inventories(corpus, annotated_only=True).population.left_out["with an inferred VerbNet label"] == 4
 
 
 @pytest.mark.parametrize(
@@ -120,9 +115,7 @@ def test_joint_tables_by_label_and_group(corpus):
     assert list(stats.joint_tables(corpus, "verbnet", "propbank").tables)[1] == ("verbnet_group", "propbank")
 
 
-@pytest.mark.parametrize(
-    "groups", [{"Doer": ["agent", "Experiencer"]}, {"Agent": "Doer", "Experiencer": "Doer"}]
-)
+@pytest.mark.parametrize("groups", [{"Doer": ["agent", "Experiencer"]}, {"Agent": "Doer", "Experiencer": "Doer"}])
 def test_own_groups(corpus, groups):
     result = stats.joint_tables(corpus, groups=groups)
     assert result.tables["propbank", "verbnet_group"].loc["ARG0", "Doer"] == 4
@@ -151,23 +144,17 @@ def test_role_sets(corpus):
 
 
 def test_order_is_counted_only_where_it_is_known(frame):
-    result = stats.role_sets(
-        Corpus.from_frame(frame.assign(position=frame["position"].where(frame.index != 1)))
-    )
+    result = stats.role_sets(Corpus.from_frame(frame.assign(position=frame["position"].where(frame.index != 1))))
     assert result.ordered_population.left_out["in a proposition of unknown order"] == 3
     assert result.summary.loc["propbank", ["unordered", "ordered"]].tolist() == [3, 3]
     assert stats.role_sets(Corpus.from_frame(frame.drop(columns="position"))).summary["ordered"].isna().all()
 
 
 def test_expected_by_size_sums_to_one_over_all_sets_and_commas_do_not_merge_them():
-    clauses = [c for size in (1, 2, 3) for c in itertools.product(["a", "b", "a, b"], repeat=size)] + [
-        ("a",)
-    ] * 5
+    clauses = [c for size in (1, 2, 3) for c in itertools.product(["a", "b", "a, b"], repeat=size)] + [("a",)] * 5
     rows = [(i, label) for i, clause in enumerate(clauses) for label in clause]
     result = stats.role_sets(
-        Corpus.from_frame(
-            pd.DataFrame(rows, columns=["proposition", "mine"]).rename_axis("position").reset_index()
-        )
+        Corpus.from_frame(pd.DataFrame(rows, columns=["proposition", "mine"]).rename_axis("position").reset_index())
     )
     assert result.summary.loc["mine", ["unordered", "ordered"]].tolist() == [19, 39]
     for table in (result.unordered["mine"], result.ordered["mine"]):
@@ -180,15 +167,11 @@ def test_grammatical_functions(sample, by):
     result = stats.grammatical_functions(sample, by=by)
     assert result.population.used == len(used)
     for scheme in result.schemes:
-        assert result.summary.loc[scheme, "symmetric_uncertainty"] == pytest.approx(
-            nmi(used[scheme], used[by])
-        )
+        assert result.summary.loc[scheme, "symmetric_uncertainty"] == pytest.approx(nmi(used[scheme], used[by]))
 
 
 def test_three_way_functions_do_not_share_a_table_with_parsed_ones(frame):
-    corpus = Corpus.from_frame(
-        frame.assign(function_source=np.where(frame["proposition"] == 2, "spr", "tree"))
-    )
+    corpus = Corpus.from_frame(frame.assign(function_source=np.where(frame["proposition"] == 2, "spr", "tree")))
     assert stats.grammatical_functions(corpus).population.left_out["with only SPR's three-way function"] == 2
 
 
@@ -210,9 +193,7 @@ def pronoun_corpus(table):
         for word, n in zip(("he", "it"), row, strict=True)
         for _ in range(n)
     ]
-    return Corpus.from_frame(
-        pd.DataFrame(rows, columns=["mine", "text"]).rename_axis("proposition").reset_index()
-    )
+    return Corpus.from_frame(pd.DataFrame(rows, columns=["mine", "text"]).rename_axis("proposition").reset_index())
 
 
 def test_animacy_tests_agree_with_scipy():
@@ -249,9 +230,7 @@ def test_hierarchy_recovers_planted_strengths():
         x, y = (x, y) if rng.logistic() < planted[x] - planted[y] else (y, x)
         rows += [(clause, y, "object"), (clause, x, "subject")]
         design.append([(role == x) - (role == y) for role in planted])
-    result = stats.hierarchy(
-        Corpus.from_frame(pd.DataFrame(rows, columns=["proposition", "mine", "function"]))
-    )
+    result = stats.hierarchy(Corpus.from_frame(pd.DataFrame(rows, columns=["proposition", "mine", "function"])))
     strength, design = result.ranks["mine"]["strength"], np.array(design)
     assert list(strength.index) == list(planted)
     assert strength.tolist() == pytest.approx(list(planted.values()), abs=0.25)
@@ -269,10 +248,7 @@ def test_hierarchy_by_position(sample):
         for a, b in itertools.permutations(clause.itertuples(), 2)
         if a.position < b.position and a.propbank != b.propbank
     )
-    assert (
-        Counter(stats.hierarchy(sample, "propbank", by="position").ranks["propbank"]["outranks"].to_dict())
-        == wins
-    )
+    assert Counter(stats.hierarchy(sample, "propbank", by="position").ranks["propbank"]["outranks"].to_dict()) == wins
 
 
 def test_own_scheme_goes_through_every_analysis(sample):

@@ -73,9 +73,7 @@ def test_a_scheme_does_not_differ_from_its_copy(corpus):
 
 
 def test_seed(corpus):
-    first, again, other = (
-        stats.intervals(corpus, resamples=20, random_state=seed).estimates for seed in (1, 1, 2)
-    )
+    first, again, other = (stats.intervals(corpus, resamples=20, random_state=seed).estimates for seed in (1, 1, 2))
     assert first.equals(again) and not first.equals(other)
 
 

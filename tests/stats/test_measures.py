@@ -37,9 +37,7 @@ def test_agree_with_scipy_and_scikit_learn(rows):
     assert stats.conditional_entropy(x, y) == pytest.approx(within, abs=1e-9)
     assert stats.mutual_information(x, y) == pytest.approx(mutual_info_score(x, y) / math.log(2), abs=1e-9)
     if len(set(rows)) > 1:
-        assert stats.symmetric_uncertainty(x, y) == pytest.approx(
-            normalized_mutual_info_score(x, y), abs=1e-9
-        )
+        assert stats.symmetric_uncertainty(x, y) == pytest.approx(normalized_mutual_info_score(x, y), abs=1e-9)
     assert stats.majority_baseline(x) == pytest.approx(DummyClassifier().fit(y, x).score(y, x))
     assert stats.distribution(x)["count"].to_dict() == Counter(x)
 
@@ -75,9 +73,7 @@ def test_duckdb_counts_from_our_parquet(sample, tmp_path):
         for measure in PAIRED:
             expected = pytest.approx(measure(frame["propbank"], frame["verbnet"]))
             assert (measure(joint), measure(joint.df()), measure(joint.to_arrow_table())) == (expected,) * 3
-        assert stats.entropy(table.aggregate(f"verbnet, {count}")) == pytest.approx(
-            bits(frame["verbnet"].dropna())
-        )
+        assert stats.entropy(table.aggregate(f"verbnet, {count}")) == pytest.approx(bits(frame["verbnet"].dropna()))
 
 
 @pytest.mark.parametrize("gap", [None, pd.NA, math.nan])
@@ -90,11 +86,7 @@ def test_a_pair_with_a_missing_label_is_left_out(gap):
 def test_one_label():
     assert str(stats.entropy(["a"] * 3)) == "0.0"
     assert stats.majority_baseline(["a"] * 3) == 1
-    assert (
-        stats.symmetric_uncertainty(["a"] * 2, ["b"] * 2)
-        == stats.symmetric_uncertainty(["a"] * 2, ["b", "c"])
-        == 0
-    )
+    assert stats.symmetric_uncertainty(["a"] * 2, ["b"] * 2) == stats.symmetric_uncertainty(["a"] * 2, ["b", "c"]) == 0
 
 
 @pytest.mark.parametrize("nothing", [[], [None], pd.Series([], dtype="category")])

@@ -28,13 +28,9 @@ def test_information(result):
     values = result.intervals.estimates["value"]
     assert values["entropy", "verbnet"] == pytest.approx(3.0429, abs=1e-4)
     for measure, expected in PLAIN.items():
-        assert (values[measure, "propbank"], values[measure, "verbnet_group"]) == pytest.approx(
-            expected, abs=1e-4
-        )
+        assert (values[measure, "propbank"], values[measure, "verbnet_group"]) == pytest.approx(expected, abs=1e-4)
 
 
 def test_published_column_leaves_out_section_23_whatever_the_filters(semlink):
-    published, like_paper, ours = stats.compare(semlink, resamples=0).published.loc[
-        ("Role pairs", "propbank")
-    ]
+    published, like_paper, ours = stats.compare(semlink, resamples=0).published.loc[("Role pairs", "propbank")]
     assert (published, like_paper, ours) == (106_459, 115_599, 121_398)

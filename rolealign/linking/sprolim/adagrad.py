@@ -59,8 +59,6 @@ def ascend(table: Table, start: Parameters, *, max_iter: int, tol: float) -> Ite
         ).bounded()
 
 
-def adagrad(
-    counts: Floats, n_roles: int, rng: np.random.Generator, *, max_iter: int, tol: float
-) -> Iterator[Fit]:
+def adagrad(counts: Floats, n_roles: int, rng: np.random.Generator, *, max_iter: int, tol: float) -> Iterator[Fit]:
     """Yield ever better fits from one random start; the last is the answer."""
     return ascend(Table(counts), random_parameters(counts, n_roles, rng), max_iter=max_iter, tol=tol)

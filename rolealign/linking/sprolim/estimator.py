@@ -123,9 +123,7 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
         frame = core_arguments(corpus)
         frame = frame[frame.reindex(columns=rating_columns(record.properties)).notna().any(axis=1)]
         if frame.empty:
-            raise RoleAlignError(
-                f"no argument is rated for the model's properties, such as {record.properties[0]}"
-            )
+            raise RoleAlignError(f"no argument is rated for the model's properties, such as {record.properties[0]}")
         types = argument_types(frame, record.settings["types"])[0] if pool else np.arange(len(frame))
         mixtures = from_ratings(rating_array(frame, record.properties), types, record.fit.parameters)
         return pd.DataFrame(mixtures, frame.index, self.mixtures_.columns)

@@ -91,8 +91,6 @@ def resume(counts: Floats, start: Parameters, plan: Plan) -> Fit:
 def warn_unless_converged(fits: Sequence[Fit]) -> None:
     for fit in fits:
         if not fit.converged:
-            message = (
-                f"SPROLIM with {len(fit.parameters.linking)} roles did not converge in {fit.steps:,} steps"
-            )
+            message = f"SPROLIM with {len(fit.parameters.linking)} roles did not converge in {fit.steps:,} steps"
             warnings.warn(f"{message}; raise max_iter or tol", RoleAlignWarning, stacklevel=4)
             return

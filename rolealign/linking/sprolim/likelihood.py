@@ -102,9 +102,7 @@ def split_outcomes(table: Floats) -> tuple[Floats, Floats]:
     return table[:, :-2].reshape(len(table), -1, LEVELS), table[:, -2:]
 
 
-def ordinal_derivatives(
-    rated: Floats, ratings: Floats, cutpoints: Floats
-) -> tuple[Floats, Floats, Floats, Floats]:
+def ordinal_derivatives(rated: Floats, ratings: Floats, cutpoints: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """Derivatives of Σ `rated` · log P(x) in its two kinds of term.
 
     First the slope and the curvature (negated) in each cⱼ − r, then in each of the three gaps cⱼ₊₁ − cⱼ.

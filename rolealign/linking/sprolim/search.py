@@ -131,9 +131,7 @@ def height(fit: Fit) -> float:
     return fit.log_likelihood
 
 
-def search(
-    counts: Floats, n_roles: int, rng: np.random.Generator, *, max_iter: int, tol: float
-) -> Iterator[Fit]:
+def search(counts: Floats, n_roles: int, rng: np.random.Generator, *, max_iter: int, tol: float) -> Iterator[Fit]:
     """Yield ever better fits from one random start; the last is the answer."""
     table = Table(counts)
 

@@ -32,16 +32,12 @@ _TITLES = {
 
 
 def page(result: Analysis) -> Page:
-    names = [
-        title(name) for name in result.schemes if name != "verbnet_group" or "verbnet" not in result.schemes
-    ]
+    names = [title(name) for name in result.schemes if name != "verbnet_group" or "verbnet" not in result.schemes]
     heading = f"{listed(names)} roles" + (" compared" if len(names) > 1 else "")
     corpus = f" of the corpus “{result.provenance.dataset}”" if result.provenance.dataset else ""
     subtitle = f"{result.population.used:,} arguments{corpus}, by the methods of Merlo & van der Plas (2009)"
     if not isinstance(result, stats.Comparison):
-        return Page(
-            heading, [_BUILDERS[type(result)](result, None)], result.provenance, result.settings, subtitle
-        )
+        return Page(heading, [_BUILDERS[type(result)](result, None)], result.provenance, result.settings, subtitle)
     sections = [context.coverage(result)]
     for name, section_title in _TITLES.items():
         if (analysis := getattr(result, name)) is None:

@@ -69,9 +69,7 @@ def observed_expected(name: str, caption: str, panels: Mapping[str, pd.DataFrame
 def stacked(name: str, caption: str, panels: Mapping[str, pd.DataFrame]) -> Figure:
     """Each row of counts as a bar of shares. All panels have the same columns."""
     columns = next(iter(panels.values())).columns
-    colors = [
-        COLORS[-1] if column == "other" else color for column, color in zip(columns, COLORS, strict=False)
-    ]
+    colors = [COLORS[-1] if column == "other" else color for column, color in zip(columns, COLORS, strict=False)]
 
     def draw(figure: Any) -> None:
         grid = _panels(figure, panels, sharex=True)
@@ -105,9 +103,7 @@ def heat_map(name: str, caption: str, table: pd.DataFrame) -> Figure:
         upright = max(map(len, across)) * len(across) > 40
         axes.set_xticks(np.arange(len(across)) + 0.5, across, rotation=90 if upright else 0)
         axes.set_yticks(np.arange(len(table)) + 0.5, [short(label, 18) for label in table.index])
-        axes.set(
-            xlabel=short(table.columns.name, 40), ylabel=short(table.index.name, 20), ylim=(len(table), 0)
-        )
+        axes.set(xlabel=short(table.columns.name, 40), ylabel=short(table.index.name, 20), ylim=(len(table), 0))
         axes.xaxis.tick_top()
         axes.xaxis.set_label_position("top")
         axes.tick_params(length=0)

@@ -42,9 +42,7 @@ def policies(result: stats.Comparison) -> Section | None:
     if (table := result.policies) is None:
         return None
     used = table.loc[("arguments", "")].astype(int)
-    findings = [
-        f"Arguments counted under each policy: {listed([f'{n:,} ({policy})' for policy, n in used.items()])}."
-    ]
+    findings = [f"Arguments counted under each policy: {listed([f'{n:,} ({policy})' for policy, n in used.items()])}."]
     if (key := ("u_verb", "verbnet_group")) in table.index:
         spreads = [
             f"from {number(table.loc[('u_verb', name)].min())} to {number(table.loc[('u_verb', name)].max())}"
@@ -87,15 +85,10 @@ def published(result: stats.Comparison) -> Section | None:
         return None
     alone = result.published.groupby("figure").filter(lambda rows: len(rows) == 1).index.unique("figure")
     names = pd.Index(
-        [
-            figure if figure in alone else f"{figure}: {title(scheme)}"
-            for figure, scheme in result.published.index
-        ],
+        [figure if figure in alone else f"{figure}: {title(scheme)}" for figure, scheme in result.published.index],
         name="Figure",
     )
-    table = result.published.set_axis(names).set_axis(
-        ["Published", "Ours, no section 23", "Ours, this report"], axis=1
-    )
+    table = result.published.set_axis(names).set_axis(["Published", "Ours, no section 23", "Ours, this report"], axis=1)
     blocks: list[str | Note | Table | Figure] = [
         "Merlo & van der Plas (2009) used SemLink 1.1, with VerbNet's older role names, and left out"
         " section 23. Other versions of SemLink label other arguments, so expect the same pattern and not"

@@ -31,9 +31,7 @@ def flow(name: str, caption: str, table: pd.DataFrame) -> Figure:
             axes.fill_between(x, edge, edge + shares[row, column], color=colors[row], alpha=0.5, linewidth=0)
         axes.bar(0, sizes[0], -0.035, left, align="edge", color=colors, edgecolor=colors, linewidth=0.4)
         axes.bar(1, sizes[1], 0.035, right, align="edge", color=MUTED, edgecolor=MUTED, linewidth=0.4)
-        sides = zip(
-            (axes, axes.twinx()), (table.index, table.columns[order]), (left, right), sizes, strict=True
-        )
+        sides = zip((axes, axes.twinx()), (table.index, table.columns[order]), (left, right), sizes, strict=True)
         for side, names, top, size in sides:
             side.set_yticks(top + size / 2, [short(label, 16) for label in names])
             side.set(xlim=(-0.04, 1.04), ylim=(span + 0.02, -0.02), xticks=[])

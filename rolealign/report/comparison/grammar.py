@@ -24,9 +24,7 @@ _FEWEST_PAIRS = 5
 def functions(result: stats.GrammaticalFunctions, intervals: stats.Intervals | None) -> Section:
     by = result.by
     what = "grammatical functions" if by == "function" else "dependency labels"
-    findings = contrast(
-        f"u_{by}", result.summary["symmetric_uncertainty"], f"follow {what} {{}} closely", intervals
-    )
+    findings = contrast(f"u_{by}", result.summary["symmetric_uncertainty"], f"follow {what} {{}} closely", intervals)
     totals = next(iter(result.tables.values())).sum()
     columns = list(totals.index)
     if by == "function":
@@ -64,9 +62,7 @@ def hierarchy(result: stats.Hierarchy, intervals: stats.Intervals | None) -> Sec
                     + f"; {result.summary.loc[name, 'consistency']:.1%} of co-argument pairs obey the order."
                 )
     if len(result.schemes) > 1:
-        findings += contrast(
-            "consistency", result.summary["consistency"], "keep to their order {} often", intervals
-        )
+        findings += contrast("consistency", result.summary["consistency"], "keep to their order {} often", intervals)
     basis = (
         "its function is higher in subject > object > indirect object > oblique"
         if result.by == "function"
@@ -86,9 +82,7 @@ def hierarchy(result: stats.Hierarchy, intervals: stats.Intervals | None) -> Sec
         "same_label": "Pairs with one label",
         "consistency": "Consistency",
     }
-    blocks.append(
-        Table("hierarchy", "How well one order describes each scheme.", by_scheme(result.summary, headings))
-    )
+    blocks.append(Table("hierarchy", "How well one order describes each scheme.", by_scheme(result.summary, headings)))
     for name in result.schemes:
         ranks = result.ranks[name].rename_axis(title(name)).rename(columns=str.capitalize)
         pairs = result.pairs[name].rename_axis(["Higher", "Lower"]).rename(columns=str.capitalize)
@@ -110,26 +104,16 @@ def animacy(result: stats.Animacy, intervals: stats.Intervals | None) -> Section
     ]
     if verdicts:
         joined = listed(verdicts)
-        joined = (
-            joined.replace("and is associated with", "and with")
-            if joined.startswith("is associated")
-            else joined
-        )
+        joined = joined.replace("and is associated with", "and with") if joined.startswith("is associated") else joined
         findings = [f"Among {result.population.used:,} pronouns, animacy {joined}."]
         if len(schemes) > 1:
-            findings += contrast(
-                "u_animacy", tests["symmetric_uncertainty"], "tell {} about animacy", intervals
-            )
+            findings += contrast("u_animacy", tests["symmetric_uncertainty"], "tell {} about animacy", intervals)
     else:
         findings = ["The pronouns are all of one kind or of one role, so animacy cannot be tested."]
     panels = {title(name): charts.folded(result.tables[name], 10) for name in schemes}
     independence = tests[["chi2", "df", "p", "cramers_v"]].set_axis(["χ²", "df", "p", "V"], axis=1)
     permuted = [labels(name) for name in tests.index[tests["method"].isin(["permutation"])]]
-    how = (
-        f" For {listed(permuted)}, expected counts are small and p comes from permutations."
-        if permuted
-        else ""
-    )
+    how = f" For {listed(permuted)}, expected counts are small and p comes from permutations." if permuted else ""
     anova = result.anova.set_axis(["F", "df between", "df within", "p"], axis=1)
     merged = "verbnet_group" in result.schemes and "groups" not in result.settings
     blocks: list[str | Note | Table | Figure] = [
@@ -142,8 +126,7 @@ def animacy(result: stats.Animacy, intervals: stats.Intervals | None) -> Section
         ),
         Table(
             "animacy-anova",
-            "The paper's analysis of variance"
-            + (", with the group Patient merged into PredAttr." if merged else "."),
+            "The paper's analysis of variance" + (", with the group Patient merged into PredAttr." if merged else "."),
             _rows(anova),
             {"F": ",.2f", "p": "p"},
         ),

@@ -39,24 +39,18 @@ def inventories(result: stats.Inventories, intervals: stats.Intervals | None) ->
         for name, row in summary.iterrows()
     ]
     commonest = [
-        f"{summary.loc[name, 'commonest']} ({summary.loc[name, 'baseline']:.0%})"
-        for name in result.schemes[:2]
+        f"{summary.loc[name, 'commonest']} ({summary.loc[name, 'baseline']:.0%})" for name in result.schemes[:2]
     ]
     findings = [
-        f"The arguments take {listed(sizes)}. The commonest {'are' if commonest[1:] else 'is'}"
-        f" {listed(commonest)}.",
+        f"The arguments take {listed(sizes)}. The commonest {'are' if commonest[1:] else 'is'} {listed(commonest)}.",
         *contrast("u_verb", summary["u_verb"], "are {} verb-specific", intervals),
     ]
-    panels = {
-        title(name): 100 * charts.folded(table, 12)["share"] for name, table in result.distributions.items()
-    }
+    panels = {title(name): 100 * charts.folded(table, 12)["share"] for name, table in result.distributions.items()}
     blocks: list[str | Note | Table | Figure] = [
         "Entropy H is the uncertainty about a label, in bits. Mutual information I is how much of it the"
         " verb removes, and symmetric uncertainty U is that on a scale from 0 (independent) to 1 (each"
         " determines the other).",
-        charts.bars(
-            "distributions", "The distribution of labels in each scheme.", panels, "% of arguments", ".1f"
-        ),
+        charts.bars("distributions", "The distribution of labels in each scheme.", panels, "% of arguments", ".1f"),
         Table(
             "inventories",
             "Information in each inventory, in bits. A baseline is the accuracy of guessing the commonest"
@@ -67,9 +61,7 @@ def inventories(result: stats.Inventories, intervals: stats.Intervals | None) ->
     for name, table in result.distributions.items():
         table = table.rename_axis(title(name)).rename(columns=str.capitalize)
         caption = f"All {labels(name)}."
-        blocks.append(
-            Table(f"distribution-{slug(result.schemes, name)}", caption, table, {"Share": ".1%"}, 100, True)
-        )
+        blocks.append(Table(f"distribution-{slug(result.schemes, name)}", caption, table, {"Share": ".1%"}, 100, True))
     population = str(result.population) + (f" Given the verb: {verbs}" if verbs != result.population else "")
     missing = None if verbs.used else sentence(str(lacking("a verb", "lemma")))
     return Section("inventories", "Inventories", findings, blocks, population, missing)
@@ -79,16 +71,14 @@ def joint(result: stats.JointTables, intervals: stats.Intervals | None) -> Secti
     a, b = leading(result.schemes)
     counts, row = result.tables[a, b], result.summary.loc[(a, b)]
     mostly = [
-        f"{cells.max() / cells.sum():.0%} of {label} is {cells.idxmax()}"
-        for label, cells in counts.head(3).iterrows()
+        f"{cells.max() / cells.sum():.0%} of {label} is {cells.idxmax()}" for label, cells in counts.head(3).iterrows()
     ]
     findings = [
         f"{labels(a)} and {labels(b)} share {number(row['mutual_information'])} bits"
         f" (U = {number(row['symmetric_uncertainty'])}): {listed(mostly)}."
     ]
     named = {
-        pair: table.rename_axis(index=title(pair[0]), columns=title(pair[1]))
-        for pair, table in result.tables.items()
+        pair: table.rename_axis(index=title(pair[0]), columns=title(pair[1])) for pair, table in result.tables.items()
     }
     caption = f"The flow from {labels(a)} to {labels(b)}. A band is as wide as its arguments are many."
     blocks: list[str | Note | Table | Figure] = [flow("flow", caption, charts.folded(named[a, b], 7, 11))]
@@ -105,8 +95,6 @@ def joint(result: stats.JointTables, intervals: stats.Intervals | None) -> Secti
     blocks.append(Table("joint", "The information that the schemes share, in bits.", summary))
     if result.ungrouped:
         blocks.append(
-            Note(
-                f"These VerbNet roles are in no group, so each stands as its own: {listed(result.ungrouped)}."
-            )
+            Note(f"These VerbNet roles are in no group, so each stands as its own: {listed(result.ungrouped)}.")
         )
     return Section("joint_tables", "Joint distribution", findings, blocks, str(result.population))

@@ -55,9 +55,7 @@ def role_sets(result: stats.RoleSets, intervals: stats.Intervals | None) -> Sect
             by_scheme(summary, _SUMMARY),
         ),
     ]
-    if not result.settings["complete_only"] and any(
-        " label" in reason for reason in result.population.left_out
-    ):
+    if not result.settings["complete_only"] and any(" label" in reason for reason in result.population.left_out):
         blocks.append(
             Note(
                 "An argument that lacks a label is missing from its proposition's set. To count only"
@@ -72,9 +70,7 @@ def role_sets(result: stats.RoleSets, intervals: stats.Intervals | None) -> Sect
                 continue
             table = table.rename(columns=_HEADINGS).rename_axis("Role set")
             caption = f"Sets of {labels(name)}, {'in clause order' if kind == 'ordered' else kind}."
-            blocks.append(
-                Table(f"sets-{kind}-{slug(result.schemes, name)}", caption, table, shares, 30, True)
-            )
+            blocks.append(Table(f"sets-{kind}-{slug(result.schemes, name)}", caption, table, shares, 30, True))
     for (a, b), table in result.correspondences.items():
         headings = ["Count", "Share of first set", "Share of second set"]
         table = table.set_axis(headings, axis=1).rename_axis([title(a), title(b)])

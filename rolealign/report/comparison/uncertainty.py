@@ -72,9 +72,7 @@ def intervals(result: stats.Intervals) -> Section:
             "Value",
         )
     )
-    blocks.append(
-        Table("intervals", "The headline figures.", titled(estimates).rename(columns=_HEADINGS), folded=True)
-    )
+    blocks.append(Table("intervals", "The headline figures.", titled(estimates).rename(columns=_HEADINGS), folded=True))
     return Section(
         "intervals",
         "Intervals",
@@ -88,13 +86,8 @@ def _panels(series: dict[str, pd.DataFrame]) -> dict[str, dict[str, pd.DataFrame
     """Figures in bits apart from those on a scale of 0 to 1."""
     panels = {}
     for heading, bits in (("In bits", True), ("On a scale of 0 to 1", False)):
-        rows = [
-            key
-            for key, m in MEASURES.items()
-            if m.bits == bits and any(key in t.index for t in series.values())
-        ]
+        rows = [key for key, m in MEASURES.items() if m.bits == bits and any(key in t.index for t in series.values())]
         panels[heading] = {
-            name: table.reindex(rows).rename(index=lambda key: MEASURES[key].title)
-            for name, table in series.items()
+            name: table.reindex(rows).rename(index=lambda key: MEASURES[key].title) for name, table in series.items()
         }
     return panels

@@ -38,9 +38,7 @@ def labels(scheme: str) -> str:
 
 def slug(schemes: Sequence[str], *chosen: str) -> str:
     """Part of a file name. A user's scheme that is no plain word goes by its place in the comparison."""
-    plain_word = [
-        name.isascii() and name.isidentifier() and name.islower() and len(name) < 40 for name in chosen
-    ]
+    plain_word = [name.isascii() and name.isidentifier() and name.islower() and len(name) < 40 for name in chosen]
     return "-".join(
         name if fits else f"{schemes.index(name) + 1}" for name, fits in zip(chosen, plain_word, strict=True)
     )
@@ -65,9 +63,7 @@ def titled(frame: pd.DataFrame) -> pd.DataFrame:
     """Measures and schemes in an index, as people read them."""
     for level in frame.index.names:
         names = (
-            (lambda key: MEASURES[key].title if key in MEASURES else key.capitalize())
-            if level == "measure"
-            else title
+            (lambda key: MEASURES[key].title if key in MEASURES else key.capitalize()) if level == "measure" else title
         )
         frame = frame.rename(index=names, level=level)
     return frame.rename_axis(index=[name.capitalize() for name in frame.index.names])

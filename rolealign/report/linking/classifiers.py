@@ -50,8 +50,7 @@ def traditional(study: "Study") -> Section:
         "scores", "Macro F1: the mean of the two classes' F1, for the published figures too.", evaluations
     )
     dots = summary.frame.filter(["local", "global"]).set_axis(
-        summary.frame["theory"]
-        + summary.frame["data"].map(lambda data: "" if data == "full set" else f", {data}")
+        summary.frame["theory"] + summary.frame["data"].map(lambda data: "" if data == "full set" else f", {data}")
     )
     pairs = [
         (a, first, second)
@@ -70,9 +69,7 @@ def traditional(study: "Study") -> Section:
     ]
     for scope in ("local", "global"):
         if own := _in_scope(study, scope):
-            caption = (
-                f"{scope.title()} models by class: mean and SD over the outer folds (the paper's Table 3)."
-            )
+            caption = f"{scope.title()} models by class: mean and SD over the outer folds (the paper's Table 3)."
             blocks.append(scoring.score_table(f"{scope}-scores", caption, own, folded=True))
     caption = "Paired tests: the first theory's macro F1 less the second's. No correction for their number."
     blocks += [
@@ -96,9 +93,7 @@ def properties(study: "Study") -> Section:
     ends = (("subject", means[means > 0]), ("non-subject", means[means < 0][::-1]))
     findings = [
         f"The local model's strongest signs of a {side}: "
-        + ", ".join(
-            f"{words(label)} ({weight:+.2f})".replace("(-", "(−") for label, weight in own[:3].items()
-        )
+        + ", ".join(f"{words(label)} ({weight:+.2f})".replace("(-", "(−") for label, weight in own[:3].items())
         + "."
         for side, own in ends
         if len(own)
@@ -135,9 +130,7 @@ def beyond(study: "Study") -> Section:
             " classified as subject, object or oblique from itself and the sum of the others, never from"
             " their order, and every clause gets exactly one subject. A clause of one argument is"
             " therefore always right, which lifts the majority baseline too.",
-            Table(
-                "sequences", "Whole clauses, on held-out folds.", pd.DataFrame(rows), {"clauses right": ".1%"}
-            ),
+            Table("sequences", "Whole clauses, on held-out folds.", pd.DataFrame(rows), {"clauses right": ".1%"}),
         ]
     if study.unseen_verbs:
         unseen = pd.DataFrame(

@@ -40,9 +40,7 @@ def section(study: "Study") -> Section:
                     " scheme, not annotated. Their scores describe that mapping as much as the scheme."
                 )
             )
-    positions = _beside_published(
-        {data: own.position_counts() for data, own in populations.items()}, "position"
-    )
+    positions = _beside_published({data: own.position_counts() for data, own in populations.items()}, "position")
     clauses = _beside_published({data: own.clause_counts() for data, own in populations.items()}, "clause")
     rated = f", rated for {len(full.properties)} properties" if full.properties else ""
     return Section(

@@ -17,9 +17,7 @@ def scores(table: pd.DataFrame, figure: Any) -> None:
     """A row of dots for each theory, one for each column of `table`."""
     axes = figure.subplots()
     for scope, color, marker in zip(table.columns, style.COLORS, "osD", strict=False):
-        axes.plot(
-            table[scope], range(len(table)), marker, color=color, label=scope, markersize=5, clip_on=False
-        )
+        axes.plot(table[scope], range(len(table)), marker, color=color, label=scope, markersize=5, clip_on=False)
     axes.set_yticks(range(len(table)), [style.short(label, 34) for label in table.index])
     axes.set(xlabel="macro F1", ylim=(len(table) - 0.5, -0.5), xlim=(None, 1))
     axes.grid()
@@ -68,9 +66,7 @@ def profiles(table: pd.DataFrame, figure: Any) -> None:
     colors = {"c": table["rating"], "cmap": style.DIVERGING, "vmin": 1, "vmax": 5}
     dots = axes.scatter(x, y, s=130 * table["applicable"], edgecolors=style.MUTED, linewidths=0.4, **colors)
     axes.set_xticks(range(len(roles)), roles)
-    axes.set_yticks(
-        range(len(properties)), [style.short(label.replace("_", " "), 28) for label in properties]
-    )
+    axes.set_yticks(range(len(properties)), [style.short(label.replace("_", " "), 28) for label in properties])
     axes.set(xlim=(-0.5, len(roles) - 0.5), ylim=(len(properties) - 0.5, -0.5))
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     axes.spines[:].set_visible(False)

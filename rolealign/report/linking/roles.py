@@ -60,9 +60,7 @@ def natural_roles(study: "Study") -> Section:
     if len(table) > 1:
         caption = "Choosing the number of roles; each criterion's best is ringed (the paper's Figure 2)."
         blocks.append(Figure("selection", caption, partial(figures.selection, table), 3.8))
-    caption = (
-        "Role profiles. A dot's area is the probability that the property applies (the paper's Figure 3)."
-    )
+    caption = "Role profiles. A dot's area is the probability that the property applies (the paper's Figure 3)."
     blocks += [
         Table(
             "selection",
@@ -77,16 +75,10 @@ def natural_roles(study: "Study") -> Section:
     correlations = study.correlations
     if correlations is not None and correlations.notna().any(axis=None):
         best = correlations.max(axis=1).dropna()
-        listed = (
-            f"{label} with {correlations.loc[label].idxmax()} ({best[label]:.2f})" for label in best.index[:3]
-        )
+        listed = (f"{label} with {correlations.loc[label].idxmax()} ({best[label]:.2f})" for label in best.index[:3])
         findings.append(f"The closest matches to PropBank, by Spearman's ρ: {', '.join(listed)}.")
-        frame = correlations.assign(
-            **{"largest": best, "published largest": pd.Series(published.BEST_CORRELATION)}
-        )
-        caption = (
-            "Spearman's ρ between PropBank labels and role weights, over arguments (the paper's Table 5)."
-        )
+        frame = correlations.assign(**{"largest": best, "published largest": pd.Series(published.BEST_CORRELATION)})
+        caption = "Spearman's ρ between PropBank labels and role weights, over arguments (the paper's Table 5)."
         blocks.append(Table("correlations", caption, frame.rename_axis("label"), dict.fromkeys(frame, ".2f")))
     population = f"The full set, as {len(model.mixtures_):,} types of {model.types} and PropBank label."
     return Section("roles", title, findings, blocks, population)

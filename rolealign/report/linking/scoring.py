@@ -40,9 +40,7 @@ def words(identifier: str) -> str:
     return identifier.replace("_", " ")
 
 
-def score_table(
-    label: str, caption: str, evaluations: Mapping["Key", "Evaluation"], *, folded: bool
-) -> Table:
+def score_table(label: str, caption: str, evaluations: Mapping["Key", "Evaluation"], *, folded: bool) -> Table:
     """The layout of the paper's Tables 3 and 6."""
     rows = []
     for key, evaluation in evaluations.items():

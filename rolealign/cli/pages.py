@@ -1,0 +1,68 @@
+"""What the commands that write a page share: their output options, and lists given on the command line."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rolealign.cli.options import check_output, print_json
+from rolealign.corpus import Corpus
+from rolealign.errors import RoleAlignError
+
+if TYPE_CHECKING:
+    from rolealign.report import Page
+
+Export = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Also write each table and figure here.")]
+ExportFormats = Annotated[
+    str | None, typer.Option(metavar="LIST", help="Some of md,tex,csv,json,svg,pdf; all by default.")
+]
+
+
+@dataclass
+class Destination:
+    """Where a page goes. Making one checks the options, so that a slip shows before the work starts."""
+
+    page: Path | None
+    export: Path | None
+    formats: str | None
+    as_json: bool
+
+    def __post_init__(self) -> None:
+        from rolealign.report import document
+
+        document.export_formats(self.formats)
+        if self.formats is not None and self.export is None:
+            raise RoleAlignError("--export-formats needs --export FOLDER")
+        if self.page is not None and self.page.suffix.lower() not in (".html", ".htm"):
+            message = "the report is a page: end its name in .html, and use --export for other formats"
+            raise RoleAlignError(message, file=str(self.page))
+
+    def deliver(self, page: "Page", corpus: Corpus) -> None:
+        for path in page.export_paths(self.export, self.formats) if self.export else ():
+            check_output(path, corpus)
+        if self.as_json:
+            print_json(page.to_dict())
+        else:
+            typer.echo(page.to_text())
+        if self.page is not None:
+            page.write(self.page)
+            typer.echo(f"Wrote {self.page}", err=True)
+        if self.export is not None:
+            typer.echo(f"Wrote {len(page.export(self.export, self.formats))} files to {self.export}", err=True)
+
+
+def names(text: str | None) -> list[str] | None:
+    return None if text is None else [name.strip() for name in text.split(",")]
+
+
+def numbers(option: str, text: str, lowest: int) -> list[int]:
+    """`2-4,8` is 2, 3, 4 and 8."""
+    found: list[int] = []
+    for part in text.split(","):
+        match = re.fullmatch(r"([0-9]{1,2})(?:-([0-9]{1,2}))?", part.strip())
+        if not match or not lowest <= int(match[1]) <= int(match[2] or match[1]):
+            raise RoleAlignError(f"cannot read {option} {text!r}; write numbers from {lowest} to 99, like 6 or 2-8,10")
+        found += range(int(match[1]), int(match[2] or match[1]) + 1)
+    return found
