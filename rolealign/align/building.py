@@ -75,12 +75,7 @@ def build(records: Records, provenance: Provenance) -> Graph:
     parents = new[tables.ids(joiner.propositions["sentence_id"])]
     propositions, new = _sorted(joiner.propositions, kept(joiner.proposition_into), "sentence_id", parents, "predicate")
     arguments, new = _sorted(
-        joiner.arguments,
-        kept(joiner.argument_into),
-        "proposition",
-        new[joiner.owner],
-        "position",
-        "head_word",
+        joiner.arguments, kept(joiner.argument_into), "proposition", new[joiner.owner], "position", "head_word"
     )
     judgments = records.judgments.frame()
     parents = new[joiner.argument_into[tables.ids(judgments["argument"])]]

@@ -14,12 +14,7 @@ _NOUN = re.compile(r"NN|NX|NML|PRP$|WP$|EX")
 _HEAD_RULES: dict[str, list[tuple[re.Pattern[str], bool]]] = {
     category: [(re.compile(pattern), from_right) for pattern, from_right in rules]
     for categories, rules in {
-        "NP WHNP NX NML NAC": [
-            (_NOUN.pattern, True),
-            ("NP|WHNP", False),
-            (r"\$|QP|CD", True),
-            ("ADJP|JJ|VB", True),
-        ],
+        "NP WHNP NX NML NAC": [(_NOUN.pattern, True), ("NP|WHNP", False), (r"\$|QP|CD", True), ("ADJP|JJ|VB", True)],
         "PP WHPP": [("NP|WHNP", False), ("S|PP|ADJP|ADVP|QP", False), ("IN|TO", True)],
         "S SQ SINV SBARQ RRC": [("VP", False), ("SQ|S$", False), ("ADJP|NP|PP|VB", True)],
         "SBAR": [("S", False)],

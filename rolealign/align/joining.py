@@ -13,19 +13,7 @@ from rolealign.formats.records import Records
 from rolealign.graph import tables
 from rolealign.graph.tables import Ids
 
-ORDER = (
-    "jsonl",
-    "propbank",
-    "spans",
-    "conllup",
-    "up",
-    "conll2009",
-    "conll2008",
-    "semlink",
-    "spr1",
-    "spr2",
-    "table",
-)
+ORDER = ("jsonl", "propbank", "spans", "conllup", "up", "conll2009", "conll2008", "semlink", "spr1", "spr2", "table")
 #: Layers that annotate another's propositions, so that being alone is worth a finding.
 _DEPENDENT = ("semlink", "spr1", "spr2", "table")
 _BATCH = 50_000

@@ -30,12 +30,7 @@ def _report(table: pd.DataFrame, name: str, code: str, hosts: Ids, guests: Ids, 
 
 
 def merge(
-    table: pd.DataFrame,
-    hosts: Ids,
-    guests: Ids,
-    same_tokens: npt.NDArray[np.bool_],
-    layer: str,
-    records: Records,
+    table: pd.DataFrame, hosts: Ids, guests: Ids, same_tokens: npt.NDArray[np.bool_], layer: str, records: Records
 ) -> pd.DataFrame:
     """`table` with the blanks of each host row filled from its guest row."""
 

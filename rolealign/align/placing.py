@@ -19,10 +19,7 @@ def _retokenise(propositions: pd.DataFrame, arguments: pd.DataFrame, maps: dict[
     """Move word indexes onto the tokens of the sentence that is kept."""
     sentence_of = tables.ids(propositions["sentence_id"])
     moved = []
-    for frame, own in (
-        (propositions, sentence_of),
-        (arguments, sentence_of[tables.ids(arguments["proposition"])]),
-    ):
+    for frame, own in ((propositions, sentence_of), (arguments, sentence_of[tables.ids(arguments["proposition"])])):
         rows = np.flatnonzero(np.isin(own, list(maps))).tolist()
         changes: dict[str, dict[int, Any]] = defaultdict(dict)
         for row, values in zip(rows, tables.rows(frame.iloc[rows]), strict=True):

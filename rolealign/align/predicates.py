@@ -22,10 +22,7 @@ def describe(propositions: pd.DataFrame, place: tables.Ids) -> pd.DataFrame:
 
     stems = tables.map_labels(propositions["roleset"], lambda roleset: stem(labels.roleset_lemma(roleset)))
     both = tables.stack(
-        [
-            pd.DataFrame({"name": stems}),
-            pd.DataFrame({"name": tables.map_labels(propositions["lemma"], stem)}),
-        ]
+        [pd.DataFrame({"name": stems}), pd.DataFrame({"name": tables.map_labels(propositions["lemma"], stem)})]
     )
     codes = tables.ids(both["name"])
     columns = {name: tables.ids(propositions[name]) for name in ("sentence_id", "predicate", "word", "treebank")}

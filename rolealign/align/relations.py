@@ -61,10 +61,7 @@ def function(tree: Dependencies, heads: Sequence[int], predicate: int) -> str | 
     if verb < 0 or verb in heads:
         return "other"
     if tree.relation(verb) == "acl" and tree.governor(verb) == heads[0]:
-        heads = [
-            *heads,
-            *(child for child in tree.children[verb] if tree.tokens[child][XPOS] in ("WDT", "WP")),
-        ]
+        heads = [*heads, *(child for child in tree.children[verb] if tree.tokens[child][XPOS] in ("WDT", "WP"))]
     controlled = False
     while verb >= 0:
         if found := next(filter(None, (_toward(tree, head, verb) for head in heads)), None):

@@ -16,17 +16,7 @@ from rolealign.graph.trees import Constituents, Node
 
 Row = dict[str, Any]
 _OF_PROPOSITIONS = ("word", "predicate_span", "voice")
-_OF_ARGUMENTS = (
-    "span",
-    "parts",
-    "head_word",
-    "position",
-    "text",
-    "head",
-    "deprel",
-    "function",
-    "function_source",
-)
+_OF_ARGUMENTS = ("span", "parts", "head_word", "position", "text", "head", "deprel", "function", "function_source")
 _WORD_INDEXES = frozenset(("word", "head_word", "span", "predicate_span", "parts"))
 _BATCH = 5000
 
@@ -132,9 +122,7 @@ class _Sentence:
         if function and given and argument.get("function_source") == "spr":
             if given != function and not (given == "other" and function in ("oblique", "indirect_object")):
                 self._report(
-                    "function-disagreement",
-                    argument,
-                    f"{given} here, {function} by the {source}, which is kept",
+                    "function-disagreement", argument, f"{given} here, {function} by the {source}, which is kept"
                 )
             given = None
         if function and (not given or (source, argument.get("function_source")) == ("dependencies", "tree")):

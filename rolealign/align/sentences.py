@@ -134,9 +134,7 @@ class Merger:
                 self._absorb(found[row], row)
             elif found or known or (free and row not in self._annotated and row == rows[0]):
                 self._report(
-                    "sentence-unmatched",
-                    row,
-                    "no sentence of another source has these tokens; it stands alone",
+                    "sentence-unmatched", row, "no sentence of another source has these tokens; it stands alone"
                 )
         for row in rows:
             self._register(row)

@@ -15,8 +15,7 @@ _SHOWN = 10
 def audit(
     sources: Sources = None,
     codes: Annotated[
-        list[str] | None,
-        typer.Option("--code", metavar="CODE", help="Only this check, with every row. Repeatable."),
+        list[str] | None, typer.Option("--code", metavar="CODE", help="Only this check, with every row. Repeatable.")
     ] = None,
     every: Annotated[bool, typer.Option("--all", help=f"Every row, not the first {_SHOWN} of each check.")] = False,
     download: Download = False,

@@ -36,10 +36,7 @@ def _summary(corpus: Corpus, scheme: str) -> dict[str, dict[str, int]]:
     frame = corpus.to_frame(categorical=True).reindex(columns=list(columns.values())).astype("string")
     frame[columns["maps"]] = frame[columns["maps"]].str.replace(r" .*", "", regex=True)
     counts = {title: frame[name].value_counts().to_dict() for title, name in columns.items()}
-    return {
-        **counts,
-        "reasons": {name: counts["reasons"][name] for name in REASONS if name in counts["reasons"]},
-    }
+    return {**counts, "reasons": {name: counts["reasons"][name] for name in REASONS if name in counts["reasons"]}}
 
 
 def _print_summary(summary: dict[str, dict[str, int]], total: int) -> None:
@@ -53,13 +50,7 @@ def _print_score(score: Score, as_json: bool) -> None:
     names = ("arguments", "labelled", "correct", "coverage", "accuracy", "calibration_error")
     figures = {name: getattr(score, name) for name in names}
     if as_json:
-        print_json(
-            {
-                **figures,
-                "confusion": score.confusion.to_dict("index"),
-                "provenance": score.provenance.to_dict(),
-            }
-        )
+        print_json({**figures, "confusion": score.confusion.to_dict("index"), "provenance": score.provenance.to_dict()})
         return
     for name, value in figures.items():
         if value is not None:
@@ -83,13 +74,11 @@ def convert(
         str | None, typer.Option(metavar="NAME", help="unique (default), first, frequent or predict.")
     ] = None,
     train: Annotated[
-        list[str] | None,
-        typer.Option(metavar="SOURCE", help="Annotated roles, for frequent and predict. Repeatable."),
+        list[str] | None, typer.Option(metavar="SOURCE", help="Annotated roles, for frequent and predict. Repeatable.")
     ] = None,
     min_confidence: Annotated[float | None, typer.Option(metavar="P", help="With predict, abstain below this.")] = None,
     maps: Annotated[
-        list[str] | None,
-        typer.Option("--map", metavar="NAME", help="Use only this map. Repeat it to give an order."),
+        list[str] | None, typer.Option("--map", metavar="NAME", help="Use only this map. Repeat it to give an order.")
     ] = None,
     score: Annotated[bool, typer.Option("--score", help="Write nothing; score against the annotations.")] = False,
     overwrite_annotations: Annotated[
@@ -124,9 +113,7 @@ def convert(
     teacher = open_corpus(train, download=download, strict=strict) if train else None
     if output and not overwrite_input:
         _check_output(
-            output,
-            [each for each in (corpus, teacher) if each is not None],
-            [*(sources or ()), *(train or ())],
+            output, [each for each in (corpus, teacher) if each is not None], [*(sources or ()), *(train or ())]
         )
     settings: dict[str, Any] = {
         "policy": policy or "unique",

@@ -6,16 +6,7 @@ from typing import Annotated
 import typer
 
 from rolealign.cli import pages
-from rolealign.cli.options import (
-    Download,
-    Format,
-    Json,
-    Sources,
-    Strict,
-    Treebank,
-    check_output,
-    open_corpus,
-)
+from rolealign.cli.options import Download, Format, Json, Sources, Strict, Treebank, check_output, open_corpus
 from rolealign.cli.pages import Export, ExportFormats
 from rolealign.errors import RoleAlignError
 

@@ -7,16 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from rolealign.cli import pages
-from rolealign.cli.options import (
-    Download,
-    Format,
-    Json,
-    Sources,
-    Strict,
-    Treebank,
-    check_output,
-    open_corpus,
-)
+from rolealign.cli.options import Download, Format, Json, Sources, Strict, Treebank, check_output, open_corpus
 from rolealign.cli.pages import Export, ExportFormats
 from rolealign.errors import RoleAlignError
 
@@ -57,8 +48,7 @@ def report(
     ] = True,
     annotated_only: Annotated[bool, typer.Option("--annotated-only", help="No mapped or predicted labels.")] = False,
     complete_only: Annotated[
-        bool,
-        typer.Option("--complete-only", help="Only propositions whose every argument is labelled."),
+        bool, typer.Option("--complete-only", help="Only propositions whose every argument is labelled.")
     ] = False,
     resamples: Annotated[int, typer.Option("--resamples", metavar="N", help="Bootstrap resamples; 0 for none.")] = 1000,
     confidence: Annotated[float, typer.Option("--confidence", metavar="LEVEL", help="The intervals' level.")] = 0.95,

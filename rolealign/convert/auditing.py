@@ -52,14 +52,7 @@ def _in_maps(checks: Checks, maps: Maps) -> Problems:
     for link in links:
         for code, claim, message in checks.each(link):
             if (
-                key := (
-                    code,
-                    claim.file,
-                    claim.roleset or claim.lemma,
-                    claim.propbank,
-                    claim.verbnet_class,
-                    message,
-                )
+                key := (code, claim.file, claim.roleset or claim.lemma, claim.propbank, claim.verbnet_class, message)
             ) not in seen:
                 seen.add(key)
                 yield code, claim, message

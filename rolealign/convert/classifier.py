@@ -35,10 +35,7 @@ class Classifier:
     """A linear support vector machine for each role alone, and a table of which labels go together."""
 
     def __init__(
-        self,
-        examples: Sequence[Example],
-        labels: Sequence[str],
-        features: Callable[[Question], Mapping[str, float]],
+        self, examples: Sequence[Example], labels: Sequence[str], features: Callable[[Question], Mapping[str, float]]
     ) -> None:
         self._features, self._size = features, len(labels)
         answers = np.array([labels.index(each.label) for each in examples], dtype=np.int64)

@@ -107,19 +107,11 @@ class Checks:
         name, whole = claim.verbnet_class, claim._replace(propbank=None, verbnet=None)
         if not entries:
             if name or claim.verbnet:
-                yield (
-                    "annotation-unmapped",
-                    whole,
-                    f"{claim.roleset} is annotated for VerbNet, and no map has it",
-                )
+                yield ("annotation-unmapped", whole, f"{claim.roleset} is annotated for VerbNet, and no map has it")
             return
         if name and not any(kinship(name, entry.group) for entry in entries):
             allowed = ", ".join(dict.fromkeys(entry.group for entry in entries))
-            yield (
-                "class-not-allowed",
-                whole,
-                f"{claim.roleset} is annotated as {name}; the maps allow {allowed}",
-            )
+            yield ("class-not-allowed", whole, f"{claim.roleset} is annotated as {name}; the maps allow {allowed}")
         if claim.propbank and claim.verbnet:
             entries = [each for each in entries if name and kinship(name, each.group)] or entries
             roles = distinct([entry.roles.get(claim.propbank, ()) for entry in entries])
@@ -149,11 +141,7 @@ class Checks:
         ours, theirs = (list(dict.fromkeys(link.verbnet_class or "" for link in side)) for side in (first, second))
         if not any(kinship(one, another) for one in ours for another in theirs):
             message = f"{roleset} is {', '.join(ours)} in {first[0].speaker}, but {', '.join(theirs)}"
-            yield (
-                "classes-disagree",
-                first[0]._replace(propbank=None, verbnet=None),
-                f"{message} {other(second[0])}",
-            )
+            yield ("classes-disagree", first[0]._replace(propbank=None, verbnet=None), f"{message} {other(second[0])}")
         for link in (link for link in first if link.verbnet):
             key, name = (link.propbank, link.verbnet_class), link.verbnet_class or ""
             own = [each for each in first if (each.propbank, each.verbnet_class) == key]

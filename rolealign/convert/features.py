@@ -94,21 +94,13 @@ class Features:
         if self._route.source == "verbnet":
             yield "others*", 1, question.labels
             yield "lemma*", 0.5, [lemma]
-            yield (
-                "class*",
-                1,
-                [group, group and group.partition("-")[0], group and re.split("[.-]", group)[0]],
-            )
+            yield ("class*", 1, [group, group and group.partition("-")[0], group and re.split("[.-]", group)[0]])
             return
         roles, name = self._roles.get(group or "", {}), self._names.get(group or "", "")
         text, tag = roles.get(label, ("", None))
         own, general = _words(text), _delexicalised(text, lemma)
         others = {key: _delexicalised(value[0], lemma) for key, value in roles.items() if key != label}
-        verbs = [
-            lemma,
-            re.sub(r"^(re|un|over|under|out|mis|pre|dis|de|co)(?=....)", "", lemma),
-            *_words(name),
-        ]
+        verbs = [lemma, re.sub(r"^(re|un|over|under|out|mis|pre|dis|de|co)(?=....)", "", lemma), *_words(name)]
         yield "described*", 1, [str(bool(roles))]
         yield "tag", 1, [tag, question.tag]
         yield "tag*", 0.5, [tag, question.tag]

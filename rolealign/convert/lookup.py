@@ -38,13 +38,7 @@ def _of(table: pd.DataFrame, names: Names, roleset: str) -> pd.DataFrame:
 
 def _claim(link: Row, label: str, scheme: str) -> Row:
     place = {name: link.get(name) for name in ("source", "version", "file", "line")}
-    return {
-        "propbank": label,
-        "scheme": scheme,
-        "label": link[scheme],
-        "within": link.get(GROUP_OF[scheme]),
-        **place,
-    }
+    return {"propbank": label, "scheme": scheme, "label": link[scheme], "within": link.get(GROUP_OF[scheme]), **place}
 
 
 def _claims(maps: Maps, roleset: str) -> Iterator[Row]:

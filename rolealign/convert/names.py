@@ -74,11 +74,7 @@ class Names:
             name: set() for name in classes["verbnet_class"][classes["version"] == self.verbnet]
         }
         self.annotated_roles = self._annotated("arguments", "verbnet")
-        in_use = (
-            self.annotated_roles,
-            set(class_roles["verbnet"]),
-            set(graph.tables["links"]["verbnet"].unique()),
-        )
+        in_use = (self.annotated_roles, set(class_roles["verbnet"]), set(graph.tables["links"]["verbnet"].unique()))
         cause = next((name for roles in in_use for name in ("Cause", "Causer") if name in roles), "Cause")
         self._renamed = {**NUMBERED, "Cause": cause, "Causer": cause}
         for name, role in records(class_roles, "verbnet_class", "verbnet"):

@@ -74,10 +74,7 @@ def score(graph: Graph, settings: converting.Settings) -> Score:
         raise RoleAlignError(f"nothing to score against: no argument has an annotated {target} label{both}")
     maps, route, cases, decisions = converting.run(graph, settings, [target, GROUP_OF[target]], scoring=True)
     verdicts = [verdict for decision in decisions for verdict in decision.verdicts]
-    pair = {
-        "annotated": truth,
-        "converted": applying.spread([each.label for each in verdicts], cases.slot_of),
-    }
+    pair = {"annotated": truth, "converted": applying.spread([each.label for each in verdicts], cases.slot_of)}
     if target == "verbnet":
         respell = (
             maps.names.role

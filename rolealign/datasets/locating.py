@@ -25,11 +25,7 @@ class Dataset:
 
 
 def locate(
-    name: str,
-    *,
-    download: bool = False,
-    treebank: str | os.PathLike[str] | None = None,
-    progress: bool = False,
+    name: str, *, download: bool = False, treebank: str | os.PathLike[str] | None = None, progress: bool = False
 ) -> Dataset:
     """Find a dataset under `ROLEALIGN_DATA`, in the cache or in NLTK's folders, in that order.
 

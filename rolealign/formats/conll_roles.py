@@ -168,10 +168,7 @@ def head_marks(argument: Row) -> list[tuple[str, int | None]]:
     parts = [(kind, words[0]) for kind, words in spans.decode_parts(argument.get("parts"))]
     lone = next((kind for kind, word in parts if word == head), None)
     label = label_text(argument)
-    return [
-        (f"{lone}-{label}" if lone else label, head),
-        *((f"{k}-{label}", w) for k, w in parts if w != head),
-    ]
+    return [(f"{lone}-{label}" if lone else label, head), *((f"{k}-{label}", w) for k, w in parts if w != head)]
 
 
 def verb_marks(proposition: Row) -> list[tuple[str, int]]:

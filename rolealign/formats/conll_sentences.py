@@ -142,12 +142,7 @@ def is_whole(block: Block, width: int, file: File, records: Records) -> bool:
 
 
 def add_sentence(
-    block: Block,
-    tokens: Sequence[Sequence[str]],
-    extra: Sequence[str],
-    file: File,
-    records: Records,
-    **columns: Any,
+    block: Block, tokens: Sequence[Sequence[str]], extra: Sequence[str], file: File, records: Records, **columns: Any
 ) -> int:
     """`tokens` have CoNLL-U's ten columns, then those named in `extra`, which are kept uninterpreted."""
     conllu = "\n".join([*Places.own(block.comments), *map("\t".join, tokens)])

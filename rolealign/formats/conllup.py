@@ -23,11 +23,7 @@ from rolealign.graph.dependencies import LEMMA
 from rolealign.graph.graph import Graph
 
 _HEADER = re.compile(r"#\s*global\.columns\s*=\s*(.+)", re.IGNORECASE)
-_ROLES = {
-    "roleset": r"((PB|UP):)?PREDS?",
-    "heads": r"PB:ARGS|(UP:)?ARGHEADS",
-    "spans": r"PB:SPANS|(UP:)?ARGSPANS",
-}
+_ROLES = {"roleset": r"((PB|UP):)?PREDS?", "heads": r"PB:ARGS|(UP:)?ARGHEADS", "spans": r"PB:SPANS|(UP:)?ARGSPANS"}
 #: Columns that a reader works out again from the words, or that only make sense on a constituency tree.
 _IMPLIED = (
     "proposition propbank preposition tag deprel text head head_word span parts position pointer treebank"

@@ -93,12 +93,7 @@ def _item(text: str, label: Parser) -> Fields | None:
     if name.upper().startswith("LINK-"):
         return {"kind": "link", "pointer": f"{pointer}-{name.upper()}"}
     position = first_terminal(pointer)
-    return (fields := label(name)) and {
-        "kind": "argument",
-        "pointer": pointer,
-        "position": position,
-        **fields,
-    }
+    return (fields := label(name)) and {"kind": "argument", "pointer": pointer, "position": position, **fields}
 
 
 def _parse(cells: pa.Array, parser: Parser) -> pd.DataFrame:

@@ -117,10 +117,7 @@ def _read_sentence(block: Block, seen: Counter[str], file: File, records: Record
     named["ID"] = [str(word + 1) for word in range(count)]
     lemmas = ["_" if lemma == "-" else lemma for lemma in named.pop("LEMMA")]
     tokens = list(
-        zip(
-            *({**named, "LEMMA": lemmas}.get(n, blank) for n in (*conll_sentences.STANDARD, *extra)),
-            strict=True,
-        )
+        zip(*({**named, "LEMMA": lemmas}.get(n, blank) for n in (*conll_sentences.STANDARD, *extra)), strict=True)
     )
     place = {"document": document, "sentence": number, "split": split_of(file.name), "treebank": WORDS}
     names = [f"SPANS:{name}" for name in extra]

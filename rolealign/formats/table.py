@@ -155,12 +155,7 @@ def _write_text(delimiter: str) -> Callable[[Graph, Path], list[str]]:
         frame = frame.assign(**{name: tables.map_labels(frame[name], spreadsheet.protect) for name in texts})
         frame = frame.rename(columns=spreadsheet.protect)
         frame.to_csv(
-            path,
-            sep=delimiter,
-            index=False,
-            encoding="utf-8-sig",
-            quoting=csv.QUOTE_MINIMAL,
-            compression=None,
+            path, sep=delimiter, index=False, encoding="utf-8-sig", quoting=csv.QUOTE_MINIMAL, compression=None
         )
         return _without_arguments(graph)
 

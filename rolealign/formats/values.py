@@ -98,12 +98,7 @@ def _parts(cell: str) -> str | None:
     return spans.encode_parts((part[0], spans.decode(span(part[2:]))) for part in cell.split())
 
 
-_BY_TYPE: dict[str, Parser] = {
-    schema.INDEX: index,
-    schema.RATING: _rating,
-    schema.NUMBER: number,
-    schema.FLAG: flag,
-}
+_BY_TYPE: dict[str, Parser] = {schema.INDEX: index, schema.RATING: _rating, schema.NUMBER: number, schema.FLAG: flag}
 _BY_NAME: dict[str, Parser] = {
     "document": lambda cell: document_name(cell) if re.search(r"(?i)(^|[/\\])wsj_\d{4}(\.\w+)?$", cell) else cell,
     "roleset": lambda cell: None if cell.upper().endswith(".XX") else cell,

@@ -38,13 +38,7 @@ def _read_class(
     add("classes", element, name=values[0], parent=parent)
     for member in element.iterfind("MEMBERS/MEMBER"):
         if name := required(member, file, records, "name"):
-            add(
-                "members",
-                member,
-                lemma=name[0],
-                senses=attribute(member, "grouping"),
-                wordnet=attribute(member, "wn"),
-            )
+            add("members", member, lemma=name[0], senses=attribute(member, "grouping"), wordnet=attribute(member, "wn"))
             for frame in re.findall(r"[^\s,]+", member.get("fn_mapping", "")):
                 if frame != "None":
                     add("links", member, source="verbnet", lemma=name[0], framenet_frame=frame)

@@ -49,10 +49,7 @@ def _layers(graph: Graph) -> dict[str, str]:
         "spans": (arguments["layers"].str.contains("spans|spr2").any(), "annotated spans"),
         "judgments": (graph.tables["judgments"]["annotator"].notna().any(), "each annotator's judgments"),
         "ratings": (any(name.startswith(schema.RATING_PREFIXES) for name in numbers), "proto-role ratings"),
-        "values": (
-            any(not n.startswith(schema.RATING_PREFIXES) for n in numbers),
-            "the arguments' other columns",
-        ),
+        "values": (any(not n.startswith(schema.RATING_PREFIXES) for n in numbers), "the arguments' other columns"),
         "sources": (inferred, "the marks that tell inferred labels from annotated ones"),
         **{scheme: (True, f"{scheme} labels") for scheme in graph.schemes if scheme != "verbnet_group"},
     }

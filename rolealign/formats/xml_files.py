@@ -35,13 +35,10 @@ def roots(files: Sequence[File], records: Records, *names: str) -> Iterator[tupl
             try:
                 root = etree.fromstring(file.text.encode(errors="replace"), parser)
             except etree.XMLSyntaxError as error:
-                problem, line = (
-                    f"is not well-formed XML ({error.msg}); repair or remove it",
-                    error.lineno or 1,
-                )
+                problem, line = (f"is not well-formed XML ({error.msg}); repair or remove it", error.lineno or 1)
             else:
                 if root.tag not in names:
-                    problem = f"starts with <{root.tag}>, not <{names[0]}>; leave the format to be recognised"
+                    problem = f"starts with <{root.tag!s}>, not <{names[0]}>; leave the format to be recognised"
         if problem:
             records.reject(file, RoleAlignError(problem, file=file.name, line=line))
         else:
@@ -59,7 +56,7 @@ def required(element: Element, file: File, records: Records, *names: str) -> lis
     values = [value for name in names if (value := attribute(element, name))]
     if len(values) == len(names):
         return values
-    message = f"<{element.tag}> was left out: it needs {' and '.join(names)}"
+    message = f"<{element.tag!s}> was left out: it needs {' and '.join(names)}"
     records.report("bad-record", file.name, element.sourceline, message)
     return None
 

@@ -7,15 +7,7 @@ import pandas as pd
 from rolealign.errors import RoleAlignError, RoleAlignWarning
 
 #: Something could not be read, or cannot be right. These warn, and raise under `strict`.
-DAMAGE = (
-    "bad-file",
-    "bad-record",
-    "bad-label",
-    "bad-rating",
-    "bad-heads",
-    "bad-pointer",
-    "not-utf8",
-)
+DAMAGE = ("bad-file", "bad-record", "bad-label", "bad-rating", "bad-heads", "bad-pointer", "not-utf8")
 #: Everything was read, and the user may want to know what became of it.
 NOTES = (
     "file-skipped",

@@ -21,11 +21,7 @@ MANIFEST = "rolealign-corpus.json"
 
 
 def save(graph: Graph, path: str | os.PathLike[str]) -> None:
-    manifest = {
-        "format_version": FORMAT_VERSION,
-        "library": __version__,
-        "provenance": graph.provenance.to_dict(),
-    }
+    manifest = {"format_version": FORMAT_VERSION, "library": __version__, "provenance": graph.provenance.to_dict()}
     with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
         for name, table in graph.tables.items():
@@ -63,15 +59,6 @@ def load(path: str | os.PathLike[str]) -> Graph:
             return Graph(conformed, Provenance.from_dict(manifest["provenance"]))
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise RoleAlignError(f"cannot be opened ({error.strerror})", file=name) from error
-    except (
-        OSError,
-        EOFError,
-        KeyError,
-        TypeError,
-        ValueError,
-        RuntimeError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
+    except (OSError, EOFError, KeyError, TypeError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
         message = f"is not a saved corpus, or is damaged ({error}); read the sources and save it again"
         raise RoleAlignError(message, file=name) from error

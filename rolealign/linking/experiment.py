@@ -193,12 +193,7 @@ def _coefficients(fitted: Sequence[Fitted], names: list[str], classes: Sequence[
 
 
 def evaluate(
-    corpus: Corpus,
-    representation: str = "spr",
-    scope: str = "local",
-    *,
-    protocol: str = "hidden",
-    **settings: Any,
+    corpus: Corpus, representation: str = "spr", scope: str = "local", *, protocol: str = "hidden", **settings: Any
 ) -> Evaluation:
     """Cross-validate one linking theory: `Experiment(corpus, **settings).evaluate(...)`."""
     return Experiment(corpus, **settings).evaluate(representation, scope, protocol=protocol)

@@ -70,11 +70,7 @@ class LinkingModel(BaseEstimator):  # type: ignore[misc]
         self.chosen_: dict[str, object] = {}
         if self.representation != "dowty":
             learner = Learner(alphas=[1.0]) if self.representation == "majority" else learner
-            known = (
-                self._features(frame, items.rows, items.partners),
-                items.labels,
-                groups_of(frame, items, group),
-            )
+            known = (self._features(frame, items.rows, items.partners), items.labels, groups_of(frame, items, group))
             self._classifier = learner.fit(*known, n_classes=len(items.classes), n_folds=n_folds, seed=seed)
             self.chosen_ = self._classifier.chosen
         self.classes_ = items.classes if scope == "sequence" else scopes.LOCAL_CLASSES

@@ -142,13 +142,7 @@ def replicate(
     again = [key for key in learned if key.scope != "sequence" and group != "verb"]
     unseen = run(again, "Unseen verbs", _group="verb")
     selection = correlations = None
-    settings = {
-        "schemes": schemes,
-        "folds": folds,
-        "group": group,
-        "seed": random_state,
-        **base._learner.describe(),
-    }
+    settings = {"schemes": schemes, "folds": folds, "group": group, "seed": random_state, **base._learner.describe()}
     if full.properties:
         selection = select_among(full, n_roles, sprolim)
         best = selection.best

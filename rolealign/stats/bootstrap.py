@@ -67,10 +67,7 @@ def analyse(
     found = headline.figures(selection, numbers, resamples, random_state, show=show)
     estimates, differences = {}, {}
     for (name, scheme), (values, informative) in found.items():
-        raw, most = (
-            estimate(values, units, informative, confidence),
-            np.inf if headline.MEASURES[name].bits else 1,
-        )
+        raw, most = (estimate(values, units, informative, confidence), np.inf if headline.MEASURES[name].bits else 1)
         estimates[name, scheme] = (*np.clip(raw[:4], 0, most), raw.standard_error)
     for name in headline.MEASURES:
         for a, b in selection.pairs:

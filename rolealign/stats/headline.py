@@ -102,12 +102,7 @@ def _observations(selection: Selection) -> Iterator[tuple[str, str, pd.Index, li
         with suppress(NoDataError):
             rows = (pronouns.narrow(selection) if source == "animacy" else syntax.narrow(selection, source)).frame
             for name in selection.schemes:
-                yield (
-                    source,
-                    name,
-                    rows.index,
-                    [rows[name], rows["_animacy" if source == "animacy" else source]],
-                )
+                yield (source, name, rows.index, [rows[name], rows["_animacy" if source == "animacy" else source]])
     with suppress(NoDataError):
         met = ranking.contests(selection, "function")
         for name in selection.schemes:

@@ -5,12 +5,7 @@ from dataclasses import dataclass, field
 
 from rolealign.errors import RoleAlignError
 
-_TITLES = {
-    "propbank": "PropBank",
-    "verbnet": "VerbNet",
-    "verbnet_group": "VerbNet group",
-    "framenet": "FrameNet",
-}
+_TITLES = {"propbank": "PropBank", "verbnet": "VerbNet", "verbnet_group": "VerbNet group", "framenet": "FrameNet"}
 _VERBNET = "SemLink's token file (1.2.2c.okay), or a PropBank–VerbNet map (vnpbMappings, pb-vn2.json)"
 SUPPLIERS = {
     "propbank": "PropBank instances (prop.txt, .prop files) or Universal Propositions (.conllu)",

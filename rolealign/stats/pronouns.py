@@ -20,21 +20,7 @@ from rolealign.stats.selection import Analysis, Options, Selection, select
 #: The paper's list has "us" twice and lacks "her".
 ANIMATE = ("I", "you", "he", "she", "we", "me", "us", "him", "her")
 INANIMATE = ("it",)
-_PREPOSITIONS = (
-    "about",
-    "against",
-    "at",
-    "by",
-    "for",
-    "from",
-    "in",
-    "into",
-    "of",
-    "on",
-    "to",
-    "upon",
-    "with",
-)
+_PREPOSITIONS = ("about", "against", "at", "by", "for", "from", "in", "into", "of", "on", "to", "upon", "with")
 _KINDS = ["animate", "inanimate"]
 _PERMUTATIONS = 9999
 
@@ -49,12 +35,7 @@ class Animacy(Analysis):
 
 
 def animacy(
-    corpus: Corpus,
-    a: str | None = None,
-    b: str | None = None,
-    *,
-    random_state: int = 0,
-    **options: Unpack[Options],
+    corpus: Corpus, a: str | None = None, b: str | None = None, *, random_state: int = 0, **options: Unpack[Options]
 ) -> Animacy:
     """Counts arguments that are a personal pronoun, alone or after a preposition."""
     check_seed(random_state)

@@ -42,11 +42,7 @@ def beside_ours(selection: Selection) -> pd.DataFrame | None:
     ours = _figures(selection)
     without = ours if like_paper is selection else {} if like_paper.frame.empty else _figures(like_paper)
     rows = {
-        (name or headline.MEASURES[key].title, scheme): (
-            value,
-            without.get((key, scheme), math.nan),
-            ours[key, scheme],
-        )
+        (name or headline.MEASURES[key].title, scheme): (value, without.get((key, scheme), math.nan), ours[key, scheme])
         for key, name, *printed in _PUBLISHED
         for scheme, value in zip(_SCHEMES, printed, strict=True)
         if value is not None and (key, scheme) in ours
@@ -57,10 +53,7 @@ def beside_ours(selection: Selection) -> pd.DataFrame | None:
 
 def _figures(selection: Selection) -> dict[tuple[str, str], float]:
     found: dict[tuple[str, str], float] = headline.values(selection).to_dict()
-    shares, role_sets = (
-        inventory.analyse(selection).distributions["propbank"]["share"],
-        sets.analyse(selection),
-    )
+    shares, role_sets = (inventory.analyse(selection).distributions["propbank"]["share"], sets.analyse(selection))
     found["pairs", "propbank"] = selection.population.used
     found |= {(label, "propbank"): share for label, share in shares.items()}
     for scheme in _SCHEMES:

@@ -41,12 +41,7 @@ class Contests(NamedTuple):
 
 
 def hierarchy(
-    corpus: Corpus,
-    a: str | None = None,
-    b: str | None = None,
-    *,
-    by: str = "function",
-    **options: Unpack[Options],
+    corpus: Corpus, a: str | None = None, b: str | None = None, *, by: str = "function", **options: Unpack[Options]
 ) -> Hierarchy:
     """Order each scheme's roles by their Bradley–Terry strength. Passive clauses are left out.
 
@@ -107,11 +102,7 @@ def analyse(selection: Selection, by: str) -> Hierarchy:
         table = seen.groupby(["higher", "lower"]).sum().reset_index()
         labels = {side: ranks[name].index[table[side]] for side in ("higher", "lower")}
         pairs[name] = table.assign(**labels).set_index(["higher", "lower"])
-        rows[name] = {
-            "pairs": len(seen),
-            "same_label": len(higher) - len(seen),
-            "consistency": seen["agree"].mean(),
-        }
+        rows[name] = {"pairs": len(seen), "same_label": len(higher) - len(seen), "consistency": seen["agree"].mean()}
     summary = pd.DataFrame.from_dict(rows, orient="index").rename_axis("scheme")
     return Hierarchy(*met.selection.signature, by, summary, ranks, pairs)
 

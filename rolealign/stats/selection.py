@@ -15,17 +15,7 @@ from rolealign.stats.population import SUPPLIERS, NoDataError, Population, title
 from rolealign.stats.reportable import Reportable
 
 _COLUMNS = (
-    *(
-        "document",
-        "sentence",
-        "proposition",
-        "position",
-        "section",
-        "split",
-        "core",
-        "lemma",
-        "verbnet_class",
-    ),
+    *("document", "sentence", "proposition", "position", "section", "split", "core", "lemma", "verbnet_class"),
     *("voice", "function", "function_source", "deprel", "text", "head"),
 )
 

@@ -26,12 +26,7 @@ class GrammaticalFunctions(Analysis):
 
 
 def grammatical_functions(
-    corpus: Corpus,
-    a: str | None = None,
-    b: str | None = None,
-    *,
-    by: str = "function",
-    **options: Unpack[Options],
+    corpus: Corpus, a: str | None = None, b: str | None = None, *, by: str = "function", **options: Unpack[Options]
 ) -> GrammaticalFunctions:
     """How closely each scheme follows `function` or `deprel`."""
     if by not in _NAMES:

@@ -54,11 +54,7 @@ GOOD = {"hand.01": {"13.1": "0=Agent 1=Theme"}}
 
 def audited(make, xml=GOOD, json=GOOD, line="hand.01@13.1 ARG0=Agent ARG1=Theme"):
     verbnet = make.verbnet(
-        {
-            "give-13.1": ("hand", "Agent Theme Causer"),
-            "send-11.1": ("hand", "Agent Theme"),
-            "eat-39": ("dine", "Agent"),
-        }
+        {"give-13.1": ("hand", "Agent Theme Causer"), "send-11.1": ("hand", "Agent Theme"), "eat-39": ("dine", "Agent")}
     )
     frames = make.frames({"hand.01": ["giver", "gift"], "hand.02": ["giver"]})
     return make.corpus([line], make.xml(xml), make.json(json), verbnet, frames).audit()

@@ -11,13 +11,7 @@ from rolealign import Corpus, RoleAlignError
 
 
 def test_every_argument_is_explained(make, typemap):
-    lines = [
-        "hand.01 ARG0 ARG3 ARGM-TMP",
-        "crack.01 ARG0 ARG1",
-        "hand ARG0",
-        "doze.01 ARG0",
-        "hand.01 ARG1=Topic",
-    ]
+    lines = ["hand.01 ARG0 ARG3 ARGM-TMP", "crack.01 ARG0 ARG1", "hand ARG0", "doze.01 ARG0", "hand.01 ARG1=Topic"]
     converted = make.corpus(lines, typemap).convert("verbnet")
     assert cells(converted, "verbnet", "verbnet_source", "verbnet_map", "verbnet_candidates", "verbnet_reason") == [
         ("Agent", "mapped", "semlink-xml", "Agent", None),
@@ -40,11 +34,7 @@ def test_every_argument_is_explained(make, typemap):
 
 def test_first_takes_one_class_for_the_whole_proposition(make, typemap):
     converted = make.corpus(["crack.01 ARG1", "crack.01 ARG1 ARG2"], typemap).convert(policy="first")
-    assert cells(converted, "verbnet_class", "verbnet") == [
-        ("45.1", "Patient"),
-        ("23.2", "Theme"),
-        ("23.2", "Source"),
-    ]
+    assert cells(converted, "verbnet_class", "verbnet") == [("45.1", "Patient"), ("23.2", "Theme"), ("23.2", "Source")]
 
 
 def test_unique_does_not_combine_roles_of_different_classes(make):
@@ -117,12 +107,7 @@ def test_inferred_roles_teach_nothing(make, typemap):
 
 def test_the_way_back(make, typemap):
     other = make.json({"hand.02": {"11.1": "1=Recipient"}})
-    lines = [
-        "hand@13.1 =Agent =Recipient =Asset",
-        "hand@11.1 =Recipient",
-        "doze =Agent",
-        "hand.01 ARG3=Theme",
-    ]
+    lines = ["hand@13.1 =Agent =Recipient =Asset", "hand@11.1 =Recipient", "doze =Agent", "hand.01 ARG3=Theme"]
     converted = make.corpus(lines, typemap, other).convert("propbank")
     assert cells(converted, "propbank", "propbank_source", "propbank_map", "propbank_reason") == [
         ("ARG0", "mapped", "semlink-xml hand.01", None),

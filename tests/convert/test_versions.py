@@ -11,10 +11,7 @@ def old_links(name, *roles):
 
 def test_roles_and_classes_of_verbnet_2_get_their_later_names(make):
     frames = make.frames(
-        {
-            "blend.01": old_links("22.1", "Patient1", "Patient2"),
-            "cheer.01": old_links("31", "Cause", "Experiencer"),
-        }
+        {"blend.01": old_links("22.1", "Patient1", "Patient2"), "cheer.01": old_links("31", "Cause", "Experiencer")}
     )
     verbnet = make.verbnet(
         {"mix-22.1": ("blend", "Patient Co-Patient"), "amuse-31.1": ("cheer", "Stimulus Experiencer")}

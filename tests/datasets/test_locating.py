@@ -40,11 +40,7 @@ def test_the_data_folder_comes_before_the_cache_and_the_cache_before_nltk(cache,
 def test_nltks_corpora_may_be_unpacked(cache, tmp_path):
     corpora = tmp_path / "nltk/corpora"
     place(corpora, ["propbank/prop.txt", "treebank/combined/a.mrg", "verbnet3/a.xml"])
-    expected = place(cache, WSJ[3:]) | {
-        corpora / "propbank",
-        corpora / "treebank/combined",
-        corpora / "verbnet3",
-    }
+    expected = place(cache, WSJ[3:]) | {corpora / "propbank", corpora / "treebank/combined", corpora / "verbnet3"}
     assert set(datasets.locate("wsj").paths) == expected
     assert [(file.status, file.digest) for file in datasets.fetch("treebank")] == [("own", None)]
 

@@ -93,12 +93,7 @@ def test_word_order_does_not_reach_a_sequence(representation):
 
 def test_dowtys_rule_counts_entailments():
     def argument(at, volition=1, sentient=1, awareness=1, change=1):
-        ratings = {
-            "volition": volition,
-            "sentient": sentient,
-            "awareness": awareness,
-            "change_of_state": change,
-        }
+        ratings = {"volition": volition, "sentient": sentient, "awareness": awareness, "change_of_state": change}
         return {"function": at, **{f"spr_{name}": value for name, value in ratings.items()}}
 
     # Sentience and awareness are one entailment, so the last argument's balance is 0.

@@ -39,12 +39,7 @@ def test_on_the_sample(tmp_path):
     assert not any(section["missing"] for section in result["sections"])
     assert "model-labelled" in page
     assert page.count("<svg") == 4
-    assert {row[0] for row in result["tables"]["mixtures"]["rows"]} == {
-        "hidden",
-        "paper",
-        "properties",
-        "single",
-    }
+    assert {row[0] for row in result["tables"]["mixtures"]["rows"]} == {"hidden", "paper", "properties", "single"}
     assert "published local" in result["tables"]["scores"]["columns"]
     assert {path.stem for path in (tmp_path / "x").iterdir()} == set(result["tables"])
     assert Sprolim.open(tmp_path / "m.json").n_roles == result["settings"]["sprolim"]["n_roles"]

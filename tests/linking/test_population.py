@@ -48,10 +48,7 @@ def test_only_rated_arguments_count_unless_asked():
 
 @pytest.mark.parametrize(
     ("row", "message"),
-    [
-        ({"propbank": "ARG0"}, "no argument has a syntactic position"),
-        ({"function": "object"}, "with a subject"),
-    ],
+    [({"propbank": "ARG0"}, "no argument has a syntactic position"), ({"function": "object"}, "with a subject")],
 )
 def test_nothing_to_predict(row, message):
     with pytest.raises(RoleAlignError, match=message):

@@ -111,9 +111,5 @@ def test_published_figures_stand_beside_wsj_data_only(sample):
     frame["document"] = pd.Series(["wsj_0201", "wsj_2301"]).take(frame["proposition"] % 2).to_numpy()
     rows = stats.compare(Corpus.from_frame(frame), resamples=0).to_dict()["tables"]["published"]["rows"]
     used = frame.dropna(subset=["propbank", "verbnet"])
-    expected = [
-        1.37,
-        stats.entropy(used.query("document == 'wsj_0201'")["propbank"]),
-        stats.entropy(used["propbank"]),
-    ]
+    expected = [1.37, stats.entropy(used.query("document == 'wsj_0201'")["propbank"]), stats.entropy(used["propbank"])]
     assert next(row[1:] for row in rows if row[0] == "H(role): PropBank") == pytest.approx(expected)

@@ -103,13 +103,7 @@ def test_unknown_format_writes_nothing(page, tmp_path):
 
 @pytest.mark.parametrize(
     ("value", "spec", "text"),
-    [
-        (-1e-9, None, "0.000"),
-        (-0.5, None, "−0.500"),
-        (1234, None, "1,234"),
-        (1e-9, "p", "< 0.001"),
-        (None, "p", "–"),
-    ],
+    [(-1e-9, None, "0.000"), (-0.5, None, "−0.500"), (1234, None, "1,234"), (1e-9, "p", "< 0.001"), (None, "p", "–")],
 )
 def test_numbers(value, spec, text):
     assert show(value, spec) == text

@@ -86,7 +86,4 @@ def coverage(verbs, documents, runs, resamples=200):
 
 if __name__ == "__main__":
     for verbs, documents in ((30, 200), (300, 12), (3000, 200), (3000, 2000)):
-        print(
-            f"\n{verbs} verbs, {documents} documents\n{coverage(verbs, documents, runs=100).round(3)}",
-            flush=True,
-        )
+        print(f"\n{verbs} verbs, {documents} documents\n{coverage(verbs, documents, runs=100).round(3)}", flush=True)

@@ -27,17 +27,7 @@ ROWS = """\
 
 @pytest.fixture(scope="module")
 def frame():
-    columns = [
-        "proposition",
-        "document",
-        "lemma",
-        "verbnet_class",
-        "voice",
-        "propbank",
-        "verbnet",
-        "function",
-        "text",
-    ]
+    columns = ["proposition", "document", "lemma", "verbnet_class", "voice", "propbank", "verbnet", "function", "text"]
     frame = pd.DataFrame([row.split() for row in ROWS.splitlines()], columns=columns).replace("-", None)
     frame["sentence"], frame["position"] = frame["proposition"], frame.index
     return frame.assign(proposition=frame["proposition"].astype(int), text=frame["text"].str.replace("_", " "))
@@ -133,11 +123,7 @@ def test_role_sets(corpus):
         "ARG1": 1,
         "ARG1, ARG0": 1,
     }
-    assert result.correspondences["propbank", "verbnet"].loc[("ARG0, ARG1", "Agent, Patient")].tolist() == [
-        2,
-        2 / 3,
-        1,
-    ]
+    assert result.correspondences["propbank", "verbnet"].loc[("ARG0, ARG1", "Agent, Patient")].tolist() == [2, 2 / 3, 1]
     assert result.summary.loc["propbank", "u_verb"] == pytest.approx(nmi(list("abbbc"), list("gbfbr")))
     assert result.summary.loc["propbank", "u_class"] == pytest.approx(nmi(list("abbb"), list("gbfb")))
     assert result.class_population.left_out["with no VerbNet class"] == 1
@@ -255,10 +241,7 @@ def test_own_scheme_goes_through_every_analysis(sample):
     renamed = sample.add_scheme("count", lambda role: f"my {role}", source="verbnet")
     mine, theirs = (stats.compare(renamed, "propbank", b, resamples=40) for b in ("count", "verbnet"))
     assert not mine.missing
-    ours, same = (
-        mine.intervals.estimates.xs("count", level=1),
-        theirs.intervals.estimates.xs("verbnet", level=1),
-    )
+    ours, same = (mine.intervals.estimates.xs("count", level=1), theirs.intervals.estimates.xs("verbnet", level=1))
     assert len(ours) == 14
     pd.testing.assert_frame_equal(ours, same)
     assert mine.to_dict()["tables"]["distribution-count"]["rows"][0][0].startswith("my ")

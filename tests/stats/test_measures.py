@@ -13,12 +13,7 @@ from sklearn.metrics import mutual_info_score, normalized_mutual_info_score
 
 from rolealign import RoleAlignError, stats
 
-PAIRED = [
-    stats.joint_entropy,
-    stats.conditional_entropy,
-    stats.mutual_information,
-    stats.symmetric_uncertainty,
-]
+PAIRED = [stats.joint_entropy, stats.conditional_entropy, stats.mutual_information, stats.symmetric_uncertainty]
 pairs = st.lists(st.tuples(st.sampled_from("abcde"), st.integers(0, 6)), min_size=1, max_size=60)
 quick = settings(max_examples=30, deadline=None, derandomize=True)
 

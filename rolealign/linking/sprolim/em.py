@@ -3,13 +3,7 @@
 import numpy as np
 
 from rolealign.linking.arrays import Floats
-from rolealign.linking.sprolim.likelihood import (
-    Fit,
-    Parameters,
-    emissions,
-    ordinal_derivatives,
-    split_outcomes,
-)
+from rolealign.linking.sprolim.likelihood import Fit, Parameters, emissions, ordinal_derivatives, split_outcomes
 
 #: EM multiplies, so a weight that reached zero could never return.
 FLOOR = 1e-7

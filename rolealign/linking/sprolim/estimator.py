@@ -143,11 +143,7 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
         """The paper's Figure 3. By role and property: P(applicable), and the mean rating where it is."""
         parameters = self._fitted().fit.parameters
         mean = likelihood.rating_probabilities(parameters.ratings, parameters.cutpoints) @ np.arange(1, 6)
-        columns = {
-            "applicable": expit(parameters.applicability),
-            "rating": mean,
-            "weight": parameters.ratings,
-        }
+        columns = {"applicable": expit(parameters.applicability), "rating": mean, "weight": parameters.ratings}
         index = pd.MultiIndex.from_product([self.ratings_.columns, self.ratings_.index])
         return pd.DataFrame({name: values.ravel() for name, values in columns.items()}, index)
 

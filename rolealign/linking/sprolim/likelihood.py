@@ -111,12 +111,7 @@ def ordinal_derivatives(rated: Floats, ratings: Floats, cutpoints: Floats) -> tu
     beside = rated[..., :4] + rated[..., 1:]
     between = rated[..., 1:4].sum(axis=(0, 1))
     odds = 1 / np.expm1(np.diff(cutpoints))
-    return (
-        rated[..., :4] - beside * below,
-        beside * below * (1 - below),
-        between * odds,
-        between * odds * (1 + odds),
-    )
+    return (rated[..., :4] - beside * below, beside * below * (1 - below), between * odds, between * odds * (1 + odds))
 
 
 def gradient(parameters: Parameters, by_type: Floats, by_outcome: Floats) -> Parameters:

@@ -6,16 +6,7 @@ from rolealign import stats
 from rolealign.labels import FUNCTIONS
 from rolealign.report import Figure, Note, Section, Table
 from rolealign.report.comparison import charts
-from rolealign.report.comparison.wording import (
-    by_scheme,
-    contrast,
-    labels,
-    leading,
-    listed,
-    number,
-    p_value,
-    slug,
-)
+from rolealign.report.comparison.wording import by_scheme, contrast, labels, leading, listed, number, p_value, slug
 from rolealign.stats.population import title
 
 _FEWEST_PAIRS = 5
@@ -77,11 +68,7 @@ def hierarchy(result: stats.Hierarchy, intervals: stats.Intervals | None) -> Sec
     if panels:
         caption = f"The induced hierarchies: up to 12 roles each, of those in at least {_FEWEST_PAIRS} pairs."
         blocks.append(charts.bars("hierarchy", caption, panels, "Strength (log odds)", ".1f"))
-    headings = {
-        "pairs": "Pairs with two labels",
-        "same_label": "Pairs with one label",
-        "consistency": "Consistency",
-    }
+    headings = {"pairs": "Pairs with two labels", "same_label": "Pairs with one label", "consistency": "Consistency"}
     blocks.append(Table("hierarchy", "How well one order describes each scheme.", by_scheme(result.summary, headings)))
     for name in result.schemes:
         ranks = result.ranks[name].rename_axis(title(name)).rename(columns=str.capitalize)

@@ -3,16 +3,7 @@
 from rolealign import stats
 from rolealign.report import Figure, Note, Section, Table
 from rolealign.report.comparison import charts
-from rolealign.report.comparison.wording import (
-    by_scheme,
-    contrast,
-    counted,
-    labels,
-    leading,
-    listed,
-    sentence,
-    slug,
-)
+from rolealign.report.comparison.wording import by_scheme, contrast, counted, labels, leading, listed, sentence, slug
 from rolealign.stats.population import lacking, title
 
 _SUMMARY = {
@@ -23,12 +14,7 @@ _SUMMARY = {
     "u_verb": "U(role set, verb)",
     "u_class": "U(role set, class)",
 }
-_HEADINGS = {
-    "count": "Count",
-    "observed": "Observed",
-    "expected": "Expected",
-    "expected_by_size": "Expected by size",
-}
+_HEADINGS = {"count": "Count", "observed": "Observed", "expected": "Expected", "expected_by_size": "Expected by size"}
 
 
 def role_sets(result: stats.RoleSets, intervals: stats.Intervals | None) -> Section:

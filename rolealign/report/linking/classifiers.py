@@ -72,10 +72,7 @@ def traditional(study: "Study") -> Section:
             caption = f"{scope.title()} models by class: mean and SD over the outer folds (the paper's Table 3)."
             blocks.append(scoring.score_table(f"{scope}-scores", caption, own, folded=True))
     caption = "Paired tests: the first theory's macro F1 less the second's. No correction for their number."
-    blocks += [
-        _true_probability(evaluations),
-        *scoring.paired_table("paired", caption, pairs, study.settings["seed"]),
-    ]
+    blocks += [_true_probability(evaluations), *scoring.paired_table("paired", caption, pairs, study.settings["seed"])]
     return Section("traditional", "Traditional linking models", findings, blocks)
 
 
@@ -135,13 +132,7 @@ def beyond(study: "Study") -> Section:
     if study.unseen_verbs:
         unseen = pd.DataFrame(
             [
-                (
-                    data_name(k.data),
-                    name(k.representation),
-                    k.scope,
-                    study.evaluations[k].macro_f1,
-                    e.macro_f1,
-                )
+                (data_name(k.data), name(k.representation), k.scope, study.evaluations[k].macro_f1, e.macro_f1)
                 for k, e in study.unseen_verbs.items()
             ],
             columns=["data", "theory", "scope", "any verb", "unseen verbs"],

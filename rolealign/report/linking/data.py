@@ -55,11 +55,7 @@ def section(study: "Study") -> Section:
             " grammatical function. SPR1.0's own labels call everything but subjects and objects “other”,"
             " which counts as oblique. Clauses without a subject are left out.",
             *notes,
-            Table(
-                "filters",
-                "What each filter left.",
-                pd.DataFrame(steps, columns=["data", "filter", "arguments"]),
-            ),
+            Table("filters", "What each filter left.", pd.DataFrame(steps, columns=["data", "filter", "arguments"])),
             Table("positions", "Arguments by position (the paper's Table 1).", positions),
             Table("clauses", "Clauses by the arguments that are left (the paper's Table 2).", clauses),
         ],

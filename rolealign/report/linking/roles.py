@@ -55,19 +55,14 @@ def natural_roles(study: "Study") -> Section:
         "SPROLIM makes each argument type a mixture of roles, and each role a distribution over every"
         " property's ratings and over the position. Its likelihood has many local optima: the table gives the"
         " best restart, and how far the worst fell below it. Held-out likelihood is that of a tenth of the"
-        " judgments, hidden from separate fits.",
+        " judgments, hidden from separate fits."
     ]
     if len(table) > 1:
         caption = "Choosing the number of roles; each criterion's best is ringed (the paper's Figure 2)."
         blocks.append(Figure("selection", caption, partial(figures.selection, table), 3.8))
     caption = "Role profiles. A dot's area is the probability that the property applies (the paper's Figure 3)."
     blocks += [
-        Table(
-            "selection",
-            "Fit by number of roles.",
-            table.rename(columns=_HEADINGS).rename_axis("roles"),
-            formats,
-        ),
+        Table("selection", "Fit by number of roles.", table.rename(columns=_HEADINGS).rename_axis("roles"), formats),
         Figure("profiles", caption, partial(figures.profiles, profiles), 1.2 + 0.21 * len(model.properties_)),
         _overview(model),
         Table("profiles", "The profiles as numbers; the weight is the paper's R.", profiles, folded=True),
