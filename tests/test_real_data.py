@@ -133,8 +133,8 @@ def test_skeletons_take_their_words_from_ud_and_derived_spans_mostly_equal_them(
     gold = read("propbank-release/ewt.zip", "ud-ewt/en_ewt-ud-dev.conllu").select(split="dev").to_frame()
     derived = read("up-1.0/en_ewt-up-dev.conllu").to_frame()
     pairs = gold.dropna(subset="text").merge(derived, on=keys)
-    assert len(pairs) > 8_500
-    assert (pairs["text_x"] == pairs["text_y"]).mean() > 0.85
+    assert len(pairs) > 9_000
+    assert (pairs["text_x"] == pairs["text_y"]).mean() > 0.95
 
 
 def test_semlink_lands_on_propbank_with_its_own_lemma(wsj, semlink):

@@ -57,6 +57,7 @@ def _sorted(
 
 def build(records: Records, provenance: Provenance) -> Graph:
     sentences, propositions, arguments = placing.place(records)
+    placing.report_missing_trees(sentences, propositions, records)
     propositions, arguments = resolving.resolve(sentences, propositions, arguments, records)
     joiner = Joiner(
         sentences,

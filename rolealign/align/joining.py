@@ -10,7 +10,7 @@ from rolealign.align import arguments as argument_rules
 from rolealign.align import merging, predicates
 from rolealign.align.arguments import Argument
 from rolealign.formats.records import Records
-from rolealign.graph import tables
+from rolealign.graph import schema, tables
 from rolealign.graph.tables import Ids
 
 ORDER = ("jsonl", "propbank", "spans", "conllup", "up", "conll2009", "conll2008", "semlink", "spr1", "spr2", "table")
@@ -156,6 +156,6 @@ class Joiner:
         merging.report_alone(self.arguments.iloc[lone_arguments], "argument", self._records)
         moved = self._arguments_of(guests[~same_tokens])  # their word indexes count another sentence's tokens
         self.arguments = tables.put(
-            self.arguments, {n: dict.fromkeys(moved.tolist()) for n in ("span", "head_word", "parts")}
+            self.arguments, {n: dict.fromkeys(moved.tolist()) for n in schema.WORD_INDEXES["arguments"]}
         )
         self.owner = self.proposition_into[self.owner]

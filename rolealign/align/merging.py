@@ -8,10 +8,15 @@ from rolealign.formats.records import Records
 from rolealign.graph import schema, tables
 from rolealign.graph.tables import Ids
 
-_KEPT = ("sentence_id", "proposition", "predicate", "position", "settled", "layers", "file", "line")
-_WORD_INDEXES = ("word", "predicate_span", "span", "head_word", "parts")
-_TREE_POINTERS = ("predicate_pointer", "links", "path")
-_OF_THE_LABEL = ("preposition", "tag")
+_KEPT = {
+    "propositions": ("sentence_id", "predicate", "settled", *schema.ORIGIN_COLUMNS),
+    "arguments": ("proposition", "position", *schema.ORIGIN_COLUMNS),
+}
+#: Columns that are filled only if the two rows agree on another.
+_DEPENDENT = {
+    "propositions": dict.fromkeys(("predicate_pointer", "links", "path"), "treebank"),
+    "arguments": dict.fromkeys(("preposition", "tag"), "propbank"),
+}
 _LABELS = ("propbank", "verbnet", "framenet", "verbnet_class", "framenet_frame")
 
 
@@ -38,25 +43,23 @@ def merge(
         codes = tables.ids(table[name].iloc[np.concatenate([hosts, guests])]).reshape(2, -1)
         return np.asarray((codes[0] == codes[1]) | (codes < 0).any(axis=0))
 
-    standard = {*schema.TABLES["arguments"], *schema.TABLES["propositions"]}
+    kind = "arguments" if "proposition" in table else "propositions"
     filled = {}
-    for name in table.columns.difference(_KEPT):
+    for name in table.columns.difference(_KEPT[kind]):
         column = table[name].array
         own, given = column.take(hosts), column.take(guests)
         fill = own.isna() & ~given.isna()
         differ = np.asarray(pd.array(own != given, dtype="boolean").fillna(False)) & ~own.isna() & ~given.isna()
-        if name in _WORD_INDEXES:
+        if name in schema.WORD_INDEXES[kind]:
             fill &= same_tokens
-        elif name in _TREE_POINTERS:
-            fill &= same("treebank")
-        elif name in _OF_THE_LABEL:
-            fill &= same("propbank")
+        elif name in _DEPENDENT[kind]:
+            fill &= same(_DEPENDENT[kind][name])
         elif name == "pointer":
             differ &= same("treebank")
         elif name == "roleset":  # ids change between releases of the frames, so one layer's is not put in another's
             unchosen = fill & table["lemma"].notna().to_numpy()[hosts]
             fill, differ = fill & ~unchosen, differ | unchosen
-        if code := _disagreement(name, name in standard):
+        if code := _disagreement(name, name in schema.TABLES[kind]):
             _report(table, name, code, hosts[differ], guests[differ], records)
         if fill.any():
             filled[name] = tables.assign(column, hosts[fill], given[fill])

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rolealign.align import tokens
+from rolealign.align import spr2
 from rolealign.align.sentences import Merger, Row
-from rolealign.formats.conll_roles import WORDS
+from rolealign.formats.documents import ONTONOTES, PENN
 from rolealign.formats.records import Records
-from rolealign.graph import spans, tables
+from rolealign.graph import schema, spans, tables
 
 Frames = tuple[pd.DataFrame, pd.DataFrame]
 
@@ -27,10 +27,11 @@ def _retokenise(propositions: pd.DataFrame, arguments: pd.DataFrame, maps: dict[
             def onto(words: list[int], word_map: list[range] = maps[own[row]]) -> list[int]:
                 return [new for word in words if word < len(word_map) for new in word_map[word]]
 
-            for name in values.keys() & {"word", "head_word"}:
-                changes[name][row] = next(iter(onto([values[name]])), None)
-            for name in values.keys() & {"span", "predicate_span"}:
-                changes[name][row] = spans.encode(onto(spans.decode(values[name])))
+            one, many, *_ = schema.WORD_INDEXES["propositions" if frame is propositions else "arguments"]
+            if one in values:
+                changes[one][row] = next(iter(onto([values[one]])), None)
+            if many in values:
+                changes[many][row] = spans.encode(onto(spans.decode(values[many])))
             if "parts" in values:
                 parts = spans.decode_parts(values["parts"])
                 changes["parts"][row] = spans.encode_parts((kind, onto(words)) for kind, words in parts)
@@ -38,52 +39,6 @@ def _retokenise(propositions: pd.DataFrame, arguments: pd.DataFrame, maps: dict[
             changes["predicate"] = {row: word for row, word in changes["word"].items() if word is not None}
         moved.append(tables.put(frame, changes))
     return moved[0], moved[1]
-
-
-def _has_phrase(sentence: Row | None, argument: Row) -> bool:
-    words, span = (sentence or {}).get("words", "").split("\t"), spans.decode(argument["span"])
-    if sentence is None or span[-1] >= len(words):
-        return False
-    found = tokens.spelling([words[word] for word in span])
-    return "text" not in argument or "".join(found) == "".join(tokens.spelling(argument["text"].split()))
-
-
-def _place_spr2(propositions: pd.DataFrame, arguments: pd.DataFrame, merger: Merger, records: Records) -> Frames:
-    """SPR2 gives a position in a UD file. The file is the one in which most phrases are where they should be."""
-    files: dict[str, dict[int, int]] = defaultdict(dict)
-    for row, sentence in enumerate(merger.sentences):
-        if "ordinal" in sentence:
-            files[sentence["file"]][int(sentence["ordinal"])] = merger.into[row]
-    rows = np.flatnonzero(arguments["layers"].isin(["spr2"]) & arguments["span"].notna() & bool(files)).tolist()
-    owners = propositions.iloc[tables.ids(arguments["proposition"])[rows]]
-    splits: dict[str, list[tuple[int, Row, Row]]] = defaultdict(list)
-    for entry in zip(rows, tables.rows(arguments.iloc[rows]), tables.rows(owners), strict=True):
-        if "sentence_id" not in entry[2]:
-            splits[entry[2]["document"]].append(entry)
-    above: dict[str, dict[int, Any]] = defaultdict(dict)
-    below: dict[str, dict[int, Any]] = defaultdict(dict)
-    for entries in splits.values():
-        verdicts = {
-            name: [
-                _has_phrase(merger.sentences[at[n]] if (n := int(p["sentence"])) in at else None, a)
-                for _, a, p in entries
-            ]
-            for name, at in files.items()
-        }
-        name = max(verdicts, key=lambda name: sum(verdicts[name]))
-        if 2 * sum(verdicts[name]) <= sum(int(p["sentence"]) <= max(files[name]) for _, _, p in entries):
-            continue
-        for (row, argument, proposition), good in zip(entries, verdicts[name], strict=True):
-            if good:
-                above["sentence_id"][argument["proposition"]] = files[name][int(proposition["sentence"])]
-                above["word"][argument["proposition"]] = proposition["predicate"]
-                above["treebank"][argument["proposition"]] = WORDS
-                below["text"][row] = below["deprel"][row] = None
-            else:
-                message = f"{argument.get('text')!r} is not at tokens {argument['span']} of its sentence in {name}"
-                records.report("phrase-mismatch", argument["file"], argument["line"], message)
-                below["span"][row] = None
-    return tables.put(propositions, above), tables.put(arguments, below)
 
 
 def _is_bare(sentence: Row) -> bool:
@@ -118,6 +73,26 @@ def _by_name(propositions: pd.DataFrame, merger: Merger) -> tuple[tables.Ids, pd
     return np.array(found, dtype=np.int64)[group], keys.iloc[new][["document", "sentence"]]
 
 
+def report_missing_trees(sentences: pd.DataFrame, propositions: pd.DataFrame, records: Records) -> None:
+    """Pointers without trees are normal, unless the trees that were read should have been theirs."""
+    trees = sentences.loc[sentences["treebank"].isin([PENN, ONTONOTES]), ["document", "sentence", "treebank"]]
+    pointing = propositions.loc[propositions["treebank"].isin([PENN, ONTONOTES]) & (len(trees) > 0)]
+    if pointing.empty:
+        return
+    places = sentences[["document", "sentence"]].iloc[tables.ids(pointing["sentence_id"])].set_axis(pointing.index)
+    places = places.assign(**pointing[["treebank", "file", "line"]])
+    known = places[places["document"].isin(trees["document"].unique())]
+    expected = known.merge(trees[["document", "treebank"]].drop_duplicates()).merge(trees, how="left", indicator=True)
+    for row in tables.rows(expected[expected["_merge"] == "left_only"]):
+        message = f"{row['document']} has trees, but none for sentence {row.get('sentence')}; check that it is whole"
+        records.report("bad-pointer", row.get("file"), row.get("line"), message)
+    if expected.empty:
+        row, tree = next(tables.rows(places.iloc[:1])), next(tables.rows(trees.iloc[:1]))
+        both = [f"{place.get('document')} ({place['treebank']})" for place in (row, tree)]
+        message = f"no pointer fits a tree: they go to documents like {both[0]}, and the trees are like {both[1]}"
+        records.report("bad-pointer", row.get("file"), row.get("line"), message)
+
+
 def place(records: Records) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """Sentences, propositions that all have a `sentence_id`, and arguments."""
     propositions, arguments = records.propositions.frame(), records.arguments.frame()
@@ -126,7 +101,7 @@ def place(records: Records) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     merger.run()
     if merger.word_maps:
         propositions, arguments = _retokenise(propositions, arguments, merger.word_maps)
-    propositions, arguments = _place_spr2(propositions, arguments, merger, records)
+    propositions, arguments = spr2.place(propositions, arguments, merger, records)
 
     given = tables.ids(propositions["sentence_id"])
     empty = np.array([*map(_is_bare, sentences), False])

@@ -10,14 +10,13 @@ import pandas as pd
 from rolealign.align import constituents, relations
 from rolealign.formats.conll_roles import WORDS
 from rolealign.formats.records import Records
-from rolealign.graph import spans, tables
+from rolealign.graph import schema, spans, tables
 from rolealign.graph.dependencies import DEPREL, Dependencies
 from rolealign.graph.trees import Constituents, Node
 
 Row = dict[str, Any]
 _OF_PROPOSITIONS = ("word", "predicate_span", "voice")
 _OF_ARGUMENTS = ("span", "parts", "head_word", "position", "text", "head", "deprel", "function", "function_source")
-_WORD_INDEXES = frozenset(("word", "head_word", "span", "predicate_span", "parts"))
 _BATCH = 5000
 
 
@@ -36,8 +35,8 @@ class _Sentence:
     def _report(self, code: str, row: Row, message: str) -> None:
         self._records.report(code, row.get("file"), row.get("line"), message)
 
-    def _check_range(self, row: Row) -> None:
-        for name in _WORD_INDEXES.intersection(row):
+    def _check_range(self, row: Row, table: str) -> None:
+        for name in filter(row.__contains__, schema.WORD_INDEXES[table]):
             if max(map(int, re.findall(r"\d+", str(row[name])))) >= self._length:
                 message = f"{name} {row.pop(name)} is outside its sentence of {self._length} words, and was left out"
                 self._report("bad-pointer", row, message)
@@ -129,8 +128,9 @@ class _Sentence:
             argument.update(function=function, function_source=source)
 
     def resolve(self, proposition: Row, arguments: list[Row]) -> None:
-        for row in (proposition, *arguments):
-            self._check_range(row)
+        self._check_range(proposition, "propositions")
+        for argument in arguments:
+            self._check_range(argument, "arguments")
         verb = self._verb(proposition)
         predicate = proposition.get("word")
         if self._parse and predicate is not None:

@@ -84,7 +84,7 @@ def _role(column: str) -> str | None:
     """What a column means to us; None if it is a standard one, or one to keep uninterpreted."""
     kind, _, name = unquote(column).partition(":")
     if (kind == "PRED" and name in schema.PROPOSITION_COLUMNS) or (
-        kind in ("ARG", "VAL") and name and name not in (*_IMPLIED.split(), *values.NOT_OF_ARGUMENTS)
+        kind in ("ARG", "VAL") and name and name not in (*_IMPLIED.split(), *schema.RESERVED)
     ):
         return column
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, column.upper())), None)

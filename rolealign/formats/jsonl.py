@@ -28,7 +28,7 @@ def _checked(entry: Any, table: str) -> Node:
         raise ValueError(f"{table} must be a list of objects")
     row = {}
     for name, value in entry.items():
-        if name not in schema.TABLES[table] and (table != "arguments" or name in values.NOT_OF_ARGUMENTS):
+        if name not in schema.TABLES[table] and (table != "arguments" or name in schema.RESERVED):
             raise ValueError(f"{table} have no field {name!r}")
         if isinstance(value, list | dict):
             raise ValueError(f"{name} must be one label or number")

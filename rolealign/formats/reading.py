@@ -43,7 +43,7 @@ def _why_not(file: File) -> str:
     file.checked_text()
     return (
         "is in no format that rolealign recognises; a table of arguments needs a header with columns such as"
-        " lemma and propbank, and for other files see docs/formats.md or name the format"
+        " lemma and propbank, or the format `table`; for other files see docs/formats.md"
     )
 
 

@@ -109,11 +109,13 @@ def _judgments(cells: Cells, layer: str) -> dict[str, Any]:
 
 def _reader(layer: str, parse: Callable[[Cells], tuple[dict[str, Any], dict[str, Any]]]) -> Reader:
     def header(file: File) -> sheets.Header | None:
-        return sheets.find_header(file, _NEEDS[layer], len(_NEEDS[layer]))
+        return sheets.find_header(file, _NEEDS[layer], len(_NEEDS[layer]) - 1)
 
     def read(file: File, records: Records) -> None:
         if not (found := header(file)):
             raise RoleAlignError(f"has no header with {', '.join(_NEEDS[layer])}", file=file.name, line=1)
+        for name in set(_NEEDS[layer]).difference(found.names):
+            raise RoleAlignError(f"lacks the column {name}; put it back", file=file.name, line=found.line)
         cells = Cells(sheets.read_sheet(file, found, records), file.name, records)
         above, own = parse(cells)
         above["predicate"] = cells.parse("pred_token", values.index, schema.INDEX, needed=True)

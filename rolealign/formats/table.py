@@ -62,6 +62,8 @@ def _suffix(column: pd.Series, part: str) -> Any:
 
 def _read_sheet(sheet: pd.DataFrame, numeric: dict[str, bool], file: str, records: Records) -> None:
     sheet = sheet.drop(columns=[*schema.DERIVED_COLUMNS, *schema.ORIGIN_COLUMNS], errors="ignore")
+    for name in set(schema.RESERVED).difference(_ABOVE).intersection(sheet.columns):
+        raise RoleAlignError(f"the column name {name!r} is reserved; rename it", file=file, line=1)
     cells = Cells(sheet, file, records)
     columns = {name: _column(cells, name, numeric.get(name)) for name in sheet if name != "proposition"}
     if "propbank" in sheet:
@@ -119,9 +121,8 @@ def _header(file: File) -> sheets.Header | None:
 
 
 def _read_csv(file: File, records: Records) -> None:
-    if not (header := _header(file)):
-        message = "has no header that names two of our columns, such as lemma and propbank; see docs/own-data.md"
-        raise RoleAlignError(message, file=file.name, line=1)
+    if not (header := _header(file) or sheets.find_header(file, [""], 0)):
+        raise RoleAlignError("has no header row with two or more column names", file=file.name, line=1)
     sheet = sheets.read_sheet(file, header, records)
     sheet = sheet.assign(**{name: tables.map_labels(sheet[name], spreadsheet.unprotect) for name in sheet})
     _read_sheet(sheet, {}, file.name, records)

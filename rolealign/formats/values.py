@@ -12,8 +12,6 @@ from rolealign.graph import schema, spans
 
 Parser = Callable[[str], Any]
 MISSING = ("", "na", "n/a", "#n/a", "nan", "<na>", "null")
-#: Columns of `to_frame` that no argument may have of its own.
-NOT_OF_ARGUMENTS = (*schema.SENTENCE_COLUMNS, *schema.PROPOSITION_COLUMNS, *schema.DERIVED_COLUMNS)
 _TRUE = ("true", "yes", "1", "wahr", "vrai", "verdadero", "vero", "waar")
 _FALSE = ("false", "no", "0", "falsch", "faux", "falso", "onwaar")
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")

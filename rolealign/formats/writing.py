@@ -65,8 +65,8 @@ def write(graph: Graph, path: str | os.PathLike[str], format: str | None, *, ove
         with temporary.open("rb") as written:
             start = written.read(100_000).splitlines()
         if not any(line and not line.startswith(b"# global.columns") for line in start):
-            reason = f"it cannot hold {'; '.join(lost)}" if lost else "the corpus has no sentences"
-            raise RoleAlignError(f"nothing to write as {writer.name}: {reason}; try .jsonl", file=os.fspath(path))
+            reason = f"it cannot hold {'; '.join(lost)}; try .jsonl" if lost else "the corpus has no sentences"
+            raise RoleAlignError(f"nothing to write as {writer.name}: {reason}", file=os.fspath(path))
     lost += [words for layer, words in _layers(graph).items() if not writer.holds(layer)]
     if lost:
         message = f"{path}: the {writer.name} format leaves out {'; '.join(lost)}. JSON Lines holds every layer."

@@ -18,9 +18,13 @@ def marked(words: Sequence[str], predicate: int | None, argument: Sequence[int])
     return " ".join(shown)
 
 
+def _line(text: str | None, style: str) -> str:
+    return f'<div style="{style}">{escape(text) if text else "&nbsp;"}</div>'
+
+
 def _column(text: str, labels: Labels, style: str) -> str:
-    lines = "".join(f'<div style="font-size:80%;white-space:nowrap">{escape(label or " ")}</div>' for label in labels)
-    return f'<div style="padding:2px 5px;border-radius:4px;{style}"><div>{escape(text)}</div>{lines}</div>'
+    lines = "".join(_line(label, "font-size:80%;white-space:nowrap") for label in labels)
+    return f'<div style="padding:2px 5px;border-radius:4px;{style}">{_line(text, "")}{lines}</div>'
 
 
 def stacked(
@@ -33,14 +37,14 @@ def stacked(
     """One box for each stretch of words. What has no words of its own follows the sentence."""
     word, names = predicate
     boxes = [
-        (set(span or ()), labels, f"color:#111;background:{_COLOURS[number % len(_COLOURS)]}", "∅")
+        (set(span or ()), labels, f"color:#111;background:{_COLOURS[number % len(_COLOURS)]}", "∅" if words else "…")
         for number, (span, labels) in enumerate(arguments)
     ]
     boxes.append((set() if word is None else {word}, names, "font-weight:bold", lemma or "∅"))
     owner: dict[int, int] = {}
     for number in sorted(range(len(boxes)), key=lambda number: -len(boxes[number][0])):
         owner.update(dict.fromkeys(boxes[number][0], number))
-    columns = [_column(" ", layers, "opacity:.6")]
+    columns = [_column("", layers, "opacity:.6")]
     for box, stretch in groupby(enumerate(words or ()), key=lambda pair: owner.get(pair[0])):
         text = " ".join(form for _, form in stretch)
         columns.append(_column(text, (), "") if box is None else _column(text, *boxes[box][1:3]))

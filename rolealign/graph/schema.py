@@ -72,6 +72,10 @@ PROPOSITION_COLUMNS = (
 DERIVED_COLUMNS = ("section", "core")
 #: Columns that say where a row was read, and so change when it is written and read again.
 ORIGIN_COLUMNS = ("layers", "file", "line")
+#: The columns of each table that hold indexes into a sentence's words: one index, or a set in `spans`' notation.
+WORD_INDEXES = {"propositions": ("word", "predicate_span"), "arguments": ("head_word", "span", "parts")}
+#: Names that no column of the user's own may take, beside those of the arguments' table.
+RESERVED = (*SENTENCE_COLUMNS, *PROPOSITION_COLUMNS, *DERIVED_COLUMNS, "judgments")
 
 
 def dtype_of(table: str, column: str) -> str | None:

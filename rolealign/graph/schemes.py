@@ -35,7 +35,12 @@ def plain(frame: pd.DataFrame) -> pd.DataFrame:
 
 def add_scheme(graph: Graph, name: str, labels: Any, source: str | None) -> Graph:
     """`graph` with one more column of labels."""
-    if not name or name in graph.columns or schema.dtype_of("arguments", name) or name.endswith(schema.COMPANIONS):
+    if (
+        not name
+        or name in (*graph.columns, *schema.RESERVED)
+        or schema.dtype_of("arguments", name)
+        or name.endswith(schema.COMPANIONS)
+    ):
         raise RoleAlignError(f"the name {name!r} is taken or reserved; give the scheme another")
     column = tables.map_labels(_labels(graph, labels, source), lambda label: label or None)
     if column.isna().all():

@@ -59,7 +59,10 @@ def _equals(name: str, column: pd.Series, value: Any) -> pd.Series:
 
 def _mask(name: str, column: pd.Series, condition: Any) -> npt.NDArray[np.bool_]:
     if callable(condition):
-        tests = [pd.Series(condition(column.astype("string") if tables.is_label(column) else column))]
+        try:
+            tests = [pd.Series(condition(column.astype("string") if tables.is_label(column) else column))]
+        except (AttributeError, TypeError, ValueError) as error:
+            raise RoleAlignError(f"the test on {name!r} gets the whole column, and failed: {error}") from error
     else:
         wanted = condition if pd.api.types.is_list_like(condition) else [condition]
         tests = [_equals(name, column, value) for value in wanted]

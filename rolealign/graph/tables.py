@@ -23,9 +23,15 @@ def _dtype(names: tuple[str, ...]) -> pd.CategoricalDtype:
     return pd.CategoricalDtype(pd.Index(names, dtype="str"))
 
 
+def _text(value: Any) -> str | None:
+    if value is None or pd.isna(value):
+        return None
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
 def _recode(codes: npt.NDArray[Any], values: Sequence[Any]) -> pd.Categorical:
     """`values[codes]` with sorted categories; a code of -1, or a value of None, is missing."""
-    texts = [None if value is None or value is pd.NA or value != value else str(value) for value in values]
+    texts = [value if type(value) is str else _text(value) for value in values]
     names = sorted({text for text in texts if text is not None})
     position: dict[str | None, int] = {None: -1, **dict(zip(names, range(len(names)), strict=True))}
     new = np.array([*map(position.__getitem__, texts), -1], dtype=np.int32)

@@ -3,9 +3,10 @@ import shutil
 
 import pandas as pd
 import pytest
-from helpers import FORMATS, assert_same_graph, cells, fixture, text_of, written
+from helpers import FORMATS, assert_same_graph, cells, fixture, quietly, text_of, written
 
 from rolealign import Corpus
+from rolealign.graph import schema
 
 
 def propbank(token, lemma, items):
@@ -159,6 +160,24 @@ def test_a_table_names_an_argument_in_any_of_five_ways(key):
     row = {"document": "story", "sentence": 0, "predicate": 2, "mine": "X", **key}
     corpus = fixture("story.mrg", "prop.txt").join(pd.DataFrame([row]))
     assert cells(corpus.select(mine="X"), "propbank", "layers") == [("ARG2", "propbank+table")]
+
+
+def test_own_columns_may_have_the_names_of_other_tables_columns(tmp_path):
+    names = sorted({name for table in schema.TABLES.values() for name in table} - {*schema.TABLES["arguments"]})
+    own = {name: "X" for name in [*names, "settled", "ordinal"] if name not in schema.RESERVED}
+    own = {name: label for name, label in own.items() if not name.endswith(schema.COMPANIONS)}
+    row = {"document": "fable", "sentence": 1, "predicate": 4, "propbank": "ARG2", **own}
+    corpus = fixture("up.conllu").join(FORMATS / "fable.gold_skel", pd.DataFrame([row]))
+    assert cells(corpus.select(word="X"), "text", *own) == [("to us", *own.values())]
+    for name in ("a.jsonl", "a.conllup", "a.csv"):
+        quietly(corpus.write, tmp_path / name)
+        assert cells(Corpus.read(tmp_path / name), *own) == cells(corpus, *own)
+
+
+def test_numbers_joined_onto_labels_are_spelled_as_labels():
+    row = {"document": "story", "sentence": 0, "predicate": 2, "propbank": "ARG2", "mine": 2}
+    corpus = fixture("prop.txt").add_scheme("mine", {"ARG0": 1}, source="propbank").join(pd.DataFrame([row]))
+    assert cells(corpus, "mine")[:2] == ["1", "2"]
 
 
 def test_a_table_row_that_is_ambiguous_or_has_no_partner_is_a_finding(tmp_path):

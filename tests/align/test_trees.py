@@ -70,6 +70,15 @@ def test_an_ontonotes_pointer_is_resolved_on_an_ontonotes_tree_only(tmp_path):
     assert cells(with_propbank, "text", "verbnet") == [("The pie", "Patient"), ("by Zoë", "Agent")]
 
 
+@pytest.mark.parametrize(
+    ("name", "trees", "lines"), [("story_mrg", 2, [3, 4]), ("other_mrg", 3, [1]), ("story_parse", 3, [1])]
+)
+def test_trees_that_are_cut_short_or_not_the_annotated_ones_are_reported(name, trees, lines, tmp_path):
+    text = "\n( (".join(text_of("story.mrg").split("\n( (")[:trees])
+    corpus = quietly(Corpus.read, FORMATS / "prop.txt", *written(tmp_path, **{name: text}))
+    assert cells(corpus.findings, "code", "line") == [("bad-pointer", line) for line in lines]
+
+
 def conversion(*sentences):
     lines = (
         "".join(

@@ -17,7 +17,7 @@ from rolealign.formats.registry import READERS, WRITERS
 
 @pytest.mark.parametrize("format", [None, *READERS])
 @pytest.mark.parametrize(
-    "content", [b"", b" \n", bytes(range(256)) * 8, b"Dear reader,\nthis is prose.\n", "a b\n".encode("utf-16-le")]
+    "content", [b"", b" \n", bytes(range(256)) * 8, b"Dear reader\nthis is prose.\n", "a b\n".encode("utf-16-le")]
 )
 def test_a_file_that_is_no_data_is_an_error(content, format, tmp_path):
     with pytest.raises(RoleAlignError) as raised:
@@ -84,6 +84,11 @@ def test_one_damaged_record_is_a_finding_and_one_warning(name, old, new, code, l
     assert cells(corpus.findings, "code", "file", "line") == [(code, name, line)]
     with pytest.raises(RoleAlignError, match=f"{name}:{line}: "):
         Corpus.read(path, strict=True)
+
+
+def test_an_spr_file_without_a_column_is_not_taken_for_a_table(tmp_path):
+    with pytest.raises(RoleAlignError, match=r"a\.tsv:1: lacks the column arg_pos"):
+        Corpus.read(*written(tmp_path, a_tsv=text_of("spr1.tsv").replace("Arg.Pos", "Where")))
 
 
 def test_sentences_after_a_damaged_one_keep_their_numbers(tmp_path):

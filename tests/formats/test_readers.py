@@ -208,6 +208,13 @@ def test_a_copy_of_a_file_is_read_once(tmp_path):
     assert cells(corpus.findings, "code", "file") == [("duplicate-file", "z")]
 
 
+def test_a_table_with_none_of_our_columns_needs_its_format(tmp_path):
+    [path] = written(tmp_path, a_csv="My roles\nOld;New\nx;y\n")
+    with pytest.raises(RoleAlignError, match="the format `table`"):
+        Corpus.read(path)
+    assert cells(Corpus.read(path, format="table"), "old", "new") == [("x", "y")]
+
+
 def test_format_overrides_recognition(tmp_path):
     [path] = written(tmp_path, a_txt="notes\n" * 40 + text_of("prop.txt"))
     with pytest.raises(RoleAlignError, match="no format"):

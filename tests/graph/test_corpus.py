@@ -82,6 +82,7 @@ def test_select(story, where, texts):
         ({"verbent": "Agent"}, "did you mean 'verbnet'"),
         ({"verbnet": "recipent"}, "did you mean 'Recipient'"),
         ({"lemma": "giv"}, "did you mean 'give'"),
+        ({"lemma": lambda lemma: lemma.startswith("g")}, "gets the whole column"),
         ({"sentence": "first"}, "holds numbers"),
         ({"deprel": "obj"}, "no argument of this corpus"),
     ],

@@ -35,7 +35,7 @@ def test_a_corpus_of_every_format_version_opens_whole(version):
         ("a pie", "ARG1", "Theme", "Undergoer", 0.5, 0),
     ]
     assert (len(corpus.sentences), len(corpus.propositions), len(corpus), len(corpus.judgments)) == (5, 7, 16, 10)
-    assert corpus.sentences[1].tree.leaves()[4] == "*-1"
+    assert corpus.sentences[3].tree.leaves()[4] == "*-1"
     assert corpus.lexicon.rolesets["give_up.07"].name == "stop"
     assert corpus.lexicon.classes["13.1-1"].roles == ("Agent", "Co-Theme", "Asset")
     assert cells(corpus.findings, "code") == ["roleset-disagreement"]

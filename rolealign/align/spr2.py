@@ -1,0 +1,61 @@
+"""Finding the sentences that SPR2 names by their position in a UD file."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rolealign.align import tokens
+from rolealign.align.sentences import Merger, Row
+from rolealign.formats.conll_roles import WORDS
+from rolealign.formats.records import Records
+from rolealign.graph import spans, tables
+
+
+def _has_phrase(sentence: Row | None, argument: Row) -> bool:
+    words, span = (sentence or {}).get("words", "").split("\t"), spans.decode(argument["span"])
+    if sentence is None or span[-1] >= len(words):
+        return False
+    found = tokens.spelling([words[word] for word in span])
+    return "text" not in argument or "".join(found) == "".join(tokens.spelling(argument["text"].split()))
+
+
+def place(
+    propositions: pd.DataFrame, arguments: pd.DataFrame, merger: Merger, records: Records
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The file is the one in which most phrases are where they should be."""
+    files: dict[str, dict[int, int]] = defaultdict(dict)
+    for row, sentence in enumerate(merger.sentences):
+        if "ordinal" in sentence:
+            files[sentence["file"]][int(sentence["ordinal"])] = merger.into[row]
+    rows = np.flatnonzero(arguments["layers"].isin(["spr2"]) & arguments["span"].notna() & bool(files)).tolist()
+    owners = propositions.iloc[tables.ids(arguments["proposition"])[rows]]
+    splits: dict[str, list[tuple[int, Row, Row]]] = defaultdict(list)
+    for entry in zip(rows, tables.rows(arguments.iloc[rows]), tables.rows(owners), strict=True):
+        if "sentence_id" not in entry[2]:
+            splits[entry[2]["document"]].append(entry)
+    above: dict[str, dict[int, Any]] = defaultdict(dict)
+    below: dict[str, dict[int, Any]] = defaultdict(dict)
+    for entries in splits.values():
+        verdicts = {
+            name: [
+                _has_phrase(merger.sentences[at[n]] if (n := int(p["sentence"])) in at else None, a)
+                for _, a, p in entries
+            ]
+            for name, at in files.items()
+        }
+        name = max(verdicts, key=lambda name: sum(verdicts[name]))
+        if 2 * sum(verdicts[name]) <= sum(int(p["sentence"]) <= max(files[name]) for _, _, p in entries):
+            continue
+        for (row, argument, proposition), good in zip(entries, verdicts[name], strict=True):
+            if good:
+                above["sentence_id"][argument["proposition"]] = files[name][int(proposition["sentence"])]
+                above["word"][argument["proposition"]] = proposition["predicate"]
+                above["treebank"][argument["proposition"]] = WORDS
+                below["text"][row] = below["deprel"][row] = None
+            else:
+                message = f"{argument.get('text')!r} is not at tokens {argument['span']} of its sentence in {name}"
+                records.report("phrase-mismatch", argument["file"], argument["line"], message)
+                below["span"][row] = None
+    return tables.put(propositions, above), tables.put(arguments, below)
