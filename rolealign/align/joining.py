@@ -9,6 +9,7 @@ import pandas as pd
 from rolealign.align import arguments as argument_rules
 from rolealign.align import merging, predicates
 from rolealign.align.arguments import Argument
+from rolealign.formats.documents import ONTONOTES, PENN
 from rolealign.formats.records import Records
 from rolealign.graph import schema, tables
 from rolealign.graph.tables import Ids
@@ -49,14 +50,8 @@ class Joiner:
         self.proposition_into, self.argument_into = np.arange(len(propositions)), np.arange(len(arguments))
         self.owner = tables.ids(arguments["proposition"]).copy()
         # The trees of two treebanks are one place; otherwise each sentence is its own.
-        alone = np.where(
-            sentences["tree"].isna() | sentences["conllu"].notna() & sentences["treebank"].isin(["words"]),
-            sentences.index,
-            -1,
-        )
-        place = tables.groups(
-            sentences[["document", "sentence"]].assign(alone=alone), ["document", "sentence", "alone"]
-        )[0]
+        alone = np.where(sentences["treebank"].isin([PENN, ONTONOTES]), -1, sentences.index)
+        place, _ = tables.groups(sentences.assign(alone=alone), ["document", "sentence", "alone"])
         self._place = place[tables.ids(propositions["sentence_id"])]
 
     def run(self) -> None:
