@@ -63,6 +63,6 @@ def numbers(option: str, text: str, lowest: int) -> list[int]:
     for part in text.split(","):
         match = re.fullmatch(r"([0-9]{1,2})(?:-([0-9]{1,2}))?", part.strip())
         if not match or not lowest <= int(match[1]) <= int(match[2] or match[1]):
-            raise RoleAlignError(f"cannot read {option} {text!r}; write numbers from {lowest} to 99, like 6 or 2-8,10")
+            raise RoleAlignError(f"cannot read {option} {text!r}; write numbers from {lowest} to 99, like 6 or 2-21,24")
         found += range(int(match[1]), int(match[2] or match[1]) + 1)
     return found
