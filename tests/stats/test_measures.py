@@ -62,7 +62,7 @@ def test_every_shape_of_table_equals_the_sequences(rows):
 @pytest.mark.filterwarnings("ignore:.*the parquet format leaves out")
 def test_duckdb_counts_from_our_parquet(sample, tmp_path):
     sample.write(tmp_path / "x.parquet")
-    frame, table = sample.to_frame(), duckdb.connect().read_parquet(str(tmp_path / "x.parquet"))
+    frame, table = sample.to_frame(), duckdb.read_parquet(str(tmp_path / "x.parquet"))
     for count in ("count(*)", "count(*) AS total"):
         joint = table.aggregate(f"propbank, verbnet, {count}")
         for measure in PAIRED:
