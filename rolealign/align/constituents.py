@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 
 from rolealign.graph.trees import Constituents, Node
 
 #: The links of a chain, each with the nodes of one constituent that may be split.
 Chain = list[list[Node]]
+_CATEGORY = attrgetter("category")
 _ADVERBIAL = {"TMP", "EXT", "ADV", "LOC", "MNR", "DIR", "PRD", "VOC"}
 _NOUN = re.compile(r"NN|NX|NML|PRP$|WP$|EX")
 #: For each category: where to look for the head, in turn, and whether from the right. Heads are content words.
@@ -76,18 +78,21 @@ def overt(tree: Constituents, links: Chain) -> list[Node]:
     """The constituents that spell an argument out: an antecedent, rather than a trace or a relative pronoun."""
     for nodes in links:
         spoken = [node for node in nodes if node.words]
-        if spoken and not all(node.category.startswith("W") for node in spoken):
-            return spoken
+        for node in spoken:
+            if not node.category.startswith("W"):
+                return spoken
     followed = ([found for node in nodes if (found := _followed(tree, node))] for nodes in links)
     return next(filter(None, followed), [])
 
 
 def words(nodes: Sequence[Node], verb: Node) -> set[int]:
     """The words of `nodes`, less a parenthesis or clause inside them that holds the predicate itself."""
-    found = {word for node in nodes for word in node.words}
-    around = next((node for node in nodes if node.covers(verb)), None)
-    if around is None:
+    found: set[int] = set()
+    for node in nodes:
+        found.update(node.words)
+    if verb.words[0] not in found:
         return found
+    around = next(node for node in nodes if node.covers(verb))
     inner = verb
     while inner.parent and inner.parent is not around and inner is not around and inner.category != "PRN":
         inner = inner.parent
@@ -109,8 +114,8 @@ def _head_child(category: str, children: tuple[str, ...]) -> int:
 
 def head(node: Node, span: set[int]) -> int:
     """The content word that heads `node`, among the words of `span`."""
-    while children := [child for child in node.children if not span.isdisjoint(child.words)]:
-        node = children[_head_child(node.category, tuple(child.category for child in children))]
+    while node.children and (children := [child for child in node.children if not span.isdisjoint(child.words)]):
+        node = children[_head_child(node.category, tuple(map(_CATEGORY, children)))]
     return node.words[0]
 
 

@@ -36,8 +36,8 @@ class _Sentence:
         self._records.report(code, row.get("file"), row.get("line"), message)
 
     def _check_range(self, row: Row, table: str) -> None:
-        for name in filter(row.__contains__, schema.WORD_INDEXES[table]):
-            if max(map(int, re.findall(r"\d+", str(row[name])))) >= self._length:
+        for name in schema.WORD_INDEXES[table]:
+            if name in row and max(map(int, re.findall(r"\d+", str(row[name])))) >= self._length:
                 message = f"{name} {row.pop(name)} is outside its sentence of {self._length} words, and was left out"
                 self._report("bad-pointer", row, message)
 
@@ -58,7 +58,8 @@ class _Sentence:
             self._report("bad-pointer", proposition, f"{message}; check that the treebank is the one annotated")
             return None
         proposition["word"] = verb.words[0]
-        links = self._chain(tree, proposition, proposition.get("predicate_pointer"))
+        pointer = proposition.get("predicate_pointer")
+        links = [] if pointer == f"{verb.start}:0" else self._chain(tree, proposition, pointer)
         own = (word for nodes in links for node in nodes for word in node.words)
         proposition["predicate_span"] = spans.encode([verb.words[0], *own])
         return verb
@@ -76,7 +77,7 @@ class _Sentence:
         if nodes := constituents.overt(tree, links):
             words = constituents.words(nodes, verb)
             argument["span"] = spans.encode(words)
-            first = next(node for node in nodes if not words.isdisjoint(node.words))
+            first = nodes[0] if len(nodes) == 1 else next(n for n in nodes if not words.isdisjoint(n.words))
             argument["head_word"] = self._parse.head_of(words) if self._parse else constituents.head(first, words)
             argument.pop("head", None)
         return constituents.function(tree, [pieces[0] for pieces in links], verb)
@@ -176,5 +177,5 @@ def resolve(
                 resolver.resolve(*entry)
         for changes, numbers, rows in ((above, own, proposition_rows), (below, theirs, argument_rows)):
             for name, cells in changes.items():
-                cells.update(zip(numbers, (values.get(name) for values in rows), strict=True))
+                cells.update(zip(numbers, [values.get(name) for values in rows], strict=True))
     return tables.put(propositions, above), tables.put(arguments, below)

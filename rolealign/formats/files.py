@@ -70,7 +70,7 @@ class File:
 
     def checked_text(self) -> str:
         """The text, refused if a line is past the limit."""
-        if long := _LONG_LINE.search(self.text):
+        if len(self.text) > MAX_LINE and (long := _LONG_LINE.search(self.text)):
             message = f"this line has more than {MAX_LINE:,} characters, the limit; check the file's line ends"
             raise LimitError(message, file=self.name, line=self.text.count("\n", 0, long.start()) + 1)
         return self.text

@@ -10,6 +10,7 @@ from rolealign.formats.records import Records, quoted
 from rolealign.graph import trees
 
 _TAGGED_WORD = re.compile(r"\([^\s()]+\s+[^\s()]+\s*\)")
+_OUTDENTED = re.compile(r"\n(?= ?\S|[ \t]*\((?: ?\(|TOP\b))")
 _WRAPPER = re.compile(r"\(( ?\(|TOP\b)")
 
 
@@ -27,8 +28,11 @@ def _chunks(file: File) -> Iterator[tuple[int, str]]:
     balanced = file.text.count("(") == file.text.count(")")
     lines: list[str] = []
     start = depth = 0
-    for number, line in file.lines():
-        if not line or line.isspace() or line.startswith("*x*"):  # the last is the copyright header
+    following = 1
+    for line in _OUTDENTED.split(file.checked_text()):  # with the indented lines after it
+        number, following = following + len(line) - len(line.lstrip("\n")), following + line.count("\n") + 1
+        line = line.lstrip("\n")
+        if not line or line.isspace() or (line.startswith("*x*") and "(" not in line.partition("\n")[2]):  # a header
             continue
         restarts = line[0] == "(" and (not balanced or _WRAPPER.match(line))
         if not lines or restarts or (balanced and depth <= 0):

@@ -1,6 +1,7 @@
 """Sets of word indexes as text, such as `3-5,8`, and the `C-` and `R-` parts of an argument."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 
 MAX_WORDS = 5000
@@ -16,11 +17,21 @@ def runs(words: Iterable[int]) -> list[tuple[int, int]]:
 
 
 def encode(words: Iterable[int]) -> str | None:
+    return _encode(frozenset(words))
+
+
+@lru_cache(maxsize=2048)
+def _encode(words: frozenset[int]) -> str | None:
     return ",".join(f"{first}-{last}" if last > first else str(first) for first, last in runs(words)) or None
 
 
 def decode(span: str | None) -> list[int]:
     """The inverse of `encode`; raises ValueError for anything else."""
+    return list(_decode(span))
+
+
+@lru_cache(maxsize=2048)
+def _decode(span: str | None) -> tuple[int, ...]:
     words: list[int] = []
     for run in span.split(",") if span else ():
         first, _, last = run.partition("-")
@@ -28,7 +39,7 @@ def decode(span: str | None) -> list[int]:
         if not 0 <= start <= end < MAX_WORDS or len(words) > MAX_WORDS:
             raise ValueError(f"{span!r} is no span of words")
         words.extend(range(start, end + 1))
-    return words
+    return tuple(words)
 
 
 def encode_parts(parts: Iterable[tuple[str, Iterable[int]]]) -> str | None:

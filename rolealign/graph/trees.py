@@ -13,7 +13,9 @@ from rolealign.graph.spans import MAX_WORDS
 
 MAX_DEPTH = 200
 _LEAF = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)")
-_TOKEN = re.compile(rf"{_LEAF.pattern}|\(\s*([^\s()]*)|(\))")
+#: An opening bracket with its label; for a terminal also its form, and all the brackets that close after it.
+_OPENING = re.compile(r"\(\s*([^\s()]*)\s*([^\s()]*)([\s)]*)")
+_INNER = re.compile(r"\( *[^\s()]*")
 _DEPTH_CHANGE = {"(": 1, ")": -1, "\n": 0}
 _WRAPPERS = ("", "TOP", "ROOT", "S1")
 _TRACE = "-NONE-"
@@ -21,8 +23,9 @@ _TRACE = "-NONE-"
 
 def checked_words(brackets: str) -> list[str]:
     """The words of a tree, without traces. Raises ValueError for brackets that are no tree, or past the limits."""
-    leaves = _LEAF.findall(brackets)
-    shape = re.sub(r"\( *[^\s()]*", "(", _LEAF.sub("\n", " ".join(brackets.split()))).replace(" ", "")
+    pieces = _LEAF.split(brackets.replace("\n", " "))
+    leaves = list(zip(pieces[1::3], pieces[2::3], strict=True))
+    shape = _INNER.sub("(", "\n".join(pieces[::3])).replace(" ", "").replace("\t", "")
     if shape.count("(") != shape.count(")"):
         raise ValueError("its brackets do not balance; add or remove one")
     if not leaves or "()" in shape or not set(shape) <= _DEPTH_CHANGE.keys():
@@ -67,32 +70,33 @@ class Constituents:
         self.word_nodes: list[Node] = []
         self.indexed: dict[str, Node] = {}
         self.has_function_tags = False
-        tokens = _TOKEN.findall(brackets)
-        wrapped = not tokens[0][0] and tokens[0][2] in _WRAPPERS
+        terminals, word_nodes = self.terminals, self.word_nodes
         current: Node | None = None
         terminal = word = 0
-        for tag, form, label, closes in tokens[1:-1] if wrapped else tokens:
-            if closes and current:
-                current.end, current.words = terminal, range(current.words.start, word)
-                current = current.parent
-                continue
+        for label, form, closes in _OPENING.findall(brackets):
             if form:
-                spoken = tag != _TRACE
-                node = Node(tag, (), current, terminal, terminal + 1, range(word, word + spoken), form, [])
-                self.terminals.append(node)
+                spoken = label != _TRACE
+                node = Node(label, (), current, terminal, terminal + 1, range(word, word + spoken), form, [])
+                terminals.append(node)
                 if spoken:
-                    self.word_nodes.append(node)
-                terminal, word = terminal + 1, word + spoken
-            else:
+                    word_nodes.append(node)
+                    word += 1
+                terminal += 1
+                if current:
+                    current.children.append(node)
+                closed = closes.count(")") - 1
+                while closed and current:
+                    current.end, current.words = terminal, range(current.words.start, word)
+                    current, closed = current.parent, closed - 1
+            elif current or terminal or label not in _WRAPPERS:
                 category, tags = _label(label)
                 node = Node(category, tags, current, terminal, terminal, range(word, word), None, [])
                 if tags:
                     self.has_function_tags = True
                     if tags[-1].isdigit():
                         self.indexed.setdefault(tags[-1], node)
-            if current:
-                current.children.append(node)
-            if not form:
+                if current:
+                    current.children.append(node)
                 current = node
 
     def node(self, terminal: int, height: int) -> Node | None:

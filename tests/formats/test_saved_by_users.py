@@ -77,3 +77,18 @@ def test_labels_that_look_like_one_are_reported(slip, tmp_path):
     corpus = read_as("mine.csv", text_of("mine.csv").replace("Zoë,Actor", f"Zoë,{slip}").encode(), tmp_path)
     assert cells(corpus, "macrorole") == ["Actor", "Undergoer", slip]
     assert cells(corpus.findings, "code", "line") == [("similar-labels", 4)]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        lambda text: "*x* A notice *x*\n*x*\n\n" + text,
+        lambda text: text.replace("\n", "\n    "),
+        lambda text: "\n".join(line.strip() for line in text.split("\n")),
+        lambda text: " ".join(text.split()).replace(" ( (", "\n( ("),
+    ],
+)
+def test_trees_however_they_are_laid_out(layout, tmp_path):
+    corpus = read_as("story.mrg", layout(text_of("story.mrg")).encode(), tmp_path)
+    assert_same_graph(corpus, fixture("story.mrg"))
+    assert corpus.findings.empty
