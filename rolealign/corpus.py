@@ -1,7 +1,7 @@
 """The `Corpus`: one argument graph, and everything that a user does with it."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 import pandas as pd
@@ -14,6 +14,7 @@ from rolealign.convert import Score, accuracy, conversion, migration, own_maps
 from rolealign.datasets.frame_files import find_frames
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.formats import exports
+from rolealign.formats.read_options import ReadOptions
 from rolealign.graph import annotations, own_schemes, ratings, selection, storage, tables
 from rolealign.graph.coverage import coverage
 from rolealign.graph.findings import announce_damage
@@ -86,6 +87,9 @@ class Corpus:
         format: str | None = None,
         layer: str | None = None,
         language: str | None = None,
+        encoding: str | None = None,
+        types: Mapping[str, str] | None = None,
+        version: str | Mapping[str, str] | None = None,
         strict: bool = False,
     ) -> "Corpus":
         """Read and align files, folders and archives.
@@ -95,6 +99,10 @@ class Corpus:
             format: The format of all of them, if it is not recognised.
             layer: A name for the layer that they make.
             language: The code of their language, such as `fi`.
+            encoding: The encoding of text files that are not UTF-8, such as `cp1252`.
+            types: For columns of a table, what their cells are, such as `{"id": "text"}`.
+            version: The release of the VerbNet or frame files, which do not state it. With both, give
+                `{"verbnet": "3.3", "frames": "3.1"}`.
             strict: Raise at the first damaged record, instead of warning.
 
         Example:
@@ -103,7 +111,8 @@ class Corpus:
                roleset propbank layers
             0  sing.01     ARG0   mine
         """
-        return cls._checked(assemble(sources, format=format, layer=layer, language=language), strict)
+        options = ReadOptions(encoding, types, version)
+        return cls._checked(assemble(sources, format=format, layer=layer, language=language, options=options), strict)
 
     @classmethod
     def from_frame(
@@ -145,6 +154,9 @@ class Corpus:
         format: str | None = None,
         layer: str | None = None,
         language: str | None = None,
+        encoding: str | None = None,
+        types: Mapping[str, str] | None = None,
+        version: str | Mapping[str, str] | None = None,
         strict: bool = False,
     ) -> "Corpus":
         """This corpus with more sources aligned onto it.
@@ -154,6 +166,9 @@ class Corpus:
             format: The format of the files, if it is not recognised.
             layer: A name for the new layer, which then comes after all that are here.
             language: The code of the language of what is joined.
+            encoding: As in `read`.
+            types: As in `read`.
+            version: As in `read`.
             strict: Raise at the first damaged record, instead of warning.
 
         Example:
@@ -163,7 +178,9 @@ class Corpus:
             'yes'
         """
         inputs = [source._graph if isinstance(source, Corpus) else source for source in sources]
-        return self._checked(assemble(inputs, self._graph, format=format, layer=layer, language=language), strict)
+        options = ReadOptions(encoding, types, version)
+        graph = assemble(inputs, self._graph, format=format, layer=layer, language=language, options=options)
+        return self._checked(graph, strict)
 
     def save(self, path: PathLike, *, overwrite_input: bool = False) -> None:
         """Store everything, in one file that every later version opens.
@@ -371,6 +388,7 @@ class Corpus:
         min_confidence: float | None = None,
         overwrite: bool = False,
         maps: Sequence[PathLike] | PathLike | None = None,
+        from_lemma: bool = True,
     ) -> "Corpus":
         """Infer labels of a scheme, each with its source, its candidates and, failing a label, the reason.
 
@@ -381,13 +399,14 @@ class Corpus:
             min_confidence: The probability below which `predict` gives no label.
             overwrite: Show the converted labels over annotated ones too.
             maps: The maps to use, in order: names of maps that were read, or paths of tables of your own.
+            from_lemma: Convert a predicate that has no roleset from all the rolesets of its lemma.
 
         Example:
             >>> sorted(Corpus.load("sample").convert("verbnet").to_frame()["verbnet_source"].dropna().unique())
             ['annotated', 'mapped']
         """
         graph, names = own_maps.read(self._graph, maps)
-        settings = conversion.Settings(to, policy, _training(train), min_confidence, names)
+        settings = conversion.Settings(to, policy, _training(train), min_confidence, names, from_lemma)
         return Corpus(conversion.convert(graph, settings, overwrite=overwrite))
 
     def migrate(
@@ -428,18 +447,22 @@ class Corpus:
         train: "Corpus | None" = None,
         min_confidence: float | None = None,
         maps: Sequence[PathLike] | PathLike | None = None,
+        from_lemma: bool = True,
+        hide_senses: bool = False,
     ) -> Score:
         """Hide the annotations of a scheme, convert to it, and compare.
 
         Args:
-            to: The scheme. The other parameters are those of `convert`.
+            to: The scheme. The other parameters are those of `convert`, but for the last.
+            hide_senses: Hide the rolesets too, to measure a conversion from lemmas.
 
         Example:
             >>> Corpus.load("sample").score_conversion("verbnet").accuracy > 0.9
             True
         """
         graph, names = own_maps.read(self._graph, maps)
-        return accuracy.score(graph, conversion.Settings(to, policy, _training(train), min_confidence, names))
+        settings = conversion.Settings(to, policy, _training(train), min_confidence, names, from_lemma)
+        return accuracy.score(graph, settings, hide_senses=hide_senses)
 
     def lookup(self, roleset: str, label: str | None = None) -> pd.DataFrame:
         """What a roleset's roles map to, according to whom, and how often.

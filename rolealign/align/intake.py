@@ -11,6 +11,7 @@ from rolealign.align import earlier, pipeline
 from rolealign.errors import RoleAlignError
 from rolealign.formats import sources as source_files
 from rolealign.formats import table
+from rolealign.formats.read_options import ReadOptions
 from rolealign.formats.records import Records
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
@@ -58,6 +59,7 @@ def assemble(
     format: str | None = None,
     layer: str | None = None,
     language: str | None = None,
+    options: ReadOptions | None = None,
     members: Mapping[Path, str] | None = None,
     enriching: Collection[str] = (),
 ) -> Graph:
@@ -66,7 +68,7 @@ def assemble(
     `members` picks files within zip archives, and the `enriching` layers add no row of their own.
     """
     _check(sources, layer, language)
-    records = Records()
+    records = Records(options)
     finished, provenance = earlier.Earlier(records), base.provenance if base else Provenance()
     if base:
         finished.add(base)

@@ -63,7 +63,7 @@ def _shared(graph: Graph, train: Graph) -> int:
     return int(own.merge(other[keys].drop_duplicates())["proposition"].nunique())
 
 
-def score(graph: Graph, settings: conversion.Settings) -> Score:
+def score(graph: Graph, settings: conversion.Settings, *, hide_senses: bool = False) -> Score:
     target = settings.target
     truth = annotated(graph.arguments, target)
     if target == "propbank":  # only a VerbNet role leads back

@@ -39,6 +39,7 @@ class Settings:
     train: Graph | None = None
     min_confidence: float | None = None
     maps: Sequence[str] | None = None
+    from_lemma: bool = True
 
     def __post_init__(self) -> None:
         if self.to not in BUILT_IN:

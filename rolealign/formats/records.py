@@ -7,6 +7,7 @@ import pandas as pd
 
 from rolealign.errors import RoleAlignError
 from rolealign.formats.files import File, LimitError
+from rolealign.formats.read_options import ReadOptions
 from rolealign.graph import schema, tables
 from rolealign.graph.layers import Layer
 from rolealign.graph.tables import Cell, Ids, Row
@@ -91,7 +92,8 @@ class Records:
     `document` and `sentence`.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, options: ReadOptions | None = None) -> None:
+        self.options = options or ReadOptions()
         self.tables = {name: Rows(name) for name in schema.TABLES}
         self.sentences = self.tables["sentences"]
         self.propositions = self.tables["propositions"]

@@ -53,13 +53,16 @@ TABLES = {
         applicable=FLAG,
     ),
     "findings": _columns("code file line message", message=TEXT),
-    "rolesets": _columns("roleset predicate name version file line"),
+    "rolesets": _columns("roleset predicate name version version_source file line"),
     "roles": _columns("entry roleset propbank description tag version file line", entry=INDEX),
     "aliases": _columns("entry roleset alias pos propbank version file line", entry=INDEX),
-    "classes": _columns("verbnet_class name parent version file line"),
+    "classes": _columns("verbnet_class name parent version version_source file line"),
     "members": _columns("verbnet_class lemma senses wordnet version file line"),
     "class_roles": _columns("verbnet_class verbnet inherited version file line", inherited=FLAG),
-    "links": _columns("source version roleset lemma propbank verbnet_class verbnet framenet_frame framenet file line"),
+    "links": _columns(
+        "source version roleset lemma propbank verbnet_class verbnet framenet_frame framenet stray file line",
+        stray=FLAG,
+    ),
 }
 
 #: For each table below the sentences, the column that names its parent, and the parent's table.

@@ -26,6 +26,10 @@ FORMAT_VERSION = 2
 MANIFEST = "rolealign-corpus.json"
 #: In a layer's table, the row of the graph's table that a row is about.
 _ROW = "_row"
+_TABLES_OF_VERSION_1 = (
+    *("sentences", "propositions", "arguments", "judgments", "findings"),
+    *("rolesets", "roles", "aliases", "classes", "members", "class_roles", "links"),
+)
 
 
 def _member(number: int, table: str) -> str:
@@ -112,8 +116,10 @@ def load(path: str | os.PathLike[str], *, trusted: bool = False) -> Graph:
                     f" rolealign {__version__} reads up to version {FORMAT_VERSION}, so upgrade it",
                     file=name,
                 )
-            parsed = threads.ahead(_parsed, [archive.read(f"{table}.parquet") for table in schema.TABLES])
-            stored = {name: tables.conform(table, name) for name, table in zip(schema.TABLES, parsed, strict=True)}
+            present = schema.TABLES if manifest["format_version"] > 1 else _TABLES_OF_VERSION_1
+            parsed = threads.ahead(_parsed, [archive.read(f"{table}.parquet") for table in present])
+            read = dict(zip(present, parsed, strict=True))
+            stored = {table: tables.conform(read.get(table, pd.DataFrame()), table) for table in schema.TABLES}
             annotations = []
             for number, layer in enumerate(manifest["layers"] if manifest["format_version"] > 1 else ()):
                 own = _LayerTables({table: archive.read(_member(number, table)) for table in layers.TABLES})
