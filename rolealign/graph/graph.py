@@ -10,10 +10,10 @@ import pandas as pd
 
 from rolealign import labels
 from rolealign.errors import unknown
-from rolealign.graph import schema, schemes, tables
+from rolealign.graph import rating_sources, schema, schemes, tables
 from rolealign.graph.layers import Annotation
 from rolealign.graph.provenance import Provenance
-from rolealign.graph.schemes import BUILT_IN, INFERRED
+from rolealign.graph.schemes import BUILT_IN
 from rolealign.graph.tables import Cell, Column, Ids
 
 _REMARKS = re.compile(r"(.*[\s_])?(notes?|comments?|remarks?|description|example|gloss|translation)([\s_]?\d+)?", re.I)
@@ -38,9 +38,9 @@ def _is_copy(own: Column, ours: Column) -> bool:
 
 
 def annotated(table: pd.DataFrame, column: str) -> pd.Series:
-    """`column` without its inferred values."""
-    source = schemes.source_column(column)
-    return table[column].mask(table[source].isin(INFERRED)) if source in table else table[column]
+    """A column of labels or ratings without its inferred values."""
+    inferred = rating_sources.inferred(table, column)
+    return table[column].mask(inferred) if inferred.any() else table[column]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +74,8 @@ class Graph:
 
     def changed(self, provenance: Provenance, /, **new: pd.DataFrame) -> "Graph":
         """A graph with the named tables replaced."""
+        if "arguments" in new:
+            new["arguments"] = rating_sources.unmixed(new["arguments"])
         conformed = {name: tables.conform(table, name) for name, table in new.items()}
         return replace(self, tables={**self.tables, **conformed}, provenance=provenance)
 
@@ -101,7 +103,7 @@ class Graph:
 
     @property
     def columns(self) -> list[str]:
-        """The columns of `frame`."""
+        """The columns that `frame` can give."""
         above = [*schema.SENTENCE_COLUMNS, "section", "predicate", "proposition", *schema.PROPOSITION_COLUMNS]
         if all(self.propositions[name].isna().all() for name in schema.ROLESET_EXPLANATIONS):
             above = [name for name in above if name not in schema.ROLESET_EXPLANATIONS]
@@ -115,7 +117,9 @@ class Graph:
         return [
             name
             for name in self.arguments.columns
-            if not schema.dtype_of("arguments", name) and schemes.described_column(name) not in self.arguments
+            if not schema.dtype_of("arguments", name)
+            and schemes.described_column(name) not in self.arguments
+            and name != rating_sources.SOURCE
         ]
 
     @cached_property
@@ -165,11 +169,15 @@ class Graph:
             return tables.filled(self.arguments[name].array, self._from_above(name))
         if name in schema.SHARED_NAMES:
             return self._shared(name)
+        if name == rating_sources.SOURCE and name not in self.arguments:
+            return rating_sources.sources(self.arguments)
         if name not in self.arguments or name in schema.HIDDEN:
             raise unknown("column", name, self.columns)
         return tables.array_of(self.arguments[name])
 
     def frame(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
-        """One row per argument, labels categorical."""
-        names = self.columns if columns is None else columns
-        return pd.DataFrame({name: self.column(name) for name in names}, index=self.arguments.index)
+        """One row per argument, labels categorical. Unless asked for, `spr_source` stands for each rating's own."""
+        if columns is None:
+            marks = rating_sources.own_marks(self.arguments)
+            columns = [name for name in self.columns if name not in marks]
+        return pd.DataFrame({name: self.column(name) for name in columns}, index=self.arguments.index)

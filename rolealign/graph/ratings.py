@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rolealign.errors import RoleAlignError, unknown
-from rolealign.graph import schema, tables
+from rolealign.graph import rating_sources, schema, tables
 from rolealign.graph.annotations import with_disagreements
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Aggregation, Annotation
@@ -17,7 +17,7 @@ AGGREGATES = ("median", "mean", "min", "max")
 
 
 def rating_columns(arguments: pd.DataFrame) -> list[str]:
-    return [name for name in arguments.columns if name.startswith(schema.RATING_PREFIXES)]
+    return [name for name in arguments.columns if rating_sources.is_rating(name)]
 
 
 def _ratings(judgments: pd.DataFrame, aggregation: Aggregation) -> dict[str, pd.Series]:
@@ -44,9 +44,15 @@ def _ratings(judgments: pd.DataFrame, aggregation: Aggregation) -> dict[str, pd.
     return columns
 
 
+def _with_arguments(annotation: Annotation, arguments: pd.DataFrame) -> Annotation:
+    return replace(annotation, tables={**annotation.tables, "arguments": arguments})
+
+
 def rated(annotations: Sequence[Annotation], judgments: pd.DataFrame, names: Collection[str]) -> list[Annotation]:
-    """`annotations` with the judged arguments of the layers `names` rated anew, each layer by its own judgments."""
-    found = list(annotations)
+    """`annotations` with their predicted ratings marked, and the judged arguments of the layers `names` rated anew,
+    each layer by its own judgments.
+    """
+    found = [_with_arguments(each, rating_sources.marked(each.arguments)) for each in annotations]
     for name in names:
         own = judgments[judgments["layers"].isin([name])]
         parts = [number for number, each in enumerate(found) if each.layer.name == name]
@@ -54,13 +60,13 @@ def rated(annotations: Sequence[Annotation], judgments: pd.DataFrame, names: Col
         for number in parts:
             arguments = found[number].arguments
             judged = arguments.index.isin(own["argument"])
-            columns = {column: arguments[column].mask(judged).array for column in rating_columns(arguments)}
+            stale = [column for column in arguments.columns if column.startswith(schema.RATING_PREFIXES)]
+            columns = {column: arguments[column].mask(judged).array for column in stale}
             for column, new in ratings.items():
                 values = new.reindex(arguments.index).array
                 columns[column] = tables.filled(values, columns.get(column, values))
             empty = [column for column, values in columns.items() if tables.missing(values).all()]
-            arguments = tables.with_columns(arguments, columns).drop(columns=empty)
-            found[number] = replace(found[number], tables={**found[number].tables, "arguments": arguments})
+            found[number] = _with_arguments(found[number], tables.with_columns(arguments, columns).drop(columns=empty))
     return found
 
 

@@ -105,5 +105,7 @@ RESERVED = (*SENTENCE_COLUMNS, *PROPOSITION_COLUMNS, *DERIVED_COLUMNS, "judgment
 def dtype_of(table: str, column: str) -> str | None:
     """The type of a known column, or None for a user's own."""
     if column.startswith(RATING_PREFIXES) and table == "arguments":
-        return RATING
+        explaining = column.endswith("_source") or column.partition("_")[2].endswith("_confidence")
+        if not (explaining and column.startswith("spr_")):
+            return RATING
     return NUMBER if column.endswith("_confidence") else TABLES[table].get(column)
