@@ -37,7 +37,7 @@ def cached(name: str, paths: Sequence[Path], build: Callable[[], Graph]) -> Grap
         return storage.load(entry, trusted=True)
     graph = build()
     with suppress(RoleAlignError, OSError):  # a cache that cannot be written only costs time
-        storage.save(graph, entry)
+        storage.save(graph, entry, private=True)
         for outdated in set(entry.parent.glob(f"{stem}-*.rolealign")) - {entry}:
             outdated.unlink()
     return graph

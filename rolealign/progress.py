@@ -1,56 +1,102 @@
-"""Progress bars on standard error."""
+"""One line on standard error that says what a long job is doing, for as long as a person is looking.
 
+The line is plain text that is written over itself, which a Unix terminal, a Windows console and a notebook all show.
+"""
+
+import shutil
 import sys
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from typing import TYPE_CHECKING, TypeVar
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sized
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from typing import TypeVar
 
 T = TypeVar("T")
-_BARS: ContextVar["Progress | None"] = ContextVar("bars", default=None)
+_DELAY = 2.0  # seconds, so that quick jobs show nothing
+_TICK = 0.25
 
 
-def track(items: Iterable[T], description: str, *, show: bool, total: int | None = None) -> Iterator[T]:
-    """Iterate over `items`, with a bar if `show`. Bars do not nest."""
-    if not show:
-        yield from items
-        return
-    from rich import progress
-    from rich.console import Console
-    from rich.markup import escape
+@dataclass(eq=False)
+class _Step:
+    description: str
+    total: int | None = None
+    done: int = 0
 
-    yield from progress.track(items, escape(description), total=total, console=Console(stderr=True))
+    def __str__(self) -> str:
+        return f"{self.description} {self.done / self.total:.0%}" if self.total else self.description
+
+
+class _Line(threading.Thread):
+    """Shows the steps under way, and a clock that goes on even while no step advances."""
+
+    def __init__(self) -> None:
+        super().__init__(daemon=True)
+        self.steps: list[_Step] = []
+        self.finished = threading.Event()
+        self._began, self._width = time.monotonic(), 0
+
+    def _write(self, text: str) -> None:
+        with suppress(OSError, ValueError):  # a terminal that has gone must not stop the work
+            print(f"\r{text:{self._width}}", end="" if text else "\r", file=sys.stderr, flush=True)
+        self._width = len(text)
+
+    def run(self) -> None:
+        pause = _DELAY
+        while not self.finished.wait(pause):
+            text = f"{time.monotonic() - self._began:.0f} s  {': '.join(map(str, self.steps))}"
+            self._write(text[: shutil.get_terminal_size().columns - 1])
+            pause = _TICK
+        if self._width:
+            self._write("")
+
+
+_line: _Line | None = None
+
+
+def _is_watched() -> bool:
+    """Whether standard error is a terminal or a notebook's cell."""
+    return bool(sys.stderr) and (sys.stderr.isatty() or type(sys.stderr).__module__.startswith("ipykernel"))
 
 
 @contextmanager
 def shown() -> Iterator[None]:
-    """Within this, `counted` draws its bars, if a person is looking: on a terminal or in a notebook."""
-    if _BARS.get() or not ((sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules):
+    """Show the steps of a job, once it has lasted a few seconds."""
+    global _line
+    if _line or not _is_watched():
         yield
         return
-    from rich.console import Console
-    from rich.progress import Progress
+    line = _line = _Line()
+    try:
+        line.start()
+        yield
+    finally:
+        _line = None
+        line.finished.set()
+        if line.is_alive():
+            line.join()
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
-        token = _BARS.set(bars)
-        try:
-            yield
-        finally:
-            _BARS.reset(token)
+
+@contextmanager
+def step(description: str, total: int | None = None) -> Iterator[_Step]:
+    """Name a part of a job. It appears only if the job is `shown`."""
+    steps, current = _line.steps if _line else [], _Step(description, total)
+    steps.append(current)
+    try:
+        yield current
+    finally:
+        steps.remove(current)
 
 
-def counted(items: Collection[T], description: str) -> Iterator[T]:
-    """Iterate over one step of a long job, with a bar if `shown` is in force."""
-    if not (bars := _BARS.get()) or not items:
-        yield from items
-        return
-    from rich.markup import escape
+def counted(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    """Iterate over `items` as a `step`, which shows the share that is done."""
+    with step(description, len(items) if isinstance(items, Sized) else total) as current:
+        for item in items:
+            yield item
+            current.done += 1
 
-    task = bars.add_task(escape(description), total=len(items))
-    for item in items:
-        yield item
-        bars.advance(task)
-    bars.remove_task(task)
+
+def track(items: Iterable[T], description: str, *, show: bool, total: int | None = None) -> Iterator[T]:
+    """As `counted`, for a loop that is a job of its own if `show`."""
+    with shown() if show else nullcontext():
+        yield from counted(items, description, total)

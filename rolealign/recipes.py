@@ -41,7 +41,7 @@ def graph_of(dataset: Dataset) -> Graph:
     """The dataset's graph, from the cache if it is there."""
 
     def build() -> Graph:
-        with progress.shown():
+        with progress.shown(), progress.step(f"Loading {dataset.name}"):
             return _RECIPES.get(dataset.name, _plain)(dataset)
 
     graph = cache.cached(dataset.name, list(dict.fromkeys([*filter(None, [dataset.skeletons]), *dataset.paths])), build)

@@ -1,7 +1,12 @@
+import errno
+import io
 import json
+import os
 import re
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from helpers import FORMATS, cells, text_of, written
@@ -52,11 +57,87 @@ def test_damage_is_one_warning_or_with_strict_one_error(run, tmp_path):
         (["search", "--where", "verbnet=Recipent"], "did you mean 'Recipient'"),
         (["search", "--where", "verbnet"], "must look like"),
         (["search", "-o", "found.xyz"], "end the name in"),
+        (["info", "a" * 300], "a" * 300),
+        (["report", "--groups", "missing.json"], "missing.json"),
     ],
 )
 def test_a_mistake_is_one_line(run, arguments, message):
     status, out, err = run(*arguments)
     assert (status, out, err.count("\n")) == (1, "", 1) and message in err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows guesses any user's home folder")
+@pytest.mark.parametrize(
+    "words", ["info ~x1/a.csv", "convert -o ~x1/a.csv", "report -o ~x1/a.html", "fetch wsj --to ~x1"]
+)
+def test_a_forgotten_slash_after_the_tilde_is_one_line(run, words):
+    status, _, err = run(*words.split())
+    assert (status, err.count("\n")) == (1, 1) and "start with ~/" in err
+
+
+@pytest.mark.parametrize(
+    ("failure", "message"),
+    [
+        (OSError(errno.EIO, "Input/output error", "a.csv"), "error: a.csv: Input/output error"),
+        (MemoryError(), "error: there is not enough memory"),
+        (RuntimeError("can't start new thread"), "error: there is not enough memory"),
+    ],
+)
+def test_a_failure_of_the_machine_is_one_line(run, monkeypatch, failure, message):
+    def fail(_):
+        raise failure
+
+    monkeypatch.setattr(Corpus, "coverage", fail)
+    status, _, err = run("info")
+    assert (status, err.count("\n")) == (1, 1) and err.startswith(message)
+
+
+def test_a_fault_of_the_program_keeps_its_traceback(run, monkeypatch):
+    monkeypatch.setattr(Corpus, "coverage", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        run("info")
+
+
+def disguised():
+    try:
+        signal.raise_signal(signal.SIGINT)
+    except KeyboardInterrupt:
+        raise ImportError("an extension failed to load") from None
+
+
+def swallowed():
+    type("Finalised", (), {"__del__": lambda _: signal.raise_signal(signal.SIGINT)})()
+    for _ in range(1000):
+        time.sleep(0.01)
+    print("went on")
+
+
+@pytest.mark.parametrize("press", [lambda: signal.raise_signal(signal.SIGINT), disguised, swallowed])
+def test_ctrl_c_is_one_line(run, monkeypatch, press):
+    monkeypatch.setattr(Corpus, "coverage", lambda _: press())
+    monkeypatch.setattr(sys, "unraisablehook", sys.unraisablehook)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        status, out, err = run("info")
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert (status, out, err.split()[-1], "Traceback" in err) == (130, "", "interrupted", False)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")  # noqa: PTH110
+def test_a_full_disk_under_the_output_is_one_line():
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        done = subprocess.run([sys.executable, "-m", "rolealign", "info"], stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (1, b"error: No space left on device\n")
+
+
+@pytest.mark.parametrize(("flags", "expected"), [([], b"Zo\xeb \\u0141ucja"), (["--json"], "Zoë Łucja".encode())])
+def test_output_in_windows_encoding_escapes_what_it_lacks_and_json_is_utf8(run, tmp_path, monkeypatch, flags, expected):
+    [path] = written(tmp_path, a_csv="lemma,propbank,text\nsing,ARG0,Zoë Łucja\n")
+    monkeypatch.setattr(sys, "stdout", stream := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert run("search", path, "--where", "propbank=ARG0", *flags)[0] == 0
+    assert expected in stream.buffer.getvalue()
 
 
 STORY = [FORMATS / name for name in ("story.mrg", "prop.txt", "semlink.okay", "spr1.tsv")]

@@ -1,5 +1,6 @@
 """Which records are about one document, however their files spell its path, and one name for each document."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -40,7 +41,8 @@ class _Mention:
     column: Callable[[str], list[Cell]]
 
     def __post_init__(self) -> None:
-        self.genre, self.stem = paths.genre_and_stem(self.path or self.name)
+        # macOS spells an accent in a file's name as two characters, and a keyboard as one.
+        self.genre, self.stem = paths.genre_and_stem(unicodedata.normalize("NFC", self.path or self.name))
         self.folders = paths.folders(self.path or "")
         self.shelf = paths.shelf(self.path or "")
         self.source = self.file if self.graph is None else self.graph

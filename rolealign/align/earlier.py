@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from rolealign.formats import files as source_files
 from rolealign.formats.records import Records
 from rolealign.graph import layers, schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation
-from rolealign.graph.provenance import Provenance, Resource
+from rolealign.graph.provenance import Provenance, Resource, distinct_name
 from rolealign.graph.tables import Ids
 from rolealign.lexicon import entries
 
@@ -25,7 +26,7 @@ def beside(graph: Graph, known: Iterable[Resource]) -> Graph:
     digests = {each.name: each.sha256 for each in known}
     resources = graph.provenance.resources
     names = {
-        each.name: Path(each.path).as_posix()
+        each.name: distinct_name(Path(each.path), digests, each.sha256)
         for each in resources
         if digests.get(each.name, each.sha256) != each.sha256
     }
@@ -59,6 +60,19 @@ def beside(graph: Graph, known: Iterable[Resource]) -> Graph:
             for each in graph.annotations
         ),
     )
+
+
+def located(provenance: Provenance, paths: Iterable[Path]) -> Provenance:
+    """A saved corpus has forgotten where its sources were. Those that are among `paths` get their place back."""
+    by_name = {path.name: path for path in map(Path.resolve, paths)}
+
+    def placed(resource: Resource) -> Resource:
+        path = by_name.get(Path(resource.name).name)
+        if path and resource.path == resource.name and source_files.digest(path) == resource.sha256:
+            return replace(resource, path=str(path))
+        return resource
+
+    return replace(provenance, resources=tuple(map(placed, provenance.resources)))
 
 
 def combined(first: Provenance, second: Provenance) -> Provenance:

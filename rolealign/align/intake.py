@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from rolealign import progress
 from rolealign.align import earlier, pipeline
 from rolealign.errors import RoleAlignError
 from rolealign.formats import sources as source_files
@@ -16,6 +17,7 @@ from rolealign.formats.records import Records
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
 from rolealign.graph.provenance import Provenance
+from rolealign.locations import expanded
 
 Input = str | os.PathLike[str] | pd.DataFrame | Graph
 
@@ -52,6 +54,7 @@ def _name_layers(records: Records, first: int, name: str, incoming: earlier.Earl
     incoming.derived = [(n, replace(each, layer=named(each.layer)) if n else each) for n, each in incoming.derived]
 
 
+@progress.shown()
 def assemble(
     sources: Sequence[Input],
     base: Graph | None = None,
@@ -76,7 +79,8 @@ def assemble(
     for graph in (source for source in sources if isinstance(source, Graph)):
         finished.add(graph := earlier.beside(graph, provenance.resources))
         provenance = earlier.combined(provenance, graph.provenance)
-    paths = [Path(source).expanduser() for source in sources if isinstance(source, str | os.PathLike)]
+    paths = [expanded(source) for source in sources if isinstance(source, str | os.PathLike)]
+    provenance = earlier.located(provenance, paths)
     resources = source_files.read(paths, records, format, provenance.resources, members)
     provenance = replace(provenance, resources=tuple(dict.fromkeys(provenance.resources + resources)))
     for frame in (source for source in sources if isinstance(source, pd.DataFrame)):
@@ -95,4 +99,5 @@ def assemble(
             replace(p, layer=replace(p.layer, language=language)) for p in records.parts[first_part:]
         ]
         records.sentences.fill("language", first_sentence, language)
-    return pipeline.build(records, finished, provenance)
+    with progress.step("Aligning"):
+        return pipeline.build(records, finished, provenance)

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from rolealign import atomic, progress
 from rolealign.cli.options import check_output, print_json
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
+from rolealign.locations import expanded
 
 if TYPE_CHECKING:
     from rolealign.report import Page
@@ -47,21 +49,30 @@ class Destination:
         if self.page is not None and self.page.suffix.lower() not in (".html", ".htm"):
             message = "the report is a page: end its name in .html, and use --export for other formats"
             raise RoleAlignError(message, file=str(self.page))
+        if self.page is not None:
+            atomic.destination(self.page)
+        if self.export is not None:
+            self.export = expanded(self.export)
 
     def deliver(self, page: "Page", *corpora: Corpus) -> None:
         for path in page.export_paths(self.export, self.formats, self.only) if self.export else ():
             for corpus in corpora:
                 check_output(path, corpus)
+            atomic.destination(path)
+        written = []
+        with progress.shown(), progress.step("Writing"):  # before printing, which fails if `head` has had enough
+            if self.page is not None:
+                page.write(self.page)
+                written.append(str(self.page))
+            if self.export is not None:
+                paths = page.export(self.export, self.formats, only=self.only, label_prefix=self.label_prefix)
+                written.append(f"{len(paths)} files to {self.export}")
         if self.as_json:
             print_json(page.to_dict())
         else:
             typer.echo(page.to_text())
-        if self.page is not None:
-            page.write(self.page)
-            typer.echo(f"Wrote {self.page}", err=True)
-        if self.export is not None:
-            paths = page.export(self.export, self.formats, only=self.only, label_prefix=self.label_prefix)
-            typer.echo(f"Wrote {len(paths)} files to {self.export}", err=True)
+        for what in written:
+            typer.echo(f"Wrote {what}", err=True)
 
 
 def names(text: str | None) -> list[str] | None:

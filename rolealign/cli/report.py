@@ -11,6 +11,7 @@ from rolealign.cli import pages
 from rolealign.cli.options import Download, Format, Json, Sources, Strict, Treebank, check_output, open_corpus
 from rolealign.cli.pages import Export, ExportFormats, ExportOnly, LabelPrefix
 from rolealign.errors import RoleAlignError
+from rolealign.locations import expanded
 
 
 def report(
@@ -156,7 +157,7 @@ def _groups(path: Path | None) -> dict[str, str | list[str]] | None:
     if path is None:
         return None
     try:
-        groups: dict[str, str | list[str]] = loads(path.read_bytes())  # `compare` checks the shape
+        groups: dict[str, str | list[str]] = loads(expanded(path).read_bytes())  # `compare` checks the shape
     except OSError as error:
         raise RoleAlignError(f"cannot be read ({error.strerror})", file=str(path)) from error
     except ValueError as error:

@@ -7,6 +7,7 @@ from pathlib import Path
 from rolealign.datasets import downloads, folders, resources
 from rolealign.datasets.resources import NAMES, Entry
 from rolealign.errors import RoleAlignError, unknown
+from rolealign.locations import expanded
 
 SAMPLE = Path(__file__).with_name("sample")
 _SAMPLE_NOTICE = (
@@ -110,8 +111,7 @@ def locate(
 def _own_treebank(name: str, treebank: str | os.PathLike[str]) -> Path:
     if name not in _TREES:
         raise RoleAlignError(f"a treebank can be given only for 'wsj' or 'ontonotes'; {name!r} has its own syntax")
-    path = Path(treebank).expanduser()
-    if not os.fspath(treebank) or not os.path.exists(path):  # noqa: PTH110
+    if not os.fspath(treebank) or not (path := expanded(treebank)).exists():
         raise RoleAlignError(
             f"no treebank at {os.fspath(treebank)!r}; give the folder or archive that holds its {_TREES[name]} files"
         )

@@ -10,6 +10,7 @@ from typing import Literal
 from rolealign.datasets import digests, folders, resources, transfer
 from rolealign.datasets.resources import Entry
 from rolealign.errors import RoleAlignError
+from rolealign.locations import expanded
 
 Status = Literal["downloaded", "present", "own"]
 
@@ -86,7 +87,7 @@ def fetch(
     [('protoroles_eng_pb.tar.gz', 'downloaded')]
     """
     wanted = resources.select(name)
-    within = None if to is None else Path(to).expanduser().absolute()
+    within = None if to is None else expanded(to).absolute()
     found = {} if force else {entry: path for entry in wanted if (path := folders.find(entry, within))}
     missing = [entry for entry in wanted if entry not in found]
     new = download(missing, within or folders.cache_folder(), progress=progress)

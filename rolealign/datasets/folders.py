@@ -8,13 +8,14 @@ from pathlib import Path
 import platformdirs
 
 from rolealign.datasets.resources import Entry
+from rolealign.locations import expanded
 
 _NLTK = "nltk_data/"
 
 
 def _setting(name: str) -> Path | None:
     value = os.environ.get(name, "").strip()
-    return Path(value).expanduser().absolute() if value else None
+    return expanded(value).absolute() if value else None
 
 
 def data_folder() -> Path | None:

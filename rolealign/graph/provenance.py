@@ -1,6 +1,8 @@
 """How a corpus was made."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
+from pathlib import PurePath
 
 from rolealign.graph.tables import Row
 from rolealign.version import __version__
@@ -8,13 +10,23 @@ from rolealign.version import __version__
 
 @dataclass(frozen=True)
 class Resource:
-    """One source as the user named it: a file, a folder or an archive."""
+    """One source as the user named it: a file, a folder or an archive.
+
+    `path` is where it is on this computer. Nothing that is saved or exported tells that, so in a corpus that was
+    opened it only repeats `name`.
+    """
 
     name: str
     path: str
     sha256: str
     formats: tuple[str, ...] = ()
     files: int = 1
+
+
+def distinct_name(path: PurePath, taken: Collection[str], otherwise: str) -> str:
+    """A source's name behind as few of its folders as make it differ from those `taken`, or else behind `otherwise`."""
+    endings = ("/".join(path.parts[start:]) for start in reversed(range(bool(path.anchor), len(path.parts))))
+    return next((name for name in endings if name not in taken), f"{otherwise[:8]}/{path.name}")
 
 
 @dataclass(frozen=True)
@@ -33,8 +45,8 @@ class Provenance:
         return replace(self, steps=(*self.steps, f"{operation}({listed})"))
 
     def to_dict(self) -> Row:
-        """Plain values for JSON."""
-        return asdict(self)
+        """Plain values for JSON. Files are shared, so each resource has its name in place of its path."""
+        return asdict(replace(self, resources=tuple(replace(each, path=each.name) for each in self.resources)))
 
     @classmethod
     def from_dict(cls, stored: Row) -> "Provenance":

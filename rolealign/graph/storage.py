@@ -15,21 +15,24 @@ import pyarrow.parquet as pq
 from rolealign import threads
 from rolealign.atomic import replacing
 from rolealign.errors import RoleAlignError
-from rolealign.graph import layers, schema, tables
+from rolealign.graph import consistency, layers, schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Aggregation, Annotation, Derivation, Layer, Pairing
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.tables import Row
+from rolealign.locations import expanded
 from rolealign.version import __version__
 
 FORMAT_VERSION = 2
 MANIFEST = "rolealign-corpus.json"
 #: In a layer's table, the row of the graph's table that a row is about.
 _ROW = "_row"
-_TABLES_OF_VERSION_1 = (
+#: The tables that every version has. Any other is empty in a file that was saved before it existed.
+_REQUIRED = (
     *("sentences", "propositions", "arguments", "judgments", "findings"),
     *("rolesets", "roles", "aliases", "classes", "members", "class_roles", "links"),
 )
+_DAMAGE = (OSError, EOFError, LookupError, TypeError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
 def _member(number: int, table: str) -> str:
@@ -40,11 +43,12 @@ def _packed(table: pd.DataFrame) -> bytes:
     return table.to_parquet(index=False, compression="zstd", write_statistics=False)
 
 
-def save(graph: Graph, path: str | os.PathLike[str]) -> None:
+def save(graph: Graph, path: str | os.PathLike[str], *, private: bool = False) -> None:
+    """Only a `private` file, which stays on this computer, records where the sources are."""
     manifest = {
         "format_version": FORMAT_VERSION,
         "library": __version__,
-        "provenance": graph.provenance.to_dict(),
+        "provenance": asdict(graph.provenance) if private else graph.provenance.to_dict(),
         "layers": [asdict(annotation.layer) for annotation in graph.annotations],
     }
     members = {f"{name}.parquet": table for name, table in graph.tables.items()}
@@ -95,18 +99,20 @@ def _layer(stored: Row) -> Layer:
 def is_saved(path: Path) -> bool:
     """Whether the file begins as `save` begins it, even if the rest is damaged."""
     try:
+        if not path.is_file():  # opening a pipe would wait for its writer
+            return False
         with path.open("rb") as file:
             start = file.read(100)
-    except OSError:
+    except (OSError, ValueError):
         return False
     return start.startswith(b"PK") and MANIFEST.encode() in start
 
 
 def load(path: str | os.PathLike[str], *, trusted: bool = False) -> Graph:
-    """A graph of version 1 comes without its layers. Those of a `trusted` file are not parsed until they are used."""
+    """A graph of version 1 comes without layers. A `trusted` file is not checked, and its layers are parsed on use."""
     name = os.fspath(path)
     try:
-        with zipfile.ZipFile(Path(path).expanduser()) as archive:
+        with zipfile.ZipFile(expanded(path)) as archive:
             if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
                 raise RoleAlignError("is not a saved corpus; read other archives with Corpus.read", file=name)
             manifest = json.loads(archive.read(MANIFEST))
@@ -116,7 +122,8 @@ def load(path: str | os.PathLike[str], *, trusted: bool = False) -> Graph:
                     f" rolealign {__version__} reads up to version {FORMAT_VERSION}, so upgrade it",
                     file=name,
                 )
-            present = schema.TABLES if manifest["format_version"] > 1 else _TABLES_OF_VERSION_1
+            members = archive.namelist()
+            present = [table for table in schema.TABLES if table in _REQUIRED or f"{table}.parquet" in members]
             parsed = threads.ahead(_parsed, [archive.read(f"{table}.parquet") for table in present])
             read = dict(zip(present, parsed, strict=True))
             stored = {table: tables.conform(read.get(table, pd.DataFrame()), table) for table in schema.TABLES}
@@ -124,9 +131,12 @@ def load(path: str | os.PathLike[str], *, trusted: bool = False) -> Graph:
             for number, layer in enumerate(manifest["layers"] if manifest["format_version"] > 1 else ()):
                 own = _LayerTables({table: archive.read(_member(number, table)) for table in layers.TABLES})
                 annotations.append(Annotation(_layer(layer), own if trusted else dict(own)))
-            return Graph(stored, Provenance.from_dict(manifest["provenance"]), tuple(annotations))
+            graph = Graph(stored, Provenance.from_dict(manifest["provenance"]), tuple(annotations))
+            if not trusted and (contradiction := next(consistency.contradictions(graph), None)):
+                raise ValueError(contradiction)
+            return graph
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise RoleAlignError(f"cannot be opened ({error.strerror})", file=name) from error
-    except (OSError, EOFError, KeyError, TypeError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+    except _DAMAGE as error:
         message = f"is not a saved corpus, or is damaged ({error}); read the sources and save it again"
         raise RoleAlignError(message, file=name) from error

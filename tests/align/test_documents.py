@@ -220,3 +220,9 @@ def test_the_new_columns_survive_an_export(lay, tmp_path, ending):
     assert cells(again.select(document="bn-x"), *names) == cells(corpus.select(document="bn-x"), *names)
     assert cells(again, *names)[1] == ("verb", "bn", "en", "to", None)
     assert again.schemes == corpus.schemes
+
+
+def test_a_file_name_as_macos_spells_it_is_the_same_document(tmp_path):
+    (trees := tmp_path / "cafe\u0301.mrg").write_text("( (S (NP-SBJ (NN Rain)) (VP (VBD fell))))")
+    (roles := tmp_path / "a.prop").write_text("caf\u00e9.mrg 0 1 gold fall.01 vp--a 0:1-ARG1 1:0-rel", "utf-8")
+    assert cells(Corpus.read(trees, roles), "text") == ["Rain"]

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from helpers import cells, quietly, written
 
-from rolealign import Corpus, datasets, progress, recipes
+from rolealign import Corpus, datasets, recipes
 from rolealign.formats import skeletons
 
 #: A tree; `A=1` marks the phrase with the label A of the first predicate, whose word is written `verb@roleset`.
@@ -267,14 +267,3 @@ def test_wsj_borrows_functions_only_from_the_same_verb_and_only_where_it_has_non
     others = [name for name in plain.to_frame() if name not in ("function", "function_source")]
     assert cells(corpus, *others) == cells(plain, *others)
     assert cells(corpus.join(paths[1]), "function", "function_source")[1] == ("other", "table")
-
-
-def test_a_load_draws_a_bar_only_on_a_terminal(release, capsys, monkeypatch):
-    with progress.shown():
-        assert list(progress.counted([1], "Quiet")) == [1]
-    assert capsys.readouterr().err == ""
-    monkeypatch.setenv("FORCE_COLOR", "1")
-    monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
-    loaded("ontonotes", release, release)
-    assert "Reading skeletons" in capsys.readouterr().err

@@ -112,9 +112,9 @@ def test_files_of_one_name_in_two_folders_stay_apart(tmp_path):
     for folder, text in (("a", LEND), ("b", OTHERWISE)):
         (tmp_path / folder).mkdir()
         paths += written(tmp_path / folder, roles_prop=text)
-    for second in (paths[1], Corpus.read(paths[1])):
+    for second, name in ((paths[1], paths[1].as_posix()), (Corpus.read(paths[1]), "b/roles.prop")):
         said = Corpus.read(paths[0]).join(second).annotations("roleset")
-        assert set(cells(said, "value", "file")) == {("lend.01", "roles.prop"), ("lend.02", paths[1].as_posix())}
+        assert set(cells(said, "value", "file")) == {("lend.01", "roles.prop"), ("lend.02", name)}
 
 
 @pytest.mark.parametrize("name", ["", "a+b", 2])

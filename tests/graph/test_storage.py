@@ -4,13 +4,16 @@ import signal
 import subprocess
 import sys
 import zipfile
+from io import BytesIO
 from pathlib import Path
 
 import duckdb
+import pandas as pd
 import pytest
-from helpers import FORMATS, assert_same_graph, cells, fixture
+from compatibility.test_stored_files import texts
+from helpers import FORMATS, assert_same_graph, cells, fixture, quietly
 
-from rolealign import Corpus, RoleAlignError, cache
+from rolealign import Corpus, RoleAlignError, cache, stats
 from rolealign.graph import storage
 
 STORED = FORMATS.parent / "stored"
@@ -21,7 +24,71 @@ def test_save_and_open_keep_everything(sample, tmp_path):
     corpus.save(tmp_path / "a.rolealign")
     opened = Corpus.open(tmp_path / "a.rolealign")
     assert_same_graph(opened, corpus, ignore=(), tables=corpus._graph.tables)
-    assert opened.provenance == corpus.provenance
+    assert opened.provenance.to_dict() == corpus.provenance.to_dict()
+
+
+def test_nothing_that_is_written_names_the_users_folders(tmp_path):
+    folder = shutil.copytree(FORMATS, tmp_path / "confidential")
+    corpus = Corpus.read(*(folder / name for name in ("story.mrg", "prop.txt", "semlink.okay", "spr1.tsv")))
+    assert Path(corpus.provenance.resources[0].path).parent.name == "confidential"
+    corpus.save(tmp_path / "a.rolealign")
+    for ending in ("csv", "jsonl", "parquet", "conllup"):
+        quietly(corpus.write, tmp_path / f"a.{ending}")
+    stats.inventories(corpus).export(tmp_path, "json,tex,md")
+    for path in tmp_path.glob("*.*"):
+        with path.open("rb") as file:
+            assert "confidential" not in " ".join(texts(path.name, file)), path.name
+
+
+def test_an_opened_corpus_knows_its_own_source_again(tmp_path):
+    corpus = fixture("prop.txt", "spr1.tsv")
+    corpus.save(tmp_path / "a.rolealign")
+    again = Corpus.open(tmp_path / "a.rolealign").join(FORMATS / "spr1.tsv")
+    assert [each.name for each in again.provenance.resources] == ["prop.txt", "spr1.tsv"]
+    assert len(again.judgments) == len(corpus.judgments)
+
+
+def edited(source, target, member, change):
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
+        for name in old.namelist():
+            data = old.read(name)
+            new.writestr(name, change(pd.read_parquet(BytesIO(data))).to_parquet() if name == member else data)
+    return target
+
+
+@pytest.fixture(scope="module")
+def saved(sample, tmp_path_factory):
+    sample.save(path := tmp_path_factory.mktemp("saved") / "sample.rolealign")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("table", "change", "message"),
+    [
+        ("sentences", lambda t: t.head(5), "propositions refer to sentences"),
+        ("propositions", lambda t: t.head(5), "arguments refer to propositions"),
+        ("arguments", lambda t: t.drop(columns="proposition"), "arguments refer to propositions"),
+        ("arguments", lambda t: t[::-1].reset_index(drop=True), "not in the order"),
+        ("judgments", lambda t: t.assign(argument=t["argument"] - 400), "judgments refer to arguments"),
+        ("rolesets", lambda t: t.head(1), "roles refer to rolesets"),
+        ("arguments", lambda t: t.assign(propbank="ARG5"), "a propbank that no layer gives"),
+        ("arguments", lambda t: pd.concat([t, t.tail(1)], ignore_index=True), "in no layer"),
+        ("sentences", lambda t: t.assign(words="Hello"), "outside their sentence"),
+        ("layers/0/arguments", lambda t: t.assign(_row=t["_row"] + 9), "is about arguments"),
+        ("layers/0/arguments", lambda t: t.assign(span="x"), "damaged"),
+        ("layers/0/propositions", lambda t: t.assign(sentence_id=999), "is about sentences"),
+        ("layers/0/propositions", lambda t: t.head(5), "arguments without their propositions"),
+    ],
+)
+def test_tables_that_contradict_each_other_are_refused(saved, tmp_path, table, change, message):
+    with pytest.raises(RoleAlignError, match=message):
+        Corpus.open(edited(saved, tmp_path / "a", f"{table}.parquet", change))
+
+
+def test_version_1_is_checked_too(tmp_path):
+    path = edited(STORED / "corpus-v1.rolealign", tmp_path / "a", "arguments.parquet", lambda t: t.assign(span="90"))
+    with pytest.raises(RoleAlignError, match="span of some of its arguments lies outside"):
+        Corpus.open(path)
 
 
 @pytest.mark.parametrize("version", range(1, storage.FORMAT_VERSION + 1))
@@ -71,6 +138,9 @@ pandas.DataFrame.to_parquet = lambda t, **k: os.kill(os.getpid(), 9) if "code" i
 corpus.save(sys.argv[1])"""
     assert subprocess.run([sys.executable, "-c", script, path]).returncode == -signal.SIGKILL
     assert len(Corpus.open(path)) == 16
+    assert len(list(tmp_path.iterdir())) == 2
+    Corpus.open(path).save(path)
+    assert list(tmp_path.iterdir()) == [path]
 
 
 def test_duckdb_queries_the_saved_tables(sample, tmp_path):

@@ -25,7 +25,7 @@ def test_default_writes_the_sample_report(tmp_path):
         errors="replace",
         check=True,
     )
-    assert "model-labelled" in done.stdout and "Resampling" in done.stderr
+    assert "model-labelled" in done.stdout and "Resampling" not in done.stderr
     assert "1,000 resamples" in (tmp_path / "report.html").read_text("utf-8")
     assert {path.suffix for path in (tmp_path / "out").iterdir()} == {".tex", ".csv"}
 

@@ -1,0 +1,34 @@
+"""The subcommands, each of which wraps a library call."""
+
+from typing import Annotated
+
+import typer
+
+from rolealign.cli.audit import audit
+from rolealign.cli.convert import convert
+from rolealign.cli.diff import diff
+from rolealign.cli.fetch import fetch
+from rolealign.cli.info import info
+from rolealign.cli.link import link
+from rolealign.cli.lookup import lookup
+from rolealign.cli.report import report
+from rolealign.cli.score import score
+from rolealign.cli.search import search
+from rolealign.version import __version__
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (report, link, score, diff, convert, lookup, audit, info, search, fetch):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Treebanks, PropBank, VerbNet, SemLink and Semantic Proto-Roles in one argument graph."""

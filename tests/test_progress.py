@@ -1,0 +1,71 @@
+import io
+import sys
+import threading
+
+import pytest
+from helpers import FORMATS
+
+from rolealign import Corpus, progress
+from rolealign.align import pipeline
+
+
+class Stream(io.StringIO):
+    """Standard error, for which a job can wait until something is drawn on it."""
+
+    def __init__(self):
+        super().__init__()
+        self.drawn = threading.Event()
+
+    def write(self, text):
+        super().write(text)
+        self.drawn.set()
+
+    def await_drawing(self):
+        for _ in range(3):
+            self.drawn.clear()
+            assert self.drawn.wait(10)
+
+
+Terminal = type("Terminal", (Stream,), {"isatty": lambda _: True})
+Notebook = type("OutStream", (Stream,), {"__module__": "ipykernel.iostream"})
+
+
+@pytest.fixture
+def at_once(monkeypatch):
+    monkeypatch.setattr(progress, "_DELAY", 0)
+    monkeypatch.setattr(progress, "_TICK", 0.001)
+
+
+@pytest.mark.parametrize("kind", [Terminal, Notebook])
+@pytest.mark.parametrize("job", [Corpus.read, Corpus.read(FORMATS / "story.mrg").join], ids=["read", "join"])
+def test_a_long_read_shows_a_line_and_wipes_it(kind, job, at_once, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", stream := kind())
+    build = pipeline.build
+    monkeypatch.setattr(pipeline, "build", lambda *given: stream.await_drawing() or build(*given))
+    job(FORMATS / "prop.txt")
+    *lines, wiped, last = stream.getvalue().split("\r")
+    assert any("Aligning" in line for line in lines)
+    assert wiped.isspace() and not last and "\n" not in stream.getvalue()
+
+
+def test_the_share_is_shown_and_an_error_wipes_it(at_once, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", stream := Terminal())
+    with pytest.raises(ZeroDivisionError):
+        for number in progress.track([3, 2, 1, 0], "Dividing", show=True):
+            stream.await_drawing()
+            assert 6 / number
+    assert "Dividing 75%" in stream.getvalue() and stream.getvalue().endswith(" \r")
+
+
+def test_redirected_output_gets_nothing(at_once, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", stream := Stream())
+    for _ in progress.track([1], "Waiting", show=True):
+        assert not stream.drawn.wait(0.05)
+    Corpus.read(FORMATS / "prop.txt")
+    assert stream.getvalue() == ""
+
+
+def test_a_quick_job_shows_nothing(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", stream := Terminal())
+    assert list(progress.track([1], "Quick", show=True)) == [1]
+    assert stream.getvalue() == ""
