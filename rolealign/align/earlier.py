@@ -14,7 +14,6 @@ from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation
 from rolealign.graph.provenance import Provenance, Resource, distinct_name
 from rolealign.graph.tables import Ids
-from rolealign.lexicon import entries
 
 
 def _within(file: str, source: str) -> bool:
@@ -39,17 +38,17 @@ def beside(graph: Graph, known: Iterable[Resource]) -> Graph:
         columns = table.columns.intersection(["file", "ordinal_file", "path"] if "document" in table else ["file"])
         return tables.with_columns(table, {name: tables.map_labels(table[name], new) for name in columns})
 
-    own = dict(graph.tables)
-    for name in entries.TABLES:
+    own, numbers = dict(graph.tables), {}
+    for name in schema.LEXICON:
         files = tables.map_labels(
             own[name]["file"], lambda file: None if any(_within(file, each) for each in repeated) else file
         )
         kept = np.flatnonzero(~files.isna())
-        if name == "rolesets":
-            entry = tables.renumbering(kept, len(files))
+        numbers[name] = tables.typed(tables.renumbering(kept, len(files)), schema.INDEX)
         own[name] = own[name].iloc[kept].reset_index(drop=True)
-        if "entry" in own[name]:
-            own[name] = own[name].assign(entry=entry[tables.ids(own[name]["entry"])])
+        if name in schema.LEXICON_PARENTS:
+            key, parent = schema.LEXICON_PARENTS[name]
+            own[name] = tables.with_columns(own[name], {key: tables.take(numbers[parent], tables.ids(own[name][key]))})
     return Graph(
         {name: renamed(table) for name, table in own.items()},
         replace(
@@ -138,10 +137,11 @@ class Earlier:
                 record = np.where(judgments["layers"].isin([annotation.layer.name]) & (record < 0), own, record)
         records.judgments.extend(judgments.assign(argument=record))
         self.judged = np.append(self.judged, np.full(len(judgments), number))
-        rolesets = len(records.tables["rolesets"])
-        for name in entries.TABLES:
+        first: dict[str, int] = {}
+        for name in schema.LEXICON:
             table = graph.tables[name]
-            records.tables[name].extend(
-                table.assign(entry=table["entry"] + rolesets) if "entry" in schema.TABLES[name] else table
-            )
+            if name in schema.LEXICON_PARENTS:
+                key, parent = schema.LEXICON_PARENTS[name]
+                table = table.assign(**{key: table[key] + first[parent]})
+            first[name] = records.tables[name].extend(table)
         self.graphs.append(graph)

@@ -12,13 +12,13 @@ from rolealign.align.earlier import Earlier
 from rolealign.align.layering import Slot
 from rolealign.align.pairs import Joiner
 from rolealign.align.sentences import has_tokens
+from rolealign.formats import lexicon_versions
 from rolealign.formats.records import Records
 from rolealign.graph import annotations, findings, layers, ratings, schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.shown_values import set_labels
-from rolealign.lexicon import entries
 
 _ALONE = ("predicate-unmatched", "argument-unmatched")
 
@@ -69,6 +69,7 @@ def build(records: Records, earlier: Earlier, provenance: Provenance) -> Graph:
     propositions, arguments = extents.resolve(sentences, propositions, arguments, records, unresolved | new_text)
     _check_roles(arguments, records)
     _check_lexicon(records)
+    lexicon_versions.check_use(records, earlier.graphs)
 
     place = layering.places(sentences, propositions)
     left_out = layering.superseded(propositions, place, records)
@@ -88,7 +89,7 @@ def build(records: Records, earlier: Earlier, provenance: Provenance) -> Graph:
     read = ratings.rated(read, judgments, sorted(judged - stated))
     found = [*_standing_findings(earlier, read[settled:]), records.tables["findings"].frame()]
     built = {**assembly.tables, "judgments": judgments, "findings": findings.ordered(tables.stack(found))}
-    built |= {name: records.tables[name].frame() for name in entries.TABLES}
+    built |= {name: records.tables[name].frame() for name in schema.LEXICON}
     graph = Graph({name: tables.conform(built[name], name) for name in schema.TABLES}, provenance)
     graph = annotations.with_disagreements(set_labels(graph, [*read, *assembly.derived_layers()]))
     return (

@@ -1,33 +1,46 @@
-"""PropBank's frame files, versions I, 3.1 and 3.4, and NomBank's."""
+"""PropBank's frame files, releases I, 2.1.5, 3.1 and 3.4, and NomBank's."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
 from rolealign import labels
-from rolealign.formats import xml_files
+from rolealign.formats import lexicon_versions, xml_files
 from rolealign.formats.codec import Reader
 from rolealign.formats.files import File
+from rolealign.formats.lexicon_versions import Release
 from rolealign.formats.records import Records
 from rolealign.formats.xml_files import Element, attribute, required
+from rolealign.graph import spans
 from rolealign.graph.tables import Cell, Row
 
-_OF_NOUN = re.compile(r'source="verb-|<arg n="Support"')
-
-
-def _version(files: Sequence[File]) -> str:
-    """Each version brought elements of its own."""
-    if any(re.search("<(rolelinks|lexlinks|usagenotes)", file.text) for file in files):
-        return "3.4"
-    if any("<aliases" in file.text for file in files):
-        return "3.1"
-    # NomBank names the verb that a noun's roles come from. So does OntoNotes 5, in files called like `walk-n.xml`.
-    nouns = sum(bool(_OF_NOUN.search(file.text)) and not file.name.endswith(("-n.xml", "-j.xml")) for file in files)
-    return labels.NOMBANK if 4 * nouns >= len(files) else "1"
+_INFLECTION = ("tense", "aspect", "voice", "form", "person")
+_WORD_NUMBER = re.compile(r"[0-9]{1,4}")
 
 
 def _label(number: str, tag: str | None) -> str | None:
     label = labels.propbank_label(f"ARG{number}-{tag.upper()}" if tag and number.upper() == "M" else f"ARG{number}")
     return label.role if label else None
+
+
+@lru_cache(maxsize=1024)
+def _example_label(number: str, tag: str) -> str:
+    """`ARG2-with`, `ARGM-TMP`, or NomBank's `Support`."""
+    if not (role := _label(number, tag)):
+        return number
+    return f"{role}-{tag}" if tag and number.upper() != "M" else role
+
+
+def _text(element: Element) -> str | None:
+    return " ".join(("".join(element.itertext()) if len(element) else element.text or "").split()) or None
+
+
+@lru_cache(maxsize=8192)
+def _span(start: str, end: str) -> str | None:
+    """Release 3.4 numbers the words of its examples, and writes `?` for an argument that is not among them."""
+    known = _WORD_NUMBER.fullmatch(start) and _WORD_NUMBER.fullmatch(end)
+    return (known and spans.encode(range(int(start), int(end) + 1))) or None
 
 
 def _targets(element: Element) -> list[Row]:
@@ -38,71 +51,115 @@ def _targets(element: Element) -> list[Row]:
         resource, version = element.get("resource", "").lower(), found[0] if found else None
         if resource == "framenet":
             return [{"framenet_frame": name, "framenet": role, "version": version}]
-        classes = [name] if resource == "verbnet" and name else []
+        classes = [name] if resource == "verbnet" and name not in (None, "best_guess", "expired") else []
     else:
         role, version = attribute(element, "vntheta"), None
-        classes = (attribute(element, "vncls") or attribute(element, "verbnet") or "").split()
+        classes = [*(attribute(element, "vncls") or attribute(element, "verbnet") or "").split()]
     verbnet = role and labels.verbnet_role(role)
-    frames = (attribute(element, "framenet") or "").split()
+    frames = (attribute(element, "framenet") or attribute(element, "framnet") or "").split()
     return [
-        *({"verbnet_class": labels.verbnet_class(c), "verbnet": verbnet, "version": version} for c in classes),
+        *({"verbnet_class": labels.verbnet_class(c), "verbnet": verbnet, "version": version} for c in classes if c),
         *({"framenet_frame": frame} for frame in frames),
     ]
 
 
-def _read_roleset(roleset: Element, name: str, version: str, file: File, records: Records) -> None:
-    def add(table: str, element: Element, **row: Cell) -> int:
-        place = {"roleset": name, "version": version, "file": file.name, "line": element.sourceline}
-        return records.tables[table].append({**place, **row})
+@dataclass(frozen=True)
+class _FrameFile:
+    file: File
+    version: str
+    version_source: str
+    records: Records
 
-    parent = roleset.getparent()
-    predicate = None if parent is None else attribute(parent, "lemma")
-    if version == labels.NOMBANK:  # its frames spell out the two nouns that have signs
-        name = labels.of_noun(name.replace("perc-sign", "%").replace("oneslashonezeroth", "1/10th"))
-    entry = add("rolesets", roleset, predicate=predicate, name=attribute(roleset, "name"))
-    linking: list[tuple[Element, str | None]] = [(e, None) for e in roleset.iter("roleset", "alias", "lexlink")]
-    for alias in roleset.iter("alias", "argalias"):
-        label = _label(alias.get("arg", ""), None)
-        add(
-            "aliases",
-            alias,
-            entry=entry,
-            alias=(alias.text or "").strip() or None,
-            pos=alias.get("pos"),
-            propbank=label,
+    def _add(self, table: str, at: Element, **row: Cell) -> int:
+        return self.records.tables[table].append(
+            {"version": self.version, "file": self.file.name, "line": at.sourceline, **row}
         )
-    for role in roleset.iterfind("roles/role"):
-        tag = attribute(role, "f")
-        if label := _label(role.get("n", ""), tag):
-            add(
-                "roles",
-                role,
-                entry=entry,
-                propbank=label,
-                description=attribute(role, "descr"),
-                tag=tag and tag.upper(),
-            )
-            linking += [(element, label) for element in role.iter("vnrole", "rolelink")]
-        else:
-            message = f"a role of {name} was left out: n={role.get('n')!r} must be a digit, A or M"
-            records.report("bad-record", file.name, role.sourceline, message)
-    for element, label in linking:
-        for target in _targets(element):
-            add("links", element, **{"version": None, **target}, source=f"frames-{version}", propbank=label)
+
+    def _notes(self, notes: Iterable[Element], **about: Cell) -> None:
+        for note in notes:
+            if (text := _text(note)) and (parent := note.getparent()) is not None:
+                self._add("notes", note, about=parent.tag, text=text, **about)
+
+    def _example(self, example: Element, entry: int, roleset: str) -> None:
+        number = len(self.records.tables["examples"])
+        row: Row = {"name": attribute(example, "name"), "source": attribute(example, "src")}
+        for part in example.iter("text", "arg", "rel", "inflection"):
+            if (tag := part.tag) == "arg":
+                label = part.get("type") or _example_label(part.get("n", ""), part.get("f", ""))
+                span = _span(start, part.get("end", "")) if (start := part.get("start")) else None
+                self._add("example_arguments", part, example=number, label=label or None, text=_text(part), span=span)
+            elif tag == "text":
+                row["text"] = _text(part)
+            elif tag == "rel":  # a verb and its particle may each have one
+                row["predicate"] = " ".join(filter(None, [row.get("predicate"), _text(part)])) or None
+                if words := _WORD_NUMBER.findall(part.get("relloc", "")):
+                    row["predicate_span"] = spans.encode(map(int, words))
+            else:
+                row.update((name, value) for name in _INFLECTION if (value := part.get(name, "ns")) != "ns")
+        self._add("examples", example, entry=entry, roleset=roleset, **row)
+
+    def _links(self, linking: Sequence[tuple[Element, str | None]], roleset: str) -> None:
+        """`<lexlink>` says which classes a roleset belongs to, so a `<rolelink>` to another one is stray."""
+        found = [(element, label, target) for element, label in linking for target in _targets(element)]
+        families = {
+            labels.verbnet_family(target["verbnet_class"])
+            for element, _, target in found
+            if element.tag == "lexlink" and "verbnet_class" in target
+        }
+        for element, label, target in found:
+            name = target.get("verbnet_class")
+            stray = bool(families and name and labels.verbnet_family(name) not in families)
+            link = {"version": None, **target, "stray": stray and element.tag == "rolelink"}
+            self._add("links", element, roleset=roleset, source=f"frames-{self.version}", propbank=label, **link)
+
+    def _roleset(self, roleset: Element, name: str) -> None:
+        parent = roleset.getparent()
+        predicate = None if parent is None else attribute(parent, "lemma")
+        if self.version == labels.NOMBANK:  # its frames spell out the two nouns that have signs
+            name = labels.of_noun(name.replace("perc-sign", "%").replace("oneslashonezeroth", "1/10th"))
+        described = {"name": attribute(roleset, "name"), "version_source": self.version_source}
+        entry = self._add("rolesets", roleset, roleset=name, predicate=predicate, **described)
+        linking: list[tuple[Element, str | None]] = [(e, None) for e in roleset.iter("roleset", "alias", "lexlink")]
+        for alias in roleset.iter("alias", "argalias"):
+            described = {"alias": _text(alias), "pos": alias.get("pos"), "propbank": _label(alias.get("arg", ""), None)}
+            self._add("aliases", alias, entry=entry, roleset=name, **described)
+        for role in roleset.iterfind("roles/role"):
+            tag = attribute(role, "f")
+            if label := _label(role.get("n", ""), tag):
+                described = {"propbank": label, "description": attribute(role, "descr"), "tag": tag and tag.upper()}
+                self._add("roles", role, entry=entry, roleset=name, **described)
+                linking += [(element, label) for element in role.iter("vnrole", "rolelink")]
+            else:
+                message = f"a role of {name} was left out: n={role.get('n')!r} must be a digit, A or M"
+                self.records.report("bad-record", self.file.name, role.sourceline, message)
+        self._links(linking, name)
+        for example in roleset.iter("example"):
+            self._example(example, entry, name)
+        self._notes(roleset.iter("note"), entry=entry, roleset=name, predicate=predicate)
+
+    def read(self, root: Element) -> None:
+        for element in root.iter("frameset", "predicate", "roleset"):
+            if element.tag != "roleset":
+                self._notes(element.iterchildren("note"), predicate=attribute(element, "lemma"))
+            elif values := required(element, self.file, self.records, "id"):
+                self._roleset(element, values[0])
 
 
-def _read(files: Sequence[File], records: Records, version_of: Callable[[Sequence[File]], str] = _version) -> None:
-    for release in xml_files.by_folder(files):
-        version = version_of(release)
-        for file, root in xml_files.roots(release, records, "frameset"):
-            for roleset in root.iter("roleset"):
-                if values := required(roleset, file, records, "id"):
-                    _read_roleset(roleset, values[0], version, file, records)
+def _read_releases(releases: Iterable[Release], records: Records) -> None:
+    for version, source, files in releases:
+        for file, root in xml_files.roots(files, records, "frameset"):
+            _FrameFile(file, version, source, records).read(root)
+
+
+def _read(files: Sequence[File], records: Records) -> None:
+    _read_releases(lexicon_versions.frame_releases(files, records), records)
+
+
+def _read_nouns(files: Sequence[File], records: Records) -> None:
+    _read_releases([(labels.NOMBANK, lexicon_versions.STATED, [*files])], records)
 
 
 READERS = [
     Reader("frames", xml_files.has_root("frameset"), _read, turn=10),
-    Reader(
-        "nombank-frames", lambda file: False, lambda files, records: _read(files, records, lambda _: labels.NOMBANK)
-    ),
+    Reader("nombank-frames", lambda file: False, _read_nouns),
 ]

@@ -1,12 +1,15 @@
-"""A proposition as marked text, and as an HTML table with its layers under the words."""
+"""Marked text for a terminal, and HTML for a notebook. What a function is given as text is escaped."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from itertools import groupby
 
 from rolealign.graph import spans
 
 Labels = Sequence[str | None]
+#: Keeps a notebook from taking the words between two dollar signs for a formula.
+_NO_MATHEMATICS = "tex2jax_ignore mathjax_ignore"
+_CELL = 'style="text-align:left;vertical-align:top"'
 _COLOURS = ("#dbe9f6", "#fde6cf", "#dcefd9", "#eadff2", "#fbf3c4")
 
 
@@ -52,4 +55,29 @@ def stacked(
         if not words or number not in owner.values():
             text = " ".join(form for index, form in enumerate(words or ()) if index in span)
             columns.append(_column(text or blank, labels, style))
-    return f'<div style="display:flex;flex-wrap:wrap;gap:6px 2px;align-items:flex-start">{"".join(columns)}</div>'
+    style = "display:flex;flex-wrap:wrap;gap:6px 2px;align-items:flex-start"
+    return f'<div class="{_NO_MATHEMATICS}" style="{style}">{"".join(columns)}</div>'
+
+
+def table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> str:
+    """Nothing if there are no rows. Notebooks align cells to the right unless told otherwise."""
+
+    def line(cells: Sequence[object], tag: str) -> str:
+        texts = ("" if cell is None else escape(str(cell)) for cell in cells)
+        return f"<tr>{''.join(f'<{tag} {_CELL}>{text}</{tag}>' for text in texts)}</tr>"
+
+    body = "".join(line(row, "td") for row in rows)
+    return body and f"<table>{line(header, 'th') if header else ''}{body}</table>"
+
+
+def facts(named: Mapping[str, object]) -> str:
+    """A line for each fact that has a value."""
+    return "".join(f"<div><b>{escape(name)}:</b> {escape(str(value))}</div>" for name, value in named.items() if value)
+
+
+def folded(summary: str, *html: str) -> str:
+    return f"<details><summary>{escape(summary)}</summary>{''.join(html)}</details>" if any(html) else ""
+
+
+def panel(title: str, *html: str) -> str:
+    return f'<div class="{_NO_MATHEMATICS}"><h4>{escape(title)}</h4>{"".join(html)}</div>'

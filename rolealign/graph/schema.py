@@ -56,9 +56,31 @@ TABLES = {
     "rolesets": _columns("roleset predicate name version version_source file line"),
     "roles": _columns("entry roleset propbank description tag version file line", entry=INDEX),
     "aliases": _columns("entry roleset alias pos propbank version file line", entry=INDEX),
-    "classes": _columns("verbnet_class name parent version version_source file line"),
-    "members": _columns("verbnet_class lemma senses wordnet version file line"),
-    "class_roles": _columns("verbnet_class verbnet inherited version file line", inherited=FLAG),
+    "examples": _columns(
+        "entry roleset name source text predicate predicate_span tense aspect voice form person version file line",
+        entry=INDEX,
+        name=TEXT,
+        text=TEXT,
+        predicate=TEXT,
+    ),
+    "example_arguments": _columns("example label text span version file line", example=INDEX, text=TEXT),
+    "notes": _columns("entry roleset predicate about text version file line", entry=INDEX, text=TEXT),
+    "classes": _columns("verbnet_class name parent features version version_source file line"),
+    "members": _columns("verbnet_class lemma senses wordnet features key version file line"),
+    "class_roles": _columns("verbnet_class verbnet inherited restrictions version file line", inherited=FLAG),
+    "frames": _columns(
+        "verbnet_class number primary secondary levin xtag syntax semantics examples version file line",
+        number=INDEX,
+        semantics=TEXT,
+        examples=TEXT,
+    ),
+    "slots": _columns(
+        "frame verbnet_class category value verbnet restrictions syntactic_restrictions version file line", frame=INDEX
+    ),
+    "predicates": _columns(
+        "frame verbnet_class predicate negated modality version file line", frame=INDEX, negated=FLAG
+    ),
+    "predicate_arguments": _columns("predicate type value version file line", predicate=INDEX),
     "links": _columns(
         "source version roleset lemma propbank verbnet_class verbnet framenet_frame framenet stray file line",
         stray=FLAG,
@@ -71,6 +93,15 @@ PARENTS = {
     "arguments": ("proposition", "propositions"),
     "judgments": ("argument", "arguments"),
 }
+#: The same for the lexicon, whose rows are in the order of their files. A note on a whole file has no parent.
+LEXICON_PARENTS = {
+    **dict.fromkeys(("roles", "aliases", "examples", "notes"), ("entry", "rolesets")),
+    "example_arguments": ("example", "examples"),
+    **dict.fromkeys(("slots", "predicates"), ("frame", "frames")),
+    "predicate_arguments": ("predicate", "predicates"),
+}
+#: The tables of the lexicon, each after its parent.
+LEXICON = tuple(name for name in TABLES if name not in ("sentences", "findings", *PARENTS))
 #: What `to_frame` takes from the tables above an argument.
 SENTENCE_COLUMNS = ("document", "sentence")
 PROPOSITION_COLUMNS = (

@@ -1,61 +1,28 @@
 """Rolesets, VerbNet classes and the links between them, as tables and as typed entries."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property
 from typing import Generic, TypeVar
 
 import pandas as pd
 
 from rolealign import labels
 from rolealign.errors import RoleAlignError, unknown
-from rolealign.graph import tables
-from rolealign.lexicon import releases
+from rolealign.graph import displays, schema, spans, tables
+from rolealign.graph.tables import Row
+from rolealign.lexicon import releases, restrictions, verb_classes
+from rolealign.lexicon.rolesets import Example, ExampleArgument, Role, Roleset
+from rolealign.lexicon.verb_classes import Frame, Member, Predicate, Slot, Term, VerbClass
 
 T = TypeVar("T")
-TABLES = ("rolesets", "roles", "aliases", "classes", "members", "class_roles", "links")
-
-
-@dataclass(frozen=True)
-class Role:
-    """One role of a roleset, such as ARG2, `entity given to`."""
-
-    label: str
-    description: str | None
-    tag: str | None
-
-
-@dataclass(frozen=True)
-class Roleset:
-    """One sense of a predicate in the PropBank frames."""
-
-    id: str
-    predicate: str | None
-    name: str | None
-    roles: tuple[Role, ...]
-    aliases: tuple[str, ...]
-    verbnet_classes: tuple[str, ...]
-    framenet_frames: tuple[str, ...]
-    version: str
-
-
-@dataclass(frozen=True)
-class VerbClass:
-    """A VerbNet class or subclass; `roles` include those that it inherits."""
-
-    id: str
-    name: str
-    parent: str | None
-    members: tuple[str, ...]
-    roles: tuple[str, ...]
-    version: str
 
 
 class _Entries(Mapping[str, T], Generic[T]):
     """Entries made on demand, found by id or by another spelling of it."""
 
     def __init__(self, rows: dict[str, int], spellings: dict[str, int], make: Callable[[int], T]) -> None:
-        self._rows, self._spellings, self._make = rows, spellings, make
+        self._rows, self._spellings, self._make = rows, spellings, cache(make)
 
     def __getitem__(self, key: str) -> T:
         return self._make(self._rows[key] if key in self._rows else self._spellings[key])
@@ -67,21 +34,43 @@ class _Entries(Mapping[str, T], Generic[T]):
         return len(self._rows)
 
 
-def _distinct(column: pd.Series) -> tuple[str, ...]:
-    return tuple(column.dropna().unique())
+def _distinct(rows: Iterable[Row], column: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(row[column] for row in rows if column in row))
+
+
+def _words(row: Row, column: str) -> tuple[str, ...]:
+    return tuple(row.get(column, "").split())
 
 
 class Lexicon:
-    """What the frames, VerbNet and the type maps say. Of several versions, entries come from the newest."""
+    """What the frames, VerbNet and the type maps say. Of several versions, entries come from the newest.
+
+    Example:
+        >>> from rolealign import Corpus
+        >>> Corpus.load("sample").lexicon
+        <Lexicon: 67 rolesets, 80 classes, 609 links>
+    """
 
     def __init__(self, frames: Mapping[str, pd.DataFrame]) -> None:
         self._tables = frames
+        self._rows = cache(lambda table: [*tables.rows(frames[table])])
+        self._groups = cache(self._grouped)
 
     def table(self, name: str) -> pd.DataFrame:
-        """Every record, of every version, with its file and line: one of `rolesets`, `roles`, `aliases`,
-        `classes`, `members`, `class_roles` and `links`."""
-        if name not in TABLES:
-            raise unknown("lexicon table", name, TABLES)
+        """Every record of one kind, of every version, with its file and line.
+
+        Args:
+            name: Of the frame files, `rolesets`, `roles`, `aliases`, `examples`, `example_arguments` or `notes`. Of
+                VerbNet, `classes`, `members`, `class_roles`, `frames`, `slots`, `predicates` or
+                `predicate_arguments`. Of all maps, `links`.
+
+        Example:
+            >>> from rolealign import Corpus
+            >>> Corpus.load("sample").lexicon.table("frames").query("verbnet_class == '13.1'")["syntax"].tolist()
+            ['Agent V Theme {to} Recipient', 'Agent V Recipient Theme']
+        """
+        if name not in schema.LEXICON:
+            raise unknown("lexicon table", name, schema.LEXICON)
         return self._tables[name].copy(deep=False)
 
     def diff(self, other: "Lexicon") -> pd.DataFrame:
@@ -108,7 +97,7 @@ class Lexicon:
         return releases.diff(self._tables, other._tables)
 
     def _index(self, table: str, spelling: Callable[[tables.Row], str]) -> dict[str, int]:
-        entries = list(enumerate(tables.rows(self._tables[table])))
+        entries = enumerate(self._rows(table))
         index: dict[str, int] = {}
         for row, entry in sorted(entries, key=lambda pair: pair[1]["version"], reverse=True):
             index.setdefault(spelling(entry), row)
@@ -126,36 +115,124 @@ class Lexicon:
         by_number = self._index("classes", lambda entry: labels.verbnet_class(entry["name"]))
         return _Entries(by_number, self._index("classes", lambda entry: entry["name"]), self._class)
 
-    def _where(self, table: str, **equal: object) -> pd.DataFrame:
-        frame = self._tables[table]
-        for column, value in equal.items():
-            frame = frame[frame[column] == value]
-        return frame
+    def _grouped(self, table: str, keys: tuple[str, ...]) -> Mapping[tuple[object, ...], list[int]]:
+        found = defaultdict(list)
+        for number, key in enumerate(zip(*(tables.values(self._tables[table][name]) for name in keys), strict=True)):
+            found[key].append(number)
+        return found
 
-    def _roleset(self, row: int) -> Roleset:
-        entry = next(tables.rows(self._tables["rolesets"].iloc[[row]]))
-        roles = tables.rows(self._where("roles", entry=row))
-        links = self._where("links", roleset=entry["roleset"], file=entry["file"])
-        aliases = self._where("aliases", entry=row)
+    def _numbered(self, table: str, **equal: object) -> list[tuple[int, Row]]:
+        """The rows that have these values, each with its number."""
+        numbers = self._groups(table, tuple(equal)).get(tuple(equal.values()), [])
+        return [(number, self._rows(table)[number]) for number in numbers]
+
+    def _where(self, table: str, **equal: object) -> list[Row]:
+        return [row for _, row in self._numbered(table, **equal)]
+
+    def _example(self, number: int, row: Row) -> Example:
+        arguments = tuple(
+            ExampleArgument(own.get("label"), own.get("text"), tuple(spans.decode(own.get("span"))))
+            for own in self._where("example_arguments", example=number)
+        )
+        return Example(row.get("name"), row.get("text"), row.get("predicate"), arguments)
+
+    def _roleset(self, number: int) -> Roleset:
+        entry, roles = self._rows("rolesets")[number], self._where("roles", entry=number)
+        links = [
+            row for row in self._where("links", roleset=entry["roleset"], file=entry["file"]) if not row.get("stray")
+        ]
+        aliases = [row for row in self._where("aliases", entry=number) if "propbank" not in row]
+        names = _distinct(aliases, "alias")
         return Roleset(
             id=entry["roleset"],
             predicate=entry.get("predicate"),
             name=entry.get("name"),
             roles=tuple(Role(role["propbank"], role.get("description"), role.get("tag")) for role in roles),
-            aliases=_distinct(aliases["alias"][aliases["propbank"].isna()]),
-            verbnet_classes=_distinct(links["verbnet_class"]),
-            framenet_frames=_distinct(links["framenet_frame"]),
+            aliases=names,
+            verbnet_classes=_distinct(links, "verbnet_class"),
+            framenet_frames=_distinct(links, "framenet_frame"),
             version=entry["version"],
+            version_source=entry.get("version_source", "guessed"),
+            parts_of_speech={name: _distinct((a for a in aliases if a.get("alias") == name), "pos") for name in names},
+            examples=tuple(self._example(*each) for each in self._numbered("examples", entry=number)),
+            notes=_distinct(self._where("notes", entry=number), "text"),
         )
 
-    def _class(self, row: int) -> VerbClass:
-        entry = next(tables.rows(self._tables["classes"].iloc[[row]]))
+    def _predicate(self, number: int, row: Row) -> Predicate:
+        terms = (
+            Term(own.get("type"), own.get("value")) for own in self._where("predicate_arguments", predicate=number)
+        )
+        return Predicate(row["predicate"], tuple(terms), row["negated"], row.get("modality"))
+
+    def _frame(self, number: int, row: Row) -> Frame:
+        limits = ("restrictions", "syntactic_restrictions")
+        return Frame(
+            verbnet_class=row["verbnet_class"],
+            number=row["number"],
+            primary=row.get("primary"),
+            secondary=row.get("secondary"),
+            syntax=tuple(
+                Slot(own["category"], own.get("value"), *(restrictions.parse(own.get(name)) for name in limits))
+                for own in self._where("slots", frame=number)
+            ),
+            semantics=tuple(self._predicate(*each) for each in self._numbered("predicates", frame=number)),
+            examples=tuple(row.get("examples", "").splitlines()),
+        )
+
+    def _frames(self, number: int) -> tuple[Frame, ...]:
+        """A parent is read before its subclasses."""
+        entry = self._rows("classes")[number]
+        parents = self._numbered("classes", verbnet_class=entry.get("parent"), file=entry["file"])
+        inherited = next((self._frames(row) for row, _ in reversed(parents) if row < number), ())
+        if entry.get("parent") == entry["verbnet_class"]:
+            return inherited
+        own = self._numbered("frames", verbnet_class=entry["verbnet_class"], file=entry["file"])
+        return (*inherited, *(self._frame(*each) for each in own))
+
+    def _class(self, number: int) -> VerbClass:
+        entry = self._rows("classes")[number]
         own = {"verbnet_class": entry["verbnet_class"], "file": entry["file"]}
+        roles = self._where("class_roles", **own)
+        verbs = tuple(
+            Member(
+                row["lemma"],
+                _words(row, "wordnet"),
+                _words(row, "senses"),
+                verb_classes.features(row.get("features")),
+                row.get("key"),
+            )
+            for row in self._where("members", **own)
+        )
+        below = self._where("classes", parent=entry["verbnet_class"], file=entry["file"])
         return VerbClass(
             id=entry["verbnet_class"],
             name=entry["name"],
             parent=entry.get("parent"),
-            members=tuple(self._where("members", **own)["lemma"]),
-            roles=_distinct(self._where("class_roles", **own)["verbnet"]),
+            members=tuple(verb.lemma for verb in verbs),
+            roles=_distinct(roles, "verbnet"),
             version=entry["version"],
+            version_source=entry.get("version_source", "guessed"),
+            restrictions={row["verbnet"]: restrictions.parse(row.get("restrictions")) for row in roles},
+            frames=self._frames(number),
+            verbs=verbs,
+            subclasses=_distinct(below, "verbnet_class"),
+            features=verb_classes.features(entry.get("features")),
         )
+
+    def __getstate__(self) -> Mapping[str, pd.DataFrame]:
+        return self._tables
+
+    def __setstate__(self, frames: Mapping[str, pd.DataFrame]) -> None:
+        Lexicon.__init__(self, frames)
+
+    def __repr__(self) -> str:
+        counts = (f"{len(self._tables[name]):,} {name}" for name in ("rolesets", "classes", "links"))
+        return f"<Lexicon: {', '.join(counts)}>"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (name, f"{len(table):,}", ", ".join(tables.distinct(table["source" if name == "links" else "version"])))
+            for name in schema.LEXICON
+            if len(table := self._tables[name])
+        ]
+        return displays.panel("Lexicon", displays.table(rows, ("table", "rows", "from")))

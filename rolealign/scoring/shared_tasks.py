@@ -8,10 +8,9 @@ import pandas as pd
 
 from rolealign.convert import conversion
 from rolealign.errors import RoleAlignError, unknown
-from rolealign.graph import tables
+from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import BUILT_IN, PROPBANK
-from rolealign.lexicon import entries
 from rolealign.scoring import sides as sides_of
 from rolealign.scoring.items import Unit, choose_unit
 from rolealign.scoring.ledger import ledger
@@ -55,7 +54,7 @@ def _digest(gold: Graph, scheme: str) -> str:
 def _converted(gold: Graph, system: Graph, rules: Rules) -> dict[str, Graph]:
     """Both graphs converted with the same maps. An argument that does not convert keeps its PropBank label."""
     owner = gold if len(gold.tables["links"]) else system
-    lexicon, found = {name: owner.tables[name] for name in entries.TABLES}, {}
+    lexicon, found = {name: owner.tables[name] for name in schema.LEXICON}, {}
     for name, graph in (("gold", gold), ("system", system)):
         if PROPBANK.name not in graph.schemes:
             raise RoleAlignError(f"no argument of {name} has a PropBank label to convert")

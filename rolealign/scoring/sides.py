@@ -16,7 +16,6 @@ from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation, Layer, Pairing
 from rolealign.graph.schemes import BUILT_IN, INFERRED, VERBNET, VERBNET_GROUP, source_column
 from rolealign.graph.tables import Column, Ids, Mask
-from rolealign.lexicon import entries
 from rolealign.scoring import common_text, overlay
 
 #: A join works out `C-` and `R-` parts anew from the trees that it finds. This column keeps them as they were.
@@ -181,7 +180,7 @@ def as_one_layer(graph: Graph, name: str, *, by_lemma: bool = True) -> Graph:
         table: graph.tables[table].drop(columns=["proposition", "layers"], errors="ignore") for table in layers.TABLES
     }
     own["arguments"] = tables.with_columns(own["arguments"], {_PARTS: _parts_as_read(graph.arguments)})
-    emptied = {table: graph.tables[table].iloc[:0] for table in (*entries.TABLES, "judgments", "findings")}
+    emptied = {table: graph.tables[table].iloc[:0] for table in (*schema.LEXICON, "judgments", "findings")}
     sentences = graph.sentences
     if sentences["document"].isna().all():  # a table may number its sentences without naming a document
         sentences = sentences.assign(document=tables.map_labels(sentences["sentence"], lambda _: _UNNAMED))
@@ -275,6 +274,6 @@ def of_corpora(graphs: Mapping[str, Graph]) -> Sides:
         sides.append(Side(name, propositions, arguments, spans, overlay.is_parsed(graph), sentences, *counts))
         if not (sentences & sides[0].sentences).any():
             raise _nothing_shared(first, name, graphs)
-    lexicon = {table: graphs[first].tables[table] for table in entries.TABLES}
+    lexicon = {table: graphs[first].tables[table] for table in schema.LEXICON}
     arguments = joined.arguments.drop(columns=_PARTS, errors="ignore")
     return Sides(replace(joined, tables={**joined.tables, **lexicon, "arguments": arguments}), tuple(sides))

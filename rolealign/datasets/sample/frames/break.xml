@@ -16,6 +16,12 @@
           <vnrole vncls="23.2" vntheta="Co-Patient"/>
         </role>
       </roles>
+      <example name="transitive">
+        <text>The cook broke a jug.</text>
+        <arg n="0">The cook</arg>
+        <rel>broke</rel>
+        <arg n="1">a jug</arg>
+      </example>
     </roleset>
   </predicate>
   <predicate lemma="break_down">

@@ -11,6 +11,13 @@
         </role>
         <role n="2" descr="means"/>
       </roles>
+      <example name="transitive">
+        <text>The foghorn didn't frighten the goats.</text>
+        <arg n="0">The foghorn</arg>
+        <arg n="M" f="NEG">n't</arg>
+        <rel>frighten</rel>
+        <arg n="1">the goats</arg>
+      </example>
     </roleset>
   </predicate>
 </frameset>

@@ -13,9 +13,35 @@
       <SELRESTRS/>
     </THEMROLE>
     <THEMROLE type="Experiencer">
-      <SELRESTRS/>
+      <SELRESTRS>
+        <SELRESTR Value="+" type="animate"/>
+      </SELRESTRS>
     </THEMROLE>
   </THEMROLES>
-  <FRAMES/>
+  <FRAMES>
+    <FRAME>
+      <DESCRIPTION primary="transitive"/>
+      <EXAMPLES><EXAMPLE>The foghorn frightened the goats.</EXAMPLE></EXAMPLES>
+      <SYNTAX>
+        <NP value="Stimulus"/>
+        <VERB/>
+        <NP value="Experiencer"/>
+      </SYNTAX>
+      <SEMANTICS>
+        <PRED value="feels"><ARGS><ARG type="Event" value="after"/><ARG type="ThemRole" value="Experiencer"/><ARG type="ThemRole" value="Stimulus"/></ARGS></PRED>
+      </SEMANTICS>
+    </FRAME>
+    <FRAME>
+      <DESCRIPTION primary="middle"/>
+      <EXAMPLES><EXAMPLE>Goats frighten at once.</EXAMPLE></EXAMPLES>
+      <SYNTAX>
+        <NP value="Experiencer"/>
+        <VERB/>
+      </SYNTAX>
+      <SEMANTICS>
+        <PRED value="feels"><ARGS><ARG type="Event" value="after"/><ARG type="ThemRole" value="Experiencer"/><ARG type="ThemRole" value="?Stimulus"/></ARGS></PRED>
+      </SEMANTICS>
+    </FRAME>
+  </FRAMES>
   <SUBCLASSES/>
 </VNCLASS>
