@@ -175,3 +175,27 @@ def test_starting_imports_nothing_heavy(arguments):
     done = subprocess.run([sys.executable, "-X", "importtime", *arguments], capture_output=True, text=True, check=True)
     imported = set(re.findall(r"\| +(\w+)$", done.stderr, re.MULTILINE))
     assert "pandas" in imported and not imported & {"sklearn", "scipy", "nltk", "matplotlib"}
+
+
+def test_what_is_stated_about_files_reaches_the_readers(run, tmp_path):
+    both = [FORMATS / "verbnet.xml", FORMATS / "frames.xml", "--lexicon-version", "verbnet=3.2"]
+    assert run("convert", *both, "--lexicon-version", "frames=3.1", "-o", "both.rolealign")[0] == 0
+    lexicon = Corpus.open("both.rolealign").lexicon
+    assert [{*lexicon.table(name)["version"]} for name in ("classes", "rolesets")] == [{"3.2"}, {"3.1"}]
+    assert run("convert", both[0], "--lexicon-version", "3.3", "-o", "one.rolealign")[0] == 0
+    assert {*Corpus.open("one.rolealign").lexicon.table("classes")["version"]} == {"3.3"}
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["info", "search", "audit", "link", "report", "convert -o a.csv", "lookup give", "score sample", "diff sample"],
+)
+def test_every_command_that_reads_files_checks_what_is_stated(command, run):
+    for flags, message in [
+        (["--encoding", "klingon"], "unknown encoding 'klingon'"),
+        (["--type", "id"], "as in --type id=text"),
+        (["--type", "id=text", "--type", "id=number"], "gives id both text and number"),
+        (["--lexicon-version", "3.3", "--lexicon-version", "3.1"], "as in --lexicon-version verbnet=3.3"),
+    ]:
+        status, _, error = run(*command.split(), FORMATS / "mine.csv", *flags)
+        assert status == 1 and message in error

@@ -5,7 +5,20 @@ from typing import Annotated
 import typer
 
 from rolealign.audit.checks import CHECKS
-from rolealign.cli.options import Download, Format, Json, Sources, Strict, Treebank, open_corpus, print_json
+from rolealign.cli.options import (
+    Download,
+    Encoding,
+    Format,
+    Json,
+    LexiconVersion,
+    Sources,
+    Strict,
+    Treebank,
+    Types,
+    open_corpus,
+    print_json,
+    stated,
+)
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph import tables
 
@@ -21,6 +34,9 @@ def audit(
     download: Download = False,
     treebank: Treebank = None,
     format: Format = None,
+    encoding: Encoding = None,
+    column_types: Types = None,
+    lexicon_version: LexiconVersion = None,
     strict: Strict = False,
     as_json: Json = False,
 ) -> None:
@@ -28,7 +44,10 @@ def audit(
     for code in codes or ():
         if code not in CHECKS:
             raise unknown("check", code, CHECKS)
-    result = open_corpus(sources, download=download, treebank=treebank, format=format, strict=strict).audit()
+    options = stated(encoding, column_types, lexicon_version)
+    result = open_corpus(
+        sources, download=download, treebank=treebank, format=format, options=options, strict=strict
+    ).audit()
     for code in codes or ():
         if code in result.skipped:
             raise RoleAlignError(f"the check {code} {result.skipped[code]}; add what is missing as a source")

@@ -1,5 +1,6 @@
 """`rolealign convert`: between role schemes, between formats, or both."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,7 +8,20 @@ import pandas as pd
 import typer
 
 from rolealign import datasets
-from rolealign.cli.options import Download, Format, Json, Sources, Strict, Treebank, open_corpus, print_json
+from rolealign.cli.options import (
+    Download,
+    Encoding,
+    Format,
+    Json,
+    LexiconVersion,
+    Sources,
+    Strict,
+    Treebank,
+    Types,
+    open_corpus,
+    print_json,
+    stated,
+)
 from rolealign.cli.pages import names
 from rolealign.convert import Score
 from rolealign.convert.policies import REASONS
@@ -15,6 +29,7 @@ from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
 from rolealign.formats import exports
 from rolealign.formats.codec import RoleWriter
+from rolealign.formats.read_options import ReadOptions
 from rolealign.formats.registry import WRITERS
 from rolealign.graph import storage
 
@@ -33,7 +48,7 @@ def _check_output(output: Path, corpora: list[Corpus], sources: list[str]) -> No
         raise RoleAlignError(remedy, file=str(output))
 
 
-def _teacher(sources: list[str], migrating: bool, *, download: bool, strict: bool) -> Corpus:
+def _teacher(sources: list[str], migrating: bool, options: ReadOptions, *, download: bool, strict: bool) -> Corpus:
     """A migration learns from two annotations, which may be two datasets or two saved corpora."""
     if (
         migrating
@@ -42,7 +57,7 @@ def _teacher(sources: list[str], migrating: bool, *, download: bool, strict: boo
     ):
         first, second = (open_corpus([each], download=download, strict=strict) for each in sources)
         return first.join(second, layer="second")
-    return open_corpus(sources, download=download, strict=strict)
+    return open_corpus(sources, download=download, options=replace(options, version=None), strict=strict)
 
 
 def _summary(corpus: Corpus, scheme: str) -> dict[str, dict[str, int]]:
@@ -127,6 +142,9 @@ def convert(
     download: Download = False,
     treebank: Treebank = None,
     format: Format = None,
+    encoding: Encoding = None,
+    column_types: Types = None,
+    lexicon_version: LexiconVersion = None,
     strict: Strict = False,
     as_json: Json = False,
 ) -> None:
@@ -150,8 +168,9 @@ def convert(
             scheme = scheme or to
         if storage.is_saved(output) and not overwrite_input:
             raise RoleAlignError("is a saved corpus; choose another name", file=str(output))
-    corpus = open_corpus(sources, download=download, treebank=treebank, format=format, strict=strict)
-    teacher = _teacher(train, bool(to_frames), download=download, strict=strict) if train else None
+    options = stated(encoding, column_types, lexicon_version)
+    corpus = open_corpus(sources, download=download, treebank=treebank, format=format, options=options, strict=strict)
+    teacher = _teacher(train, bool(to_frames), options, download=download, strict=strict) if train else None
     if output and not overwrite_input:
         _check_output(
             output,

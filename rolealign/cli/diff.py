@@ -7,7 +7,7 @@ import pandas as pd
 import typer
 
 from rolealign.cli import pages
-from rolealign.cli.options import Download, Format, Json, Strict, check_output
+from rolealign.cli.options import Download, Encoding, Format, Json, LexiconVersion, Strict, Types, check_output, stated
 from rolealign.cli.score import Beside, Output, SchemeName, Unit, open_each
 from rolealign.errors import RoleAlignError
 from rolealign.graph import tables
@@ -50,6 +50,9 @@ def diff(
     export_formats: pages.ExportFormats = None,
     download: Download = False,
     format: Format = None,
+    encoding: Encoding = None,
+    column_types: Types = None,
+    lexicon_version: LexiconVersion = None,
     strict: Strict = False,
     as_json: Json = False,
 ) -> None:
@@ -57,7 +60,10 @@ def diff(
     from rolealign.report.scoring import diff_page
 
     destination = pages.Destination(output, export, export_formats, as_json)
-    old, new = open_each([first, second], beside, output, download=download, format=format, strict=strict)
+    options = stated(encoding, column_types, lexicon_version)
+    old, new = open_each(
+        [first, second], beside, output, download=download, format=format, options=options, strict=strict
+    )
     changes = old.changes(new, scheme=scheme, unit=unit)
     if disagreements and not changes.annotated:
         raise RoleAlignError("--disagreements is for two annotations of a text, and not for lexicons")

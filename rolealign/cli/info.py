@@ -4,7 +4,20 @@ from typing import Annotated
 
 import typer
 
-from rolealign.cli.options import Download, Format, Json, Sources, Strict, Treebank, open_corpus, print_json
+from rolealign.cli.options import (
+    Download,
+    Encoding,
+    Format,
+    Json,
+    LexiconVersion,
+    Sources,
+    Strict,
+    Treebank,
+    Types,
+    open_corpus,
+    print_json,
+    stated,
+)
 from rolealign.graph import tables
 
 
@@ -14,11 +27,15 @@ def info(
     download: Download = False,
     treebank: Treebank = None,
     format: Format = None,
+    encoding: Encoding = None,
+    column_types: Types = None,
+    lexicon_version: LexiconVersion = None,
     strict: Strict = False,
     as_json: Json = False,
 ) -> None:
     """Show the layers, counts, coverage and findings of a corpus."""
-    corpus = open_corpus(sources, download=download, treebank=treebank, format=format, strict=strict)
+    options = stated(encoding, column_types, lexicon_version)
+    corpus = open_corpus(sources, download=download, treebank=treebank, format=format, options=options, strict=strict)
     counts = {
         "sentences": len(corpus.sentences),
         "propositions": len(corpus.propositions),

@@ -6,7 +6,20 @@ from typing import Annotated
 import typer
 
 from rolealign.cli import pages
-from rolealign.cli.options import Download, Format, Json, Sources, Strict, Treebank, check_output, open_corpus
+from rolealign.cli.options import (
+    Download,
+    Encoding,
+    Format,
+    Json,
+    LexiconVersion,
+    Sources,
+    Strict,
+    Treebank,
+    Types,
+    check_output,
+    open_corpus,
+    stated,
+)
 from rolealign.cli.pages import Export, ExportFormats, ExportOnly, LabelPrefix
 from rolealign.errors import RoleAlignError
 
@@ -40,6 +53,9 @@ def link(
     download: Download = False,
     treebank: Treebank = None,
     format: Format = None,
+    encoding: Encoding = None,
+    column_types: Types = None,
+    lexicon_version: LexiconVersion = None,
     strict: Strict = False,
     json: Json = False,
 ) -> None:
@@ -56,7 +72,8 @@ def link(
         raise RoleAlignError("--output and --save-model need different files")
     for name, value, least in (("--folds", folds, 2), ("--restarts", restarts, 1), ("--seed", seed, 0)):
         whole(name, value, least)
-    corpus = open_corpus(sources, download=download, treebank=treebank, format=format, strict=strict)
+    of_files = stated(encoding, column_types, lexicon_version)
+    corpus = open_corpus(sources, download=download, treebank=treebank, format=format, options=of_files, strict=strict)
     for path in filter(None, (output, save_model)):
         check_output(path, corpus)
     study = linking.replicate(

@@ -7,7 +7,18 @@ from typing import Annotated
 import typer
 
 from rolealign import labels
-from rolealign.cli.options import Download, Format, Json, Strict, open_corpus, print_json
+from rolealign.cli.options import (
+    Download,
+    Encoding,
+    Format,
+    Json,
+    LexiconVersion,
+    Strict,
+    Types,
+    open_corpus,
+    print_json,
+    stated,
+)
 from rolealign.graph import tables
 
 
@@ -35,6 +46,9 @@ def lookup(
     ] = None,
     download: Download = False,
     format: Format = None,
+    encoding: Encoding = None,
+    column_types: Types = None,
+    lexicon_version: LexiconVersion = None,
     strict: Strict = False,
     as_json: Json = False,
 ) -> None:
@@ -42,7 +56,8 @@ def lookup(
     sources = list(rest or ())
     named = sources and labels.propbank_label(sources[0]) and not Path(sources[0]).exists()
     label = sources.pop(0) if named else None
-    corpus = open_corpus(sources, download=download, format=format, strict=strict)
+    options = stated(encoding, column_types, lexicon_version)
+    corpus = open_corpus(sources, download=download, format=format, options=options, strict=strict)
     found = corpus.lookup(roleset, label)
     if as_json:
         print_json({"rows": found, "provenance": corpus.provenance.to_dict()})

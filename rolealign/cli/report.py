@@ -1,5 +1,6 @@
 """`rolealign report`."""
 
+from dataclasses import replace
 from functools import partial
 from json import loads
 from pathlib import Path
@@ -8,7 +9,20 @@ from typing import Annotated
 import typer
 
 from rolealign.cli import pages
-from rolealign.cli.options import Download, Format, Json, Sources, Strict, Treebank, check_output, open_corpus
+from rolealign.cli.options import (
+    Download,
+    Encoding,
+    Format,
+    Json,
+    LexiconVersion,
+    Sources,
+    Strict,
+    Treebank,
+    Types,
+    check_output,
+    open_corpus,
+    stated,
+)
 from rolealign.cli.pages import Export, ExportFormats, ExportOnly, LabelPrefix
 from rolealign.errors import RoleAlignError
 from rolealign.locations import expanded
@@ -84,6 +98,9 @@ def report(
     download: Download = False,
     treebank: Treebank = None,
     format: Format = None,
+    encoding: Encoding = None,
+    column_types: Types = None,
+    lexicon_version: LexiconVersion = None,
     strict: Strict = False,
     json: Json = False,
 ) -> None:
@@ -115,7 +132,8 @@ def report(
         groups=_groups(groups),
         unpooled=pages.names(unpooled),
     )
-    read = partial(open_corpus, download=download, format=format, strict=strict)
+    of_files = stated(encoding, column_types, lexicon_version)
+    read = partial(open_corpus, download=download, format=format, options=of_files, strict=strict)
     apart = by == "corpus" and len(set(sources or ())) > 1
     if apart and treebank:
         raise RoleAlignError("--treebank belongs to one corpus; save that with rolealign convert, and name the file")
@@ -132,7 +150,7 @@ def report(
             confidence=confidence,
             unit=unit,
             random_state=seed,
-            train=read(train, format=None) if train else None,
+            train=read(train, format=None, options=replace(of_files, version=None)) if train else None,
             examples=examples,
             progress=True,
             **options,

@@ -1,5 +1,6 @@
 """`rolealign score`: a labeller's output against gold, or two labellers against each other."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -7,8 +8,20 @@ from typing import Annotated
 import typer
 
 from rolealign.cli import pages
-from rolealign.cli.options import Download, Format, Json, Strict, check_output, open_corpus
+from rolealign.cli.options import (
+    Download,
+    Encoding,
+    Format,
+    Json,
+    LexiconVersion,
+    Strict,
+    Types,
+    check_output,
+    open_corpus,
+    stated,
+)
 from rolealign.corpus import Corpus
+from rolealign.formats.read_options import ReadOptions
 from rolealign.scoring import Scorecard
 
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Also write the page.")]
@@ -29,11 +42,15 @@ def open_each(
     *,
     download: bool,
     format: str | None,
+    options: ReadOptions,
     strict: bool,
 ) -> list[Corpus]:
-    """A corpus for each source. `format` is that of the sources, and not of what is read `beside` them."""
-    corpora = [open_corpus([source], download=download, format=format, strict=strict) for source in sources]
-    corpora = [corpus.join(*beside, strict=strict) for corpus in corpora] if beside else corpora
+    """A corpus for each source. `format` is the sources'; a lexicon's version is that of the files `beside`, if any."""
+    of_sources = replace(options, version=None) if beside else options
+    corpora = [
+        open_corpus([source], download=download, format=format, options=of_sources, strict=strict) for source in sources
+    ]
+    corpora = [corpus.join(*beside, strict=strict, **vars(options)) for corpus in corpora] if beside else corpora
     if output is not None:
         for corpus in corpora:
             check_output(output, corpus)
@@ -67,6 +84,9 @@ def score(
     export_formats: pages.ExportFormats = None,
     download: Download = False,
     format: Format = None,
+    encoding: Encoding = None,
+    column_types: Types = None,
+    lexicon_version: LexiconVersion = None,
     strict: Strict = False,
     as_json: Json = False,
 ) -> None:
@@ -76,10 +96,14 @@ def score(
 
     destination = pages.Destination(output, export, export_formats, as_json)
     sources = [gold, system, *([system2] if system2 else [])]
-    reference, *systems = open_each(sources, beside, output, download=download, format=format, strict=strict)
+    options = stated(encoding, column_types, lexicon_version)
+    reference, *systems = open_each(
+        sources, beside, output, download=download, format=format, options=options, strict=strict
+    )
     breakdowns: dict[str, score_page.Breakdown] = {name: partial(Scorecard.by, column=name) for name in by or ()}
     if train:
-        breakdowns["seen"] = partial(Scorecard.by, column="seen", train=open_corpus(train, download=download))
+        seen = open_corpus(train, download=download, options=replace(options, version=None))
+        breakdowns["seen"] = partial(Scorecard.by, column="seen", train=seen)
     first, *others = (
         reference.score(
             each,

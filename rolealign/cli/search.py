@@ -8,14 +8,18 @@ import typer
 
 from rolealign.cli.options import (
     Download,
+    Encoding,
     Format,
     Json,
+    LexiconVersion,
     Sources,
     Strict,
     Treebank,
+    Types,
     check_output,
     open_corpus,
     print_json,
+    stated,
 )
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
@@ -62,11 +66,15 @@ def search(
     download: Download = False,
     treebank: Treebank = None,
     format: Format = None,
+    encoding: Encoding = None,
+    column_types: Types = None,
+    lexicon_version: LexiconVersion = None,
     strict: Strict = False,
     as_json: Json = False,
 ) -> None:
     """Print the arguments that meet every condition, in [brackets], with their predicate in *stars*."""
-    found = open_corpus(sources, download=download, treebank=treebank, format=format, strict=strict)
+    options = stated(encoding, column_types, lexicon_version)
+    found = open_corpus(sources, download=download, treebank=treebank, format=format, options=options, strict=strict)
     for condition in where or ():
         found = _narrowed(found, condition)
     if output:

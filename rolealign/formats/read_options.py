@@ -3,6 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from rolealign.errors import RoleAlignError, unknown
+
+#: What the cells of a table's column can be stated to be.
+TYPES = TEXT, LABEL, NUMBER, POINT, COMMA = "text", "label", "number", "decimal-point", "decimal-comma"
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -10,10 +15,21 @@ class ReadOptions:
 
     Attributes:
         encoding: The encoding of text files.
-        types: For columns of a table, what their cells are.
+        types: For columns of a table, what their cells are: one of `TYPES`.
         version: The release of the lexicon files: one for all, or one for each of `verbnet` and `frames`.
     """
 
     encoding: str | None = None
     types: Mapping[str, str] | None = None
     version: str | Mapping[str, str] | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            b"\xff".decode("utf-8" if self.encoding is None else self.encoding, "replace")
+        except (LookupError, TypeError, ValueError):
+            raise RoleAlignError(f"unknown encoding {self.encoding!r}; give one such as utf-8 or cp1252") from None
+        if not isinstance(self.types or {}, Mapping):
+            raise RoleAlignError('types gives a type for each column, such as {"id": "text"}')
+        for kind in (self.types or {}).values():
+            if kind not in TYPES:
+                raise unknown("column type", kind, TYPES)
