@@ -86,18 +86,19 @@ def counted(x: Labels, y: Labels | None = None, counts: Weights = None, *, varia
     return Counted([code[keep] for code in codes], list(labels), weights[keep])
 
 
-def crosstab(rows: pd.Series, columns: pd.Series) -> pd.DataFrame:
+def crosstab(rows: pd.Series, columns: pd.Series, counts: Weights = None) -> pd.DataFrame:
     """Counts of each pair of labels, with the commonest labels first on both sides."""
-    (row, column), (row_labels, column_labels), _ = counted(rows, columns)
+    (row, column), (row_labels, column_labels), weights = counted(rows, columns, counts)
     table = np.zeros((len(row_labels), len(column_labels)), dtype=np.int64)
-    np.add.at(table, (row, column), 1)
+    np.add.at(table, (row, column), weights.astype(np.int64))
     frame = pd.DataFrame(
         table, pd.Index(list(row_labels), name=rows.name), pd.Index(list(column_labels), name=columns.name)
     )
-    return frame.loc[_commonest(frame.sum(axis=1)), _commonest(frame.sum(axis=0))]
+    return frame.loc[commonest(frame.sum(axis=1)), commonest(frame.sum(axis=0))]
 
 
-def _commonest(totals: pd.Series) -> pd.Index:
+def commonest(totals: pd.Series) -> pd.Index:
+    """The labels that occur, from the commonest, and alphabetically among equals."""
     return totals[totals > 0].sort_index().sort_values(ascending=False, kind="stable").index
 
 

@@ -1,6 +1,6 @@
 """The joint distribution of two schemes (Merlo & van der Plas 2009, section 4)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Unpack
 
@@ -16,13 +16,33 @@ from rolealign.stats.population import SUPPLIERS, NoDataError
 from rolealign.stats.subcorpus import Subcorpus, select
 
 
+class _Tables(Mapping[tuple[str, str], pd.DataFrame]):
+    """A table with a cell for every two labels can be far larger than the corpus, so none is kept."""
+
+    def __init__(self, pairs: Mapping[tuple[str, str], pd.DataFrame]) -> None:
+        self._pairs = pairs
+
+    def __getitem__(self, schemes: tuple[str, str]) -> pd.DataFrame:
+        pairs = self._pairs[schemes]
+        rows, columns = (pd.Series(pairs.index.get_level_values(side)) for side in (0, 1))
+        return crosstab(rows, columns, pairs["count"])
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        return iter(self._pairs)
+
+    def __len__(self) -> int:
+        return len(self._pairs)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class JointTables(Analysis):
     """The result of `joint_tables`.
 
     Attributes:
         summary: By pair of schemes, their joint and conditional entropies and the information that they share.
-        tables: `tables[a, b]` counts each pair of labels, with a's as the rows.
+        tables: `tables[a, b]` counts each pair of labels, with a's as the rows. It is made when it is asked for.
+        pairs: `pairs[a, b]` has the `count` of just the pairs that occur, commonest first. Use it where both schemes
+            have thousands of labels.
         ungrouped: The VerbNet roles in no group, each of which stands as its own.
 
     Example:
@@ -34,6 +54,7 @@ class JointTables(Analysis):
     summary: pd.DataFrame
     tables: Mapping[tuple[str, str], pd.DataFrame]
     ungrouped: tuple[str, ...]
+    pairs: Mapping[tuple[str, str], pd.DataFrame]
 
 
 def joint_tables(corpus: Corpus, a: str | None = None, b: str | None = None, **options: Unpack[Options]) -> JointTables:
@@ -61,16 +82,16 @@ def analyse(subcorpus: Subcorpus) -> JointTables:
             f" {other.title} labels come from {SUPPLIERS[other.name]}"
         )
     frame = subcorpus.frame
-    tables = {(a, b): crosstab(frame[a], frame[b]) for a, b in subcorpus.pairs}
+    pairs = {(a, b): measures.distribution(frame[a], frame[b])[["count"]] for a, b in subcorpus.pairs}
     rows = [
         {
             "joint_entropy": measures.joint_entropy(table),
             "a_given_b": measures.conditional_entropy(table),
-            "b_given_a": measures.conditional_entropy(table.T),
+            "b_given_a": measures.conditional_entropy(table.swaplevel()),
             "mutual_information": measures.mutual_information(table),
             "symmetric_uncertainty": measures.symmetric_uncertainty(table),
         }
-        for table in tables.values()
+        for table in pairs.values()
     ]
-    summary = pd.DataFrame(rows, pd.MultiIndex.from_tuples(tables, names=["a", "b"]))
-    return JointTables(*subcorpus.signature, summary, tables, subcorpus.ungrouped)
+    summary = pd.DataFrame(rows, pd.MultiIndex.from_tuples(pairs, names=["a", "b"]))
+    return JointTables(*subcorpus.signature, summary, _Tables(pairs), subcorpus.ungrouped, pairs)

@@ -7,6 +7,7 @@ from rolealign.report import Figure, Note, Section, Table
 from rolealign.report.comparison import charts
 from rolealign.report.comparison.flow_chart import flow
 from rolealign.report.comparison.phrases import by_scheme, leading, slug, stated
+from rolealign.stats.counts import commonest, crosstab
 from rolealign.stats.population import lacking
 from rolealign.stats.wording import counted, labels, listed, number, sentence, title
 
@@ -21,6 +22,8 @@ _SUMMARY = {
     "verb_baseline": "Baseline for each verb",
     "error_rate_reduction": "Its error-rate reduction",
 }
+#: Where both schemes have more labels, a table of counts would be nearly all zeros.
+_MOST_COLUMNS = 200
 
 
 def inventories(result: stats.Inventories) -> Section:
@@ -56,9 +59,24 @@ def inventories(result: stats.Inventories) -> Section:
     return Section("inventories", "Inventories", findings, blocks, population, missing)
 
 
+def _folded(pairs: pd.DataFrame, *most: int | None) -> pd.DataFrame:
+    """Counts of pairs as a table of the commonest rows and columns, with all the others summed into one more."""
+    sides, orders = [], []
+    for side, limit in enumerate(most):
+        column = pd.Series(pairs.index.get_level_values(side))
+        order = commonest(pairs["count"].groupby(level=side).sum()).tolist()
+        if limit is not None and len(order) > limit + 1:
+            rest = f"({len(order) - limit:,} others)"
+            column, order = column.where(column.isin(order[:limit]), rest), [*order[:limit], rest]
+        sides.append(column)
+        orders.append(order)
+    return crosstab(sides[0], sides[1], pairs["count"]).loc[orders[0], orders[1]]
+
+
 def joint(result: stats.JointTables) -> Section:
     a, b = leading(result.schemes)[:2]
-    counts, row = result.tables[a, b], result.summary.loc[[(a, b)]].iloc[0]
+    named = {pair: counts.rename_axis([*map(title, pair)]) for pair, counts in result.pairs.items()}
+    counts, row = _folded(named[a, b], 3, None), result.summary.loc[[(a, b)]].iloc[0]
     mostly = [
         f"{cells.max() / cells.sum():.0%} of {label} is {cells.idxmax()}" for label, cells in counts.head(3).iterrows()
     ]
@@ -66,21 +84,23 @@ def joint(result: stats.JointTables) -> Section:
         f"{labels(a)} and {labels(b)} share {number(row['mutual_information'])} bits"
         f" (U = {number(row['symmetric_uncertainty'])}): {listed(mostly)}."
     ]
-    named = {
-        pair: table.rename_axis(index=title(pair[0]), columns=title(pair[1])) for pair, table in result.tables.items()
-    }
     caption = f"The flow from {labels(a)} to {labels(b)}. A band is as wide as its arguments are many."
-    blocks: list[str | Note | Table | Figure] = [flow("flow", caption, charts.folded(named[a, b], 7, 11))]
-    for (first, second), table in sorted(named.items(), key=lambda item: item[0] != (a, b)):
+    blocks: list[str | Note | Table | Figure] = [flow("flow", caption, _folded(named[a, b], 7, 11))]
+    for (first, second), pairs in sorted(named.items(), key=lambda item: item[0] != (a, b)):
         name = f"joint-{slug(result.schemes, first, second)}"
-        tall = table.T if table.shape[1] >= table.shape[0] else table
+        height, width = (pairs.index.get_level_values(side).nunique() for side in (0, 1))
+        tall = pairs.swaplevel() if width >= height else pairs
         caption = f"{labels(first)} against {labels(second)}"
-        shown = charts.folded(tall, 24, 7)
+        shown = _folded(tall, 24, 7)
         blocks.append(charts.heat_map(name, f"{caption}, in % of all arguments. A dot is none.", shown))
-        blocks.append(Table(name, f"{caption}, as counts.", tall, limit=100, folded=True))
+        if min(height, width) > _MOST_COLUMNS:
+            caption, table = f"{caption}: the pairs that occur, commonest first.", pairs.rename(columns=str.capitalize)
+        else:
+            caption, table = f"{caption}, as counts.", _folded(tall, None, None)
+        blocks.append(Table(name, caption, table, limit=100, folded=True))
     headings = ["H(A, B)", "H(A | B)", "H(B | A)", "I(A; B)", "U(A, B)"]
-    pairs = [f"A: {title(first)}, B: {title(second)}" for first, second in result.summary.index]
-    summary = pd.DataFrame(result.summary.to_numpy().T, pd.Index(headings, name="Measure"), pairs)
+    names = [f"A: {title(first)}, B: {title(second)}" for first, second in result.summary.index]
+    summary = pd.DataFrame(result.summary.to_numpy().T, pd.Index(headings, name="Measure"), names)
     blocks.append(Table("joint", "The information that the schemes share, in bits.", summary))
     if result.ungrouped:
         blocks.append(
