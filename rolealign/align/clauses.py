@@ -69,7 +69,7 @@ class Clauses:
 
     def __init__(self, forest: Forest, predicates: Predicates) -> None:
         self.forest, self.predicates = forest, predicates
-        self.phrase, self.is_clause = forest.labelled("|".join(VERB_PHRASES)), forest.labelled("|".join(CLAUSES))
+        self.phrase, self.is_clause = forest.labelled(*VERB_PHRASES), forest.labelled(*CLAUSES)
         self._verb = forest.labelled(r"V.*|[PIC]V.*|MD|AUX.*") & forest.is_word
         #: For each node, the top of the run of verb phrases that it is in or directly under.
         self.top = np.arange(len(forest.parent))
@@ -185,7 +185,7 @@ class Functions:
         has_object = self._count(objects) > 0
         understood, extracted = self._gaps(subjects, has_object)
         subjects = subjects | understood
-        adpositional = forest.labelled("|".join(ADPOSITIONAL))
+        adpositional = forest.labelled(*ADPOSITIONAL)
         holder = forest.climbed(node, lambda above, _: adpositional[above])
         stranded = forest.child(adpositional & (forest.end - forest.start == 1))[forest.parent[self._verb]] >= 0
         # Arabic puts its subject after the verb, or leaves it out, so a single noun phrase there could be either.

@@ -1,15 +1,15 @@
-"""What a constituency tree says of an argument: its words, its head, its adposition and its grammatical function."""
+"""The head and the adposition of a constituent, and the categories that the treebanks have in common."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
-from operator import attrgetter
 
-from rolealign.graph.trees import Constituents, Node
+import numpy as np
+import pandas as pd
 
-#: The links of a chain, each with the nodes of one constituent that may be split.
-Chain = list[list[Node]]
-_CATEGORY = attrgetter("category")
+from rolealign.graph import tables
+from rolealign.graph.forest import Forest
+from rolealign.graph.tables import Ids
+
 ADVERBIAL = {"TMP", "EXT", "ADV", "LOC", "MNR", "DIR", "PRD", "VOC"}
 ADPOSITIONAL, ADPOSITIONS = ("PP", "WHPP"), ("IN", "TO", "P", "PREP")
 #: `IP` is the Chinese Treebank's clause, and its compound verbs are phrases of their own.
@@ -33,87 +33,8 @@ _HEAD_RULES: dict[str, list[tuple[re.Pattern[str], bool]]] = {
 }
 
 
-@lru_cache(maxsize=20_000)
-def _addresses(pointer: str) -> list[list[tuple[int, int]]]:
-    """Terminal and height of each piece of each link. `,` and `;` bind tighter than `*`."""
-    return [[(int(t), int(h)) for t, h in re.findall(r"(\d+):(\d+)", link)] for link in pointer.split("*")]
-
-
-def chain(tree: Constituents, pointer: str) -> Chain | None:
-    """The nodes of a pointer, or None if one of them is not in the tree."""
-    links: Chain = []
-    for addresses in _addresses(pointer):
-        links.append([])
-        for terminal, height in addresses:
-            if (node := tree.node(terminal, height)) is None:
-                return None
-            links[-1].append(node)
-    return links
-
-
-def linked(pointer: str, links: str) -> str:
-    """`pointer` with the nodes that a `LINK-SLC`, `LINK-PRO` or other link says one of its own nodes stands for."""
-    nodes = pointer.split("*")
-    for link in links.split():
-        if "-LINK-" in link and not set(chain := link.partition("-")[0].split("*")).isdisjoint(nodes):
-            nodes += [node for node in chain if node not in nodes]
-    return "*".join(nodes)
-
-
-def _is_relative_pronoun(node: Node) -> bool:
-    return node.category in ("WHNP", "WDT", "WP") and len(node.words) <= 1
-
-
-def _modified(pronoun: Node) -> Node | None:
-    """The noun phrase that a relative pronoun stands for."""
-    clause = pronoun.parent if pronoun.category == "WHNP" else pronoun.parent and pronoun.parent.parent
-    if clause and clause.category == "SBAR" and clause.parent and clause.parent.category == "NP":
-        first = clause.parent.children[0]
-        return first if first is not clause and first.words else None
-    return None
-
-
-def _followed(tree: Constituents, node: Node) -> Node | None:
-    """The overt constituent that `node` is, or that its trace leads to."""
-    for _ in range(len(tree.indexed) + 1):
-        if _is_relative_pronoun(node) and (noun := _modified(node)):
-            return noun
-        if node.words:
-            return node
-        indexes = ((terminal.form or "").rpartition("-")[2] for terminal in tree.terminals[node.start : node.end])
-        if not (antecedent := next((tree.indexed[index] for index in indexes if index in tree.indexed), None)):
-            break
-        node = antecedent
-    return None
-
-
-def overt(tree: Constituents, links: Chain) -> list[Node]:
-    """The constituents that spell an argument out: an antecedent, rather than a trace or a relative pronoun."""
-    for nodes in links:
-        spoken = [node for node in nodes if node.words]
-        for node in spoken:
-            if not node.category.startswith("W"):
-                return spoken
-    followed = ([found for node in nodes if (found := _followed(tree, node))] for nodes in links)
-    return next(filter(None, followed), [])
-
-
-def words(nodes: Sequence[Node], verb: Node) -> set[int]:
-    """The words of `nodes`, less a parenthesis or clause inside them that holds the predicate itself."""
-    found: set[int] = set()
-    for node in nodes:
-        found.update(node.words)
-    if verb.words[0] not in found:
-        return found
-    around = next(node for node in nodes if node.covers(verb))
-    inner = verb
-    while inner.parent and inner.parent is not around and inner is not around and inner.category != "PRN":
-        inner = inner.parent
-    return found.difference(inner.words) or found
-
-
 @lru_cache(maxsize=100_000)
-def head_child(category: str, children: tuple[str, ...]) -> int:
+def _head_child(category: str, children: tuple[str, ...]) -> int:
     """Which of a phrase's children, given by their categories, is its head."""
     if category == "NP":  # the first conjunct, and nothing after an apposition's comma
         first = children[: next((n for n, child in enumerate(children) if n and child in (",", "CC")), None)]
@@ -125,84 +46,45 @@ def head_child(category: str, children: tuple[str, ...]) -> int:
     return lettered[-1 if category == "NP" else 0]
 
 
-def head(node: Node, span: set[int]) -> int:
-    """The content word that heads `node`, among the words of `span`."""
-    while node.children and (children := [child for child in node.children if not span.isdisjoint(child.words)]):
-        node = children[head_child(node.category, tuple(map(_CATEGORY, children)))]
-    return node.words[0]
+def _head_children(forest: Forest, phrases: Ids, children: Ids, starts: Ids) -> Ids:
+    """The head of each phrase, whose `children` begin at `starts`. Each distinct phrase is looked at once."""
+    ends = np.append(starts[1:], len(children))
+    (below, names), (above, _) = forest.categories(children), forest.categories(phrases)
+    place = np.arange(len(children)) - np.repeat(starts, ends - starts)
+    mixed = pd.util.hash_array(place * len(names) + below)
+    shape, distinct = tables.factorize(np.add.reduceat(mixed, starts) + pd.util.hash_array(-1 - above))
+    example = np.zeros(len(distinct), dtype=np.int64)
+    example[shape] = np.arange(len(shape))
+    categories = np.array(names, dtype=object)[below]
+    chosen = [
+        _head_child(names[category], tuple(categories[start:end]))
+        for category, start, end in zip(*(each[example].tolist() for each in (above, starts, ends)), strict=True)
+    ]
+    return np.asarray(children[starts + np.array(chosen, dtype=np.int64)[shape]])
 
 
-def marker(node: Node, span: set[int]) -> int | None:
-    """The word that is the adposition of `node`, if it is a prepositional phrase or the object of one."""
-    while len(node.children) == 1 and node.category not in ADPOSITIONAL:
-        node = node.children[0]
-    if node.category == "NP" and node.parent and node.parent.category in ADPOSITIONAL:
-        node = node.parent
-    elif node.category not in ADPOSITIONAL or span.isdisjoint(node.words):
-        return None
-    while inner := next((child for child in node.children if child.category in (*ADPOSITIONAL, *ADPOSITIONS)), None):
-        if inner.form:
-            return inner.words[0]
-        node = inner
-    return None
+def heads(forest: Forest, nodes: Ids, without: Ids | None = None) -> Ids:
+    """The content word that heads each of `nodes`, looking past the node that it is to be `without`, if any."""
+    nodes = nodes.copy()
+    moving = np.flatnonzero(~forest.is_terminal[nodes])
+    while len(moving):
+        children, owner = forest.children(nodes[moving])
+        spoken = forest.end[children] > forest.start[children]
+        if without is not None:
+            spoken &= ~forest.is_inside(children, without[moving[owner]])
+        starts = np.flatnonzero(np.diff(owner[spoken], prepend=-1))
+        moving = moving[owner[spoken][starts]]
+        nodes[moving] = _head_children(forest, nodes[moving], children[spoken], starts)
+        moving = moving[~forest.is_terminal[nodes[moving]]]
+    return forest.start[nodes]
 
 
-def _is_object(node: Node) -> bool:
-    return node.category == "NP" and ADVERBIAL.isdisjoint(node.tags)
-
-
-def _has_second_object(node: Node) -> bool:
-    sisters = node.parent.children if node.parent else ()
-    return any(_is_object(sister) and "SBJ" not in sister.tags and sister.start >= node.end for sister in sisters)
-
-
-def _has_subject(clause: Node | None) -> bool:
-    return clause is not None and any("SBJ" in child.tags for child in clause.children)
-
-
-def _is_subject(tree: Constituents, node: Node) -> bool:
-    if tree.has_function_tags or not node.parent:
-        return "SBJ" in node.tags
-    after = [sister.category for sister in node.parent.children if sister.start >= node.end]
-    return node.category in ("NP", "S", "SBAR") and [name for name in after if name in ("NP", "VP")][:1] == ["VP"]
-
-
-def _complement(tree: Constituents, node: Node, phrases: Sequence[Node]) -> str | None:
-    parent = node.parent
-    if parent is None:
-        return None
-    if parent not in phrases:
-        if parent.category == "PP" and (parent.parent in phrases or (parent.parent and parent.parent.category == "PP")):
-            return "oblique"
-        if not (parent.category == "S" and parent.parent in phrases and "SBJ" in node.tags):
-            return None
-    elif node.category == "PP":
-        return "oblique"
-    elif "SBJ" in node.tags and not _has_subject(phrases[-1].parent):  # in Arabic it is inside the verb phrase
-        return "subject"
-    elif "IO" in node.tags:
-        return "indirect_object"
-    if not _is_object(node):
-        return "other"
-    if not node.words and re.fullmatch(r"\*(-\d+)?", tree.terminals[node.start].form or ""):
-        return "subject"  # the trace of a passive
-    return "indirect_object" if parent in phrases and _has_second_object(node) else "object"
-
-
-def function(tree: Constituents, nodes: Sequence[Node], verb: Node) -> str:
-    """The surface function, toward `verb`, of whichever of an argument's nodes is in the verb's own clause."""
-    phrases, clause = [], verb.parent
-    while clause and (clause.category in VERB_PHRASES or (clause.category == "PP" and clause is verb.parent)):
-        phrases.append(clause)
-        clause = clause.parent
-    if clause and clause.category not in CLAUSES:
-        clause = None
-    found = []
-    for node in nodes:
-        while node.parent and node.parent.end - node.parent.start == node.end - node.start:
-            node = node.parent
-        if clause and node.parent is clause:
-            found.append("subject" if _is_subject(tree, node) else "oblique" if node.category == "PP" else None)
-        else:
-            found.append(_complement(tree, node, phrases))
-    return "subject" if "subject" in found else next(filter(None, found), "other")
+def adpositions(forest: Forest, nodes: Ids) -> Ids:
+    """The terminal that is the adposition of each node, if it is a prepositional phrase or the object of one."""
+    phrase = forest.labelled(*ADPOSITIONAL)
+    inner = forest.child(phrase | (forest.labelled(*ADPOSITIONS) & forest.is_word))
+    found = np.where(forest.labelled("NP")[nodes], forest.parent[nodes], nodes)
+    found = np.where(phrase[found], found, -1)
+    while phrase[found].any():
+        found = np.where(phrase[found], inner[found], found)
+    return found

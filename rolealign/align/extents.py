@@ -1,228 +1,175 @@
 """Filling in each argument's span, text, head, function and marker from its sentence, where the file has none."""
 
-import re
-from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
-from rolealign import progress
-from rolealign.align import constituents, relations, relatives, segments, span_syntax, word_classes
+from rolealign.align import batches, dependency_syntax, pointers, segments, span_syntax
+from rolealign.align.batches import Batch, Found
+from rolealign.align.dependency_syntax import GUESS, POINTED, SPANNED
 from rolealign.align.sentences import has_tokens
 from rolealign.formats.conll_roles import WORDS
 from rolealign.formats.paths import TREEBANKS
 from rolealign.formats.records import Records
-from rolealign.graph import schema, spans, tables
-from rolealign.graph.dependencies import DEPREL, Dependencies
-from rolealign.graph.tables import Cell, Mask, Row
-from rolealign.graph.trees import Constituents, Node
+from rolealign.graph import layers, schema, spans, tables, trees
+from rolealign.graph.dependencies import Dependencies
+from rolealign.graph.tables import Column, Ids, Mask
 
-_OF_PROPOSITIONS = ("word", "predicate_span", "voice", "pos")
-_OF_ARGUMENTS = (
-    "span",
-    "parts",
-    "head_word",
-    "position",
-    "text",
-    "head",
-    "deprel",
-    "function",
-    "function_source",
-    schema.MARKER,
-)
 _FROM_TREES = ("tree", "skeleton")
-_BATCH = 5000
 
 
-class _Sentence:
-    """Resolves the propositions of one sentence, changing their rows in place."""
+def _wording(batch: Batch) -> Iterator[Found]:
+    """Each argument's position, text and head, from its word indexes."""
+    head, span = tables.ids(batch.arguments["head_word"]), tables.as_labels(batch.arguments["span"])
+    stretches = [*map(spans.stretches, span.categories.tolist()), [(-1, -1)]]
+    position = np.where(span.codes < 0, head, np.array([each[0][0] for each in stretches])[span.codes])
+    rows = np.flatnonzero(position >= 0)
+    yield "arguments", "position", rows, tables.typed(position[rows], schema.INDEX)
+    sentence_of, predicate = batch.sentence_of[batch.owner], tables.ids(batch.propositions["word"])[batch.owner]
+    rows = rows[~tables.missing(batch.sentences["words"])[sentence_of[rows]]]
+    sentences = [(text or "").split("\t") for text in tables.values(batch.sentences["words"])]
+    texts, heads = [], []
+    columns = (each[rows].tolist() for each in (sentence_of, span.codes, head, predicate))
+    for sentence, code, word, verb, tag in zip(*columns, tables.values(batch.arguments["tag"].iloc[rows]), strict=True):
+        words, runs = sentences[sentence], stretches[code] if code >= 0 else [(word, word)]
+        if tag:
+            words = segments.cut(words, [n for first, last in runs for n in range(first, last + 1)], tag, verb)
+        texts.append(" ".join([" ".join(words[first : last + 1]) for first, last in runs]))
+        heads.append(words[word] if word >= 0 else None)
+    yield "arguments", "text", rows, tables.as_labels(texts)
+    yield "arguments", "head", rows, tables.as_labels(heads)
 
-    def __init__(self, sentence: Row, records: Records) -> None:
-        self._records = records
-        self._treebank = sentence.get("treebank")
-        self._words: list[str] = sentence["words"].split("\t") if "words" in sentence else []
-        self._tree = Constituents(sentence["tree"]) if "tree" in sentence else None
-        parse = Dependencies(sentence.get("conllu", ""))
-        self._length = len(self._words or parse.tokens or (self._tree.word_nodes if self._tree else ()))
-        self._tokens = parse.tokens
-        self._parse = parse if parse.heads else None
 
-    def _report(self, code: str, row: Row, message: str) -> None:
-        self._records.report(code, row.get("file"), row.get("line"), message)
+class _Resolver:
+    """The tables as each kind of syntax completes them. Every step takes a mask of the propositions to work on."""
 
-    def _check_range(self, row: Row, table: str) -> None:
-        for name in schema.WORD_INDEXES[table]:
-            if name in row and max(map(int, re.findall(r"\d+", str(row[name])))) >= self._length:
-                message = f"{name} {row.pop(name)} is outside its sentence of {self._length} words, and was left out"
-                self._report("bad-pointer", row, message)
+    def __init__(self, sentences: pd.DataFrame, frames: dict[str, pd.DataFrame], records: Records) -> None:
+        self.frames, self._sentences, self._records = frames, sentences, records
+        self.sentence_of = tables.ids(frames["propositions"]["sentence_id"])
+        self._owner = tables.ids(frames["arguments"]["proposition"])
+        self._marks: dict[str, Column] = dict.fromkeys((POINTED, SPANNED), tables.blank(len(self._owner)))
 
-    def _verb(self, proposition: Row) -> Node | None:
-        """The predicate's terminal, if the proposition counts the terminals of this very tree."""
-        tree, treebank = self._tree, proposition.get("treebank", self._treebank)
-        if "predicate" not in proposition:
-            return None
-        if treebank in (None, WORDS):
-            if "treebank" not in proposition and proposition["predicate"] < self._length:
-                proposition.setdefault("word", proposition["predicate"])
-            return None
-        if tree is None or treebank != self._treebank:
-            return None
-        verb = tree.node(proposition["predicate"], 0)
-        if verb is None or not verb.words:
-            message = f"the predicate's terminal {proposition['predicate']} is a trace or outside its tree"
-            self._report("bad-pointer", proposition, f"{message}; check that the treebank is the one annotated")
-            return None
-        proposition["word"] = verb.words[0]
-        pointer = proposition.get("predicate_pointer")
-        links = [] if pointer == f"{verb.start}:0" else self._chain(tree, proposition, pointer)
-        own = (word for nodes in links for node in nodes for word in node.words)
-        proposition["predicate_span"] = spans.encode([verb.words[0], *own])
-        return verb
+    def has(self, column: str) -> Mask:
+        """Which propositions have a value in a column of their own, or of their sentence's."""
+        if column in self.frames["propositions"]:
+            return ~tables.missing(self.frames["propositions"][column])
+        return ~tables.missing(self._sentences[column])[self.sentence_of]
 
-    def _chain(self, tree: Constituents, row: Row, pointer: str | None) -> constituents.Chain:
-        links = constituents.chain(tree, pointer) if pointer else []
-        if links is None:
-            message = f"{pointer} is outside its tree of {len(tree.terminals)} terminals, so it has no words"
-            self._report("bad-pointer", row, message)
-        return links or []
+    def _set(self, table: str, column: str, rows: Mask, values: Column) -> None:
+        frame = self.frames[table]
+        self.frames[table] = tables.with_columns(frame, {column: tables.where(rows, values, frame[column].array)})
 
-    def _from_pointer(self, tree: Constituents, argument: Row, verb: Node, linked: str | None) -> str | None:
-        if not (links := self._chain(tree, argument, argument["pointer"])):
-            return None
-        if linked:
-            links = constituents.chain(tree, constituents.linked(argument["pointer"], linked)) or links
-        if nodes := constituents.overt(tree, links):
-            words = constituents.words(nodes, verb)
-            argument["span"] = spans.encode(words)
-            first = nodes[0] if len(nodes) == 1 else next(n for n in nodes if not words.isdisjoint(n.words))
-            argument["head_word"] = self._parse.head_of(words) if self._parse else constituents.head(first, words)
-            argument.pop("head", None)
-            if links != [nodes] and (pronouns := list(relatives.pronouns(tree, links, words))):
-                parts = (("R", [self._parse.head_of(own)] if self._parse else own) for own in pronouns)
-                argument["parts"] = spans.encode_parts(parts)
-            if (adposition := constituents.marker(first, words)) is not None and self._words:
-                argument[schema.MARKER] = self._words[adposition].lower()
-        return constituents.function(tree, [pieces[0] for pieces in links], verb)
+    def _clear(self, table: str, column: str, rows: Mask) -> None:
+        self._set(table, column, rows, tables.blank(len(rows), schema.TABLES[table][column]))
 
-    def _from_words(self, argument: Row, predicate: int | None, heads: set[int]) -> None:
-        """Complete the span, the head and the parts from each other, by the dependencies."""
-        parse = self._parse
-        own, parts = spans.decode(argument.get("span")), spans.decode_parts(argument.get("parts"))
-        if own and "head_word" not in argument and parse:
-            argument["head_word"] = parse.head_of(own)
-        continued = [words for kind, words in parts if kind == "C"]
-        if not own and "head_word" in argument and parse and predicate is not None:
-            own = [*relations.span(parse, argument["head_word"], predicate, heads)]
-            continued = [[*relations.span(parse, words[0], predicate, heads)] for words in continued]
-        if own:
-            argument["span"] = spans.encode(set(own).union(*continued))
-        if parse and parts:
-            argument["parts"] = spans.encode_parts((kind, [parse.head_of(words)]) for kind, words in parts)
+    def _report(self, code: str, table: str, rows: Ids, messages: Iterable[str]) -> None:
+        for row, message in zip(tables.rows(self.frames[table][["file", "line"]].iloc[rows]), messages, strict=True):
+            self._records.report(code, row.get("file"), row.get("line"), message)
 
-    def _describe(self, argument: Row, predicate: int | None, from_tree: str | None) -> None:
-        head, parse = argument.get("head_word"), self._parse
-        span = spans.decode(argument.get("span")) or ([] if head is None else [head])
-        if span:
-            argument.setdefault("position", span[0])
-        words = self._words
-        if words and "tag" in argument:
-            words = segments.cut(words, span, argument["tag"], predicate)
-        if words and span:
-            argument.setdefault("text", " ".join(map(words.__getitem__, span)))
-        if words and head is not None:
-            argument.setdefault("head", words[head])
-        function, source = from_tree, "tree"
-        if parse and head is not None:
-            argument.setdefault("deprel", parse.tokens[head][DEPREL] if parse.tokens[head][DEPREL] != "_" else None)
-            if marker := relations.marker(parse, head, predicate):
-                argument[schema.MARKER] = marker
-            if predicate is not None:
-                pronouns = (words[0] for kind, words in spans.decode_parts(argument.get("parts")) if kind == "R")
-                shown = relations.function(parse, [head, *pronouns], predicate)
-                if shown or (
-                    parse.is_attached(head) and not (from_tree or argument.get("function_source") in _FROM_TREES)
-                ):
-                    function, source = shown or "other", "dependencies"
-        given = argument.get("function")
-        if function and given and argument.get("function_source") == "spr":
-            if given != function and not (given == "other" and function in ("oblique", "indirect_object")):
-                self._report(
-                    "function-disagreement", argument, f"{given} here, {function} by the {source}, which is kept"
-                )
-            given = None
-        if function and (not given or (source == "dependencies" and argument.get("function_source") in _FROM_TREES)):
-            argument.update(function=function, function_source=source)
+    def _find(self, chosen: Mask, find: Callable[[Batch], Iterable[Found]], what: str) -> list[tuple[str, str, Column]]:
+        frames = {**self.frames, "arguments": tables.with_columns(self.frames["arguments"], self._marks)}
+        return list(batches.columns(self._sentences, frames, chosen, find, f"Finding {what}"))
 
-    def resolve(self, proposition: Row, arguments: list[Row]) -> None:
-        self._check_range(proposition, "propositions")
-        for argument in arguments:
-            self._check_range(argument, "arguments")
-        verb = self._verb(proposition)
-        predicate = proposition.get("word")
-        if self._parse and predicate is not None:
-            proposition.setdefault("voice", relations.voice(self._parse, predicate))
-        if predicate is not None and "pos" not in proposition:
-            token = self._tokens[predicate] if self._tokens else None
-            proposition["pos"] = word_classes.pos(
-                token, self._tree.word_nodes[predicate].category if self._tree else None
-            )
-        heads = {argument["head_word"] for argument in arguments if "head_word" in argument}
-        heads.update(words[0] for a in arguments if "parts" in a for _, words in spans.decode_parts(a["parts"]))
-        for argument in arguments:
-            if (
-                self._tree
-                and verb
-                and "pointer" in argument
-                and argument.get("treebank", self._treebank) == self._treebank
-            ):
-                function = self._from_pointer(self._tree, argument, verb, proposition.get("links"))
-                self._describe(argument, predicate, function)
+    def _lengths(self, chosen: Mask) -> Ids:
+        """The number of words in the sentence of each proposition that is `chosen`."""
+        lengths = tables.ids(self._sentences["words"].str.count("\t") + 1).copy()
+        wordless = np.unique(self.sentence_of[chosen & ~self.has("words")])
+        lengths[wordless] = [
+            len(Dependencies(row.get("conllu", "")).tokens or trees.tags(row.get("tree", "")))
+            for row in tables.rows(self._sentences[["conllu", "tree"]].iloc[wordless])
+        ]
+        return lengths[self.sentence_of]
+
+    def check_indexes(self, chosen: Mask) -> None:
+        """Leave out the word indexes that lie outside their sentence."""
+        lengths = self._lengths(chosen)
+        for table, above in zip(layers.TABLES, (np.arange(len(chosen)), self._owner), strict=True):
+            for name in schema.WORD_INDEXES[table]:
+                outside = chosen[above] & (spans.last_words(self.frames[table][name]) >= lengths[above])
+                if len(rows := np.flatnonzero(outside)):
+                    both = zip(tables.values(self.frames[table][name].iloc[rows]), lengths[above[rows]], strict=True)
+                    message = "{} {} is outside its sentence of {} words, and was left out"
+                    self._report("bad-pointer", table, rows, (message.format(name, *each) for each in both))
+                    self._clear(table, name, outside)
+
+    def count_in_words(self, chosen: Mask) -> None:
+        """Where no tree has terminals to count, a predicate's number is that of its word."""
+        predicate = self.frames["propositions"]["predicate"].array
+        self._set("propositions", "word", chosen & (tables.ids(predicate) < self._lengths(chosen)), predicate)
+
+    def _set_functions(self, functions: Column, source: str, replaced: tuple[str, ...]) -> None:
+        """Give `functions` to the arguments that have none, or have one from a source that is `replaced`."""
+        arguments = self.frames["arguments"]
+        free = tables.missing(arguments["function"]) | arguments["function_source"].isin(replaced).to_numpy()
+        rows = free & ~tables.missing(functions)
+        self._set("arguments", "function", rows, functions)
+        self._set("arguments", "function_source", rows, tables.label(source, len(rows)))
+
+    def follow_pointers(self, chosen: Mask) -> None:
+        for table, column, values in self._find(chosen, pointers.syntax, "constituents"):
+            given = ~tables.missing(values)
+            if column == pointers.PROBLEM:
+                self._report("bad-pointer", table, np.flatnonzero(given), tables.values(values[given]))
+            elif column == "function":
+                self._set_functions(values, "tree", ("spr",))
+                self._marks[POINTED] = values
             else:
-                self._from_words(argument, predicate, heads)
-                self._describe(argument, predicate, None)
+                self._set(table, column, given, values)
+            if column == "span":
+                self._clear(table, "head", given)
+                self._marks[SPANNED] = values
 
+    def follow_dependencies(self, chosen: Mask) -> None:
+        for table, column, values in self._find(chosen, dependency_syntax.syntax, "heads"):
+            if column == "function":
+                self._set_functions(values, "dependencies", ("spr", *_FROM_TREES))
+            elif column == GUESS:
+                self._set_functions(values, "dependencies", ("spr",))
+            else:
+                self._set(table, column, ~tables.missing(values), values)
 
-def _one_by_one(
-    sentences: pd.DataFrame, propositions: pd.DataFrame, arguments: pd.DataFrame, records: Records, chosen: Mask
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    sentence_of = np.where(chosen, tables.ids(propositions["sentence_id"]), -1)
-    sentence_of_argument = sentence_of[tables.ids(arguments["proposition"])]
-    with_tokens = has_tokens(sentences)
-    wanted = np.unique(sentence_of[with_tokens[sentence_of] & chosen])
-    above: dict[str, dict[int, Cell]] = {name: {} for name in _OF_PROPOSITIONS}
-    below: dict[str, dict[int, Cell]] = {name: {} for name in _OF_ARGUMENTS}
-    for start in progress.counted(range(0, len(wanted), _BATCH), "Finding words and heads"):
-        batch = wanted[start : start + _BATCH]
-        own, theirs = (np.flatnonzero(np.isin(owner, batch)).tolist() for owner in (sentence_of, sentence_of_argument))
-        by_proposition, by_sentence = defaultdict(list), defaultdict(list)
-        argument_rows = list(tables.rows(arguments.iloc[theirs]))
-        proposition_rows = list(tables.rows(propositions.iloc[own]))
-        for argument in argument_rows:
-            by_proposition[argument["proposition"]].append(argument)
-        for row, proposition in zip(own, proposition_rows, strict=True):
-            by_sentence[proposition["sentence_id"]].append((proposition, by_proposition[row]))
-        for row, sentence in zip(batch.tolist(), tables.rows(sentences.iloc[batch]), strict=True):
-            resolver = _Sentence(sentence, records)
-            for entry in by_sentence[row]:
-                resolver.resolve(*entry)
-        for changes, numbers, rows in ((above, own, proposition_rows), (below, theirs, argument_rows)):
-            for name, cells in changes.items():
-                cells.update(zip(numbers, [values.get(name) for values in rows], strict=True))
-    return tables.put(propositions, above), tables.put(arguments, below)
+    def spell_out(self, chosen: Mask) -> None:
+        for table, column, values in self._find(chosen, _wording, "words"):
+            self._set(table, column, tables.missing(self.frames[table][column]) & ~tables.missing(values), values)
+
+    def report_disagreements(self, given: pd.DataFrame) -> None:
+        """Compare the functions that SPR gave with those that replaced them. Its `other` takes in the finer ones."""
+        now = self.frames["arguments"]
+        finer = given["function"].isin(["other"]) & now["function"].isin(["oblique", "indirect_object"])
+        differ = ~tables.equal(given["function"].array, now["function"].array) & ~finer
+        rows = np.flatnonzero(given["function_source"].isin(["spr"]) & given["function"].notna() & differ)
+        cells = (
+            tables.values(each.iloc[rows]) for each in (given["function"], now["function"], now["function_source"])
+        )
+        self._report(
+            "function-disagreement", "arguments", rows, map("{} here, {} by the {}, which is kept".format, *cells)
+        )
 
 
 def resolve(
     sentences: pd.DataFrame, propositions: pd.DataFrame, arguments: pd.DataFrame, records: Records, chosen: Mask
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The two tables, with the `chosen` propositions completed wherever their sentence has tokens."""
-    treebank = tables.take(sentences["treebank"].array, tables.ids(propositions["sentence_id"]))
-    pointing = propositions["treebank"].isin(TREEBANKS).to_numpy()
+    work = _Resolver(sentences, {"propositions": propositions, "arguments": arguments}, records)
+    stated, treebank = propositions["treebank"], sentences["treebank"].take(work.sentence_of)
+    pointing, unstated = stated.isin(TREEBANKS).to_numpy(), tables.missing(stated)
+    same_treebank = tables.equal(stated.array, treebank.array)
     # Pointers into a tree that was not read have nothing to be resolved on.
-    chosen = chosen & (
-        ~pointing | tables.equal(propositions["treebank"].array, treebank) | ~tables.missing(propositions["word"])
-    )
-    unsure = chosen & tables.missing(propositions["treebank"]) & tables.missing(propositions["word"])
-    if unsure.any():  # a table's predicate has no word until its tree is looked at
-        propositions, arguments = _one_by_one(sentences, propositions, arguments, records, unsure)
-    propositions, arguments, done = span_syntax.resolve(sentences, propositions, arguments, chosen & ~pointing)
-    return _one_by_one(sentences, propositions, arguments, records, chosen & ~done)
+    chosen = chosen & has_tokens(sentences)[work.sentence_of] & (~pointing | same_treebank | work.has("word"))
+    if not chosen.any():
+        return propositions, arguments
+    in_words = tables.missing(treebank) | treebank.isin([WORDS]).to_numpy()
+    on_tree = chosen & work.has("predicate") & work.has("tree") & ~in_words & (unstated | same_treebank)
+    work.check_indexes(checked := chosen & (unstated | on_tree))
+    work.count_in_words(chosen & unstated & in_words & ~work.has("word"))
+    work.follow_pointers(on_tree)
+    frames = work.frames
+    *completed, done = span_syntax.resolve(sentences, frames["propositions"], frames["arguments"], chosen & ~pointing)
+    work.frames.update(zip(layers.TABLES, completed, strict=True))
+    chosen &= ~done
+    work.check_indexes(chosen & ~checked)
+    work.follow_dependencies(chosen & (work.has("conllu") | ~on_tree | ~work.has("pos")))
+    work.spell_out(chosen)
+    work.report_disagreements(arguments)
+    return work.frames["propositions"], work.frames["arguments"]

@@ -5,7 +5,9 @@ relations of the latter's Czech, Spanish, Catalan, German and Chinese treebanks.
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
+from operator import itemgetter
 
 from rolealign.graph.dependencies import DEPREL, DEPS, FEATS, FORM, UPOS, XPOS, Dependencies
 
@@ -68,21 +70,33 @@ def _by_relation(tree: Dependencies, word: int, relation: str) -> str:
     return _FUNCTIONS.get(main, "other")
 
 
-def _toward(tree: Dependencies, word: int, verb: int) -> str | None:
-    """The function of `word` if it depends on `verb`, in the basic tree or the enhanced graph."""
-    if tree.governor(word) == verb:
-        return _by_relation(tree, word, tree.tokens[word][DEPREL])
-    if (above := _preposition_above(tree, word)) is not None and tree.governor(above) == verb:
-        return "oblique"
+def _edges(tree: Dependencies, word: int) -> Iterator[tuple[int, str]]:
+    """Each word that `word` depends on, in the basic tree or the enhanced graph, with its relation to that word."""
+    yield tree.governor(word), tree.tokens[word][DEPREL]
+    if (above := _preposition_above(tree, word)) is not None:
+        yield tree.governor(above), "obl"
     for edge in tree.tokens[word][DEPS].split("|"):
         head, _, relation = edge.partition(":")
-        if head == str(verb + 1):
-            return _by_relation(tree, word, relation)
-    return None
+        if head.isdecimal() and len(head) < 9:
+            yield int(head) - 1, relation
 
 
 def _has_subject(tree: Dependencies, verb: int) -> bool:
     return any(_FUNCTIONS.get(tree.relation(child)) == "subject" for child in tree.children[verb])
+
+
+@lru_cache(maxsize=1)
+def _clause(tree: Dependencies, verb: int) -> dict[int, tuple[int, bool]]:
+    """The verbs whose dependents may be arguments of `verb`: how far up each is, and whether it controls `verb`."""
+    found: dict[int, tuple[int, bool]] = {}
+    controlled = False
+    while verb >= 0:
+        found[verb] = len(found), controlled
+        if tree.relation(verb) not in (*_SHARING, *_CONTROLLED) or _has_subject(tree, verb):
+            break
+        controlled |= tree.relation(verb) in _CONTROLLED
+        verb = tree.governor(verb)
+    return found
 
 
 def function(tree: Dependencies, heads: Sequence[int], predicate: int) -> str | None:
@@ -92,35 +106,32 @@ def function(tree: Dependencies, heads: Sequence[int], predicate: int) -> str | 
         return "other"
     if tree.relation(verb) == "acl" and tree.governor(verb) == heads[0]:
         heads = [*heads, *(child for child in tree.children[verb] if tree.tokens[child][XPOS] in ("WDT", "WP"))]
-    controlled = False
-    while verb >= 0:
-        if found := next(filter(None, (_toward(tree, head, verb) for head in heads)), None):
-            return found if not controlled else None if found in ("oblique", "other") else "subject"
-        if _has_subject(tree, verb) or tree.relation(verb) not in (*_SHARING, *_CONTROLLED):
-            break
-        controlled |= tree.relation(verb) in _CONTROLLED
-        verb = tree.governor(verb)
-    return None
+    clause = _clause(tree, verb)
+    edges = [
+        (clause[above], head, relation) for head in heads for above, relation in _edges(tree, head) if above in clause
+    ]
+    if not edges:
+        return None
+    (_, controlled), head, relation = min(edges, key=itemgetter(0))
+    found = _by_relation(tree, head, relation)
+    return found if not controlled else None if found in ("oblique", "other") else "subject"
 
 
-def span(tree: Dependencies, head: int, predicate: int, others: Collection[int]) -> set[int]:
+def span(tree: Dependencies, head: int, predicate: int, others: Container[int]) -> set[int]:
     """The words below `head`, less the predicate's branch and those of the `others`, the other arguments' heads."""
-    if head == predicate:
-        return {head}
-    words = tree.subtree(head)
+    words = {head}
     copular = tree.governor(predicate) == head and tree.relation(predicate) in _AUXILIARY
-    modified = predicate in words
-    for child in tree.children[head]:
-        below, relation = tree.subtree(child), tree.relation(child)
+    modified = tree.dominates(head, predicate)
+    for child in tree.children[head] if head != predicate else ():
+        relation = tree.relation(child)
         clause = relation == "conj" and (_has_subject(tree, child) or tree.tokens[child][UPOS] == "VERB")
-        if (
-            predicate in below
+        if not (
+            child in others
+            or tree.dominates(child, predicate)
             or (copular and (relation in _CLAUSAL or clause))
             or (modified and not copular and relation in (*_CLAUSAL, "case", "conj"))
         ):
-            words -= below
-    for other in words.intersection(others) - {head}:
-        words -= tree.subtree(other)
+            words |= tree.subtree(child, others)
     ordered = sorted(words)
     spoken = [word for word in ordered if word == head or tree.relation(word) not in _PUNCTUATION]
     return {word for word in ordered if spoken[0] <= word <= spoken[-1]}

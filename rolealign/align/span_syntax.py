@@ -5,57 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from rolealign import labels, progress, threads
-from rolealign.align import constituents, word_classes
+from rolealign import labels
+from rolealign.align import batches, constituents, word_classes
+from rolealign.align.batches import Batch, Found
 from rolealign.align.clauses import COPULAS, VOICES, Clauses, Functions, Predicates, Spans
 from rolealign.graph import schema, spans, tables
 from rolealign.graph.forest import Forest
 from rolealign.graph.tables import Column, Ids, Mask
 
-_BATCH = 20_000
 _HAS_HEADS = r"(?m)^\d+(?:\t[^\t\n]*){5}\t\d"
-
-
-def _heads(forest: Forest) -> Ids:
-    """The word that heads each node. The head rules are asked once for each distinct phrase."""
-    children = np.flatnonzero((forest.parent >= 0) & (forest.end > forest.start))
-    children = children[np.argsort(forest.parent[children], kind="stable")]
-    starts = np.flatnonzero(np.diff(forest.parent[children], prepend=-1))
-    ends, phrases = np.append(starts[1:], len(children)), forest.parent[children[starts]]
-    (own, names), (above, _) = forest.categories(children), forest.categories(phrases)
-    place = np.arange(len(children)) - np.repeat(starts, ends - starts)
-    mixed = pd.util.hash_array(place * len(names) + own)
-    shape, distinct = tables.factorize(np.add.reduceat(mixed, starts) + pd.util.hash_array(-1 - above))
-    example = np.zeros(len(distinct), dtype=np.int64)
-    example[shape] = np.arange(len(shape))
-    chosen = [
-        constituents.head_child(names[above[n]], tuple(names[code] for code in own[starts[n] : ends[n]].tolist()))
-        for n in example.tolist()
-    ]
-    head_child = np.full(len(forest.parent), -1)
-    head_child[phrases] = children[starts + np.array(chosen, dtype=np.int64)[shape]]
-    heads = forest.start.copy()
-    for level in forest.upward():
-        leading = level[head_child[forest.parent[level]] == level]
-        heads[forest.parent[leading]] = heads[leading]
-    return heads
-
-
-def _adpositions(forest: Forest, nodes: Ids) -> Ids:
-    """The terminal that is the adposition of each node, if it is a prepositional phrase or the object of one."""
-    phrase = forest.labelled("|".join(constituents.ADPOSITIONAL))
-    inner = forest.child(phrase | (forest.labelled("|".join(constituents.ADPOSITIONS)) & forest.is_word))
-    found = np.where(forest.labelled("NP")[nodes], forest.parent[nodes], nodes)
-    found = np.where(phrase[found], found, -1)
-    while phrase[found].any():
-        found = np.where(phrase[found], inner[found], found)
-    return found
 
 
 def _first_stretch(span: pd.Series) -> tuple[Ids, Ids, Ids]:
     """The first and the last word of each span's first stretch, and its last word of all; -1 without a span."""
     labelled = tables.as_labels(span)
-    runs = [spans.runs(spans.decode(text)) for text in labelled.categories.tolist()]
+    runs = [spans.stretches(text) for text in labelled.categories.tolist()]
     found = np.array([*((*own[0], own[-1][1]) for own in runs), (-1, -1, -1)], dtype=np.int64)[labelled.codes]
     return found[:, 0], found[:, 1], found[:, 2]
 
@@ -64,10 +28,8 @@ def _named(names: tuple[str, ...], codes: Ids) -> Column:
     return tables.take(tables.as_labels(names), codes)
 
 
-def _batch(
-    sentences: pd.DataFrame, propositions: pd.DataFrame, arguments: pd.DataFrame, tree: Ids, owner: Ids
-) -> Iterator[tuple[str, str, Ids, Column]]:
-    """New values by table, column and place. `tree` and `owner` give the parents, as places in these tables."""
+def _syntax(batch: Batch) -> Iterator[Found]:
+    sentences, propositions, arguments, tree, owner = batch
     forest = Forest(sentences["tree"])
     offset, length = forest.first_word[tree], np.diff(forest.first_word)[tree]
     word, (first, last, final) = tables.ids(propositions["word"]), _first_stretch(arguments["span"])
@@ -95,8 +57,9 @@ def _batch(
     yield "arguments", "function_source", rows, _named(("tree", "skeleton"), np.where(functions < 0, -1, wordless))
     yield "arguments", "position", rows, tables.typed(first[rows], schema.INDEX)
     bare = ~parsed[owner]
-    yield "arguments", "head_word", rows[bare], tables.typed((_heads(forest)[nodes] - offset)[bare], schema.INDEX)
-    adpositions = _adpositions(forest, nodes[~wordless])
+    heads = constituents.heads(forest, nodes[bare]) - offset[bare]
+    yield "arguments", "head_word", rows[bare], tables.typed(heads, schema.INDEX)
+    adpositions = constituents.adpositions(forest, nodes[~wordless])
     yield "arguments", schema.MARKER, rows[~wordless], forest.forms(adpositions)
 
 
@@ -123,27 +86,8 @@ def resolve(
     if not chosen.any():
         return propositions, arguments, chosen
     frames = {"propositions": propositions, "arguments": arguments}
-    changes: dict[tuple[str, str], list[tuple[Ids, Column]]] = {}
-    wanted = np.unique(sentence_of[chosen])
-
-    def in_batch(start: int) -> list[tuple[str, str, Ids, Column]]:
-        tree = tables.renumbering(batch := wanted[start : start + _BATCH], len(sentences))[sentence_of]
-        above = np.flatnonzero(chosen & (tree >= 0))
-        place = tables.renumbering(above, len(propositions))[owner]
-        rows = {"propositions": above, "arguments": (below := np.flatnonzero(place >= 0))}
-        found = _batch(
-            sentences.iloc[batch], propositions.iloc[above], arguments.iloc[below], tree[above], place[below]
-        )
-        return [(table, column, rows[table][places], values) for table, column, places, values in found]
-
-    starts = range(0, len(wanted), _BATCH)
-    for _, results in zip(progress.counted(starts, "Finding functions"), threads.ahead(in_batch, starts), strict=True):
-        for table, column, rows, values in results:
-            changes.setdefault((table, column), []).append((rows, values))
     stated = ~tables.missing(arguments["function"])
-    for (table, column), parts in changes.items():
-        filled, found = np.concatenate([at for at, _ in parts]), tables.concatenate([values for _, values in parts])
-        new = tables.take(found, tables.renumbering(filled, len(frames[table])))
+    for table, column, new in batches.columns(sentences, frames, chosen, _syntax, "Finding functions"):
         keep = stated if column == "function_source" else ~tables.missing(frames[table][column])
         frames[table] = tables.with_columns(
             frames[table], {column: tables.where(~keep, new, frames[table][column].array)}

@@ -1,6 +1,7 @@
 """The dependency tree of a sentence, as the graph keeps it: CoNLL-U lines."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Container, Iterable
 from functools import cached_property
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
@@ -40,6 +41,19 @@ class Dependencies:
                 children[head].append(word)
         return children
 
+    @cached_property
+    def _preorder(self) -> tuple[list[int], list[int]]:
+        """Each word's place in a walk that finishes one branch before the next, and the size of its branch."""
+        order, waiting = [], [word for word in range(len(self.tokens)) if self.governor(word) < 0]
+        while waiting:
+            order.append(word := waiting.pop())
+            waiting += self.children[word]
+        place, size = [0] * len(order), [1] * (len(order) + 1)
+        for number, word in reversed(list(enumerate(order))):
+            place[word] = number
+            size[self.governor(word)] += size[word]
+        return place, size
+
     def is_attached(self, word: int) -> bool:
         """Whether the file gives the word a head, which may be the root."""
         return self.tokens[word][HEAD] != "_"
@@ -53,20 +67,29 @@ class Dependencies:
 
     def dominates(self, word: int, other: int) -> bool:
         """Whether `other` is `word` or somewhere below it."""
-        while other >= 0 and other != word:
-            other = self.governor(other)
-        return other == word
+        place, size = self._preorder
+        return place[word] <= place[other] < place[word] + size[word]
 
-    def subtree(self, word: int) -> set[int]:
-        words = [word]
+    def subtree(self, word: int, without: Container[int] = ()) -> set[int]:
+        """`word` and the words below it, less the branches that start at a word of `without`."""
+        words, children = [word], self.children
         for member in words:
-            words.extend(self.children[member])
+            for child in children[member]:
+                if child not in without:
+                    words.append(child)
         return set(words)
 
     def head_of(self, span: Iterable[int]) -> int:
         """The word that governs most of `span`, among those attached outside it."""
         words = set(span)
         tops = sorted(word for word in words if self.governor(word) not in words)
-        return max(
-            tops, key=lambda top: (self.relation(top) != "punct", len(self.subtree(top) & words), self.is_attached(top))
-        )
+        if len(tops) == 1:
+            return tops[0]
+        place, size = self._preorder
+        places = sorted(place[word] for word in words)
+
+        def weight(top: int) -> tuple[bool, int, bool]:
+            governed = bisect_left(places, place[top] + size[top]) - bisect_left(places, place[top])
+            return self.relation(top) != "punct", governed, self.is_attached(top)
+
+        return max(tops, key=weight)

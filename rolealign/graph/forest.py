@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,16 @@ from rolealign.graph import tables
 from rolealign.graph.tables import Ids, Mask
 from rolealign.graph.trees import TRACE, split_label
 
+_NAME = r"[^\s\pZ\v\x1c-\x1f\x85()]*"
 #: What follows an opening bracket: a label, for a terminal its form, and the brackets that then close.
-_PIECE = re.compile(r"\s*([^\s()]*)\s*([^\s()]*)")
+_PIECE = rf"^[\s\pZ]*(?P<label>{_NAME})[\s\pZ]*(?P<form>{_NAME})"
+
+
+def ranges(starts: Ids, ends: Ids) -> tuple[Ids, Ids]:
+    """The numbers of each range, one range after another, and for each number the place of its range."""
+    lengths = ends - starts
+    owner = np.repeat(np.arange(len(starts)), lengths)
+    return np.arange(len(owner)) + (ends - np.cumsum(lengths))[owner], owner
 
 
 class Forest:
@@ -25,56 +34,104 @@ class Forest:
         parent: The node above.
         start: A node's first word; `end` is the one after its last.
         leaf: For each word, its terminal node.
+        root: For each tree its first node, and then the number of nodes.
         first_word: For each tree its first word, and then the number of words.
     """
 
     def __init__(self, trees: pd.Series) -> None:
         split = pc.split_pattern(pa.table({"tree": trees})["tree"].combine_chunks().cast(pa.large_string()), "(")
         encoded = split.flatten().dictionary_encode()
-        pieces = encoded.dictionary.to_pylist()
-        parsed = [found.groups() for found in map(_PIECE.match, pieces) if found]
-        offsets = split.offsets.to_numpy()
-        self._kind = np.append(np.delete(encoded.indices.to_numpy(), offsets[:-1]), len(pieces))
-        self._labels = [(label, ()) if form else split_label(label) for label, form in parsed] + [("", ())]
-        self._forms = [form.lower() for _, form in parsed] + [""]
-        self.is_word = self._of_kinds([bool(form) and label != TRACE for label, form in parsed] + [False])
+        offsets, parsed = split.offsets.to_numpy(), pc.extract_regex(encoded.dictionary, _PIECE)
+        self._piece = np.append(np.delete(encoded.indices.to_numpy(), offsets[:-1]), len(parsed))
+        self._forms = pa.concat_arrays([parsed.field("form"), pa.array([""], pa.large_string())])
+        labels, has_form = parsed.field("label").dictionary_encode(), pc.binary_length(self._forms).to_numpy() > 0
+        kinds, distinct = tables.factorize(2 * np.append(labels.indices, len(labels.dictionary)) + has_form)
+        names = [*labels.dictionary.to_pylist(), ""]
+        self._kind = kinds.astype(np.int32)[self._piece]
+        self._labels = [(names[kind // 2], ()) if kind % 2 else split_label(names[kind // 2]) for kind in distinct]
+        self.is_terminal: Mask = has_form[self._piece]
+        self.is_word: Mask = self.is_terminal & ~self.labelled(TRACE)
         self.leaf: Ids = np.flatnonzero(self.is_word)
         self.start: Ids = np.cumsum(self.is_word) - self.is_word
-        self.first_word: Ids = self.start[offsets - np.arange(len(offsets))]
-        change = np.array([1 - piece.count(")") for piece in pieces])[self._kind[:-1]]
+        self.root: Ids = offsets - np.arange(len(offsets))
+        self.first_word: Ids = self.start[self.root]
+        change = 1 - pc.count_substring(encoded.dictionary, ")").to_numpy()[self._piece[:-1]]
         depth = (np.cumsum(change) - change).astype(np.int16)
         self._levels = np.split(np.argsort(depth, kind="stable"), np.cumsum(np.bincount(depth))[:-1])
         self.parent: Ids = np.full(len(self._kind), -1)
         for above, level in zip(self._levels, self._levels[1:], strict=False):
             self.parent[level] = above[np.searchsorted(above, level) - 1]
-        self.end: Ids = self.start + self.is_word.astype(np.int64)
-        for level in self._levels[:0:-1]:
-            self.end[self.parent[level]] = self.end[level]  # of several children the last is assigned last
+        self.end: Ids = self.at_last_terminal(self.start + self.is_word)
 
-    def _of_kinds(self, values: list[bool]) -> Mask:
-        return np.asarray(np.array(values, dtype=bool)[self._kind])
+    def at_last_terminal(self, values: Ids) -> Ids:
+        """For each node, the value that its last terminal has."""
+        values = values.copy()
+        for level in self.upward():
+            values[self.parent[level]] = values[level]  # of several children the last is assigned last
+        return values
 
-    def labelled(self, pattern: str) -> Mask:
-        """The nodes whose whole category or tag matches."""
-        fits = {name: bool(re.fullmatch(pattern, name)) for name in {name for name, _ in self._labels}}
-        return self._of_kinds([fits[name] for name, _ in self._labels])
+    def where(self, holds: Callable[[str, tuple[str, ...]], object]) -> Mask:
+        """The nodes of whose category and function tags something `holds`. A terminal's whole tag is its category."""
+        return np.asarray(np.array([bool(holds(*label)) for label in self._labels])[self._kind])
+
+    def labelled(self, *patterns: str) -> Mask:
+        """The nodes whose whole category or tag matches one of the patterns."""
+        fits = re.compile("|".join(patterns)).fullmatch
+        return self.where(lambda category, _: fits(category))
 
     def tagged(self, tags: Collection[str]) -> Mask:
         """The nodes with one of these function tags."""
-        return self._of_kinds([any(tag in tags for tag in own) for _, own in self._labels])
+        return self.where(lambda _, own: any(tag in tags for tag in own))
 
     def spelt(self, forms: Collection[str]) -> Mask:
-        return self._of_kinds([form in forms for form in self._forms])
+        """The terminals that are one of these words in lower case."""
+        known = pc.is_in(pc.utf8_lower(self._forms), pa.array(forms, pa.large_string()))
+        return np.asarray(known.to_numpy(zero_copy_only=False)[self._piece])
 
-    def forms(self, nodes: Ids) -> pd.Categorical:
-        """The word of each terminal, in lower case."""
-        kinds, places = np.unique(self._kind[nodes], return_inverse=True)
-        return tables.take(tables.as_labels([self._forms[kind] or None for kind in kinds.tolist()]), places)
+    def forms(self, nodes: Ids, function: Callable[[str], str | None] = str.lower) -> pd.Categorical:
+        """The word or trace of each terminal, in lower case or as `function` makes it."""
+        places, pieces = pd.factorize(self._piece[nodes])
+        forms = [function(form) or None for form in self._forms.take(pieces).to_pylist()]
+        return tables.take(tables.as_labels(forms), places)
+
+    def last_tags(self, nodes: Ids) -> list[str]:
+        """The last function tag of each of `nodes`, which must have one."""
+        return [self._labels[kind][1][-1] for kind in self._kind[nodes].tolist()]
 
     def categories(self, nodes: Ids) -> tuple[Ids, list[str]]:
         """A number for the category of each of `nodes`, and the categories."""
         codes, names = pd.factorize(np.array([name for name, _ in self._labels], dtype=object))
         return np.asarray(codes[self._kind[nodes]], dtype=np.int64), list(names)
+
+    def is_inside(self, nodes: Ids, others: Ids) -> Mask:
+        """Whether all the words of each of `nodes` are words of its counterpart in `others`."""
+        return np.asarray((self.start[others] <= self.start[nodes]) & (self.end[nodes] <= self.end[others]))
+
+    def tree_of(self, nodes: Ids) -> Ids:
+        return np.searchsorted(self.root, nodes, "right") - 1
+
+    @cached_property
+    def _by_parent(self) -> tuple[Ids, Ids, Ids]:
+        """All nodes with sisters side by side, and where the children of each node start and end among them."""
+        nodes = np.concatenate([tables.NO_ROWS, *self.downward()])
+        first, after = np.zeros_like(self.parent), np.zeros_like(self.parent)
+        starts = np.flatnonzero(np.diff(self.parent[nodes], prepend=-1))
+        parents = self.parent[nodes[starts]]
+        first[parents], after[parents] = starts, np.append(starts[1:], len(nodes))
+        return nodes, first, after
+
+    def children(self, nodes: Ids) -> tuple[Ids, Ids]:
+        """The children of all `nodes`, and for each the place of its parent in `nodes`."""
+        every, first, after = self._by_parent
+        places, owner = ranges(first[nodes], after[nodes])
+        return every[places], owner
+
+    def next_sister(self, nodes: Ids, chosen: Mask) -> Ids:
+        """For each of `nodes`, the nearest later sister among the `chosen`, or -1."""
+        others, count = np.flatnonzero(chosen), len(self.parent)
+        keys = np.sort(self.parent[others] * count + others)
+        found = np.append(keys, -1)[np.searchsorted(keys, self.parent[nodes] * count + nodes, "right")]
+        return np.where((found >= 0) & (found // count == self.parent[nodes]), found % count, -1)
 
     def downward(self) -> Iterator[Ids]:
         """The nodes below the roots, level by level."""
@@ -90,12 +147,14 @@ class Forest:
         found[self.parent[nodes]] = nodes
         return found
 
-    def climbed(self, nodes: Ids, allowed: Callable[[Ids, Ids], Mask]) -> Ids:
-        """Each of `nodes` moved up for as long as `allowed(parents, places in nodes)` says so."""
+    def climbed(self, nodes: Ids, allowed: Callable[[Ids, Ids], Mask], until: Mask | None = None) -> Ids:
+        """Each of `nodes` moved up for as long as `allowed(parents, places in nodes)` says so, or `until` a node."""
         nodes, moving = nodes.copy(), np.arange(len(nodes))
         while len(moving):
             above = self.parent[nodes[moving]]
             onward = (above >= 0) & allowed(above, moving)
+            if until is not None:
+                onward &= ~until[nodes[moving]]
             moving = moving[onward]
             nodes[moving] = above[onward]
         return nodes

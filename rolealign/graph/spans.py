@@ -1,8 +1,11 @@
 """Sets of word indexes as text, such as `3-5,8`, and the `C-` and `R-` parts of an argument."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import pairwise
+
+import pandas as pd
+
+from rolealign.graph import schema, tables
 
 MAX_WORDS = 5000
 
@@ -17,29 +20,31 @@ def runs(words: Iterable[int]) -> list[tuple[int, int]]:
 
 
 def encode(words: Iterable[int]) -> str | None:
-    return _encode(frozenset(words))
-
-
-@lru_cache(maxsize=2048)
-def _encode(words: frozenset[int]) -> str | None:
     return ",".join(f"{first}-{last}" if last > first else str(first) for first, last in runs(words)) or None
+
+
+def stretches(span: str) -> list[tuple[int, int]]:
+    """The first and last index of each stretch of an encoded span."""
+    return [(int(first), int(last or first)) for first, _, last in (run.partition("-") for run in span.split(","))]
+
+
+def last_words(column: pd.Series) -> tables.Ids:
+    """The highest index in each cell of a column of indexes, spans or parts, or -1. Other text raises ValueError."""
+
+    def last(text: str) -> int:
+        return max(last for part in text.split() for _, last in stretches(part.rpartition(":")[2]))
+
+    return tables.ids(tables.map_values(column, last, schema.INDEX) if tables.is_label(column) else column)
 
 
 def decode(span: str | None) -> list[int]:
     """The inverse of `encode`; raises ValueError for anything else."""
-    return list(_decode(span))
-
-
-@lru_cache(maxsize=2048)
-def _decode(span: str | None) -> tuple[int, ...]:
     words: list[int] = []
-    for run in span.split(",") if span else ():
-        first, _, last = run.partition("-")
-        start, end = int(first), int(last or first)
+    for start, end in stretches(span) if span else ():
         if not 0 <= start <= end < MAX_WORDS or len(words) > MAX_WORDS:
             raise ValueError(f"{span!r} is no span of words")
         words.extend(range(start, end + 1))
-    return tuple(words)
+    return words
 
 
 def encode_parts(parts: Iterable[tuple[str, Iterable[int]]]) -> str | None:

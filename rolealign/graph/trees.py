@@ -1,8 +1,4 @@
-"""The constituency tree of a sentence, as the graph keeps it: Penn Treebank brackets.
-
-Users get `nltk.Tree`s. Alignment needs parent links and terminal offsets for every node of every tree, and building
-those straight from the brackets takes a third of the time that going through nltk does.
-"""
+"""The constituency tree of a sentence, as the graph keeps it: Penn Treebank brackets. Users get `nltk.Tree`s."""
 
 import re
 from dataclasses import dataclass
@@ -52,61 +48,22 @@ def split_label(label: str) -> tuple[str, tuple[str, ...]]:
 
 @dataclass(eq=False, slots=True)
 class Node:
-    """A constituent over the terminals `start` to `end - 1` and the words `words`. A terminal has a `form`."""
-
     category: str
-    tags: tuple[str, ...]
     parent: "Node | None"
-    start: int
-    end: int
     words: range
-    form: str | None
-    children: list["Node"]
-
-    def covers(self, other: "Node") -> bool:
-        return self.start <= other.start and other.end <= self.end
 
 
 class Constituents:
-    """A checked tree with parent links. The unlabelled or `TOP` bracket around it is no node."""
+    """One checked tree, as the node of each word with links upward. For many trees there is `forest.Forest`."""
 
     def __init__(self, brackets: str) -> None:
-        self.terminals: list[Node] = []
         self.word_nodes: list[Node] = []
-        self.indexed: dict[str, Node] = {}
-        self.has_function_tags = False
-        terminals, word_nodes = self.terminals, self.word_nodes
         current: Node | None = None
-        terminal = word = 0
         for label, form, closes in _OPENING.findall(brackets):
-            if form:
-                spoken = label != TRACE
-                node = Node(label, (), current, terminal, terminal + 1, range(word, word + spoken), form, [])
-                terminals.append(node)
-                if spoken:
-                    word_nodes.append(node)
-                    word += 1
-                terminal += 1
+            word = len(self.word_nodes)
+            current = Node(label if form else split_label(label)[0], current, range(word, word))
+            if form and label != TRACE:
+                self.word_nodes.append(current)
+            for _ in range(closes.count(")")):
                 if current:
-                    current.children.append(node)
-                closed = closes.count(")") - 1
-                while closed and current:
-                    current.end, current.words = terminal, range(current.words.start, word)
-                    current, closed = current.parent, closed - 1
-            elif current or terminal or label not in WRAPPERS:
-                category, tags = split_label(label)
-                node = Node(category, tags, current, terminal, terminal, range(word, word), None, [])
-                if tags:
-                    self.has_function_tags = True
-                    if tags[-1].isdigit():
-                        self.indexed.setdefault(tags[-1], node)
-                if current:
-                    current.children.append(node)
-                current = node
-
-    def node(self, terminal: int, height: int) -> Node | None:
-        """The node that PropBank calls `terminal:height`, or None if there is none."""
-        node = self.terminals[terminal] if terminal < len(self.terminals) else None
-        while node and height:
-            node, height = node.parent, height - 1
-        return node
+                    current.words, current = range(current.words.start, len(self.word_nodes)), current.parent

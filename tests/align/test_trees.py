@@ -1,8 +1,11 @@
+import numpy as np
+import pandas as pd
 import pytest
 from helpers import FORMATS, assert_same_graph, cells, fixture, quietly, text_of, written
 
 from rolealign import Corpus
-from rolealign.graph.trees import Constituents
+from rolealign.align.traces import TracedForest
+from rolealign.graph.dependencies import Dependencies
 
 
 def resolved(folder, tree, token, pointer):
@@ -133,11 +136,26 @@ def test_trees_joined_later_give_the_same_graph():
 def test_nodes_are_those_that_nltk_selects(sample):
     from nltk.corpus.reader.propbank import PropbankTreePointer
 
-    for sentence in sample.sentences:
-        theirs, ours = sentence.tree, Constituents(sentence.tree.pformat())
+    forest = TracedForest(pd.Series([sentence.tree.pformat() for sentence in sample.sentences]))
+    for number, sentence in enumerate(sample.sentences):
+        theirs = sentence.tree
         for terminal in range(len(theirs.leaves())):
-            for height in range(len(theirs.leaf_treeposition(terminal)) - 1):
-                expected, node = PropbankTreePointer(terminal, height).select(theirs), ours.node(terminal, height)
-                assert [leaf.form for leaf in ours.terminals[node.start : node.end]] == expected.leaves()
-                assert "-".join([node.category, *node.tags]) == expected.label()
-            assert ours.node(terminal, height + 1) is None
+            heights = np.arange(len(theirs.leaf_treeposition(terminal)))
+            *nodes, beyond = forest.node(np.full_like(heights, number), np.full_like(heights, terminal), heights)
+            assert beyond == -1
+            for height, node in enumerate(nodes):
+                first, after = (edge[node] - forest.first[forest.root[number]] for edge in (forest.first, forest.after))
+                expected = PropbankTreePointer(terminal, height).select(theirs)
+                assert theirs.leaves()[first:after] == expected.leaves()
+                assert forest.where(lambda name, tags, e=expected: "-".join([name, *tags]) == e.label())[node]
+
+
+def test_a_long_chain_of_dependencies_visits_each_word_once(tmp_path, monkeypatch):
+    """Every word but the first is an argument of the first, and hangs on the word before it."""
+    lines = ["1\tgo\tgo\tVERB\tVB\t_\t0\troot\t_\t_\tgo.01\tV"]
+    lines += [f"{n + 1}\tw{n}\t_\tNOUN\tNN\t_\t{n}\tconj\t_\t_\t_\tARG1" for n in range(1, 300)]
+    steps, governor = [], Dependencies.governor
+    monkeypatch.setattr(Dependencies, "governor", lambda *given: steps.append(1) or governor(*given))
+    corpus = Corpus.read(*written(tmp_path, a_conllu="\n".join(lines)))
+    assert cells(corpus, "text") == [f"w{n}" for n in range(1, 300)]
+    assert len(steps) < 20 * len(lines)

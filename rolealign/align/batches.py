@@ -1,0 +1,57 @@
+"""Work on the trees of many sentences, a batch of sentences at a time, so that memory does not grow with the corpus."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rolealign import progress, threads
+from rolealign.graph import tables
+from rolealign.graph.tables import Column, Ids, Mask
+
+#: New values: the table, the column, the places in the batch's table, and a value for each.
+Found = tuple[str, str, Ids, Column]
+_SENTENCES = 20_000
+
+
+class Batch(NamedTuple):
+    """Some rows of the three tables. `sentence_of` and `owner` give the parents, as places among these rows."""
+
+    sentences: pd.DataFrame
+    propositions: pd.DataFrame
+    arguments: pd.DataFrame
+    sentence_of: Ids
+    owner: Ids
+
+
+def columns(
+    sentences: pd.DataFrame,
+    frames: Mapping[str, pd.DataFrame],
+    chosen: Mask,
+    find: Callable[[Batch], Iterable[Found]],
+    description: str,
+) -> Iterator[tuple[str, str, Column]]:
+    """What `find` gives for the `chosen` propositions, as whole columns that are blank elsewhere."""
+    propositions, arguments = frames["propositions"], frames["arguments"]
+    sentence_of, owner = tables.ids(propositions["sentence_id"]), tables.ids(arguments["proposition"])
+    wanted = np.unique(sentence_of[chosen])
+
+    def in_batch(start: int) -> list[Found]:
+        sentence = tables.renumbering(batch := wanted[start : start + _SENTENCES], len(sentences))[sentence_of]
+        above = np.flatnonzero(chosen & (sentence >= 0))
+        place = tables.renumbering(above, len(propositions))[owner]
+        rows = {"propositions": above, "arguments": (below := np.flatnonzero(place >= 0))}
+        parts = sentences.iloc[batch], propositions.iloc[above], arguments.iloc[below]
+        found = find(Batch(*parts, sentence[above], place[below]))
+        return [(table, column, rows[table][places], values) for table, column, places, values in found]
+
+    changes: dict[tuple[str, str], list[tuple[Ids, Column]]] = defaultdict(list)
+    starts = range(0, len(wanted), _SENTENCES)
+    for results in progress.counted(threads.ahead(in_batch, starts), description, len(starts)):
+        for table, column, rows, values in results:
+            changes[table, column].append((rows, values))
+    for (table, column), parts in changes.items():
+        filled, found = np.concatenate([at for at, _ in parts]), tables.concatenate([values for _, values in parts])
+        yield table, column, tables.take(found, tables.renumbering(filled, len(frames[table])))
