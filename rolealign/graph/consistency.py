@@ -12,8 +12,8 @@ from rolealign.graph.schemes import BUILT_IN, VERBNET_GROUP
 from rolealign.graph.statements import Statements
 from rolealign.graph.tables import Ids
 
-#: The columns that hold a row number wherever they stand, each with the table that it counts in.
-_REFERENCES = {**dict(schema.PARENTS.values()), "entry": "rolesets"}
+#: What a row of the lexicon repeats from its parent, where both tables have the column.
+_REPEATED = ("roleset", "verbnet_class", "version")
 #: Columns whose shown value is always one that a layer gives, and is never worked out.
 _STATED = {
     "propositions": ("predicate", "lemma", "roleset", "verbnet_class", *schema.WORD_INDEXES["propositions"]),
@@ -25,16 +25,26 @@ def _are_within(rows: Ids, table: pd.DataFrame) -> bool:
     return bool(((rows >= 0) & (rows < len(table))).all())
 
 
-def _references(graph: Graph) -> Iterator[str]:
-    for name, columns in schema.TABLES.items():
-        for column in _REFERENCES.keys() & columns.keys():
-            given, target = graph.tables[name][column], _REFERENCES[column]
-            is_parent = schema.PARENTS.get(name) == (column, target)
-            rows = tables.ids(given if is_parent else given.dropna())
-            if not _are_within(rows, graph.tables[target]):
-                yield f"its {name} refer to {target} that it does not have"
-            elif is_parent and (np.diff(rows) < 0).any():
-                yield f"its {name} are not in the order of their {target}"
+def _parents(graph: Graph) -> Iterator[str]:
+    for name, (column, parent) in schema.PARENTS.items():
+        rows = tables.ids(graph.tables[name][column])
+        if not _are_within(rows, graph.tables[parent]):
+            yield f"its {name} refer to {parent} that it does not have"
+        elif (np.diff(rows) < 0).any():
+            yield f"its {name} are not in the order of their {parent}"
+
+
+def _lexicon(graph: Graph) -> Iterator[str]:
+    for name, (column, parent) in schema.LEXICON_PARENTS.items():
+        table, parents = graph.tables[name], graph.tables[parent]
+        if name == "notes":  # one on a whole file has no parent
+            table = table[table[column].notna()]
+        if not _are_within(rows := tables.ids(table[column]), parents):
+            yield f"its {name} refer to {parent} that it does not have"
+        for shared in (each for each in _REPEATED if each in table and each in parents):
+            repeated = tables.equal(table[shared].array, tables.take(parents[shared].array, rows))
+            if not (repeated | tables.missing(table[shared])).all():
+                yield f"some of its {name} have another {shared} than their {parent}"
 
 
 def _layer(graph: Graph, annotation: Annotation) -> Iterator[str]:
@@ -51,15 +61,6 @@ def _layer(graph: Graph, annotation: Annotation) -> Iterator[str]:
             yield f"{layer} has arguments without their propositions"
 
 
-def _last_words(column: pd.Series) -> Ids:
-    """The highest index in each cell of a column of word indexes, or -1. Raises ValueError for any other text."""
-
-    def last(text: str) -> int:
-        return max(word for part in text.split() for word in spans.decode(part.rpartition(":")[2]))
-
-    return tables.ids(tables.map_values(column, last, schema.INDEX) if tables.is_label(column) else column)
-
-
 def _words(graph: Graph, propositions: pd.DataFrame, arguments: pd.DataFrame, lengths: Ids) -> Iterator[str]:
     """A proposition that was placed on a word has all its word indexes inside its sentence."""
     if "word" not in propositions:
@@ -70,7 +71,7 @@ def _words(graph: Graph, propositions: pd.DataFrame, arguments: pd.DataFrame, le
     limits = limit[propositions.index], limit[graph.proposition_of[arguments.index]]
     for name, table, limit in zip(layers.TABLES, (propositions, arguments), limits, strict=True):
         for column in table.columns.intersection(list(schema.WORD_INDEXES[name])):
-            if ((_last_words(table[column]) >= limit) & (limit < spans.MAX_WORDS)).any():
+            if ((spans.last_words(table[column]) >= limit) & (limit < spans.MAX_WORDS)).any():
                 yield f"the {column} of some of its {name} lies outside their sentence"
 
 
@@ -88,7 +89,8 @@ def _shown(graph: Graph, name: str) -> Iterator[str]:
 
 def contradictions(graph: Graph) -> Iterator[str]:
     """What is wrong with `graph`. Each check relies on those before it, so ask for the first only."""
-    yield from _references(graph)
+    yield from _parents(graph)
+    yield from _lexicon(graph)
     for annotation in graph.annotations:
         yield from _layer(graph, annotation)
     tabs = graph.sentences["words"].str.count("\t")

@@ -14,7 +14,7 @@ from compatibility.test_stored_files import texts
 from helpers import FORMATS, assert_same_graph, cells, fixture, quietly
 
 from rolealign import Corpus, RoleAlignError, cache, stats
-from rolealign.graph import storage
+from rolealign.graph import schema, storage
 
 STORED = FORMATS.parent / "stored"
 
@@ -71,6 +71,7 @@ def saved(sample, tmp_path_factory):
         ("arguments", lambda t: t[::-1].reset_index(drop=True), "not in the order"),
         ("judgments", lambda t: t.assign(argument=t["argument"] - 400), "judgments refer to arguments"),
         ("rolesets", lambda t: t.head(1), "roles refer to rolesets"),
+        ("rolesets", lambda t: t[::-1].reset_index(drop=True), "roles have another roleset than their rolesets"),
         ("arguments", lambda t: t.assign(propbank="ARG5"), "a propbank that no layer gives"),
         ("arguments", lambda t: pd.concat([t, t.tail(1)], ignore_index=True), "in no layer"),
         ("sentences", lambda t: t.assign(words="Hello"), "outside their sentence"),
@@ -83,6 +84,17 @@ def saved(sample, tmp_path_factory):
 def test_tables_that_contradict_each_other_are_refused(saved, tmp_path, table, change, message):
     with pytest.raises(RoleAlignError, match=message):
         Corpus.open(edited(saved, tmp_path / "a", f"{table}.parquet", change))
+
+
+@pytest.mark.parametrize("table", schema.LEXICON_PARENTS)
+def test_a_row_of_the_lexicon_without_its_parent_is_refused(saved, tmp_path, table):
+    column, parent = schema.LEXICON_PARENTS[table]
+
+    def with_orphan(rows):
+        return pd.concat([rows, pd.DataFrame({column: [10**6]})], ignore_index=True)
+
+    with pytest.raises(RoleAlignError, match=f"its {table} refer to {parent} that it does not have"):
+        Corpus.open(edited(saved, tmp_path / "a", f"{table}.parquet", with_orphan))
 
 
 def test_version_1_is_checked_too(tmp_path):
