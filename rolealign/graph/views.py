@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, overload
 
-from rolealign.graph import displays, schema, spans, tables
+from rolealign.graph import displays, rating_sources, spans, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import BUILT_IN, scheme
 from rolealign.graph.tables import Cell
@@ -166,8 +166,8 @@ class Argument(_View):
 
     @property
     def ratings(self) -> dict[str, int]:
-        """The proto-role properties that were judged: 1 to 5, or 0 for not applicable."""
-        rated = (name for name in self._graph.arguments.columns if name.startswith(schema.RATING_PREFIXES))
+        """The proto-role ratings: 1 to 5, or 0 for not applicable. `spr_source` tells if they were predicted."""
+        rated = filter(rating_sources.is_rating, self._graph.arguments.columns)
         return {name.removeprefix("spr_"): value for name in rated if (value := self._cell(name)) is not None}
 
     def context(self) -> str | None:

@@ -17,6 +17,7 @@ _LAYERS = {
     "deprel": "Dependency label",
     "text": "Text",
     "spr": "Proto-role ratings",
+    "spr (predicted)": "Predicted proto-role ratings",
 }
 _OWN_GROUPS: dict[str, str] = {
     Grouping.CORPUS: "those of the corpus's column verbnet_group",

@@ -10,6 +10,8 @@ from pandas.api.types import union_categoricals
 
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
+from rolealign.graph import rating_sources
+from rolealign.graph.graph import annotated
 from rolealign.graph.provenance import Provenance
 from rolealign.stats import resampling
 from rolealign.stats.counts import Integers
@@ -97,6 +99,8 @@ def _grouped(
         sizes = [len(part.frame) for part in parts.values()]
         return _side_by_side(parts), list(parts), np.repeat(np.arange(len(parts)), sizes)
     column = corpora.to_frame([str(by)], categorical=True)[by]
+    if rating_sources.is_rating(str(by)):
+        column = annotated(corpora.to_frame([str(by), rating_sources.SOURCE]), str(by))
     subcorpus = select(corpora, a, b, options).recording({"by": str(by)})
     if by in subcorpus.schemes:
         raise RoleAlignError(f"{by!r} is a scheme that is counted, so it cannot also give the groups")
