@@ -16,7 +16,7 @@ from pathlib import Path
 import pandas as pd
 
 from rolealign import Corpus
-from rolealign.convert.accuracy import calibration_error
+from rolealign.convert.scores import calibration_error
 
 TRAINED = ("frequent", "predict")
 

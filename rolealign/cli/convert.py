@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-import pandas as pd
 import typer
 
 from rolealign import datasets
+from rolealign.cli import conversion_summaries
 from rolealign.cli.options import (
     Download,
     Encoding,
@@ -23,8 +23,6 @@ from rolealign.cli.options import (
     stated,
 )
 from rolealign.cli.pages import names
-from rolealign.convert import Score
-from rolealign.convert.policies import REASONS
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
 from rolealign.formats import exports
@@ -32,6 +30,7 @@ from rolealign.formats.codec import RoleWriter
 from rolealign.formats.read_options import ReadOptions
 from rolealign.formats.registry import WRITERS
 from rolealign.graph import storage
+from rolealign.graph.rating_sources import SPR
 
 _SAVED = "rolealign"
 
@@ -60,39 +59,6 @@ def _teacher(sources: list[str], migrating: bool, options: ReadOptions, *, downl
     return open_corpus(sources, download=download, options=replace(options, version=None), strict=strict)
 
 
-def _summary(corpus: Corpus, scheme: str) -> dict[str, dict[str, int]]:
-    role = "verbnet" if scheme == "verbnet_group" else scheme
-    columns = {"sources": f"{scheme}_source", "maps": f"{role}_map", "reasons": f"{scheme}_reason"}
-    frame = corpus.to_frame(categorical=True).reindex(columns=list(columns.values())).astype("string")
-    frame[columns["maps"]] = frame[columns["maps"]].str.replace(r" \S+\.(\d+|LV)$", "", regex=True)
-    counts = {
-        title: {str(label): count for label, count in frame[name].value_counts().items()}
-        for title, name in columns.items()
-    }
-    return {**counts, "reasons": {name: counts["reasons"][name] for name in REASONS if name in counts["reasons"]}}
-
-
-def _print_summary(summary: dict[str, dict[str, int]], total: int) -> None:
-    titles = {"sources": "Labelled", "maps": "Inferred from", "reasons": "Not labelled"}
-    for key, counts in summary.items():
-        lines = [f"{name:<24}{count:>10,}{count / total:>8.1%}" for name, count in counts.items()]
-        typer.echo("\n  ".join([f"\n{titles[key]}", *(lines or ["none"])]))
-
-
-def _print_score(score: Score, as_json: bool) -> None:
-    names = ("arguments", "labelled", "correct", "coverage", "accuracy", "calibration_error")
-    figures = {name: getattr(score, name) for name in names}
-    if as_json:
-        print_json({**figures, "confusion": score.confusion.to_dict("index"), "provenance": score.provenance.to_dict()})
-        return
-    for name, value in figures.items():
-        if value is not None:
-            shape = ",d" if isinstance(value, int) else ".3f" if name == "calibration_error" else ".2%"
-            typer.echo(f"{name.replace('_', ' '):<20}{value:>10{shape}}")
-    confusion: pd.DataFrame = score.confusion.astype(str).replace("0", ".")
-    typer.echo(f"\n{confusion.to_string(line_width=110)}")
-
-
 def convert(
     sources: Sources = None,
     output: Annotated[
@@ -101,13 +67,17 @@ def convert(
     ] = None,
     to: Annotated[
         str | None,
-        typer.Option(metavar="SCHEME", help="verbnet, verbnet_group, framenet or propbank. Else, only the format."),
+        typer.Option(
+            metavar="SCHEME",
+            help="verbnet, verbnet_group, framenet, propbank, or spr for proto-role ratings. Else, only the format.",
+        ),
     ] = None,
     policy: Annotated[
         str | None, typer.Option(metavar="NAME", help="unique (default), first, frequent or predict.")
     ] = None,
     train: Annotated[
-        list[str] | None, typer.Option(metavar="SOURCE", help="Annotated roles, for frequent and predict. Repeatable.")
+        list[str] | None,
+        typer.Option(metavar="SOURCE", help="Annotated roles or ratings, for frequent and predict. Repeatable."),
     ] = None,
     min_confidence: Annotated[float | None, typer.Option(metavar="P", help="With predict, abstain below this.")] = None,
     maps: Annotated[
@@ -117,6 +87,12 @@ def convert(
         ),
     ] = None,
     score: Annotated[bool, typer.Option("--score", help="Write nothing; score against the annotations.")] = False,
+    from_lemma: Annotated[
+        bool, typer.Option(help="Convert a predicate that has no roleset from all the rolesets of its lemma.")
+    ] = True,
+    hide_senses: Annotated[
+        bool, typer.Option("--hide-senses", help="With --score, hide the rolesets too, and convert from lemmas.")
+    ] = False,
     overwrite_annotations: Annotated[
         bool, typer.Option("--overwrite-annotations", help="Replace annotated labels too.")
     ] = False,
@@ -153,19 +129,20 @@ def convert(
         raise RoleAlignError("say which frames to migrate to, as in --to-frames 3.1")
     if to_frames and policy in ("frequent", "predict"):
         raise RoleAlignError("with --to-frames, --train teaches the migration; save its result, and then convert that")
-    if to is None and (
-        policy or (train and not to_frames) or maps or score or overwrite_annotations or min_confidence is not None
-    ):
+    switches = (score, overwrite_annotations, not from_lemma, min_confidence is not None)
+    if to is None and (policy or (train and not to_frames) or maps or any(switches)):
         raise RoleAlignError("say which scheme to convert to, as in --to verbnet")
     if output is None and (not (to or to_frames) or output_format or scheme):
         raise RoleAlignError("name the file to write, as in -o out.conllup")
+    if hide_senses and not score:
+        raise RoleAlignError("--hide-senses measures a conversion from lemmas; add --score")
     if score and (output or overwrite_annotations):
         raise RoleAlignError("--score changes and writes nothing; convert in a run of its own")
     output = output and output.expanduser()
     saving = output is not None and (output_format or output.suffix.lower().removeprefix(".")) == _SAVED
     if output and not saving:
         if isinstance(exports.writer_for(output, output_format), RoleWriter):
-            scheme = scheme or to
+            scheme = scheme or (None if to == SPR else to)
         if storage.is_saved(output) and not overwrite_input:
             raise RoleAlignError("is a saved corpus; choose another name", file=str(output))
     options = stated(encoding, column_types, lexicon_version)
@@ -184,20 +161,21 @@ def convert(
         "train": teacher,
         "min_confidence": min_confidence,
         "maps": maps or None,
+        "from_lemma": from_lemma,
     }
-    scored = corpus.score_conversion(to, **settings) if to is not None and score else None
+    scored = corpus.score_conversion(to, **settings, hide_senses=hide_senses) if to is not None and score else None
     if to is not None and not score:
         corpus = corpus.convert(to, **settings, overwrite=overwrite_annotations)
     for notice in (scored or corpus).provenance.notices:
         typer.echo(f"notice: {notice}", err=True)
     if scored:
-        _print_score(scored, as_json)
+        conversion_summaries.print_score(scored, as_json=as_json)
         return
     if output and saving:
         corpus.save(output, overwrite_input=overwrite_input)
     elif output:
         corpus.write(output, format=output_format, scheme=scheme, overwrite_input=overwrite_input)
-    summary = _summary(corpus, to) if to else {}
+    summary = conversion_summaries.summary(corpus, to) if to else {}
     if as_json:
         print_json({"output": output, "arguments": len(corpus), **summary, "provenance": corpus.provenance.to_dict()})
         return
@@ -207,4 +185,4 @@ def convert(
         else f"{len(corpus):,} arguments; add -o FILE to write them."
     )
     typer.echo(done)
-    _print_summary(summary, len(corpus))
+    conversion_summaries.print_summary(summary, len(corpus))

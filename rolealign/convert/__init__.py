@@ -1,5 +1,6 @@
 """Conversion between role schemes. `Corpus` has the methods."""
 
-from rolealign.convert.accuracy import Score
+from rolealign.convert.rating_accuracy import RatingScore
+from rolealign.convert.scores import Score
 
-__all__ = ["Score"]
+__all__ = ["RatingScore", "Score"]

@@ -1,59 +1,15 @@
 """A conversion scored against the annotations that were hidden from it."""
 
-from dataclasses import dataclass, field
-
-import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from rolealign import labels
-from rolealign.convert import conversion, converted_labels, notices
+from rolealign.convert import conversion, converted_labels, notices, rating_accuracy
+from rolealign.convert.scores import Score
 from rolealign.errors import RoleAlignError
 from rolealign.graph import tables
 from rolealign.graph.graph import Graph, annotated
-from rolealign.graph.provenance import Provenance
+from rolealign.graph.rating_sources import SPR
 from rolealign.graph.schemes import WITHIN
-
-_BINS = 10
-
-
-def calibration_error(confidence: ArrayLike, correct: ArrayLike, weights: ArrayLike | None = None) -> float:
-    """The mean gap between confidence and accuracy, over ten bins of equal width."""
-    confidence, correct = np.asarray(confidence, dtype=float), np.asarray(correct, dtype=float)
-    weights = np.ones(len(correct)) if weights is None else np.asarray(weights, dtype=float)
-    bins = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
-    return float(np.abs(np.bincount(bins, weights * (confidence - correct))).sum() / weights.sum())
-
-
-@dataclass(frozen=True, eq=False)
-class Score:
-    """`rows` has each annotated argument, by its number in the corpus, with what the conversion gave."""
-
-    rows: pd.DataFrame = field(repr=False)
-    provenance: Provenance = field(repr=False)
-    arguments: int
-    labelled: int
-    correct: int
-
-    @property
-    def coverage(self) -> float:
-        return self.labelled / self.arguments
-
-    @property
-    def accuracy(self) -> float | None:
-        """The share of the labels given that are right; None if none was given."""
-        return self.correct / self.labelled if self.labelled else None
-
-    @property
-    def calibration_error(self) -> float | None:
-        """The mean gap between confidence and accuracy; None unless `predict` gave labels."""
-        rows = self.rows.dropna(subset=["converted", "confidence"])
-        return calibration_error(rows["confidence"], rows["annotated"] == rows["converted"]) if len(rows) else None
-
-    @property
-    def confusion(self) -> pd.DataFrame:
-        """Annotated labels in rows, converted ones in columns, with `(none)` where none was given."""
-        return pd.crosstab(self.rows["annotated"], self.rows["converted"].fillna("(none)"))
 
 
 def _shared(graph: Graph, train: Graph) -> int:
@@ -64,6 +20,8 @@ def _shared(graph: Graph, train: Graph) -> int:
 
 
 def score(graph: Graph, settings: conversion.Settings, *, hide_senses: bool = False) -> Score:
+    if settings.to == SPR:
+        return rating_accuracy.score(graph, settings, hide_senses=hide_senses)
     target = settings.target
     truth = annotated(graph.arguments, target)
     if target == "propbank":  # only a VerbNet role leads back
@@ -71,7 +29,11 @@ def score(graph: Graph, settings: conversion.Settings, *, hide_senses: bool = Fa
     if truth.isna().all():
         both = " beside an annotated verbnet one" if target == "propbank" else ""
         raise RoleAlignError(f"nothing to score against: no argument has an annotated {target} label{both}")
-    maps, route, cases, decisions = conversion.run(graph, settings, [target, WITHIN[target]], scoring=True)
+    hidden = [target, WITHIN[target]]
+    if hide_senses:  # a class gives the sense away, and so do its roles, unless they are what is converted
+        from_roles = target == "propbank" or "propbank" not in graph.schemes
+        hidden += [*WITHIN.values(), *([] if from_roles else ["verbnet"])]
+    maps, route, cases, decisions = conversion.run(graph, settings, hidden, scoring=True)
     verdicts = [verdict for decision in decisions for verdict in decision.verdicts]
     pair = {"annotated": truth, "converted": converted_labels.spread([each.label for each in verdicts], cases.slot_of)}
     if target == "verbnet":
@@ -86,12 +48,14 @@ def score(graph: Graph, settings: conversion.Settings, *, hide_senses: bool = Fa
         map=converted_labels.spread([each.map.source if each.map else None for each in verdicts], cases.slot_of),
         reason=converted_labels.spread([each.reason for each in verdicts], cases.slot_of),
         confidence=converted_labels.confidences(verdicts, cases.slot_of),
+        caveat=converted_labels.spread([each.caveat for each in verdicts], cases.slot_of),
     )
     rows = tables.plain(rows[truth.notna()])
     used = converted_labels.usage(verdicts, cases.slot_of[rows.index])
-    told = list(notices.versions(graph, settings.train, maps, used))
+    told = [*notices.versions(graph, settings.train, maps, used), *notices.of_caveats(graph, rows["caveat"])]
     if settings.train and (shared := _shared(graph, settings.train)):
         told.append(f"the training corpus holds {shared:,} of these propositions, so the score is too high.")
-    provenance = notices.telling(graph.provenance.then("score_conversion", **settings.described()), target, told)
+    asked = settings.described(hide_senses=hide_senses)
+    provenance = notices.telling(graph.provenance.then("score_conversion", **asked), target, told)
     right = (rows["annotated"] == rows["converted"]).sum()
     return Score(rows, provenance, len(rows), int(rows["converted"].count()), int(right))

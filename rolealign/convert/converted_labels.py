@@ -1,7 +1,7 @@
 """A conversion's decisions as a layer, each label with its explanation."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -43,19 +43,23 @@ def earlier(graph: Graph, scheme: str) -> list[Annotation]:
     return [each for each in conversions if each.layer.derivation and each.layer.derivation.scheme == scheme]
 
 
-def _annotation(
+def annotation(
     graph: Graph,
     scheme: str,
     basis: Sequence[str],
-    arguments: Mapping[str, pd.Series | Column],
-    propositions: pd.DataFrame,
+    arguments: pd.DataFrame,
+    propositions: pd.DataFrame | None = None,
     *,
     overwrite: bool = False,
+    fills: str | None = None,
 ) -> Annotation:
+    """The layer of a conversion to `scheme`. `fills` is its main column, if that has another name."""
     read = tuple(dict.fromkeys(each.layer.name for each in graph.annotations if not each.layer.derivation))
-    declared = Layer(f"{_FORMAT}({scheme})", 0, _FORMAT, derivation=Derivation(scheme, tuple(basis), read, overwrite))
-    own = {"propositions": propositions, "arguments": pd.DataFrame(dict(arguments))}
-    return Annotation(declared, {name: tables.conform(table, name, complete=False) for name, table in own.items()})
+    derivation = Derivation(fills or scheme, tuple(basis), read, overwrite)
+    own = {"propositions": pd.DataFrame(index=tables.NO_ROWS) if propositions is None else propositions}
+    own["arguments"] = arguments
+    conformed = {name: tables.conform(table, name, complete=False) for name, table in own.items()}
+    return Annotation(Layer(f"{_FORMAT}({scheme})", 0, _FORMAT, derivation=derivation), conformed)
 
 
 def _group_names(roles: str) -> str | None:
@@ -81,7 +85,7 @@ def groups(graph: Graph) -> Annotation:
         VERBNET_GROUP.explanation("reason"): reason,
         VERBNET_GROUP.explanation("candidates"): tables.map_labels(roles, _group_names),
     }
-    return _annotation(graph, VERBNET_GROUP.name, (), columns, pd.DataFrame(index=tables.NO_ROWS))
+    return annotation(graph, VERBNET_GROUP.name, (), pd.DataFrame(columns))
 
 
 def layer(
@@ -96,6 +100,9 @@ def layer(
     for scheme in {route.source, VERBNET.name} - {target.name}:  # a label is no surer than the one that it came from
         guessed = arguments[source_column(scheme)].isin([Source.PREDICTED]).to_numpy()
         source = tables.where(guessed, tables.label(Source.PREDICTED.value, len(rows)), source)
+    doubts: Column = spread([each.caveat for each in verdicts], rows).array
+    if target is not VERBNET and (of_role := VERBNET.explanation("caveat")) in arguments:
+        doubts = tables.filled(doubts, arguments[of_role].array)  # the way leads through that role
     origins = [
         verdict.map and " ".join([verdict.map.source, *([group] if group and target is PROPBANK else [])])
         for group, own in decisions
@@ -107,15 +114,16 @@ def layer(
         target.explanation("reason"): spread([each.reason for each in verdicts], rows).where(new.isna()),
         target.explanation("candidates"): spread(["|".join(each.candidates) or None for each in verdicts], rows),
         target.explanation("map"): spread(origins, rows).where(new.notna()),
+        target.explanation("caveat"): pd.Series(doubts).where(new.notna()),
     }
     if (confidence := confidences(verdicts, rows).mask(kept)).notna().any():
         columns[target.explanation("confidence")] = confidence
-    within, above = WITHIN[target.name], pd.DataFrame(index=tables.NO_ROWS)
+    within, above = WITHIN[target.name], None
     if target is not PROPBANK:  # an inferred roleset could not be told from an annotated one
         group = spread([each.group for each in decisions], cases.case_of)
         group = group.mask(annotated(graph.propositions, within).notna() & (not overwrite)).dropna()
         above = pd.DataFrame({within: group, source_column(within): tables.label(Source.MAPPED.value, len(group))})
     basis = (route.source, WITHIN[route.source], within)
-    return _annotation(graph, target.name, basis, columns, above, overwrite=overwrite), usage(
+    return annotation(graph, target.name, basis, pd.DataFrame(columns), above, overwrite=overwrite), usage(
         verdicts, rows[new.notna().to_numpy()]
     )

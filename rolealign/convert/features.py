@@ -1,16 +1,16 @@
 """What `predict` knows about a role: the frames' words for it and for the other roles, and its syntax."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from rolealign import labels
 from rolealign.convert.cases import Case
+from rolealign.convert.descriptions import Block, Descriptions, delexicalised, stem, vector, words_of
 from rolealign.convert.routes import Route
 from rolealign.graph.graph import Graph
-from rolealign.lexicon.spellings import Names, records
+from rolealign.lexicon.spellings import Names
 
 
 class Question(NamedTuple):
@@ -28,46 +28,17 @@ class Question(NamedTuple):
         return [Question(self.lemma, self.group, label, self.labels) for label in self.labels if label != self.label]
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.lower())
-
-
-def _stem(word: str) -> str:
-    return re.sub(r"(ing|ed|er|or|ee|ion|es|e|s)$", "", word)[:6]
-
-
-def _delexicalised(text: str, lemma: str) -> list[str]:
-    """`giver` and `buyer` are both `Ver`."""
-    start = lemma[: max(3, len(lemma) - 2)]
-    return [
-        "V" + "".join(re.findall(r"(er|or|ed|ing|ee)$", word)) if start and word.startswith(start) else word
-        for word in _words(text)
-    ]
-
-
 class Features:
-    """A roleset is described by the newest frames of the first graph that has it."""
-
     def __init__(self, route: Route, names: Names, graphs: Sequence[Graph]) -> None:
         self._route = route
-        self._names: dict[str, str] = {}
-        self._roles: dict[str, dict[str, tuple[str, str | None]]] = {}
-        for graph in graphs if route.source == "propbank" else ():
-            roles: dict[object, dict[str, tuple[str, str | None]]] = defaultdict(dict)
-            for entry, label, text, tag in records(graph.tables["roles"], "entry", "propbank", "description", "tag"):
-                if label in labels.CORE_LABELS:
-                    roles[entry].setdefault(label, (text or "", tag))
-            entries = enumerate(records(graph.tables["rolesets"], "version", "roleset", "name"))
-            for row, (_, roleset, name) in sorted(entries, key=lambda pair: pair[1][0], reverse=True):
-                self._names.setdefault(names.roleset(roleset), name or "")
-                self._roles.setdefault(names.roleset(roleset), roles[row])
+        self._frames = Descriptions(names, graphs if route.source == "propbank" else ())
 
     def questions(self, case: Case) -> list[Question | None]:
-        """One for each argument that has a label to convert."""
+        """One for each argument that has a label to convert. A bare lemma is described by its first roleset."""
         source = self._route.source
-        given, group = case.labels(source), case.group(source)
+        given, group = case.labels(source), case.group(source) or next(iter(self._route.rolesets(case)), None)
         lemma = (case.lemma or labels.roleset_lemma(case.roleset or "")).partition("_")[0]
-        among = tuple(sorted({*filter(None, given), *self._roles.get(group or "", ())}))
+        among = tuple(sorted({*filter(None, given), *self._frames.roles.get(group or "", ())}))
         return [
             Question(
                 lemma,
@@ -83,8 +54,7 @@ class Features:
             for label, slot in zip(given, case.slots, strict=True)
         ]
 
-    def _blocks(self, question: Question) -> Iterator[tuple[str, float, Iterable[str | None]]]:
-        """Each kind of evidence with its weight. A name that ends in `*` is told apart by the label."""
+    def _blocks(self, question: Question) -> Iterator[Block]:
         lemma, group, label = question[:3]
         yield "label", 1, [label]
         yield "labels*", 0.5, [" ".join(question.labels)]
@@ -96,11 +66,11 @@ class Features:
             yield "lemma*", 0.5, [lemma]
             yield ("class*", 1, [group, group and group.partition("-")[0], group and re.split("[.-]", group)[0]])
             return
-        roles, name = self._roles.get(group or "", {}), self._names.get(group or "", "")
+        roles, name = self._frames.roles.get(group or "", {}), self._frames.names.get(group or "", "")
         text, tag = roles.get(label, ("", None))
-        own, general = _words(text), _delexicalised(text, lemma)
-        others = {key: _delexicalised(value[0], lemma) for key, value in roles.items() if key != label}
-        verbs = [lemma, re.sub(r"^(re|un|over|under|out|mis|pre|dis|de|co)(?=....)", "", lemma), *_words(name)]
+        own, general = words_of(text), delexicalised(text, lemma)
+        others = {key: delexicalised(value[0], lemma) for key, value in roles.items() if key != label}
+        verbs = [lemma, re.sub(r"^(re|un|over|under|out|mis|pre|dis|de|co)(?=....)", "", lemma), *words_of(name)]
         yield "described*", 1, [str(bool(roles))]
         yield "tag", 1, [tag, question.tag]
         yield "tag*", 0.5, [tag, question.tag]
@@ -112,15 +82,9 @@ class Features:
         yield "other word*", 0.7, (f"{key} {word}" for key, words in others.items() for word in words)
         yield "other description*", 0.5, (" ".join([key, *words]) for key, words in others.items())
         yield "other tag*", 0.5, (f"{key} {v[1]}" for key, v in roles.items() if key != label and v[1])
-        yield "name*", 0.5, _words(name)
+        yield "name*", 0.5, words_of(name)
         yield "affix*", 0.4, [f"{lemma[:2]}-", lemma[-3:]]
-        yield "stem*", 1.2, map(_stem, verbs + _words(" ".join(value[0] for value in roles.values())))
+        yield "stem*", 1.2, map(stem, verbs + words_of(" ".join(value[0] for value in roles.values())))
 
     def __call__(self, question: Question) -> dict[str, float]:
-        """A sparse vector in which each kind of evidence has the length of its weight."""
-        vector: dict[str, float] = {}
-        for name, weight, values in self._blocks(question):
-            present = [value for value in dict.fromkeys(values) if value]
-            name = name.replace("*", f" {question.label}")
-            vector |= {f"{name}={value}": weight / len(present) ** 0.5 for value in present}
-        return vector
+        return vector(self._blocks(question), question.label)

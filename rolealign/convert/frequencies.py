@@ -16,7 +16,10 @@ Context = tuple[str | None, ...]
 
 
 class Frequencies:
-    """How often each source label had each target label, by context and by class, roleset or frame."""
+    """How often each source label had each target label, by context and by class, roleset or frame.
+
+    An example counts for its roleset and for its lemma.
+    """
 
     def __init__(self, route: Route, examples: Cases) -> None:
         self.route = route
@@ -31,19 +34,23 @@ class Frequencies:
             pairs = [(given, label) for given, label in both if given and label]
             if pairs:
                 self.examples.append((case, count))
-            if pairs and (context := route.context(case)):
-                group = case.group(route.target)
-                self.groups[context][group] += count
-                for present in set(case.labels(route.source)):
-                    self.present[context, group, present] += count
-                for given, label in pairs:
-                    self.pairs[context, group, given][label] += count
-                    self.overall[context, given][label] += count
+            for context in {route.context(case), route.context(case._replace(roleset=None))}:
+                if pairs and context:
+                    self._count(case, context, pairs, count)
         if not self.examples:
             raise RoleAlignError(
                 f"the training corpus has no argument annotated with both a {route.source} and a"
                 f" {route.target} label; train on one that has, such as wsj"
             )
+
+    def _count(self, case: Case, context: Context, pairs: Sequence[tuple[str, str]], count: int) -> None:
+        group = case.group(self.route.target)
+        self.groups[context][group] += count
+        for present in set(case.labels(self.route.source)):
+            self.present[context, group, present] += count
+        for given, label in pairs:
+            self.pairs[context, group, given][label] += count
+            self.overall[context, given][label] += count
 
     def _seen(self, case: Case, context: Context, group: str | None) -> list[Counter[str]]:
         return [self.pairs.get((context, group, given or ""), Counter()) for given in case.labels(self.route.source)]

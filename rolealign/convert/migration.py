@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from rolealign import labels
-from rolealign.convert import conversion, frame_releases
+from rolealign.convert import frame_releases
 from rolealign.convert.counterparts import Counterpart, FromExamples, FromFrames, RoleSet, role_sets
 from rolealign.convert.frame_releases import MIGRATE, title
+from rolealign.convert.settings import described
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph import annotations, schemes, tables
 from rolealign.graph.graph import Graph
@@ -160,7 +161,7 @@ def migrate(graph: Graph, plan: Plan) -> Graph:
         examples = FromExamples(frames, plan.train, *layers)
         if not examples.examples:
             raise RoleAlignError(f"the layers {' and '.join(layers)} of train have no predicate in common")
-        settings |= {"train": conversion.described(plan.train), "layers": " ".join(layers)}
+        settings |= {"train": described(plan.train), "layers": " ".join(layers)}
     decided = _decided(graph, frames, examples)
     notices = [notice for notice in graph.provenance.notices if not notice.startswith(_PREFIX)]
     notices += _notices(graph, source, to, decided)

@@ -1,18 +1,22 @@
-"""What a reader of converted labels must be told about the versions behind them."""
+"""What a reader of converted labels must be told about the versions behind them, and about their caveats."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from rolealign.convert import frame_releases
-from rolealign.convert.frame_releases import title
+import pandas as pd
+
+from rolealign import labels
+from rolealign.convert import caveats, frame_releases
+from rolealign.convert.frame_releases import RELEASES, title
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
-from rolealign.lexicon.maps import Map, Maps
+from rolealign.lexicon.maps import FRAMES, Map, Maps
 from rolealign.lexicon.spellings import NUMBERED, newest
 
-#: The frames whose roleset ids a map uses.
-_FRAMES = {"semlink-xml": "1", "semlink-2": "3.1", "frames-1": "1", "frames-3.1": "3.1", "frames-3.4": "3.4"}
+#: The frames whose roleset ids a map uses, if it is not itself a release of them.
+_FRAMES = {"semlink-xml": "1", "semlink-2": "3.1"}
+_STATING = "to state it, read the files with version= (--lexicon-version)"
 
 
 def telling(provenance: Provenance, target: str, notices: Iterable[str]) -> Provenance:
@@ -29,32 +33,57 @@ def _listed(used: Counter[Map]) -> str:
     )
 
 
+def _is_guess(table: pd.DataFrame, version: str | None) -> bool:
+    return bool(table["version_source"][table["version"].isin([version])].isin(["guessed"]).any())
+
+
+def _guessed_verbnet(graph: Graph) -> str:
+    """A sentence to add where the loaded version is known only from what its files look like."""
+    guessed = _is_guess(classes := graph.tables["classes"], newest(classes))
+    return f" The loaded version is a guess from its files; {_STATING}." if guessed else ""
+
+
+def _guessed_frames(graphs: Iterable[Graph | None], *releases: str) -> str:
+    """A sentence to add where a release is known only from what its files look like."""
+    read = [graph.tables["rolesets"] for graph in graphs if graph]
+    guessed = " and ".join(title(each) for each in releases if any(_is_guess(table, each) for table in read))
+    return f" That the frames are those of {guessed} is a guess from their files; {_STATING}." if guessed else ""
+
+
+def _written_for(source: str, maps: Maps) -> str | None:
+    """The release of the frames whose rolesets a map names. NomBank's are of none."""
+    of_frames = source.startswith(FRAMES) and source not in (*maps.own, FRAMES + labels.NOMBANK)
+    return source.removeprefix(FRAMES) if of_frames else _FRAMES.get(source)
+
+
 def _release(graph: Graph) -> str | None:
     return frame_releases.of_rolesets(graph) or newest(graph.tables["rolesets"])
 
 
-def _releases(graph: Graph, train: Graph | None, used: Counter[Map]) -> Iterator[str]:
+def _releases(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map]) -> Iterator[str]:
     """One sentence for each map, and for a training corpus, whose rolesets are of another release than these."""
     own, counts = _release(graph), Counter[str]()
     for map_, count in used.items():
         counts[map_.source] += count
     for source, count in counts.items():
-        if (theirs := _FRAMES.get(source)) and own and theirs != own:
+        if (theirs := _written_for(source, maps)) and own and theirs != own:
+            moving = f", or first call migrate({theirs!r}) (--to-frames {theirs})"
             yield (
                 f"{source} was written for the rolesets of {title(theirs)}, and this corpus has those of {title(own)}."
-                f" A roleset may have changed in between (labels from that map: {count:,}). Choose other `maps`, or"
-                f" first call migrate({theirs!r}) (--to-frames {theirs})."
+                f" A roleset may have changed in between (labels from that map: {count:,}). Choose other `maps`"
+                f"{moving if {own, theirs} <= {*RELEASES} else ''}.{_guessed_frames([graph], own, theirs)}"
             )
         elif theirs in frame_releases.loaded(graph) and not frame_releases.of_rolesets(graph):
             strays = frame_releases.strays(frame_releases.rolesets_of(graph), frame_releases.ids(graph, theirs))
             yield (
                 f"{source} was written for the rolesets of {title(theirs)}, whose frames lack those of {strays:,} of"
                 " this corpus's predicates. If it is of another release, first call `migrate` (--to-frames)."
+                f"{_guessed_frames([graph], theirs)}"
             )
     if own and (taught := train and _release(train)) and own != taught:
         yield (
             f"the training corpus has the rolesets of {title(taught)}, and this one those of {title(own)}. A roleset"
-            " may have changed in between."
+            f" may have changed in between.{_guessed_frames([graph, train], own, taught)}"
         )
 
 
@@ -66,10 +95,25 @@ def versions(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map]) 
         loaded = f"; the loaded VerbNet is {verbnet}" if verbnet else ""
         yield (
             f"VerbNet versions are mixed. Labels: {_listed(stated)}{loaded}. Names were reconciled, but a"
-            " class may have other roles in another version."
+            f" class may have other roles in another version.{_guessed_verbnet(graph)}"
         )
-    yield from _releases(graph, train, used)
+    yield from _releases(graph, train, maps, used)
     if used and (old := sorted(maps.names.annotated_roles & NUMBERED.keys())):
         yield f"annotations keep VerbNet 2.1's names ({', '.join(old)}); inferred roles have those of 3.x."
     if used and (count := int(maps.misspelt.sum())):
         yield f"links to a name that is no VerbNet role were not used ({count:,}); the audit lists them."
+
+
+def of_caveats(graph: Graph, column: pd.Series) -> Iterator[str]:
+    """How many labels have each caveat."""
+    counts = caveats.counted(column)
+    if count := counts[caveats.FROM_LEMMA]:
+        yield (
+            f"labels that were inferred from a lemma without a roleset have the caveat {caveats.FROM_LEMMA!r}"
+            f" ({count:,}). To do without them, give from_lemma=False (--no-from-lemma)."
+        )
+    if found := [f"{name!r} ({counts[name]:,})" for name in caveats.RULED_OUT if counts[name]]:
+        yield (
+            f"labels that the loaded VerbNet {newest(graph.tables['classes'])} rules out have the caveat"
+            f" {' or '.join(found)}.{_guessed_verbnet(graph)}"
+        )

@@ -28,6 +28,7 @@ class Verdict(NamedTuple):
     candidates: tuple[str, ...] = ()
     reason: str | None = None
     confidence: float | None = None
+    caveat: str | None = None
 
 
 class Decision(NamedTuple):
@@ -71,9 +72,13 @@ def decide(
 
 
 def unique(route: Route, case: Case) -> Decision:
-    """Label an argument that has one candidate, provided that a single reading gives all such labels."""
+    """Label an argument that has one candidate, provided that a single reading gives all such labels.
+
+    Beside an unlinked reading no candidate is known to be the only one.
+    """
     readings = route.readings(case)
-    sole = [n for n, options in enumerate(candidates(case, readings)) if len(options) == 1]
+    known = not any(each.unlinked for each in readings)
+    sole = [n for n, options in enumerate(candidates(case, readings)) if known and len(options) == 1]
     witness = next((each for each in readings if all(each.offers[n].labels for n in sole)), None)
     if witness is None:
         sole = [n for n in sole if all(each.offers[n].labels for each in readings)]

@@ -3,7 +3,8 @@
 P(label) = (its count + strength * prior) / (all counts + strength), where
 prior = trust * (its share among the maps' candidates) + (1 - trust) * (the classifier's probability).
 The classifier's scales, `trust` and `strength` are all fitted on verbs that it has not seen. Each map
-earns its own trust, where it is the one that speaks.
+earns its own trust, where it is the one that speaks. For predicates that have only a lemma, `trust` and `strength`
+are fitted again with the training corpus's senses hidden.
 """
 
 from collections import Counter, defaultdict
@@ -37,16 +38,16 @@ Guess = Mapping[str, float]
 
 
 class Options(NamedTuple):
-    """The candidates for an argument, and the map that offers them."""
+    """The candidates for an argument, and the map that offers them, with a `?` beside an unlinked reading."""
 
     labels: tuple[str, ...]
     source: str
 
 
 def _options(case: Case, readings: Sequence[Reading]) -> list[Options]:
-    found = []
+    found, doubt = [], "?" * any(each.unlinked for each in readings)
     for n, candidates in enumerate(policies.candidates(case, readings)):
-        sources = (map_.source for each in readings if (map_ := each.offers[n].map))
+        sources = (map_.source + doubt for each in readings if (map_ := each.offers[n].map))
         found.append(Options(candidates, next(sources, "")))
     return found
 
@@ -57,17 +58,30 @@ def _shares(guess: Guess, candidates: Sequence[str]) -> Guess:
     return {label: weight / sum(weights.values()) for label, weight in weights.items()}
 
 
+class Blend(NamedTuple):
+    trust: Mapping[str, float]
+    strength: float
+
+    def prior(self, guess: Guess, options: Options, label: str) -> float:
+        trust = self.trust.get(options.source, _UNTESTED) if options.labels else 0
+        return trust * _shares(guess, options.labels).get(label, 0) + (1 - trust) * guess.get(label, 0)
+
+
 class Predictor:
-    def __init__(self, counts: Frequencies, maps: Maps, features: Features) -> None:
+    def __init__(self, counts: Frequencies, maps: Maps, features: Features, *, bare_lemmas: bool) -> None:
         self._counts, self._route, self._features = counts, counts.route, features
         self._classifier: Classifier | None = None
         self._scales: Sequence[float] = classifier.UNCALIBRATED
         self._labels: list[str] = []
         annotated = self._annotated()
-        held_out: dict[Question, Guess] = {each.question: {} for each in annotated}
+        examples = {False: [each for each in counts.examples if not self._route.by_lemma(each[0])]}
+        if bare_lemmas:
+            examples[True] = [(case._replace(roleset=None), count) for case, count in counts.examples]
+        asked = (each for own in examples.values() for case, _ in own for each in features.questions(case) if each)
+        held_out: dict[Question, Guess] = {each: {} for each in asked}
         if self._route.target != "framenet":  # an element means nothing without its frame, which only a map gives
-            held_out = self._fit(annotated, list(self._from_maps(maps, annotated)))
-        self._trust, self._strength = self._blend(held_out)
+            held_out = self._fit(annotated, list(self._from_maps(maps, annotated)), list(held_out))
+        self._blends = {by_lemma: self._blend(own, held_out) for by_lemma, own in examples.items()}
 
     def _annotated(self) -> list[Example]:
         seen: dict[object, Counter[tuple[Question, str]]] = defaultdict(Counter)
@@ -89,33 +103,37 @@ class Predictor:
                 if question and (roleset, question.label) not in seen:
                     yield from (Example(question, role, count / roles.total()) for role, count in roles.items())
 
-    def _fit(self, annotated: Sequence[Example], mapped: Sequence[Example]) -> dict[Question, Guess]:
-        """Fit and calibrate the classifier, and return its guesses about held-out verbs."""
+    def _fit(
+        self, annotated: Sequence[Example], mapped: Sequence[Example], asked: Sequence[Question]
+    ) -> dict[Question, Guess]:
+        """Fit and calibrate the classifier, and return its guesses for those `asked` that are about held-out verbs."""
         examples, vector = [*annotated, *mapped], cache(self._features)
         self._labels = sorted({each.label for each in examples})
         lemmas = sorted({each.question.lemma for each in annotated})
         held: list[Example] = []
-        evidence = []
+        evidence: dict[Question, classifier.Floats] = {}
         for fold in range(min(_FOLDS, len(lemmas))):
             if sum(each.weight for each in held) < _ENOUGH:
                 hidden = set(lemmas[fold::_FOLDS])
                 test = [each for each in annotated if each.question.lemma in hidden]
                 rest = [each for each in examples if each.question.lemma not in hidden]
-                evidence.append(Classifier(rest, self._labels, vector).evidence([each.question for each in test]))
+                questions = [*(each.question for each in test), *(each for each in asked if each.lemma in hidden)]
+                evidence |= zip(questions, Classifier(rest, self._labels, vector).evidence(questions), strict=True)
                 held += test
-        stacked, answers = np.concatenate(evidence), [self._labels.index(each.label) for each in held]
+        stacked = np.array([evidence[each.question] for each in held])
+        answers = [self._labels.index(each.label) for each in held]
         self._scales = classifier.calibrate(stacked, answers, [each.weight for each in held])
         self._classifier = Classifier(examples, self._labels, vector)
-        return self._guesses([each.question for each in held], stacked)
+        return self._guesses(list(evidence), np.array(list(evidence.values())))
 
     def _guesses(self, questions: Sequence[Question], evidence: classifier.Floats) -> dict[Question, Guess]:
         rows = classifier.probabilities(evidence, self._scales).tolist()
         return {key: dict(zip(self._labels, row, strict=True)) for key, row in zip(questions, rows, strict=True)}
 
-    def _blend(self, held_out: Mapping[Question, Guess]) -> tuple[dict[str, float], float]:
+    def _blend(self, examples: Sequence[tuple[Case, int]], held_out: Mapping[Question, Guess]) -> Blend:
         """`trust` from role types as if unseen, then `strength` by leaving out one token at a time."""
         route, rows, sources = self._route, [], []
-        for case, count in self._counts.examples:
+        for case, count in examples:
             questions = self._features.questions(case)
             if not (context := route.context(case)) or not any(each in held_out for each in questions):
                 continue
@@ -145,20 +163,16 @@ class Predictor:
             left_out = (same - 1 + np.exp(x[0]) * prior) / (total - 1 + np.exp(x[0]))
             return float(x[0] ** 2 / 2 - counts @ np.log(left_out))
 
-        return trust, float(np.exp(minimize(by_strength, [0.0], bounds=[(-7, 7)]).x[0]))
-
-    def _prior(self, guess: Guess, options: Options, label: str) -> float:
-        trust = self._trust.get(options.source, _UNTESTED) if options.labels else 0
-        return trust * _shares(guess, options.labels).get(label, 0) + (1 - trust) * guess.get(label, 0)
+        return Blend(trust, float(np.exp(minimize(by_strength, [0.0], bounds=[(-7, 7)]).x[0])))
 
     def _decide(self, case: Case, guesses: Sequence[Guess], least: float) -> Decision:
         route, seen, mapped = self._route, self._counts.readings(case), self._route.readings(case)
-        offered, given = _options(case, mapped), case.labels(route.source)
+        offered, given, blend = _options(case, mapped), case.labels(route.source), self._blends[route.by_lemma(case)]
 
         def likelihood(reading: Reading) -> float:
             """A role that the reading lacks is left to the classifier, which is trusted the less for it."""
             return sum(
-                log(max(_FLOOR, *(self._prior(guess, options, label) for label in offer.labels or ("",))))
+                log(max(_FLOOR, *(blend.prior(guess, options, label) for label in offer.labels or ("",))))
                 for offer, guess, options in zip(reading.offers, guesses, offered, strict=True)
                 if options.labels
             )
@@ -175,8 +189,8 @@ class Predictor:
             verdicts[n] = Verdict(label, "predicted", MODEL, verdicts[n].candidates or (label,))
         for n, (verdict, counts) in enumerate(zip(verdicts, self._counts.expected(case, seen), strict=True)):
             if verdict.label:
-                prior = self._strength * self._prior(guesses[n], offered[n], verdict.label)
-                confidence = (counts.get(verdict.label, 0) + prior) / (sum(counts.values()) + self._strength)
+                prior = blend.strength * blend.prior(guesses[n], offered[n], verdict.label)
+                confidence = (counts.get(verdict.label, 0) + prior) / (sum(counts.values()) + blend.strength)
                 if confidence < least:
                     verdict = Verdict(candidates=verdict.candidates, reason="low confidence")
                 verdicts[n] = verdict._replace(confidence=confidence)

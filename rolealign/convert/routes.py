@@ -1,8 +1,7 @@
 """The readings that the maps offer for a proposition, on the way to each scheme."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from rolealign.convert.cases import Case
@@ -18,17 +17,21 @@ class Offer(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """A class, roleset or frame (the `group`), and its offer to each argument of a proposition."""
+    """A class, roleset or frame (the `group`), and its offer to each argument of a proposition.
+
+    If it is `unlinked`, the map lists it without any role, so that an argument may have any label in it.
+    """
 
     group: str | None
     map: Map
     offers: tuple[Offer, ...]
+    unlinked: bool = False
 
 
 def _reading(entry: Entry, given: Sequence[str | None]) -> Reading:
     found = (entry.roles.get(label or "") for label in given)
     offers = (Offer(roles, entry.map) if roles else Offer() for roles in found)
-    return Reading(entry.group, entry.map, tuple(offers))
+    return Reading(entry.group, entry.map, tuple(offers), not entry.roles)
 
 
 def nearest(readings: Iterable[Reading], scheme: str, group: str | None) -> list[Reading]:
@@ -38,7 +41,7 @@ def nearest(readings: Iterable[Reading], scheme: str, group: str | None) -> list
     return [reading for rating, reading in rated if rating and rating == best]
 
 
-def filled(reading: Reading, others: Iterable[Reading]) -> Reading:
+def filled(reading: Reading, others: Sequence[Reading]) -> Reading:
     """`reading` with its gaps filled from `others`, where that gives no role to a second argument."""
     offers = list(reading.offers)
     for other in others:
@@ -47,7 +50,7 @@ def filled(reading: Reading, others: Iterable[Reading]) -> Reading:
             new if not old.labels and taken.isdisjoint(new.labels) else old
             for old, new in zip(offers, other.offers, strict=True)
         ]
-    return reading._replace(offers=tuple(offers))
+    return reading._replace(offers=tuple(offers), unlinked=all(each.unlinked for each in (reading, *others)))
 
 
 def fitting(readings: list[Reading], known: Sequence[str | None]) -> list[Reading]:
@@ -64,13 +67,19 @@ def fitting(readings: list[Reading], known: Sequence[str | None]) -> list[Readin
 
 
 def _settle(readings: list[Reading], case: Case, scheme: str) -> list[Reading]:
-    """The first map that knows the case gives the groups, and later maps fill in roles of those groups."""
+    """The first map that knows the case gives the groups, and later maps fill in roles of those groups.
+
+    An unlinked class has the roles of a class or subclass of its family that the same map links.
+    """
     if group := case.group(scheme):
         readings = [reading for reading in readings if degree(scheme, reading.group, group)]
     leading = [reading for reading in readings if reading.map == readings[0].map]
     later = [reading for reading in readings if reading.map != readings[0].map]
-    leading = nearest(leading, scheme, group) if group else leading
-    whole = [filled(reading, nearest(later, scheme, reading.group)) for reading in leading]
+    linked, whole = [reading for reading in leading if not reading.unlinked], []
+    for reading in nearest(leading, scheme, group) if group else leading:
+        own = filled(reading, nearest([each for each in later if not each.unlinked], scheme, reading.group))
+        family = [each for each in linked if own.unlinked and degree(scheme, each.group, own.group) > 1]
+        whole.append(filled(own, family))
     return fitting(whole, case.labels(scheme))
 
 
@@ -83,7 +92,7 @@ def _to_verbnet(maps: Maps, case: Case) -> list[Reading]:
 
 def _to_propbank(maps: Maps, case: Case) -> list[Reading]:
     readings, given = [], case.labels("verbnet")
-    for roleset in [case.roleset] if case.roleset else maps.rolesets.get(case.lemma or "", ()):
+    for roleset in [case.roleset] if case.roleset else maps.senses.of(case.lemma):
         for entry in maps.verbnet.get(roleset, ()):
             near = kinship(entry.group, case.verbnet_class) if entry.group and case.verbnet_class else 1
             back = {
@@ -91,7 +100,7 @@ def _to_propbank(maps: Maps, case: Case) -> list[Reading]:
                 for role in distinct(list(entry.roles.values()))
             }
             reading = _reading(Entry(entry.map, roleset, back), given)
-            if near and any(offer.labels for offer in reading.offers):
+            if near and (reading.unlinked or any(offer.labels for offer in reading.offers)):
                 readings.append((maps.order.index(entry.map.source), -near, reading))
     readings.sort(key=lambda item: item[:2])
     kept = [item[2] for item in readings if item[0] != readings[0][0] or item[1] == readings[0][1]]
@@ -108,13 +117,16 @@ def _through_verbnet(maps: Maps, case: Case) -> Iterable[Reading]:
         found = [link for link in links if not step.group or kinship(link[1], step.group)]
         if case.framenet_frame and step.group:
             found = [("", step.group, case.framenet_frame)]
-        for _, name, frame in dict.fromkeys(found):
+        for source, name, frame in dict.fromkeys(found):
             entries = sorted(maps.elements.get(frame, ()), key=lambda pair: -kinship(pair[0], name))
             if entries and kinship(entries[0][0], name):
                 entry = entries[0][1]
                 elements = (distinct([entry.roles.get(role, ()) for role in given]) for given in roles)
                 offers = tuple(Offer(each, entry.map) if each else Offer() for each in elements)
-                yield Reading(frame, entry.map, offers)
+                lister = source if source and entry.map.source not in maps.own else entry.map.source
+                yield Reading(frame, Map(lister), offers, step.unlinked and not any(known))
+            elif source:
+                yield Reading(frame, Map(source), blank.offers, unlinked=True)
 
 
 def _to_framenet(maps: Maps, case: Case) -> list[Reading]:
@@ -124,21 +136,45 @@ def _to_framenet(maps: Maps, case: Case) -> list[Reading]:
     return _settle(sorted(readings, key=lambda each: maps.order.index(each.map.source)), case, "framenet")
 
 
-@dataclass(frozen=True)
-class Route:
-    """From the labels of scheme `source` to those of `target`."""
+def _of_senses(way: Callable[[Case], list[Reading]], case: Case, rolesets: Sequence[str], target: str) -> list[Reading]:
+    """The readings of all the rolesets. One that no map has is an unlinked reading, unless an annotation decides."""
+    each_sense = [way(case._replace(roleset=roleset)) for roleset in rolesets]
+    found = [*dict.fromkeys(reading for readings in each_sense for reading in readings)]
+    if group := case.group(target):
+        found = nearest(found, target, group)
+    elif found and not all(each_sense) and not case.verbnet_class:
+        found.append(Reading(None, Map(""), (Offer(),) * len(case.slots), unlinked=True))
+    return fitting(found, case.labels(target))
 
-    source: str
-    target: str
-    readings: Callable[[Case], list[Reading]]
+
+class Route:
+    """From the labels of scheme `source` to those of `target`.
+
+    With `from_lemma`, a proposition without a roleset has the readings of all the rolesets of its lemma.
+    """
+
+    def __init__(self, maps: Maps, source: str, target: str, *, from_lemma: bool) -> None:
+        self.source, self.target, self._maps = source, target, maps
+        self._from_lemma = from_lemma and source == "propbank"
+        self._way = partial({"verbnet": _to_verbnet, "propbank": _to_propbank, "framenet": _to_framenet}[target], maps)
+        self.readings = cache(self._readings)
+
+    def by_lemma(self, case: Case) -> bool:
+        """Whether the case is converted from its lemma."""
+        return self._from_lemma and not case.roleset and bool(case.lemma)
+
+    def rolesets(self, case: Case) -> list[str]:
+        """The rolesets that a case converted from its lemma can have."""
+        return self._maps.senses.of(case.lemma, case.labels("propbank")) if self.by_lemma(case) else []
+
+    def _readings(self, case: Case) -> list[Reading]:
+        rolesets = self.rolesets(case)
+        return _of_senses(self._way, case, rolesets, self.target) if rolesets else self._way(case)
 
     def context(self, case: Case) -> tuple[str | None, ...] | None:
         """What the meaning of a source label depends on, or None if the case does not say."""
-        if self.source == "propbank":
-            return (case.roleset,) if case.roleset else None
-        return (case.lemma, case.verbnet_class) if case.lemma or case.verbnet_class else None
-
-
-def route(maps: Maps, source: str, target: str) -> Route:
-    way = {"verbnet": _to_verbnet, "propbank": _to_propbank, "framenet": _to_framenet}[target]
-    return Route(source, target, cache(lambda case: way(maps, case)))
+        if self.source != "propbank":
+            return (case.lemma, case.verbnet_class) if case.lemma or case.verbnet_class else None
+        if self.by_lemma(case):
+            return (None, (case.lemma or "").lower())
+        return (case.roleset,) if case.roleset else None

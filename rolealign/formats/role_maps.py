@@ -17,6 +17,8 @@ _LINKS = (
     ("roleset", "propbank", "framenet_frame", "framenet"),
     ("verbnet_class", "verbnet", "framenet_frame", "framenet"),
 )
+#: A row with just these lists a class or a frame for a roleset, without linking its roles.
+_LISTINGS = ({"roleset", "verbnet_class"}, {"roleset", "framenet_frame"})
 _COLUMNS = {name for link in _LINKS for name in link}
 _NEEDED = "; or ".join(", ".join(link) for link in _LINKS)
 
@@ -67,7 +69,7 @@ def _read(file: File, records: Records) -> None:
     for link, stated, line in zip(tables.rows(links), tables.rows(cells.sheet[names]), sheet.index, strict=True):
         if link.keys() != stated.keys():
             continue  # a cell was refused, and reported
-        if any(link.keys() >= set(needed) for needed in _LINKS):
+        if set(link) in _LISTINGS or any(link.keys() >= set(needed) for needed in _LINKS):
             records.tables["links"].add(**link, source=source, file=file.name, line=int(line))
         else:
             records.report("bad-record", file.name, int(line), f"this row was left out: a link needs {_NEEDED}")

@@ -14,6 +14,8 @@ from rolealign.graph.tables import Column, Mask
 #: What a conversion calls the proto-role ratings, and how their columns start.
 SPR = "spr"
 SOURCE = source_column(SPR)
+#: A property holds of an argument that has at least this rating.
+HIGH = 4
 
 
 def is_rating(column: str) -> bool:

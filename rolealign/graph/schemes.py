@@ -25,7 +25,7 @@ class Source(StrEnum):
 
 INFERRED = tuple(source for source in Source if source.inferred)
 #: What a conversion says about each label, in the columns `<scheme>_reason` and so on.
-EXPLANATIONS = ("reason", "candidates", "map", "confidence")
+EXPLANATIONS = ("reason", "candidates", "map", "confidence", "caveat")
 
 
 def source_column(column: str) -> str:

@@ -1,7 +1,7 @@
 """The links of every map that was read, reconciled and put in the order in which they are consulted."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +9,9 @@ import pandas as pd
 
 from rolealign import labels
 from rolealign.errors import RoleAlignError, unknown
+from rolealign.graph import tables
 from rolealign.graph.graph import Graph
+from rolealign.lexicon.senses import Senses
 from rolealign.lexicon.spellings import Names, Roles, records
 
 #: Each source of links in order of precedence, with the VerbNet that it was written for if it does not say.
@@ -18,10 +20,13 @@ SOURCES = {
     "semlink-2": "3.3",
     "frames-3.4": None,
     "frames-3.1": "3.2",
+    "frames-2.1.5": "3.2",
     "frames-1": "2.1",
     "frames-nombank": "2.1",
     "verbnet": None,
 }
+#: How the source of a frame file's links starts. The rest is its release, which a user may state to be any.
+FRAMES = "frames-"
 
 
 class Map(NamedTuple):
@@ -34,7 +39,8 @@ class Map(NamedTuple):
 class Entry(NamedTuple):
     """What one map says of one class or frame, the `group`: the roles there of each label.
 
-    A user's own map may name no class, and then holds in any.
+    It has no `roles` if the map lists the group without linking them. A user's own map may name no class, and then
+    holds in any.
     """
 
     map: Map
@@ -51,9 +57,18 @@ def versioned(links: pd.DataFrame) -> pd.DataFrame:
     return links.assign(version=version.where(links["verbnet_class"].notna()).astype("category"))
 
 
-def _order(read: Sequence[str], chosen: Sequence[str] | str | None) -> list[str]:
-    """A user's own maps come before the published ones."""
-    present = [*sorted(set(read) - set(SOURCES)), *(name for name in SOURCES if name in read)]
+def _own(links: pd.DataFrame) -> list[str]:
+    """The user's own maps, each of which is called as its file is."""
+    pairs = records(links[["source", "file"]].drop_duplicates(), "source", "file")
+    return sorted({source for source, file in pairs if source == (file or "").rpartition("/")[2]} - SOURCES.keys())
+
+
+def _order(read: Collection[str], own: Sequence[str], chosen: Sequence[str] | str | None) -> list[str]:
+    """A user's own maps come before the published ones, and newer frames before older ones."""
+    published = {*read} - {*own}
+    releases = sorted((name for name in published - {FRAMES + labels.NOMBANK} if name.startswith(FRAMES)), reverse=True)
+    known = [name for name in SOURCES if name in published]
+    present = [*dict.fromkeys([*own, *(name for name in known if name.startswith("semlink")), *releases, *known])]
     if chosen is None:
         return present
     chosen = [chosen] if isinstance(chosen, str) else list(dict.fromkeys(chosen))
@@ -70,11 +85,13 @@ class Maps:
 
     def __init__(self, graph: Graph, names: Names, chosen: Sequence[str] | None = None) -> None:
         links = versioned(graph.tables["links"])
-        self.names = names
-        self.order = _order(links["source"].dropna().unique().tolist(), chosen)
+        self._graph, self.names = graph, names
+        self.own = _own(links)
+        self.order = _order(links["source"].dropna().unique().tolist(), self.own, chosen)
         links = links[links["source"].isin(self.order)]
         newest_first = sorted(links["version"].dropna().unique(), reverse=True)
-        rank = {version: -1 if version == names.verbnet else n for n, version in enumerate(newest_first)}
+        loaded = (names.verbnet or "").removesuffix("?")
+        rank = {version: -1 if version.removesuffix("?") == loaded else n for n, version in enumerate(newest_first)}
         keys = pd.DataFrame(
             {
                 "source": links["source"].astype(object).map(self.order.index),
@@ -86,17 +103,21 @@ class Maps:
         self.misspelt = self.links["verbnet"].notna() & ~self.links["verbnet"].isin(names.known_roles)
 
     def _grouped(self, key: str, group: str, label: str, role: str) -> Iterator[tuple[str, Entry]]:
-        found: dict[tuple[str, Map, str], dict[str, tuple[str, ...]]] = defaultdict(dict)
-        links = self.links[~self.misspelt].dropna(subset=[key, label, role, *([] if role == "verbnet" else [group])])
-        if role == "verbnet":
-            links = links[links[group].notna() | ~links["source"].isin(SOURCES)]
+        """A link without a usable role still lists its group. A stray one names a class that the roleset is not in."""
+        found: dict[tuple[str, Map, str], dict[str, tuple[str, ...]]] = {}
+        links = self.links.assign(verbnet=self.links["verbnet"].mask(self.misspelt))
+        classless = links["source"].isin(self.own if role == "verbnet" else []) & links[role].notna()
+        links = links[links[key].notna() & (links[group].notna() | classless) & ~links["stray"].fillna(False)]
         if label == "propbank":
-            links = links[links[label].isin(labels.CORE_LABELS)]
+            links = links[links[label].isin(labels.CORE_LABELS) | links[label].isna()]
+        else:
+            links = links.dropna(subset=[label, role])
+        spell = self.names.role if role == "verbnet" else self.names.element
         for source, version, owner, name, given, target in records(links, "source", "version", key, group, label, role):
-            given = self.names.role(given)
-            target = self.names.role(target) if role == "verbnet" else self.names.element(target)
-            roles = found[owner, Map(source, version), name]
-            roles[given] = tuple(dict.fromkeys([*roles.get(given, ()), target]))
+            roles = found.setdefault((owner, Map(source, version), name), {})
+            if given and target:
+                given = self.names.role(given)
+                roles[given] = tuple(dict.fromkeys([*roles.get(given, ()), spell(target)]))
         return ((owner, Entry(map_, name, roles)) for (owner, map_, name), roles in found.items())
 
     @cached_property
@@ -111,22 +132,17 @@ class Maps:
         return dict(found)
 
     @cached_property
-    def rolesets(self) -> dict[str, list[str]]:
-        """The mapped rolesets of each lemma; those of `give_up` are also under `give`."""
-        found = defaultdict(list)
-        for roleset in sorted(self.verbnet, key=lambda name: ("_" in name, name)):
-            lemma = labels.roleset_lemma(roleset)
-            for name in dict.fromkeys([lemma, lemma.partition("_")[0]]):
-                found[name].append(roleset)
-        return dict(found)
-
-    @cached_property
     def framenet(self) -> dict[str, list[Entry]]:
         """For each roleset, its frames, from PropBank's labels to frame elements."""
         found = defaultdict(list)
         for roleset, entry in self._grouped("roleset", "framenet_frame", "propbank", "framenet"):
-            found[self.names.roleset(roleset)].append(entry)
+            if entry.roles or (entry.group or "")[:1].isupper():  # the frames' lists have slips, such as a lone comma
+                found[self.names.roleset(roleset)].append(entry)
         return dict(found)
+
+    @cached_property
+    def senses(self) -> Senses:
+        return Senses(self._graph, self.names, tables.distinct(self.links["roleset"]))
 
     @cached_property
     def elements(self) -> dict[str, list[tuple[str, Entry]]]:

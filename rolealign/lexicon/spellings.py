@@ -111,7 +111,7 @@ class Names:
         return self._elements.get(name.lower(), name.capitalize())
 
     @cached_property
-    def _classes_of(self) -> dict[str, list[str]]:
+    def classes_of(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for lemma, name in records(self._members, "lemma", "verbnet_class"):
             found[lemma].append(name)
@@ -121,9 +121,16 @@ class Names:
         """`name` if the loaded VerbNet has it, else its one nearest relative there that lists `lemma`."""
         if name in self.class_roles:
             return name
-        related = {other: kinship(name, other) for other in self._classes_of.get(lemma, ())}
+        related = {other: kinship(name, other) for other in self.classes_of.get(lemma, ())}
         nearest = [other for other, degree in related.items() if degree and degree == max(related.values())]
         return nearest[0] if len(nearest) == 1 else None
+
+    def roles_in(self, name: str, lemma: str) -> set[str] | None:
+        """The roles of a class in the loaded VerbNet, with those of any subclass that lists `lemma`."""
+        if (own := self.in_verbnet(name, lemma)) is None:
+            return None
+        below = (other for other in self.classes_of.get(lemma, ()) if other.startswith(f"{own}-"))
+        return self.class_roles[own].union(*(self.class_roles[other] for other in below))
 
     def verb_class(self, name: str, lemma: str) -> str:
         return name if name in self._kept_classes else self.in_verbnet(name, lemma) or name

@@ -99,3 +99,13 @@ def test_audit_gives_counts_then_rows(run, make):
     assert run("audit", *files, "--code", "missing-class").stdout.count("map.xml:") == 12
     result = json.loads(run("audit", *files, "--json").stdout)
     assert result["counts"]["missing-class"] == len(result["rows"]) == 12
+
+
+def test_converting_from_lemmas(run, make, typemap):
+    make.corpus(["hand ARG0", "hand.01 ARG1=Theme"]).write("lemmas.csv")
+    words = ("convert", "lemmas.csv", typemap, "--to", "verbnet", "--json")
+    assert json.loads(run(*words).stdout)["caveats"] == {"from lemma": 1}
+    assert json.loads(run(*words, "--no-from-lemma").stdout)["reasons"] == {"roleset not chosen": 1}
+    assert json.loads(run(*words, "--score", "--hide-senses", "--no-from-lemma").stdout)["labelled"] == 0
+    with pytest.raises(RoleAlignError, match="add --score"):
+        run(*words, "--hide-senses")

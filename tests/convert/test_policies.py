@@ -12,7 +12,7 @@ from rolealign import Corpus, RoleAlignError
 
 def test_every_argument_is_explained(make, typemap):
     lines = ["hand.01 ARG0 ARG3 ARGM-TMP", "crack.01 ARG0 ARG1", "hand ARG0", "doze.01 ARG0", "hand.01 ARG1=Topic"]
-    converted = make.corpus(lines, typemap).convert("verbnet")
+    converted = make.corpus(lines, typemap).convert("verbnet", from_lemma=False)
     assert cells(converted, "verbnet", "verbnet_source", "verbnet_map", "verbnet_candidates", "verbnet_reason") == [
         ("Agent", "mapped", "semlink-xml", "Agent", None),
         (None, None, None, None, "role unmapped"),
@@ -29,7 +29,7 @@ def test_every_argument_is_explained(make, typemap):
         (None, None),
     ]
     assert converted.schemes == ("propbank", "verbnet", "verbnet_group")
-    assert converted.provenance.steps[-1] == "convert(to='verbnet', policy='unique')"
+    assert converted.provenance.steps[-1] == "convert(to='verbnet', policy='unique', from_lemma=False)"
 
 
 def test_first_takes_one_class_for_the_whole_proposition(make, typemap):

@@ -3,7 +3,7 @@ import pytest
 from helpers import cells
 
 from rolealign import RoleAlignError
-from rolealign.convert.accuracy import calibration_error
+from rolealign.convert.scores import calibration_error
 
 #: The words for ARG1, its role, and how often they mean that role and not Theme.
 PLANTED = [("thing damaged", "Patient", 0.95), ("words spoken", "Topic", 0.65)]

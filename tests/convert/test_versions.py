@@ -35,7 +35,8 @@ def test_spellings_follow_the_annotations_before_verbnet(make):
 
 def test_one_version_needs_no_notice_and_notices_do_not_pile_up(make):
     files = make.json({"hand.01": {"13.1": "0=Agent"}}), make.xml({"doze.01": {"40.4": "0=Agent"}})
-    corpus = make.corpus(["hand.01 ARG0", "doze.01 ARG0"], *files, make.verbnet({"give-13.1": ("hand", "Agent")}))
+    verbnet = make.verbnet({"give-13.1": ("hand", "Agent"), "snooze-40.4": ("doze", "Agent")})
+    corpus = make.corpus(["hand.01 ARG0", "doze.01 ARG0"], *files, verbnet)
     twice = corpus.convert().convert(policy="first")
     assert len(twice.provenance.notices) == 1 and "1 from semlink-xml (VerbNet 3.2)" in notices(twice)
     assert twice.convert(maps=["semlink-2"]).provenance.notices == ()
@@ -73,3 +74,21 @@ def test_old_names_in_annotations_are_kept_announced_and_scored_as_the_new(make)
     assert cells(corpus.convert(), "verbnet") == ["Patient1", "Co-Patient"]
     assert "2.1's names (Patient1)" in notices(corpus.convert())
     assert corpus.score_conversion().accuracy == 1
+
+
+def test_a_notice_says_that_a_version_is_guessed_and_how_to_state_it(make):
+    typemap, verbnet = make.xml({"hand.01": {"13.1": "0=Agent"}}), make.verbnet({"give-13.1": ("hand", "Agent")})
+    corpus = make.corpus(["hand.01 ARG0"], typemap)
+    assert "is a guess" in (said := notices(corpus.join(verbnet).convert()))
+    assert "version=" in said and "--lexicon-version" in said
+    assert "guess" not in (said := notices(corpus.join(verbnet, version="3.3").convert())) and "mixed" in said
+    assert notices(corpus.join(verbnet, version="3.2").convert()) == ""
+
+
+def test_frames_of_any_release_are_a_published_map(make):
+    frames, typemap = make.frames({"hand.01": old_links("13.1", "Source")}), make.xml({"hand.01": {"13.1": "0=Agent"}})
+    for release, verbnet in (("2.1.5", "3.2"), ("4", None)):
+        corpus = make.corpus(["hand.01 ARG0"]).join(frames, version=release)
+        assert cells(corpus.convert(), "verbnet", "verbnet_map") == [("Source", f"frames-{release}")]
+        assert corpus.lookup("hand.01")["version"].fillna("").tolist() == [verbnet or ""]
+        assert cells(corpus.join(typemap).convert(), "verbnet_map") == ["semlink-xml"]

@@ -1,0 +1,165 @@
+"""What the model of proto-role ratings knows about an argument.
+
+It never looks at the other arguments of the proposition. SPR1.0 is split argument by argument, and a selection drops
+the others, so such evidence would differ between training and use.
+"""
+
+import re
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, reduce
+from operator import add
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.feature_extraction import DictVectorizer
+
+from rolealign.convert.descriptions import Block, Descriptions, delexicalised, stem, vector, words_of
+from rolealign.graph import tables
+from rolealign.graph.graph import Graph
+from rolealign.lexicon.maps import Maps
+from rolealign.lexicon.spellings import Names, records, with_lexicon_names
+
+#: Evidence that a corpus may lack as a whole, and how often training does without it.
+_OPTIONAL = (
+    (0.1, ("propbank", "preposition", "tag")),
+    (0.3, ("roleset",)),
+    (0.4, ("function",)),
+    (0.5, ("verbnet", "verbnet_class")),
+    (0.5, ("framenet", "framenet_frame")),
+    (0.5, ("inflection", "height")),
+    (0.3, ("distance",)),
+    (0.3, ("head",)),
+)
+#: The columns that give a predicate's sense away.
+SENSES = ("roleset", "verbnet_class", "framenet_frame")
+_DISTANCES = (1, 2, 3, 4, 5, 7, 10, 15)
+Text = str | None
+
+
+def _function(frame: pd.DataFrame, passive: tables.Mask) -> tables.Column:
+    """SPR1.0's three functions. It has no passives, so an argument of one counts as it would in the active."""
+    function: tables.Column = tables.map_labels(
+        frame["function"], lambda name: name if name in ("subject", "object") else "other"
+    )
+    promoted, demoted = frame["function"].isin(["subject"]), frame["propbank"].isin(["ARG0"])
+    for name, rows in (("object", promoted), ("subject", demoted)):
+        function = tables.where(passive & rows.to_numpy(), tables.label(name, len(frame)), function)
+    return function
+
+
+def _distance(offset: str) -> str:
+    """How far an argument starts from its predicate. For a subject, that tells a pronoun from a long phrase."""
+    return str(np.sign(int(offset)) * np.digitize(abs(int(offset)), _DISTANCES))
+
+
+def evidence(graph: Graph, names: Names) -> pd.DataFrame:
+    """A row of labels for each argument."""
+    above = with_lexicon_names(graph.propositions)
+    own = ["propbank", "preposition", "tag", "verbnet", "framenet", "function", "head", "position", "pointer"]
+    frame = graph.frame(own).assign(
+        **{
+            name: tables.take(above[name].array, graph.proposition_of)
+            for name in ("lemma", *SENSES, "inflection", "voice", "predicate")
+        }
+    )
+    passive = frame["voice"].isin(["passive"]).to_numpy()
+    offset = (frame["position"] - frame["predicate"]).mask(passive).array
+    columns = {
+        "function": _function(frame, passive),
+        "roleset": tables.map_labels(frame["roleset"], names.roleset),
+        "verbnet": tables.map_labels(frame["verbnet"], names.role),
+        "head": tables.map_labels(frame["head"], str.lower),
+        "height": tables.map_labels(frame["pointer"], lambda pointer: pointer.rpartition(":")[2]),
+        "distance": tables.map_labels(offset, _distance),
+    }
+    return tables.with_columns(frame, columns).drop(columns=["position", "pointer", "predicate", "voice"])
+
+
+def thinned(frame: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
+    """`frame` with some kinds of evidence left out of each row."""
+    for share, columns in _OPTIONAL:
+        hidden = random.random(len(frame)) < share
+        frame = frame.assign(**{name: frame[name].mask(hidden) for name in columns})
+    return frame
+
+
+def _top(name: Text) -> Text:
+    return name and name.partition("-")[0]
+
+
+def _verb(_: Text, lemma: Text, function: Text) -> Iterator[Block]:
+    yield "verb", 0.7, [lemma]
+    yield "verb*", 0.7, [lemma]
+    yield f"verb {function}", 0.7, [lemma]
+
+
+def _layers(_: Text, role: Text, verb_class: Text, element: Text, frame: Text) -> Iterator[Block]:
+    yield from (("verbnet", 0.7, [role]), ("verbnet*", 0.7, [role]), ("class*", 0.7, [_top(verb_class)]))
+    yield from (("element", 0.85, [element and element.lower()]), ("frame*", 0.85, [frame]))
+
+
+def _syntax(label: Text, function: Text, distance: Text, height: Text, inflection: Text) -> Iterator[Block]:
+    yield from (("label", 2, [label]), ("function", 0.7, [function]), ("function*", 0.7, [function]))
+    yield f"distance {function}", 0.6, [distance]
+    yield f"height {function}", 0.6, [height]
+    yield f"distance {function} {height}", 0.6, [height and distance]
+    yield "inflection*", 1.2, [inflection]
+
+
+def _words(_: Text, preposition: Text, tag: Text, head: Text) -> Iterator[Block]:
+    yield from (("preposition", 1.4, [preposition]), ("preposition*", 1.4, [preposition]), ("tag", 2, [tag]))
+    yield "head", 2, [head]
+
+
+class RatingFeatures:
+    """Turns rows of `evidence` into a sparse matrix. Each part is computed once for each distinct set of values."""
+
+    def __init__(self, maps: Sequence[Maps], graphs: Sequence[Graph]) -> None:
+        self._entries = ChainMap(*(each.verbnet for each in maps))
+        self._classes, self._frames = maps[0].names.classes_of, Descriptions(maps[0].names, graphs)
+        parts: list[tuple[Callable[..., Iterator[Block]], str]] = [
+            (self._role, "lemma roleset"),
+            (_verb, "lemma function"),
+            (_layers, "verbnet verbnet_class framenet framenet_frame"),
+            (_syntax, "function distance height inflection"),
+            (_words, "preposition tag head"),
+        ]
+        self._parts = [
+            (["propbank", *columns.split()], cache(lambda row, blocks=blocks: vector(blocks(*row), row[0])))
+            for blocks, columns in parts
+        ]
+
+    def _role(self, label: Text, lemma: Text, roleset: Text) -> Iterator[Block]:
+        """What the frames and the maps say of the role."""
+        lemma = (lemma or "").partition("_")[0]
+        roles, name = self._frames.roles.get(roleset or "", {}), self._frames.names.get(roleset or "", "")
+        text, tag = roles.get(label or "", ("", None))
+        own, general = words_of(text), delexicalised(text, lemma)
+        entries = self._entries.get(roleset or "", [])
+        classes = [each.group for each in entries if each.group] or self._classes.get(lemma, [])
+        verbs, others = [lemma, *words_of(name)], {key: each[0] for key, each in roles.items() if key != label}
+        yield "roleset*", 0.7, [roleset]
+        yield "role tag", 1, [tag]
+        yield "word", 0.7, own + general
+        yield "word*", 0.7, own + general
+        yield "description*", 0.5, [" ".join(general)]
+        yield "letters", 0.7, (f"^{word}$"[n : n + 4] for word in own for n in range(len(word) - 1))
+        yield "other word*", 0.5, (f"{key} {word}" for key in others for word in delexicalised(others[key], lemma))
+        yield "labels*", 0.7, [" ".join(sorted(roles))]
+        yield "name*", 0.7, map(stem, verbs)
+        yield "stem*", 0.7, map(stem, verbs + words_of(" ".join([text, *others.values()])))
+        yield "mapped", 1, (role for each in entries for role in each.roles.get(label or "", ()))
+        yield "mapped class*", 0.7, map(_top, classes)
+        yield "mapped kind*", 0.7, (re.split("[.-]", each)[0] for each in classes)
+
+    def _vectors(self, frame: pd.DataFrame) -> Iterator[tuple[list[dict[str, float]], tables.Ids]]:
+        for columns, compute in self._parts:
+            kind_of, first = tables.groups(frame, columns)
+            yield [compute(row) for row in records(frame.iloc[first], *columns)], kind_of
+
+    def fitted(self, frame: pd.DataFrame) -> Callable[[pd.DataFrame], sparse.csr_matrix]:
+        """A function that gives a column for each piece of evidence that occurs in `frame`."""
+        vectorizer = DictVectorizer().fit(each for vectors, _ in self._vectors(frame) for each in vectors)
+        return lambda rows: reduce(add, (vectorizer.transform(each)[kind_of] for each, kind_of in self._vectors(rows)))
