@@ -64,7 +64,6 @@ def our_read(folder):
 
 
 def our_resolve(folder):
-    import bs4  # noqa: F401  (the library imports it on first use, and imports are not timed)
 
     from rolealign import Corpus
 

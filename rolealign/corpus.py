@@ -99,7 +99,7 @@ class Corpus:
             format: The format of all of them, if it is not recognised.
             layer: A name for the layer that they make.
             language: The code of their language, such as `fi`.
-            encoding: The encoding of text files that are not UTF-8, such as `cp1252`.
+            encoding: The encoding of the text files, such as `cp1250`, if they are not Unicode.
             types: For columns of a table, what their cells are, such as `{"id": "text"}`.
             version: The release of the VerbNet or frame files, which do not state it. With both, give
                 `{"verbnet": "3.3", "frames": "3.1"}`.

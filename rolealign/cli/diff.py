@@ -44,7 +44,7 @@ def diff(
     beside: Beside = None,
     every: Annotated[bool, typer.Option("--all", help=f"Print every difference, not the first {_SHOWN}.")] = False,
     disagreements: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write a CSV table for an adjudicator.")
+        Path | None, typer.Option(metavar="FILE", help="Also write a .csv or .xlsx table for an adjudicator.")
     ] = None,
     export: pages.Export = None,
     export_formats: pages.ExportFormats = None,

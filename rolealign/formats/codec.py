@@ -22,6 +22,7 @@ class Reader:
         layer: The layer that its propositions belong to; None for trees and lexicons, which have none.
         turn: Readers are asked to recognise a file from the lowest turn up, so a lenient one takes a high turn.
         endings: A file whose name ends in one of these is offered to this reader first, which saves time.
+        takes_bytes: The format has its own rules for encoding text, as XML and Parquet do.
     """
 
     name: str
@@ -30,6 +31,7 @@ class Reader:
     layer: Layer | None = None
     turn: int = 0
     endings: tuple[str, ...] = ()
+    takes_bytes: bool = False
 
 
 @dataclass(frozen=True)

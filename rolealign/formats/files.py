@@ -1,18 +1,25 @@
 """The files inside a source: a file, a folder, or a zip, tar or gzip archive. Nothing is unpacked to disk."""
 
+import codecs
 import gzip
 import hashlib
 import io
 import lzma
+import os
 import re
+import stat
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from charset_normalizer import from_bytes
 
 from rolealign.errors import RoleAlignError
 
@@ -21,9 +28,12 @@ MAX_SOURCE_BYTES = 2 * 2**30
 MAX_FILES = 200_000
 MAX_NESTING = 4
 MAX_LINE = 1_000_000
+WORKBOOKS = (".xlsx", ".xlsm")
+SPREADSHEETS = (*WORKBOOKS, ".xls", ".xlsb", ".ods", ".numbers")
 _HEAD = 65_536
 _LONG_LINE = re.compile(rf"^.{{{MAX_LINE + 1}}}", re.MULTILINE)
-_BROKEN_ARCHIVE = (
+_UNSTATED = ["utf_8", "utf_16", "cp1252", "latin_1"]
+BROKEN_ARCHIVE = (
     OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError,
 )  # fmt: skip
 
@@ -32,35 +42,50 @@ class LimitError(RoleAlignError):
     """Input past a stated limit, which is refused even inside a folder of good files."""
 
 
+class Decoded(NamedTuple):
+    """A file's text with its own line ends, and the encoding in which it was read."""
+
+    text: str
+    encoding: str
+
+
+def decode(data: bytes, encoding: str | None) -> Decoded:
+    """Without an `encoding`, the first of `_UNSTATED` that fits: with so small a sample, content plays no part."""
+    if encoding:
+        return Decoded(data.decode(encoding, "replace").removeprefix("\ufeff"), codecs.lookup(encoding).name)
+    best = from_bytes(data, steps=1, chunk_size=1, threshold=9, cp_isolation=_UNSTATED, preemptive_behaviour=False)[0]
+    return Decoded(str(best), codecs.lookup(best.encoding).name)
+
+
 @dataclass
 class File:
-    """One file. `named` is true if the user gave this very file, rather than a folder or archive around it."""
+    """One file.
+
+    Attributes:
+        named: The user gave this very file, rather than a folder or archive around it.
+        broken: Why it cannot be read, if it cannot.
+        encoding: Its encoding, if the user or the file states one.
+    """
 
     name: str
     data: bytes
     named: bool = True
     broken: str | None = None
+    encoding: str | None = None
 
     @cached_property
-    def _decoded(self) -> tuple[str, str | None]:
-        from bs4.dammit import UnicodeDammit
+    def decoded(self) -> Decoded:
+        return decode(self.data, self.encoding)
 
-        decoded = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252", "iso-8859-1"])
-        text = (decoded.unicode_markup or "") if self.data else ""
-        return text.replace("\r\n", "\n").replace("\r", "\n"), decoded.original_encoding
-
-    @property
+    @cached_property
     def text(self) -> str:
         """The content with `\\n` for every kind of line end."""
-        return self._decoded[0]
+        text = self.decoded.text
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     @property
     def is_binary(self) -> bool:
         return "\0" in self.text[:10_000]
-
-    @property
-    def encoding(self) -> str:
-        return self._decoded[1] or "utf-8"
 
     @cached_property
     def head(self) -> list[str]:
@@ -83,7 +108,8 @@ class File:
     def release(self) -> None:
         """Free the content, once it is read."""
         self.data = b""
-        self.__dict__.pop("_decoded", None)
+        for name in ("decoded", "text"):
+            self.__dict__.pop(name, None)
 
 
 class _Budget:
@@ -133,7 +159,7 @@ def _untar(file: File, budget: _Budget) -> Iterator[File]:
 def _unpack(file: File, budget: _Budget, depth: int = 0) -> list[File]:
     if file.data[:2] == b"\x1f\x8b":
         opener = _gunzip
-    elif file.data[:4] in (b"PK\x03\x04", b"PK\x05\x06") and not file.name.lower().endswith((".xlsx", ".ods")):
+    elif file.data[:4] in (b"PK\x03\x04", b"PK\x05\x06") and not file.name.lower().endswith(SPREADSHEETS):
         opener = _unzip
     elif file.data[257:262] == b"ustar":
         opener = _untar
@@ -143,31 +169,53 @@ def _unpack(file: File, budget: _Budget, depth: int = 0) -> list[File]:
         raise LimitError(f"nests archives more than {MAX_NESTING} deep, the limit; unpack it", file=file.name)
     try:
         return [inner for member in opener(file, budget) for inner in _unpack(member, budget, depth + 1)]
-    except _BROKEN_ARCHIVE as error:
+    except BROKEN_ARCHIVE as error:
         return [File(file.name, b"", file.named, f"is a damaged archive ({error}); get it again")]
 
 
+def _below(folder: Path) -> Iterator[Path]:
+    """Everything in a folder but the folders that were entered, so also those that could not be."""
+    closed: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=closed.append):
+        folders[:] = [name for name in folders if name != ".git"]
+        yield from (Path(parent, name) for name in names if name != ".git")
+        yield from filter(os.path.islink, (Path(parent, name) for name in folders))
+    yield from (Path(error.filename) for error in closed)
+
+
 def _on_disk(path: Path, budget: _Budget) -> list[tuple[str, Path]]:
-    """The regular files at or under `path`, each with its name below the source."""
-    if not path.exists():
-        raise RoleAlignError("there is no such file or folder", file=str(path))
-    if not (path.is_file() or path.is_dir()):
+    """What there is to read at or under `path`, each with its name below the source."""
+    try:
+        mode = path.stat().st_mode
+    except (FileNotFoundError, NotADirectoryError):
+        raise RoleAlignError("there is no such file or folder", file=str(path)) from None
+    except OSError as error:
+        raise RoleAlignError(_unreadable(error), file=str(path)) from None
+    if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
         raise RoleAlignError("is a pipe or a device; save its content to a file", file=str(path))
     found = []
-    for inner in path.rglob("*") if path.is_dir() else [path]:
-        below = inner.relative_to(path)
-        if inner.is_file() and ".git" not in below.parts:
-            name = (PurePosixPath(budget.source) / below.as_posix()).as_posix()
-            budget.spend(name, inner.stat().st_size)
-            found.append((name, inner))
+    for inner in _below(path) if stat.S_ISDIR(mode) else [path]:
+        name = (PurePosixPath(budget.source) / inner.relative_to(path).as_posix()).as_posix()
+        with suppress(OSError):  # reading it will say why
+            status = inner.stat()
+            if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
+                continue
+            budget.spend(name, status.st_size)
+        found.append((name, inner))
     return sorted(found)
+
+
+def _unreadable(error: OSError) -> str:
+    return f"cannot be read ({error.strerror})" + "; check its permissions" * isinstance(error, PermissionError)
 
 
 def _content(name: str, path: Path, named: bool) -> File:
     try:
+        if not named and path.is_symlink() and path.is_dir():
+            return File(name, b"", named, "is a link to a folder, which is not followed; give it as one more source")
         return File(name, path.read_bytes(), named)
     except OSError as error:
-        return File(name, b"", named, f"cannot be read ({error.strerror}); check its permissions")
+        return File(name, b"", named, _unreadable(error))
 
 
 def digest(path: Path) -> str:

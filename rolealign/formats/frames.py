@@ -160,6 +160,6 @@ def _read_nouns(files: Sequence[File], records: Records) -> None:
 
 
 READERS = [
-    Reader("frames", xml_files.has_root("frameset"), _read, turn=10),
-    Reader("nombank-frames", lambda file: False, _read_nouns),
+    Reader("frames", xml_files.has_root("frameset"), _read, turn=10, takes_bytes=True),
+    Reader("nombank-frames", lambda file: False, _read_nouns, takes_bytes=True),
 ]

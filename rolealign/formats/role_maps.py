@@ -42,12 +42,12 @@ def _verbnet_role(cell: str) -> str:
     return role
 
 
-_PARSERS = {
+_PARSERS: dict[str, values.Parser] = {
     **dict.fromkeys(_COLUMNS, str),
     "roleset": _roleset,
     "propbank": _core_label,
     "verbnet": _verbnet_role,
-    "verbnet_class": labels.verbnet_class,
+    "verbnet_class": values.verbnet_class,
 }
 
 

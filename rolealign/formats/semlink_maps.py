@@ -99,6 +99,6 @@ def _is_json(file: File) -> bool:
 
 
 READERS = [
-    Reader("semlink-xml", xml_files.has_root(*_ROOTS), _read_xml, turn=10),
+    Reader("semlink-xml", xml_files.has_root(*_ROOTS), _read_xml, turn=10, takes_bytes=True),
     Reader("semlink-json", _is_json, each(_read_json), turn=10),
 ]

@@ -1,90 +1,110 @@
-"""Delimited tables as spreadsheets save them, and the typed values in their cells."""
+"""A table as people save it, as text or in a workbook: its header, and its cells as labels."""
 
 import csv
-import io
-from collections.abc import Callable, Collection, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from rolealign.cells import unprotect
 from rolealign.errors import RoleAlignError
+from rolealign.formats import delimited
 from rolealign.formats.files import File
 from rolealign.formats.records import Records, quoted
 from rolealign.formats.values import column_name
+from rolealign.formats.workbooks import Worksheet
 from rolealign.graph import schema, tables
 from rolealign.graph.tables import Cell, Column
-
-_CHUNK = 100_000
 
 
 @dataclass(frozen=True)
 class Header:
+    """The columns' names, with an empty one where the file gives none, and the lines that they are on."""
+
     names: list[str]
     delimiter: str
     line: int
+    last_line: int
+
+
+def _first_row(lines: list[str], delimiter: str) -> tuple[list[str], int]:
+    """Its cells and its number of lines, which is more than one where a name is wrapped."""
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        return [cell.strip('" ') for cell in lines[0].split(delimiter)], 1
 
 
 def find_header(file: File, expected: Collection[str], least: int) -> Header | None:
     """The first of the opening lines that names `least` of the `expected` columns, under any usual separator."""
-    hints = {name.partition("_")[0] for name in expected}
-    for number, line in enumerate(file.text[:65_536].split("\n", 50)[:50], 1):
-        if any(map(line.casefold().__contains__, hints)):
-            for delimiter in sorted("\t,;|", key=line.count, reverse=True):
-                names = [column_name(cell) for cell in next(csv.reader([line], delimiter=delimiter))]
+    start, hints = file.text[:65_536], {name.partition("_")[0] for name in expected}
+    lines = start.split("\n", 50)[:50]
+    for number, line in enumerate(lines):
+        if line.count('"') % 2 or any(map(line.casefold().__contains__, hints)):
+            for delimiter in "\t" if isinstance(file, Worksheet) else sorted("\t,;|", key=line.count, reverse=True):
+                cells, length = _first_row(lines[number:], delimiter)
+                names = [column_name(unprotect(cell)) for cell in cells]
                 if len(set(names) - {""}) > 1 and len(set(names).intersection(expected)) >= least:
-                    return Header(names, delimiter, number)
+                    return Header(names, delimiter, number + 1, number + length)
     return None
 
 
-def _rows(file: File, header: Header, records: Records) -> Iterator[list[Cell]]:
-    """Each row that is not empty, with its line number appended."""
-    width = len(header.names)
-    reader = csv.reader(
-        islice(io.StringIO(file.checked_text()), header.line, None), delimiter=header.delimiter, strict=True
-    )
-    while True:
-        line = header.line + reader.line_num + 1
-        try:
-            row: list[Cell] = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            lines = f"lines {line} to {header.line + reader.line_num}"
-            records.report("bad-record", file.name, line, f"{lines} were left out ({error}); check the quotes")
-            continue
-        if not "".join(row).strip():
-            continue
-        if len(row) > width and not "".join(row[width:]).strip():
-            del row[width:]
-        if not any(header.names[len(row) :]):  # only columns without a name are short
-            row += [""] * (width - len(row))
-        if len(row) == width:
-            row.append(line)
-            yield row
-        else:
-            message = f"a row was left out: it has {len(row)} cells, and the header has {width}: "
-            records.report("bad-record", file.name, line, message + quoted(header.delimiter.join(row)))
+def column_names(header: Header, count: int) -> list[str]:
+    """A name for each of `count` columns."""
+    given = [*header.names, *[""] * count][:count]
+    return [name or f"column_{number}" for number, name in enumerate(given, 1)]
 
 
-def read_sheet(file: File, header: Header, records: Records) -> pd.DataFrame:
+def _labels(cells: pa.ChunkedArray) -> pd.Categorical:
+    """Trimmed, and missing if empty. A column may hold a million sentences, so none becomes a Python object here."""
+    encoded = cells.dictionary_encode().combine_chunks()
+    names, codes = encoded.dictionary, encoded.indices.to_numpy()
+    if not (trimmed := pc.utf8_trim_whitespace(names)).equals(names):
+        merged = trimmed.dictionary_encode()
+        names, codes = merged.dictionary, merged.indices.to_numpy()[codes]
+    order = pc.sort_indices(names).to_numpy()
+    order = order[1:] if len(order) and not names[order[0]].as_py() else order
+    ranks = np.full(len(names), -1, dtype=np.int32)
+    ranks[order] = np.arange(len(order))
+    categories = pd.Index(pd.array(names.take(order), dtype="str"))
+    _ = categories.is_monotonic_increasing  # pandas then knows that they are distinct, and hashes none
+    dtype = pd.CategoricalDtype(categories)
+    return pd.Categorical.from_codes(ranks[codes], dtype=dtype, validate=False)
+
+
+def _is_header_again(sheet: pd.DataFrame, named: list[str]) -> tables.Mask:
+    """Where files were pasted one below the other."""
+    again = np.ones(len(sheet), dtype=bool)
+    for name in sorted(named, key=lambda name: len(sheet[name].cat.categories)):
+        cells = tables.map_labels(sheet[name].array[again], lambda cell: column_name(cell.lstrip("\ufeff").strip('"')))
+        again[again] = cells == name
+    return again
+
+
+def read_sheet(file: File, header: Header, records: Records, *, may_be_empty: bool = False) -> pd.DataFrame:
     """Every cell as a trimmed label, missing if empty; the index is the line number."""
-    names = [name or f"column_{number}" for number, name in enumerate(header.names, 1)]
-    if twice := next((name for name in names if names.count(name) > 1), None):
+    known = len(records.tables["findings"])
+    if isinstance(file, Worksheet):
+        columns, lines = file.columns_below(header.line, records)
+    else:
+        columns, lines = delimited.read(file, header.delimiter, header.last_line, header.names, records)
+    names, named = column_names(header, len(columns)), [*filter(None, header.names)]
+    if twice := next((name for name, count in Counter(names).items() if count > 1), None):
         raise RoleAlignError(f"two columns are called {twice!r}; rename one", file=file.name, line=header.line)
-    rows, parts, lines = _rows(file, header, records), [], []
-    while chunk := list(islice(rows, _CHUNK)):
-        cells = np.array(chunk, dtype=object)
-        lines.append(cells[:, -1].astype(np.int64))
-        columns = (tables.map_labels(column, lambda cell: cell.strip() or None) for column in cells.T[:-1])
-        parts.append(pd.DataFrame(dict(zip(names, columns, strict=True))))
-    if not parts:
-        raise RoleAlignError("has a header, but no row that fits it", file=file.name, line=header.line)
-    sheet = tables.stack(parts).set_axis(np.concatenate(lines))
-    return sheet.drop(
-        columns=[n for n, given in zip(names, header.names, strict=True) if not given and sheet[n].isna().all()]
-    )
+    sheet = pd.DataFrame(dict(zip(names, map(_labels, columns), strict=True)), index=lines)
+    filled = {name: sheet[name].notna().to_numpy() for name in names}
+    kept = np.logical_or.reduce([*filled.values()]) & ~_is_header_again(sheet, named)
+    if not (kept.any() or may_be_empty):
+        reasons = records.tables["findings"].frame()["message"].iloc[known : known + 1]
+        message = "; ".join(["has a header, but no row that fits it", *reasons])
+        raise RoleAlignError(message, file=file.name, line=header.line)
+    sheet = sheet[[name for name in names if name in named or filled[name].any()]]
+    return sheet if kept.all() else sheet[kept]
 
 
 class Cells:
@@ -93,6 +113,10 @@ class Cells:
     def __init__(self, sheet: pd.DataFrame, file: str, records: Records) -> None:
         self.sheet, self.file, self.records = sheet, file, records
         self.good = np.ones(len(sheet), dtype=bool)
+
+    def report(self, code: str, name: str, cell: str, message: str) -> None:
+        """A finding at the first row that has `cell` in the column `name`."""
+        self.records.report(code, self.file, int(self.sheet.index[self.sheet[name] == cell][0]), message)
 
     def parse(
         self, name: str, parser: Callable[[str], Cell], dtype: str = schema.LABEL, *, needed: bool = False,
@@ -109,7 +133,9 @@ class Cells:
                 refused[cell] = str(error)
                 return None
 
-        parsed = tables.map_values(column, attempt, dtype)
+        parsed = tables.as_labels(column) if parser is str else tables.map_values(column, attempt, dtype)
+        if not (needed or refused):
+            return parsed
         bad = self.good & (tables.missing(parsed) if needed else column.isin(list(refused)).to_numpy())
         for line, cell in zip(self.sheet.index[bad].tolist(), tables.values(column[bad]), strict=True):
             problem = f"{name} is {quoted(cell or '')}, and must be {refused.get(cell, 'given')}"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rolealign import progress
 from rolealign.errors import RoleAlignError, unknown
-from rolealign.formats import files
+from rolealign.formats import charsets, files, table, workbooks
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
 from rolealign.formats.registry import READERS
@@ -17,7 +17,7 @@ from rolealign.graph.provenance import Resource
 
 #: A file with one of these endings is meant as data, so it is damage, not clutter, if it cannot be recognised.
 _DATA = (".mrg", ".parse", ".prop", ".conllu", ".conllup", ".conll", ".gold_conll", ".gold_skel", ".okay")
-_SHEETS = ("spr1", "spr2", "table", "parquet")
+_TABLES = ("spr1", "spr2", "role-map", "table")
 #: Formats in which the file's name is the document's, so that equal content is no duplicate.
 _NAMED_BY_FILE = ("penn",)
 
@@ -29,19 +29,23 @@ def _format_of(file: File, forced: str | None) -> str | None:
         return "parquet"
     if file.is_binary:
         return None
-    likely = [reader for reader in READERS.values() if file.name.endswith(reader.endings)]
-    return forced or next((reader.name for reader in (*likely, *READERS.values()) if reader.recognise(file)), None)
+    if forced:
+        return forced
+    readers = [reader for reader in READERS.values() if file.name.endswith(reader.endings)] + [*READERS.values()]
+    if table.is_certain(file):  # a row that starts with a number would pass for a line of CoNLL
+        readers = [READERS[name] for name in _TABLES]
+    return next((reader.name for reader in readers if reader.recognise(file)), None)
 
 
 def _why_not(file: File) -> str:
     if file.broken:
         return file.broken
-    if file.name.lower().endswith((".xlsx", ".xls", ".ods")):
-        return "is a spreadsheet's own file; save it as CSV"
     if not file.text.strip():
         return "is empty; get it again"
+    if file.name.lower().endswith(files.SPREADSHEETS) and not isinstance(file, workbooks.Worksheet):
+        return "is a kind of spreadsheet that rolealign does not read; save it as .xlsx, without a password"
     if file.is_binary:
-        return "is binary, or UTF-16 without a byte order mark; give a text file in UTF-8"
+        return f"is binary, or UTF-16 without a byte order mark; save it as UTF-8, or {charsets.HOW_TO_STATE}"
     file.checked_text()
     return (
         "is in no format that rolealign recognises; a table of arguments needs a header with columns such as"
@@ -50,9 +54,11 @@ def _why_not(file: File) -> str:
 
 
 def _is_clutter(file: File) -> bool:
-    """Editors' backups and macOS's resource forks, which look like the files that they belong to."""
+    """Editors' backups and locks, and macOS's resource forks, which look like the files that they belong to."""
     name = file.name.rpartition("/")[2]
-    return not file.named and (name.startswith("._") or name.endswith(("~", ".bak", ".orig", ".part")))
+    return not file.named and (
+        name.startswith(("._", "~$", ".~lock")) or name.endswith(("~", ".bak", ".orig", ".part"))
+    )
 
 
 def _sort_out(found: list[File], forced: str | None, records: Records) -> list[tuple[str, File]]:
@@ -62,12 +68,15 @@ def _sort_out(found: list[File], forced: str | None, records: Records) -> list[t
         for file in progress.counted(found, "Recognising files")
     ]
     xml = any(name and file.name.endswith(".xml") for name, file in formats)
+    readable = []
     for name, file in formats:
         if name:
-            if file.encoding not in ("utf-8", "ascii") and "utf" not in file.encoding and name not in _SHEETS:
-                line = file.data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
-                message = f"is not UTF-8, and was read as {file.encoding}; check its accents, or save it as UTF-8"
-                records.report("not-utf8", file.name, line, message)
+            try:
+                if not READERS[name].takes_bytes:
+                    charsets.check(file, records)
+                readable.append((name, file))
+            except RoleAlignError as error:
+                records.reject(file, error)
             continue
         unfinished_xml = xml and file.name.endswith(".xml") and not file.text.rstrip().endswith(">")
         if (
@@ -78,12 +87,24 @@ def _sort_out(found: list[File], forced: str | None, records: Records) -> list[t
             records.reject(file, RoleAlignError(_why_not(file), file=file.name, line=None if file.broken else 1))
         else:
             records.report("file-skipped", file.name, None, "is not in a format that rolealign reads")
-    return [(name, file) for name, file in formats if name]
+    return readable
+
+
+def opened(path: Path, name: str, records: Records, members: str = "") -> list[File]:
+    """The files of a source, each with its encoding if that is stated. The sheets of a workbook count as files."""
+    found = []
+    for file in files.files_in(path, name, members):
+        if workbooks.is_workbook(file):
+            found += workbooks.worksheets(file, records)
+        else:
+            file.encoding = records.options.encoding
+            found.append(file)
+    return found
 
 
 def _require_records(sources: dict[str, list[File]], records: Records) -> None:
     """A source of which nothing could be read is not what it claims to be."""
-    fruitful = {name for table, rows in records.tables.items() if table != "findings" for name in rows.files()}
+    fruitful = {name for kind, rows in records.tables.items() if kind != "findings" for name in rows.files()}
     for source, found in sources.items():
         names = {file.name for file in found}
         if names and not names & fruitful:
@@ -122,10 +143,12 @@ def read(
     for name, path in named:
         if storage.is_saved(path):
             raise RoleAlignError("is a saved corpus; open it with Corpus.open, and add files with `join`", file=name)
-        found = files.files_in(path, name, (members or {}).get(path, ""))
+        found = opened(path, name, records, (members or {}).get(path, ""))
         readable = _sort_out(found, format, records)
         if not readable:
-            reason = next((f"; {file.name} {file.broken}" for file in found if file.broken), "")
+            findings = records.tables["findings"].frame()
+            bad = findings[findings["code"].isin(["bad-file"]) & findings["file"].isin([each.name for each in found])]
+            reason = f"; {bad['file'].iloc[0]} {bad['message'].iloc[0]}" if len(bad) else ""
             raise RoleAlignError(f"holds no file that rolealign reads (see docs/formats.md){reason}", file=name)
         for kind, file in readable:
             alike = seen[len(file.data), "" if file.named else file.name.rpartition("/")[2]]

@@ -1,8 +1,7 @@
-"""A table of arguments, a row each: users' own CSV and TSV files, DataFrames, and our CSV and Parquet output."""
+"""A table of arguments, a row each: users' own files and DataFrames, and our own output."""
 
-import csv
-import unicodedata
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,51 +9,26 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rolealign import cells as spreadsheet
 from rolealign import labels
 from rolealign.errors import RoleAlignError
-from rolealign.formats import sheets, values
+from rolealign.formats import column_types, delimited, sheets, values, workbooks
 from rolealign.formats.codec import Reader, Writer, each
-from rolealign.formats.files import MAX_SOURCE_BYTES, File, LimitError
+from rolealign.formats.files import MAX_SOURCE_BYTES, WORKBOOKS, File, LimitError
+from rolealign.formats.read_options import POINT, TEXT
 from rolealign.formats.records import Records
 from rolealign.formats.sheets import Cells
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer, Pairing
 from rolealign.graph.schemes import BUILT_IN
-from rolealign.graph.tables import Column
+from rolealign.graph.tables import Column, Ids
 
 FORMAT_VERSION = 1
 LAYER = Layer("table", rank=90, format="DataFrame", pairing=Pairing(standoff=True))
+_ENDINGS = (".csv", ".tsv", *WORKBOOKS)
 _KEYS = ("document", "sentence", "predicate")
 _ABOVE = (*schema.SENTENCE_COLUMNS, *schema.PROPOSITION_COLUMNS)
-_CODES = {schema.RATING: "bad-rating", schema.LABEL: "bad-label"}
 _IDENTIFYING = {*_KEYS, "proposition", "lemma", "roleset", *BUILT_IN, "function"}
-
-
-def _report_similar(cells: Cells, name: str, distinct: list[str]) -> None:
-    """Labels that differ only in case, in Unicode form or in a full stop are kept apart, but may be slips."""
-    seen: dict[str, str] = {}
-    for label in distinct:
-        other = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
-        if other != label and other.lower() not in ("true", "false"):
-            line = int(cells.sheet.index[cells.sheet[name] == label][0])
-            message = f"{name} has both {other!a} and {label!a}, which count as two labels; make them one if they are"
-            cells.records.report("similar-labels", cells.file, line, message)
-
-
-def _column(cells: Cells, name: str, numeric: bool | None) -> Column:
-    """`numeric` says what a column of the user's own holds, if its source knows."""
-    table = "sentences" if name in schema.SENTENCE_COLUMNS else "propositions" if name in _ABOVE else "arguments"
-    distinct = cells.sheet[name].cat.categories.tolist()
-    if numeric is None:
-        numeric = name != "verbnet_family" and 2 * sum(map(values.is_number, distinct)) > len(distinct)
-    parser, dtype = values.parser_for(table, name, numeric=numeric)
-    if schema.dtype_of(table, name) is None and {cell.lower() for cell in distinct} <= {"true", "false"}:
-        parser = str.lower
-    if schema.dtype_of(table, name) is None or name == "document":
-        _report_similar(cells, name, distinct if dtype == schema.LABEL else [])
-    return cells.parse(name, parser, dtype, code=_CODES.get(dtype, "bad-record"))
 
 
 def _suffix(column: pd.Series, part: str) -> Column:
@@ -71,17 +45,29 @@ def _says_nothing(frame: pd.DataFrame, name: str) -> bool:
     return not given.any()
 
 
-def _read_sheet(sheet: pd.DataFrame, numeric: dict[str, bool], file: str, records: Records) -> None:
+def _first_given(column: Column, group: Ids, firsts: Ids) -> Column:
+    """For each group its first value that is not missing. `firsts` are the groups' first rows."""
+    rows = np.flatnonzero(~tables.missing(column))
+    if 0 < len(rows) < len(column):
+        groups, places = np.unique(group[rows], return_index=True)
+        firsts = firsts.copy()
+        firsts[groups] = rows[places]
+    return column.take(firsts)
+
+
+def _read_sheet(sheet: pd.DataFrame, stored: column_types.Stored, file: str, records: Records) -> None:
+    stated = column_types.stated(sheet.columns.tolist(), file, records)
     sheet = sheet.drop(columns=[*schema.DERIVED_COLUMNS, *schema.ORIGIN_COLUMNS], errors="ignore")
     for name in set(schema.RESERVED).difference(_ABOVE).intersection(sheet.columns):
         raise RoleAlignError(f"the column name {name!r} is reserved; rename it", file=file, line=1)
     cells = Cells(sheet, file, records)
-    columns = {name: _column(cells, name, numeric.get(name)) for name in sheet.columns if name != "proposition"}
+    columns = {name: column_types.read(cells, name, stated.get(name), stored) for name in sheet.columns}
+    numbers = columns.pop("proposition", None)
     if "propbank" in sheet:
         for part in ("preposition", "tag"):
             columns.setdefault(part, _suffix(sheet["propbank"], part))
     if "roleset" in sheet:
-        columns.setdefault("lemma", tables.map_labels(sheet["roleset"], labels.roleset_lemma))
+        columns.setdefault("lemma", tables.map_labels(cells.sheet["roleset"], labels.roleset_lemma))
     if "function" in columns:
         columns.setdefault("function_source", tables.map_labels(columns["function"], lambda _: "table"))
     frame = pd.DataFrame({**columns, "file": tables.label(file, len(sheet)), "line": sheet.index.to_numpy()})
@@ -89,19 +75,19 @@ def _read_sheet(sheet: pd.DataFrame, numeric: dict[str, bool], file: str, record
 
     keys = frame[[name for name in _ABOVE if name in frame and not name.endswith("_source")]].copy()
     known = frame["predicate"].notna().to_numpy() if "predicate" in frame else np.zeros(len(frame), dtype=bool)
-    if "proposition" in sheet:
-        keys = frame[[name for name in _KEYS if name in frame]].assign(proposition=sheet["proposition"].array)
-        known = known | sheet["proposition"].notna().to_numpy()
+    if numbers is not None:
+        keys = frame[[name for name in _KEYS if name in frame]].assign(proposition=numbers)
+        known = known | ~tables.missing(numbers)
     elif known.any():
         keys = keys[[name for name in _KEYS if name in keys]]
     keys["alone"] = np.where(known, -1, np.arange(len(frame)))
-    group = tables.groups(keys, list(keys.columns))[0]
+    group, firsts = tables.groups(keys, list(keys.columns))
     shared = [name for name in (*_ABOVE, "treebank", *schema.ORIGIN_COLUMNS) if name in frame]
-    propositions = frame[shared].groupby(group).first()
-    for name in set(_ABOVE).intersection(frame.columns):
-        kept = propositions[name].array.take(group)
-        for row in np.flatnonzero((frame[name] != kept).fillna(False) & frame[name].notna()).tolist():
-            message = f"{name} is {frame[name].iat[row]!r} here and {kept[row]!r}, which was kept, in an earlier row"
+    propositions = pd.DataFrame({name: _first_given(frame[name].array, group, firsts) for name in shared})
+    for name in set(_ABOVE).intersection(frame.columns).difference(keys.columns):
+        given, kept = frame[name].array, propositions[name].array.take(group)
+        for row in np.flatnonzero(~tables.equal(given, kept) & ~tables.missing(given)).tolist():
+            message = f"{name} is {given[row]!r} here and {kept[row]!r}, which was kept, in an earlier row"
             records.report("label-disagreement", file, int(sheet.index[row]), f"{message} of the proposition")
     first = records.propositions.extend(propositions)
     records.arguments.extend(frame.drop(columns=list(_ABOVE), errors="ignore").assign(proposition=first + group))
@@ -117,26 +103,31 @@ def read_frame(frame: pd.DataFrame, name: str, records: Records) -> None:
     if len(set(names)) < len(names) or frame.empty:
         raise RoleAlignError("needs at least one row, and a different name for each column", file=name)
     columns = dict(zip(names, (column for _, column in frame.items()), strict=True))
-    numeric = {n: pd.api.types.is_any_real_numeric_dtype(column) for n, column in columns.items()}
+    kinds = {n: POINT if pd.api.types.is_any_real_numeric_dtype(column) else TEXT for n, column in columns.items()}
     try:
         sheet = {n: tables.map_labels(column, lambda cell: cell.strip() or None) for n, column in columns.items()}
     except (TypeError, NotImplementedError) as error:
         raise RoleAlignError(f"every cell must hold one label or number ({error})", file=name) from error
-    _read_sheet(pd.DataFrame(sheet, index=np.arange(1, len(frame) + 1)), numeric, name, records)
+    _read_sheet(pd.DataFrame(sheet, index=np.arange(1, len(frame) + 1)), column_types.Stored(kinds), name, records)
+
+
+def is_certain(file: File) -> bool:
+    """Whether a file can only be some kind of table: it is a sheet, or both its name and its header say so."""
+    if isinstance(file, workbooks.Worksheet):
+        return True
+    return file.name.lower().endswith(_ENDINGS) and sheets.find_header(file, _IDENTIFYING, 2) is not None
 
 
 def _header(file: File) -> sheets.Header | None:
     """Two known columns, or one beside others in a file that is named as a table."""
-    named = file.name.lower().endswith((".csv", ".tsv"))
+    named = file.name.lower().endswith(_ENDINGS)
     return sheets.find_header(file, _IDENTIFYING, 2) or (sheets.find_header(file, _IDENTIFYING, 1) if named else None)
 
 
-def _read_csv(file: File, records: Records) -> None:
+def _read_file(file: File, records: Records) -> None:
     if not (header := _header(file) or sheets.find_header(file, [""], 0)):
         raise RoleAlignError("has no header row with two or more column names", file=file.name, line=1)
-    sheet = sheets.read_sheet(file, header, records)
-    sheet = sheet.assign(**{name: tables.map_labels(sheet[name], spreadsheet.unprotect) for name in sheet.columns})
-    _read_sheet(sheet, {}, file.name, records)
+    _read_sheet(sheets.read_sheet(file, header, records), column_types.stored_in(file, header), file.name, records)
 
 
 def _read_parquet(file: File, records: Records) -> None:
@@ -160,18 +151,12 @@ def _without_arguments(graph: Graph) -> list[str]:
     return [f"{count:,} propositions without an argument"] if count else []
 
 
-def _write_text(delimiter: str) -> Callable[[Graph, Path], list[str]]:
-    def write(graph: Graph, path: Path) -> list[str]:
-        frame = graph.frame()
-        texts = [name for name in frame.columns if tables.is_label(frame[name])]
-        frame = frame.assign(**{name: tables.map_labels(frame[name], spreadsheet.protect) for name in texts})
-        frame = frame.rename(columns=spreadsheet.protect)
-        frame.to_csv(
-            path, sep=delimiter, index=False, encoding="utf-8-sig", quoting=csv.QUOTE_MINIMAL, compression=None
-        )
+def _sheet_writer(write: Callable[[pd.DataFrame, Path], None]) -> Callable[[Graph, Path], list[str]]:
+    def write_graph(graph: Graph, path: Path) -> list[str]:
+        write(graph.frame(), path)
         return _without_arguments(graph)
 
-    return write
+    return write_graph
 
 
 def _write_parquet(graph: Graph, path: Path) -> list[str]:
@@ -195,11 +180,12 @@ def _holds(layer: str) -> bool:
 
 
 READERS = [
-    Reader("parquet", lambda file: file.data.startswith(b"PAR1"), each(_read_parquet), LAYER, 90),
-    Reader("table", lambda file: _header(file) is not None, each(_read_csv), LAYER, 90),
+    Reader("parquet", lambda file: file.data.startswith(b"PAR1"), each(_read_parquet), LAYER, 90, takes_bytes=True),
+    Reader("table", lambda file: _header(file) is not None, each(_read_file), LAYER, 90),
 ]
 WRITERS = [
-    Writer("csv", (".csv",), _write_text(","), _holds),
-    Writer("tsv", (".tsv",), _write_text("\t"), _holds),
+    Writer("csv", (".csv",), _sheet_writer(delimited.write), _holds),
+    Writer("tsv", (".tsv",), _sheet_writer(partial(delimited.write, delimiter="\t")), _holds),
+    Writer("xlsx", (".xlsx",), _sheet_writer(workbooks.write), _holds),
     Writer("parquet", (".parquet",), _write_parquet, _holds),
 ]

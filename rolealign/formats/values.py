@@ -15,6 +15,10 @@ Parser = Callable[[str], Cell]
 MISSING = ("", "na", "n/a", "#n/a", "nan", "<na>", "null")
 _TRUE = ("true", "yes", "1", "wahr", "vrai", "verdadero", "vero", "waar")
 _FALSE = ("false", "no", "0", "falsch", "faux", "falso", "onwaar")
+#: What a spreadsheet makes of `3-5` or `13.1`: `2024-03-05`, `05.03.2024`, `3/5/24`, `05-Mar` or `13. Jan`.
+DATE = r"\d{4}-\d\d-\d\d.*|\d\d?\.\d\d?\.\d{4}|\d\d?/\d\d?/\d{2,4}|\d\d?[-. ]+[A-Za-zä]{3,4}\.?"
+_WSJ = re.compile(r"(?i)(^|[/\\])wsj_\d{4}(\.\w+)?$")
+_AS_TEXT = "format the column as text, or a spreadsheet makes it"
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 
 
@@ -73,16 +77,23 @@ def _one_of(*choices: str) -> Parser:
 
 
 def pointer(cell: str) -> str:
+    """A spreadsheet that takes `9:1` for a time may save it as `9:01`."""
     if not re.fullmatch(pointer_lines.POINTER, cell):
-        raise ValueError("a pointer such as 9:1 (format the column as text, or a spreadsheet makes it a time)")
-    return cell
+        raise ValueError(f"a pointer such as 9:1 ({_AS_TEXT} a time)")
+    return re.sub(r"\b0+(?=\d)", "", cell)
 
 
 def span(cell: str) -> str | None:
     try:
         return spans.encode(spans.decode(cell))
     except ValueError:
-        raise ValueError("word indexes in rising order, such as 3-5,8") from None
+        raise ValueError(f"word indexes in rising order, such as 3-5,8 ({_AS_TEXT} a date)") from None
+
+
+def verbnet_class(cell: str) -> str:
+    if re.fullmatch(DATE, cell):
+        raise ValueError(f"a class such as 13.1 ({_AS_TEXT} a date)")
+    return labels.verbnet_class(re.sub(r"^(\d+),(\d+)$", r"\1.\2", cell))
 
 
 def _parts(cell: str) -> str | None:
@@ -93,11 +104,11 @@ def _parts(cell: str) -> str | None:
 
 _BY_TYPE: dict[str, Parser] = {schema.INDEX: index, schema.RATING: _rating, schema.NUMBER: number, schema.FLAG: flag}
 _BY_NAME: dict[str, Parser] = {
-    "document": lambda cell: document_name(cell) if re.search(r"(?i)(^|[/\\])wsj_\d{4}(\.\w+)?$", cell) else cell,
+    "document": lambda cell: document_name(cell) if _WSJ.search(cell) else cell,
     "roleset": lambda cell: None if cell.upper().endswith(".XX") else cell,
     **{scheme.name: scheme.spell for scheme in BUILT_IN.values()},
     "pos": _one_of(*labels.PARTS_OF_SPEECH),
-    "verbnet_class": labels.verbnet_class,
+    "verbnet_class": verbnet_class,
     "function": _one_of(*labels.FUNCTIONS),
     "voice": _one_of("active", "passive"),
     "split": str.lower,

@@ -123,4 +123,4 @@ def _read(files: Sequence[File], records: Records) -> None:
             _ClassFile(file, version, source, records).read_class(root, None, {})
 
 
-READERS = [Reader("verbnet", xml_files.has_root("VNCLASS"), _read, turn=10)]
+READERS = [Reader("verbnet", xml_files.has_root("VNCLASS"), _read, turn=10, takes_bytes=True)]

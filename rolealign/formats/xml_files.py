@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from lxml import etree
 
 from rolealign.errors import RoleAlignError
+from rolealign.formats import charsets
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
 
@@ -25,9 +27,27 @@ def has_root(*names: str) -> Callable[[File], bool]:
     return recognise
 
 
+def _parser(encoding: str | None = None) -> etree.XMLParser:
+    return etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, encoding=encoding)
+
+
+def _parse(file: File, records: Records) -> Element:
+    """XML states its own encoding. A file that an editor has saved in another one is read like any text file."""
+    with suppress(etree.XMLSyntaxError):
+        root = etree.fromstring(file.data, _parser())
+        declared = root.getroottree().docinfo.encoding or "UTF-8"
+        if declared.upper().startswith("UTF") or file.data.isascii() or not file.decoded.encoding.startswith("utf"):
+            return root
+        if not file.encoding:
+            message = f"declares the encoding {declared}, but fits Unicode and was read so; correct the declaration"
+            records.report("two-readings", file.name, 1, message)
+    root = etree.fromstring(file.text.encode(errors="replace"), _parser("utf-8"))
+    charsets.check(file, records)
+    return root
+
+
 def roots(files: Sequence[File], records: Records, *names: str) -> Iterator[tuple[File, Element]]:
     """The root element of each file that is well formed, declares no entity and has one of `names`."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, encoding="utf-8")
     for file in files:
         problem, line = None, 1
         if entity := re.search("<!ENTITY", file.text):
@@ -35,7 +55,9 @@ def roots(files: Sequence[File], records: Records, *names: str) -> Iterator[tupl
             line += file.text.count("\n", 0, entity.start())
         else:
             try:
-                root = etree.fromstring(file.text.encode(errors="replace"), parser)
+                root = _parse(file, records)
+            except RoleAlignError as error:
+                problem, line = error.message, error.line or 1
             except etree.XMLSyntaxError as error:
                 problem, line = (f"is not well-formed XML ({error.msg}); repair or remove it", error.lineno or 1)
             else:

@@ -12,7 +12,7 @@ from rolealign.graph.layers import VERSION_1, Annotation
 from rolealign.graph.tables import Mask
 
 #: Something could not be read, or cannot be right. These warn, and raise under `strict`.
-DAMAGE = ("bad-file", "bad-record", "bad-label", "bad-rating", "bad-heads", "bad-pointer", "not-utf8")
+DAMAGE = ("bad-file", "bad-record", "bad-label", "bad-rating", "bad-heads", "bad-pointer", "not-utf8", "two-readings")
 #: Everything was read, and the user may want to know what became of it.
 NOTES = (
     "file-skipped",
@@ -23,6 +23,7 @@ NOTES = (
     "missing-rating",
     "unknown-role",
     "similar-labels",
+    "column-type",
     "lone-part",
     "superseded",
     "ambiguous-document",

@@ -1,6 +1,5 @@
 """The annotators' disagreements as a table, and the one annotation that follows from the decisions in it."""
 
-import csv
 import os
 import warnings
 from collections.abc import Iterator, Sequence
@@ -12,10 +11,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rolealign import cells, labels
+from rolealign import labels
 from rolealign.atomic import replacing
+from rolealign.cells import unprotect
 from rolealign.errors import RoleAlignError, RoleAlignWarning
+from rolealign.formats import delimited, sheets, sources, workbooks
+from rolealign.formats.records import Records
 from rolealign.graph import schemes, spans, tables
+from rolealign.graph.findings import announce_damage
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation, Layer
 from rolealign.graph.schemes import PROPBANK
@@ -42,25 +45,28 @@ class _Dispute(NamedTuple):
 
 
 def write(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
+    """Write the disagreements as CSV or, if the name ends in `.xlsx`, as a workbook."""
     if Path(path).expanduser().exists():
         raise RoleAlignError("exists, and may hold decisions; choose another name", file=os.fspath(path))
-    texts = {name: tables.map_labels(table[name], cells.protect) for name in table if table[name].dtype == "string"}
     with replacing(path) as temporary:
-        safe = tables.with_columns(table, {str(name): own for name, own in texts.items()})
-        safe.rename(columns=cells.protect).to_csv(temporary, index=False, encoding="utf-8-sig", compression=None)
+        (workbooks.write if Path(path).suffix.lower() == ".xlsx" else delimited.write)(table, temporary)
 
 
 def _read(path: str | os.PathLike[str]) -> pd.DataFrame:
-    """A spreadsheet may save the file with semicolons or tabs, and in another encoding."""
-    try:
-        with Path(path).expanduser().open(encoding="utf-8-sig", errors="replace", newline="") as file:
-            delimiter = max(",;\t", key=file.readline().count)
-            file.seek(0)
-            rows = [*csv.DictReader(file, delimiter=delimiter)]
-    except (OSError, csv.Error) as error:
-        raise RoleAlignError(f"cannot be read as a CSV file ({error})", file=os.fspath(path)) from error
-    names = [name for name in (*_KEYS, _DECISION) if not rows or name in rows[0]]
-    return pd.DataFrame({name: [cells.unprotect(row[name] or "") or None for row in rows] for name in names})
+    """The rows of a table of decisions, however a spreadsheet saved it, by their lines."""
+    name, records = os.fspath(path), Records()
+    for file in sources.opened(Path(path).expanduser(), name, records):
+        if file.broken:
+            raise RoleAlignError(file.broken, file=file.name)
+        if header := sheets.find_header(file, (*_KEYS, _DECISION), 2):
+            sheet = sheets.read_sheet(file, header, records, may_be_empty=True)
+            findings = records.tables["findings"].frame()
+            announce_damage(findings[findings["code"] == "bad-record"], strict=True)
+            decisions = "".join(tables.distinct(sheet[_DECISION])) if _DECISION in sheet else ""
+            if not (decisions.isascii() or file.decoded.encoding.startswith("utf")):
+                raise RoleAlignError("has decisions with accents, and is not Unicode; save it as UTF-8", file=name)
+            return sheet.assign(**{name: tables.map_labels(sheet[name], unprotect) for name in sheet.columns})
+    raise RoleAlignError(f"has no header with {', '.join(_KEYS)} and {_DECISION}", file=name, line=1)
 
 
 class Disputes:
@@ -133,7 +139,8 @@ class Disputes:
 
         numbers = {key: number for number, key in enumerate(texts(self.table, *_KEYS))}
         found: dict[int, str] = {}
-        for line, (*key, text) in enumerate(texts(table, *_KEYS, _DECISION), 1 + (given is not table)):
+        lines = range(1, len(table) + 1) if given is table else table.index.tolist()
+        for line, (*key, text) in zip(lines, texts(table, *_KEYS, _DECISION), strict=True):
             if not (text := (text or "").strip()):
                 continue
             if (number := numbers.get(tuple(key))) is None:

@@ -45,6 +45,8 @@ def folders():
         "missing-rating": _edited("spr2.tsv", "volition\t4", "volition\tnan"),
         "unknown-role": _edited("semlink.okay", "=Patient", "=Snack"),
         "similar-labels": _edited("mine.csv", "Zoë,Actor", "Zoë,actor"),
+        "two-readings": _edited("mine.csv", "0.5", '"1,250"'),
+        "column-type": _edited("mine.csv", "Zoë,Actor", "Zoë,NA"),
         "lone-part": _edited("up.conllu", "R-ARG0", "R-ARG3"),
         "sentence-unmatched": {
             "other.conllu": _conllu("The cook gave her a pie .", "Nobody ate"),

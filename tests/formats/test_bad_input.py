@@ -1,11 +1,14 @@
 """Bad input gives a finding or a RoleAlignError that says where; never another exception, or a silent loss."""
 
+import errno
 import gzip
+import os
 import random
 import subprocess
 import sys
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 from helpers import FIXTURES, FORMATS, cells, fixture, quietly, text_of, written
@@ -222,3 +225,26 @@ def fuzz(name, seeds, folder):
 @pytest.mark.parametrize("name", [*FIXTURES, "ours.jsonl", "ours.conllup"])
 def test_fuzzing_finds_no_other_exception(name, tmp_path):
     fuzz(name, range(12), tmp_path)
+
+
+def test_a_subfolder_that_cannot_be_entered_is_reported(tmp_path, monkeypatch):
+    """The refusal is imitated, since an administrator may enter any folder."""
+    for name in ("open", "closed"):
+        (tmp_path / name).mkdir()
+        written(tmp_path / name, a_csv=f"lemma,propbank\n{name},ARG0\n")
+
+    def refusing(call):
+        def attempt(path, *arguments, **options):
+            if "closed" in Path(path).parts:
+                raise PermissionError(errno.EACCES, "Permission denied", os.fspath(path))
+            return call(path, *arguments, **options)
+
+        return attempt
+
+    monkeypatch.setattr(os, "scandir", refusing(os.scandir))
+    monkeypatch.setattr(Path, "read_bytes", refusing(Path.read_bytes))
+    corpus = quietly(Corpus.read, tmp_path)
+    assert cells(corpus, "lemma") == ["open"]
+    assert cells(corpus.findings, "code", "file") == [("bad-file", f"{tmp_path.name}/closed")]
+    with pytest.raises(RoleAlignError, match=r"closed: cannot be read \(Permission denied\)"):
+        Corpus.read(tmp_path, strict=True)

@@ -32,7 +32,7 @@ def read_as(name, content, folder):
 def test_any_file(name, change, tmp_path):
     corpus = read_as(name, RESAVED[change](text_of(name)), tmp_path)
     assert_same_graph(corpus, fixture(name))
-    doubtful = change == "windows-1252" and not text_of(name).isascii() and name not in SHEETS
+    doubtful = change == "windows-1252" and not text_of(name).isascii()
     assert cells(corpus.findings, "code") == ["not-utf8"] * doubtful
 
 

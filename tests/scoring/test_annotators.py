@@ -124,6 +124,14 @@ def test_decisions_come_back_from_a_spreadsheet(two, tmp_path):
         two.write_disagreements(path)
 
 
+def test_decisions_come_back_from_a_workbook(two, tmp_path):
+    two.write_disagreements(path := tmp_path / "disputes.xlsx")
+    sheet = pd.read_excel(path, dtype=str)
+    assert sheet["words"][1] == "5-6" and sheet["context"][3].startswith("=")
+    sheet.drop(columns="context").assign(decision="ben").to_excel(path, index=False, startrow=2)
+    assert cells(two.adjudicate(path), "propbank")[2:] == ["ARG3", "ARG1", "ARGM-TMP"]
+
+
 def test_without_a_decision_the_first_annotator_stands(two):
     with pytest.warns(RoleAlignWarning, match="4 of 4 disagreements have no decision"):
         assert cells(two.adjudicate(two.disagreements), "propbank") == ["ARG0", "ARG1", "ARG2", "ARG0", "ARG1"]

@@ -1,0 +1,190 @@
+"""Excel workbooks, read and written."""
+
+import io
+import math
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from rolealign.cells import MISSING_MARKS, is_misleading, protect
+from rolealign.errors import RoleAlignError
+from rolealign.formats.files import BROKEN_ARCHIVE, WORKBOOKS, File, LimitError
+from rolealign.formats.records import Records, quoted
+from rolealign.graph import tables
+from rolealign.graph.tables import Cell, Ids
+
+MAX_BYTES = 256 * 2**20
+#: A sheet's rows times its columns.
+MAX_CELLS = 20_000_000
+#: Excel's own limits.
+_MAX_ROWS, _MAX_CHARACTERS = 1_048_575, 32_767
+_AS_CSV = "use .csv"
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+[0-9]+:[A-Z]+[0-9]+)"')
+_UNCOMPUTED = re.compile(rb'<c r="([A-Z]+[0-9]+)"(?![^>]*t="str")[^>]*><f\b[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
+#: What a workbook's XML writes as `_x000D_`, and the start of text that looks like such an escape.
+_UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_ESCAPE = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")
+
+
+@dataclass
+class Worksheet(File):
+    """One sheet. Its `data` has a line for each row, with tabs, by which it is recognised like a text file.
+
+    Attributes:
+        rows: Each cell as a CSV file would have it.
+        numbers: For each column in which the workbook has a number, the last row with one.
+        uncomputed: The row and the name of each cell with a formula whose result was not saved.
+    """
+
+    rows: list[list[str]] = field(default_factory=list)
+    numbers: dict[int, int] = field(default_factory=dict)
+    uncomputed: list[tuple[int, str]] = field(default_factory=list)
+
+    def columns_below(self, line: int, records: Records) -> tuple[list[pa.ChunkedArray], Ids]:
+        """The columns of the rows below a line, and each row's line."""
+        for row, name in self.uncomputed:
+            message = f"the cell {name} was left out: it is a formula without a result; open the workbook and save it"
+            records.report("bad-record", self.name, row, message)
+        columns = zip_longest(*self.rows[line - 1 :], fillvalue="")
+        return [pa.chunked_array([cells[1:]], pa.string()) for cells in columns], np.arange(line, len(self.rows)) + 1
+
+    def release(self) -> None:
+        super().release()
+        self.rows = []
+
+
+def is_workbook(file: File) -> bool:
+    name = file.name.rpartition("/")[2].lower()
+    return name.endswith(WORKBOOKS) and file.data.startswith(b"PK") and (file.named or not name.startswith("~$"))
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, str):
+        value = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), value) if "_x" in value else value
+        marked = value.startswith("'") or (value in MISSING_MARKS and cell.style_array.quotePrefix)
+        return protect(value) if marked else value
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return tables.text(value) or ""
+
+
+def _worksheet(sheet: Any, name: str) -> Worksheet:
+    from openpyxl.utils.cell import coordinate_to_tuple
+
+    rows: list[list[str]] = []
+    numbers, width = {}, 0
+    sheet.reset_dimensions()  # other programs state them wrongly
+    for line, cells in enumerate(sheet.iter_rows(), 1):
+        filled = [(place, cell) for place, cell in enumerate(cells) if cell.value is not None]
+        rows.append([""] * (filled[-1][0] + 1 if filled else 0))
+        for place, cell in filled:
+            rows[-1][place] = _text(cell)
+            if cell.data_type == "n":
+                numbers[place] = line
+        width = max(width, len(rows[-1]))
+        if (filled and width * line > MAX_CELLS) or line > _MAX_ROWS + 1:
+            raise LimitError(f"has more than {MAX_CELLS:,} cells, the limit for a sheet; {_AS_CSV}", file=name)
+    while rows and not rows[-1]:
+        rows.pop()
+
+    with sheet._get_source() as source:  # a sheet that is read row by row tells of neither of these
+        xml = source.read()
+    for merged in _MERGED.findall(xml):
+        (top, left), (bottom, _) = map(coordinate_to_tuple, merged.decode().split(":"))
+        if top <= len(rows) and left <= len(rows[top - 1]):
+            for row in filter(None, rows[top:bottom]):  # a cell that spans several rows holds for each
+                row += [""] * (left - len(row))
+                row[left - 1] = rows[top - 1][left - 1]
+    uncomputed = [(coordinate_to_tuple(cell)[0], cell) for cell in map(bytes.decode, _UNCOMPUTED.findall(xml))]
+    blanked = dict.fromkeys(map(ord, "\0\t\r\n"), " ")
+    text = "\n".join("\t".join(cell.translate(blanked) for cell in row) for row in rows)
+    return Worksheet(name, text.encode(), False, rows=rows, numbers=numbers, uncomputed=uncomputed)
+
+
+def worksheets(file: File, records: Records) -> list[File]:
+    """The sheets that have content. A single one goes by the workbook's name, and several by `book.xlsx/Sheet1`."""
+    from openpyxl import load_workbook
+
+    found: list[File] = []
+    try:
+        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                message = f"unpacks to more than {MAX_BYTES >> 20} MiB, the limit for a workbook; {_AS_CSV}"
+                raise LimitError(message, file=file.name)
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # of styles and other things unread
+            for sheet in load_workbook(io.BytesIO(file.data), read_only=True, data_only=True).worksheets:
+                name = f"{file.name}/{sheet.title}"
+                if sheet.sheet_state != "visible":
+                    records.report("file-skipped", name, None, "is a hidden sheet; unhide it to have it read")
+                elif (own := _worksheet(sheet, name)).rows:
+                    found.append(own)
+    except (*BROKEN_ARCHIVE, LookupError, TypeError, AttributeError, SyntaxError) as error:
+        return [File(file.name, b"", file.named, f"is a damaged workbook ({error}); save it again")]
+    if len(found) == 1:
+        found[0].name, found[0].named = file.name, file.named
+    return found or [File(file.name, b"", file.named)]
+
+
+def _check_size(frame: pd.DataFrame, texts: list[str]) -> None:
+    """Refuse at once what Excel could not open, or what is past our own limits for reading."""
+    size = 40 * len(frame) + 50 * int(frame.notna().sum().sum())
+    for name in texts:
+        labels = tables.as_labels(frame[name])
+        for cell in labels.categories[labels.categories.str.len() > _MAX_CHARACTERS][:1]:
+            raise RoleAlignError(f"{name} has {quoted(cell)}, which is too long for a cell of a workbook; {_AS_CSV}")
+        sizes = np.array([*(len(cell.encode()) + 10 for cell in labels.categories), 0])
+        size += int(sizes[labels.codes].sum())
+    if len(frame) > _MAX_ROWS or size > MAX_BYTES or (len(frame) + 1) * len(frame.columns) > MAX_CELLS:
+        raise RoleAlignError(
+            f"{len(frame):,} rows like these are past the limit for a workbook; select fewer, or {_AS_CSV}"
+        )
+
+
+def write(frame: pd.DataFrame, path: Path) -> None:
+    """One sheet. A column of text is formatted as text, so what is typed into it later stays text too."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
+
+    texts = [name for name in frame.columns if tables.is_label(frame[name]) or frame[name].dtype == "string"]
+    _check_size(frame, texts)
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("rolealign")
+    sheet.freeze_panes = "A2"
+    for number, name in enumerate(frame.columns, 1):
+        column = sheet.column_dimensions[get_column_letter(number)]
+        longest = max(map(len, [name, *(tables.distinct(frame[name].iloc[:1000]) if name in texts else ())]))
+        column.width, column.number_format = min(longest + 2, 60), "@" if name in texts else "General"
+    for number in range(len(frame.columns) + 1, len(frame.columns) + 11):  # for the user's own columns
+        sheet.column_dimensions[get_column_letter(number)].number_format = "@"
+
+    def stored(value: Cell) -> Cell:
+        if not isinstance(value, str | float):
+            return value
+        cell = WriteOnlyCell(sheet)
+        if isinstance(value, float):  # openpyxl would round it to 16 digits
+            cell.value, cell.data_type = repr(value), "n" if math.isfinite(value) else "s"
+        else:
+            cell.value = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+            cell.data_type, cell.number_format = "s", "@"
+            if is_misleading(value):
+                cell.quotePrefix = True
+        return cell
+
+    rows: Iterator[tuple[Cell, ...]] = zip(
+        *([name, *tables.values(frame[name])] for name in frame.columns), strict=True
+    )
+    for row in rows:
+        sheet.append([*map(stored, row)])
+    book.save(path)
