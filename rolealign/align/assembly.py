@@ -18,8 +18,13 @@ from rolealign.graph.tables import Ids
 
 def _ordered(kept: Ids, parents: Ids, *keys: Ids) -> Ids:
     """The rows `kept`, by their parent and then by `keys`, in which -1 comes last."""
-    ranks = [np.where(own < 0, 2**31, own) for key in reversed(keys) if (own := key[kept]).max(initial=-1) >= 0]
-    return kept[np.lexsort([*ranks, parents[kept]])]
+    combined = parents[kept]
+    for key in keys:
+        if (last := (values := key[kept]).max(initial=-1) + 1) > 0:
+            if combined.max() >= 2**62 // (last + 1):  # their ranks keep the order, and cannot overflow
+                combined = np.unique(combined, return_inverse=True)[1]
+            combined = combined * (last + 1) + np.where(values < 0, last, values)
+    return kept[np.argsort(combined, kind="stable")]  # quick where the rows are nearly in order, as most files' are
 
 
 def _own(table: pd.DataFrame, rows: Ids, shown: Ids, blank: Sequence[str] = ()) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """Filling in each argument's span, text, head, function and marker from its sentence, where the file has none."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -71,9 +72,13 @@ class _Resolver:
         frames = {**self.frames, "arguments": tables.with_columns(self.frames["arguments"], self._marks)}
         return list(batches.columns(self._sentences, frames, chosen, find, f"Finding {what}"))
 
+    @cached_property
+    def _word_counts(self) -> Ids:
+        return tables.ids(self._sentences["words"].str.count("\t") + 1)
+
     def _lengths(self, chosen: Mask) -> Ids:
         """The number of words in the sentence of each proposition that is `chosen`."""
-        lengths = tables.ids(self._sentences["words"].str.count("\t") + 1).copy()
+        lengths = self._word_counts.copy()
         wordless = np.unique(self.sentence_of[chosen & ~self.has("words")])
         lengths[wordless] = [
             len(Dependencies(row.get("conllu", "")).tokens or trees.tags(row.get("tree", "")))

@@ -15,6 +15,7 @@ from rolealign.graph import schema, tables
 from rolealign.graph.tables import Cell, Column, Row
 
 Frames = tuple[pd.DataFrame, pd.DataFrame]
+_NAMING = ["document", "sentence", "treebank", "path"]
 
 
 def retokenise(
@@ -48,7 +49,7 @@ def _by_name(propositions: pd.DataFrame, merger: Merger) -> tuple[tables.Ids, pd
 
     Among several rows for one sentence, pointers go to a tree of their own treebank.
     """
-    keys = propositions.reindex(columns=["document", "sentence", "treebank"])
+    keys = propositions[["document", "sentence", "treebank"]].copy()
     keys["alone"] = np.where(keys["document"].isna() | keys["sentence"].isna(), np.arange(len(keys)), -1)
     group, first = tables.groups(keys, list(keys.columns))
     known: dict[tuple[Cell, ...], int] = {}
@@ -61,16 +62,15 @@ def _by_name(propositions: pd.DataFrame, merger: Merger) -> tuple[tables.Ids, pd
         if "tree" in sentence:
             known.setdefault((*place, sentence.get("treebank")), merger.into[row])
         known.setdefault(place, merger.into[row])
-    found = []
-    new: list[int] = []
-    columns = (tables.values(keys[name].iloc[first]) for name in keys.columns)
-    for row, document, number, treebank, alone in zip(first, *columns, strict=True):
-        place = (document, number) if alone < 0 else (alone,)
-        if place not in known:
-            known[place] = len(merger.sentences) + len(new)
-            new.append(row)
-        found.append(known.get((*place, treebank), known[place]))
-    return np.array(found, dtype=np.int64)[group], propositions.iloc[new][["document", "sentence", "path"]]
+    names = keys.iloc[first]
+    place_of, leading = tables.groups(names, ["document", "sentence", "alone"])
+    found = np.full(len(first), -1)
+    rows = np.flatnonzero(names["document"].isin({each[0] for each in known}) & (names["alone"] < 0))
+    named = zip(*(tables.values(names[name].iloc[rows]) for name in ("document", "sentence", "treebank")), strict=True)
+    found[rows] = [known.get(key, known.get(key[:2], -1)) for key in named]
+    new = np.flatnonzero(found[leading] < 0)
+    found = np.where(found < 0, len(merger.sentences) + tables.renumbering(new, len(leading))[place_of], found)
+    return found[group], propositions[["document", "sentence", "path"]].iloc[first[leading[new]]]
 
 
 def report_missing_trees(sentences: pd.DataFrame, propositions: pd.DataFrame, records: Records) -> None:
@@ -184,7 +184,7 @@ def place(records: Records) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
 
     sentence_id = np.array([*merger.into, -1], dtype=np.int64)[tables.ids(propositions["sentence_id"])]
     unplaced = np.flatnonzero(sentence_id < 0)
-    sentence_id[unplaced], new = _by_name(propositions.iloc[unplaced], merger)
+    sentence_id[unplaced], new = _by_name(propositions[_NAMING].iloc[unplaced], merger)
     table, numbers = _kept(table, new, merger, sentence_id)
     sentence_id = numbers[sentence_id]
     table = described(table, genres, _languages(records, sentence_id, len(table)))

@@ -15,7 +15,6 @@ from rolealign.align import constituents, grammatical_functions
 from rolealign.align.batches import Batch, Found
 from rolealign.align.traces import TracedForest
 from rolealign.graph import schema, spans, tables
-from rolealign.graph.forest import ranges
 from rolealign.graph.tables import Column, Ids, Mask
 
 #: A column, in either table, for what is wrong with a row's pointer.
@@ -52,7 +51,7 @@ def _pieces(forest: TracedForest, pointers: Column, tree: Ids) -> _Pieces:
         for pointer in distinct.categories.tolist()
     ]
     lengths, codes = np.array([*map(len, parsed), 0]), np.where(tree < 0, -1, distinct.codes)
-    places, owner = ranges((np.cumsum(lengths) - lengths)[codes], np.cumsum(lengths)[codes])
+    places, owner = tables.ranges((np.cumsum(lengths) - lengths)[codes], np.cumsum(lengths)[codes])
     link, terminal, height = np.array([each for own in parsed for each in own], np.int64).reshape(-1, 3)[places].T
     is_new = (np.diff(owner, prepend=-1) != 0) | (np.diff(link, prepend=-1) != 0)
     return _Pieces(forest.node(tree[owner], terminal, height), owner, np.cumsum(is_new))

@@ -1,16 +1,16 @@
 """What PropBank, NomBank and SemLink files share: a few fields, then `pointer-label` items, a proposition a line.
 
-The text is split by Arrow, and each distinct field is parsed once, which is what makes it fast.
+Each distinct field is parsed once, which is what makes it fast.
 """
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import groupby, islice
+from operator import add, itemgetter
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from rolealign import labels
@@ -19,10 +19,11 @@ from rolealign.formats.codec import Reader
 from rolealign.formats.files import File
 from rolealign.formats.paths import ONTONOTES, PENN, document_name, is_wsj, treebank_of
 from rolealign.formats.records import Records, quoted
+from rolealign.formats.spaced_lines import SpacedLines, chunks
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
-from rolealign.graph.tables import Column
+from rolealign.graph.tables import Column, Ids, Mask
 
 Fields = tables.Row
 Parser = Callable[[str], Fields | None]
@@ -30,7 +31,8 @@ POINTER = r"\d{1,5}:\d{1,3}(?:[*,;]\d{1,5}:\d{1,3})*"
 _ITEM = re.compile(rf"({POINTER})-(.+)")
 _START = re.compile(r"\S+\s+\d+\s+\d+\s+")
 _TERMINAL = re.compile(r"(\d+):")
-_CHUNK = 150_000
+#: What an item may say of its proposition.
+_OF_PROPOSITION = {"inflection", "voice"}
 _POS = {"v": "verb", "n": "noun", "j": "adjective"}
 #: Items that are kept for writing, and are no arguments: a support verb, or a predicate with a tag such as `rel-H1`.
 _KEPT = re.compile(r"(sup|support)(-.+)?|rel-.+", re.IGNORECASE)
@@ -118,84 +120,123 @@ def first_terminal(pointer: str) -> int:
     return int(first) if rest.isdecimal() else min(map(int, _TERMINAL.findall(pointer)))
 
 
-def _item(text: str, layout: Layout) -> Fields | None:
-    if not text.strip("-"):
-        return {"kind": "filler"}
-    if not (match := _ITEM.fullmatch(text)):
-        return None if (fields := layout.among_items(text)) is None else {"kind": "field", **fields}
-    pointer, name = match.groups()
+def _label(name: str, layout: Layout) -> Fields | None:
+    """What follows the pointer of an item."""
     if name.lower() == "rel":
-        return {"kind": "rel", "pointer": pointer}
+        return {"kind": "rel"}
     if name.upper().startswith("LINK-"):
-        return {"kind": "link", "pointer": f"{pointer}-{name.upper()}"}
+        return {"kind": "link", "ending": f"-{name.upper()}"}
     if _KEPT.fullmatch(name):
-        return {"kind": "link", "pointer": text}
-    position = first_terminal(pointer)
-    return (fields := layout.label(name)) and {"kind": "argument", "pointer": pointer, "position": position, **fields}
+        return {"kind": "link", "ending": f"-{name}"}
+    return (fields := layout.label(name)) and {"kind": "argument", **fields}
 
 
-def _parse(cells: pa.Array, parser: Parser) -> pd.DataFrame:
-    """A row of columns for each cell, with `ok` false where the parser refused it."""
-    encoded = cells.dictionary_encode()
-    parsed = [parser(text) for text in encoded.dictionary.to_pylist()]
-    columns: Fields = {"ok": np.array([fields is not None for fields in parsed], dtype=bool)}
-    for name in dict.fromkeys(name for fields in parsed if fields for name in fields):
-        column = [fields and fields.get(name) for fields in parsed]
-        numeric = name in ("sentence", "predicate", "position")
-        columns[name] = tables.typed(column, schema.INDEX if numeric else schema.LABEL)
-    return pd.DataFrame(columns).take(encoded.indices.to_numpy()).reset_index(drop=True)
+def _parsed(rows: Sequence[Fields | None]) -> tuple[Mask, dict[str, Column]]:
+    """Which of a parser's results are no refusal, and the results as columns."""
+    columns = {}
+    for name in dict.fromkeys(name for fields in rows if fields for name in fields):
+        dtype = schema.INDEX if name in ("sentence", "predicate") else schema.LABEL
+        columns[name] = tables.typed([fields.get(name) if fields else None for fields in rows], dtype)
+    return np.array([fields is not None for fields in rows], dtype=bool), columns
 
 
-def _joined(items: pd.DataFrame, kind: str, separator: str, count: int) -> pd.Categorical:
-    """For each of `count` lines, the pointers of its items of one kind."""
-    chosen = items[items["kind"] == kind]
-    joined: list[str | None] = [None] * count
-    for row, pointer in zip(chosen["row"].tolist(), tables.values(chosen["pointer"]), strict=True):
-        joined[row] = f"{joined[row]}{separator}{pointer}" if joined[row] else pointer
-    return tables.as_labels(joined)
+class _Items:
+    """The cells after the fields. Each distinct one is cut into pointer and label, and each label is parsed once.
+
+    Attributes:
+        row: For each cell, its place among the lines that are read.
+        label: For each cell, its place in `columns`.
+    """
+
+    def __init__(self, lines: SpacedLines, good: Ids, fields: int, layout: Layout) -> None:
+        places, self.row = tables.ranges(lines.first[good] + fields, lines.first[good] + lines.length[good])
+        self._cell, self._texts = lines.distinct(places)
+        parts = pc.extract_regex(self._texts, f"^(?P<pointer>{POINTER})-(?P<name>.+)$")
+        pointers, names = (pc.struct_field(parts, part).dictionary_encode() for part in ("pointer", "name"))
+        pointer, label = (each.indices.fill_null(-1).to_numpy() for each in (pointers, names))
+        self._pointers = tables.take(tables.as_labels(pointers.dictionary.to_pylist()), pointer)
+        parsed = [_label(name, layout) for name in names.dictionary.to_pylist()]
+        others = np.flatnonzero(label < 0)
+        label = np.where(label < 0, len(parsed) + tables.renumbering(others, len(label)), label)
+        parsed += [layout.among_items(text) if text.strip("-") else {} for text in self._texts.take(others).to_pylist()]
+        self._ok, self.columns = _parsed(parsed)
+        self._kinds = [fields.get("kind") if fields else None for fields in parsed]
+        self.label = label.astype(np.int32)[self._cell]
+
+    def damaged(self) -> Iterator[tuple[int, str]]:
+        for item in np.flatnonzero(~self._ok[self.label]).tolist():
+            yield self.row[item], self._texts[self._cell[item]].as_py()
+
+    def of_kind(self, kind: str) -> Ids:
+        return np.flatnonzero(np.array([each == kind for each in self._kinds], dtype=bool)[self.label])
+
+    def pointers(self, items: Ids) -> Column:
+        return tables.take(self._pointers, self._cell[items])
+
+    def joined(self, kind: str, separator: str, count: int) -> Column:
+        """For each of `count` lines, its items of one kind: their pointers, with the ending that a link has."""
+        items = self.of_kind(kind)
+        rows, texts = self.row[items], self.pointers(items)
+        if kind == "link" and len(items):
+            endings = tables.values(tables.take(self.columns["ending"], self.label[items]))
+            texts = tables.as_labels(list(map(add, tables.values(texts), endings)))
+        several = np.bincount(rows)[rows] > 1
+        groups = groupby(zip(rows[several].tolist(), tables.values(texts[several]), strict=True), itemgetter(0))
+        longer = {row: separator.join(text for _, text in group) for row, group in groups}
+        column = tables.take(texts, tables.renumbering(rows, count))
+        return tables.assign(column, list(longer), list(longer.values())) if longer else column
 
 
-def _read_lines(lines: pa.Array, origin: pd.DataFrame, layout: Layout, records: Records) -> None:
+def _propositions(lines: SpacedLines, parsers: Mapping[str, Parser]) -> tuple[Ids, dict[str, Column]]:
+    """The lines whose fields are all sound, and what those fields say."""
+    good = np.flatnonzero(lines.length >= len(parsers))
+    sound, fields = np.ones(len(good), dtype=bool), []
+    for number, parser in enumerate(parsers.values()):
+        codes, texts = lines.distinct(lines.first[good] + number)
+        ok, parsed = _parsed(list(map(parser, texts.to_pylist())))
+        sound &= ok[codes]
+        fields.append((codes, parsed))
+    columns: dict[str, Column] = {}
+    for codes, parsed in fields:
+        for name, values in parsed.items():
+            given = tables.take(values, codes[sound])
+            columns[name] = tables.filled(columns[name], given) if name in columns else given
+    return good[sound], columns
+
+
+def _read_lines(lines: SpacedLines, layout: Layout, records: Records) -> None:
+    def report(code: str, line: int, text: str, reason: str) -> None:
+        file, number = lines.origin["file"].iat[line], int(lines.origin["line"].iat[line])
+        records.report(code, file, number, f"{quoted(text)} was left out: {reason}")
+
     parsers = {"file": _path, "sentence": _number("sentence"), "token": _number("predicate"), **layout.fields}
-    for pattern, replacement in layout.mend:
-        lines = pc.replace_substring_regex(lines, pattern, replacement)
-    split = pc.ascii_split_whitespace(lines)
-    cells, offsets = split.flatten(), split.offsets.to_numpy()
-    good = np.flatnonzero(np.diff(offsets) >= len(parsers))
-    fields = [_parse(cells.take(offsets[good] + column), parser) for column, parser in enumerate(parsers.values())]
-    ok = np.logical_and.reduce([field.pop("ok") for field in fields])
-    good = good[ok]
-    row_of = tables.renumbering(good, len(lines))
-    for bad in np.flatnonzero(row_of < 0).tolist():
-        message = f"{quoted(lines[bad].as_py())} was left out: expected {', '.join(parsers)}, then the arguments"
-        records.report("bad-record", origin["file"].iat[bad], int(origin["line"].iat[bad]), message)
+    good, columns = _propositions(lines, parsers)
+    for line in np.flatnonzero(tables.renumbering(good, len(lines.first)) < 0).tolist():
+        report("bad-record", line, lines.text(line), f"expected {', '.join(parsers)}, then the arguments")
     if not len(good):
         return
-    origin = origin.iloc[good].reset_index(drop=True)
-    columns: dict[str, Column] = {}
-    for name, given in ((name, field[name].array[ok]) for field in fields for name in field.columns):
-        columns[name] = tables.filled(columns[name], given) if name in columns else given
-    propositions = layout.complete(tables.with_columns(origin, columns))
+    propositions = layout.complete(tables.with_columns(lines.origin.iloc[good].reset_index(drop=True), columns))
+    items = _Items(lines, good, len(parsers), layout)
+    for row, text in items.damaged():
+        report("bad-label", good[row], text, f"an argument looks like {layout.looks_like}")
+    columns = {"predicate_pointer": items.joined("rel", ",", len(good)), "links": items.joined("link", " ", len(good))}
+    for name in items.columns.keys() & _OF_PROPOSITION:
+        stating = np.flatnonzero(~tables.missing(items.columns[name])[items.label])
+        values = tables.take(items.columns[name], items.label[stating])
+        columns[name] = tables.take(values, tables.renumbering(items.row[stating], len(good)))
+    first = records.propositions.extend(tables.with_columns(propositions, columns))
 
-    line_of = pc.list_parent_indices(split).to_numpy()
-    chosen = np.flatnonzero((np.arange(len(cells)) - offsets[line_of] >= len(parsers)) & (row_of[line_of] >= 0))
-    items = _parse(cells.take(chosen), lambda text: _item(text, layout))
-    items = items.assign(row=row_of[line_of[chosen]], **{n: None for n in ("kind", "pointer") if n not in items})
-    for bad in np.flatnonzero(~items.pop("ok")).tolist():
-        message = f"{quoted(cells[chosen[bad]].as_py())} was left out: an argument looks like {layout.looks_like}"
-        row = items["row"].iat[bad]
-        records.report("bad-label", origin["file"].iat[row], int(origin["line"].iat[row]), message)
-    propositions["predicate_pointer"] = _joined(items, "rel", ",", len(good))
-    propositions["links"] = _joined(items, "link", " ", len(good))
-    for name in {"inflection", "voice"}.intersection(items.columns):
-        stated = items[["row"]].assign(value=items.pop(name)).dropna()
-        blank = tables.label(None, len(good))
-        propositions[name] = tables.assign(blank, stated["row"].to_numpy(), stated["value"].array)
-    first = records.propositions.extend(propositions)
-    arguments = items[items["kind"] == "argument"]
-    rows = arguments["row"].to_numpy()
-    inherited = {name: propositions[name].array.take(rows) for name in ("treebank", *origin.columns)}
-    records.arguments.extend(arguments.drop(columns=["kind", "row"]).assign(proposition=first + rows, **inherited))
+    chosen = items.of_kind("argument")
+    rows, label, pointers = items.row[chosen], items.label[chosen], items.pointers(chosen)
+    arguments = {
+        "proposition": first + rows,
+        "pointer": pointers,
+        "position": tables.map_values(pointers, first_terminal, schema.INDEX),
+        **{name: propositions[name].array.take(rows) for name in ("treebank", "file", "line")},
+    }
+    for name in items.columns.keys() - {"kind", "ending", *_OF_PROPOSITION}:
+        arguments[name] = tables.take(items.columns[name], label)
+    records.arguments.extend(pd.DataFrame(arguments, copy=False))
 
 
 def _language(file: File) -> str | None:
@@ -207,16 +248,10 @@ def reader(layout: Layout, turn: int, pattern: str) -> Reader:
     start = re.compile(_START.pattern + pattern, re.IGNORECASE)
 
     def read_together(files: Sequence[File], records: Records) -> None:
-        split = pc.split_pattern(pa.array([file.checked_text() for file in files], pa.large_string()), "\n")
-        lines = pc.ascii_trim_whitespace(split.flatten())
-        owner = pc.list_parent_indices(split).to_numpy()
-        numbers = np.arange(len(lines)) - split.offsets.to_numpy()[owner] + 1
-        names = tables.as_labels([file.name for file in files])
-        filled = np.flatnonzero(pc.binary_length(lines).to_numpy())
-        for begin in range(0, len(filled), _CHUNK):
-            rows = filled[begin : begin + _CHUNK]
-            origin = pd.DataFrame({"file": names.take(owner[rows]), "line": numbers[rows]})
-            _read_lines(lines.take(rows), origin, layout, records)
+        for passages in chunks(files):
+            for pattern, replacement in layout.mend:
+                passages = [each._replace(text=re.sub(pattern, replacement, each.text)) for each in passages]
+            _read_lines(SpacedLines(passages), layout, records)
 
     def read(files: Sequence[File], records: Records) -> None:
         languages = [_language(file) or layout.layer.language for file in files]

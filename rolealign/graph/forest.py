@@ -18,13 +18,6 @@ _NAME = r"[^\s\pZ\v\x1c-\x1f\x85()]*"
 _PIECE = rf"^[\s\pZ]*(?P<label>{_NAME})[\s\pZ]*(?P<form>{_NAME})"
 
 
-def ranges(starts: Ids, ends: Ids) -> tuple[Ids, Ids]:
-    """The numbers of each range, one range after another, and for each number the place of its range."""
-    lengths = ends - starts
-    owner = np.repeat(np.arange(len(starts)), lengths)
-    return np.arange(len(owner)) + (ends - np.cumsum(lengths))[owner], owner
-
-
 class Forest:
     """Nodes are numbered in the order of the brackets, and words, which traces are not, through all the trees.
 
@@ -123,7 +116,7 @@ class Forest:
     def children(self, nodes: Ids) -> tuple[Ids, Ids]:
         """The children of all `nodes`, and for each the place of its parent in `nodes`."""
         every, first, after = self._by_parent
-        places, owner = ranges(first[nodes], after[nodes])
+        places, owner = tables.ranges(first[nodes], after[nodes])
         return every[places], owner
 
     def next_sister(self, nodes: Ids, chosen: Mask) -> Ids:

@@ -34,7 +34,9 @@ _RANKS = {source.value: source.rank for source in Source}
 
 def source_ranks(sources: Column) -> Ids:
     """Each source's place in the order of `Source`. A label with no stated source is annotated."""
-    return np.maximum(tables.ids(tables.map_values(sources, _RANKS.get, schema.INDEX)), 0)
+    stated = tables.as_labels(sources)
+    ranks: Ids = np.array([*(_RANKS.get(name, 0) for name in stated.categories.tolist()), 0])[stated.codes]
+    return ranks
 
 
 class Statements:
@@ -86,13 +88,16 @@ class Statements:
             stated = tables.filled(stated, self.values(VERBNET.source_column))
         return source_ranks(stated)
 
+    @cached_property
+    def _one_for_each_row(self) -> bool:
+        """So it is in a corpus of one layer, where there is nothing to choose among."""
+        return np.array_equal(self.row, np.arange(self._count))
+
     def _first(self, usable: Mask, lateness: Ids | None = None) -> Ids:
         """For each row, the earliest usable statement among those with the least `lateness`, or -1."""
+        if self._one_for_each_row:
+            return self.row if usable.all() else np.where(usable, self.row, -1)
         found, total = np.flatnonzero(usable), max(len(self.row), 1)
-        if len(self.layers) == 1:
-            best = np.full(self._count, -1)
-            best[self.row[found[::-1]]] = found[::-1]
-            return best
         none = np.iinfo(np.int64).max
         best = np.full(self._count, none)
         np.minimum.at(best, self.row[found], found if lateness is None else lateness[found] * total + found)
@@ -127,6 +132,8 @@ class Statements:
 
     def agree(self, column: str, statements: Ids) -> Mask:
         """Whether each statement has the same label as the one chosen for its row, or one of the two has none."""
+        if self._one_for_each_row:
+            return np.ones(self._count, dtype=bool)
         own = tables.ids(self.values(column))
         chosen = np.append(own, -1)[statements][self.row]
         return np.asarray((own == chosen) | (own < 0) | (chosen < 0))
@@ -219,7 +226,8 @@ class Statements:
         return self._winners[column]
 
     def shown(self, column: str) -> Column:
-        return tables.take(self.values(column), self.winners(column))
+        values, winners = self.values(column), self.winners(column)
+        return values if winners is self.row else tables.take(values, winners)
 
     def origins(self, column: str) -> pd.DataFrame:
         """The file and the line of the value that each row shows in `column`."""

@@ -107,9 +107,14 @@ def label(value: str | None, length: int) -> pd.Categorical:
     return _from_codes(np.full(length, -(value is None), dtype=np.int8), _dtype(() if value is None else (value,)))
 
 
+@lru_cache(maxsize=16)
+def _one_blank(dtype: object) -> Column:
+    return _typed_array([None], dtype)
+
+
 def blank(length: int, dtype: object = LABEL) -> Column:
     """A column of missing values."""
-    return label(None, length) if dtype == LABEL else take(_typed_array([None], dtype), np.zeros(length, dtype=np.int8))
+    return label(None, length) if dtype == LABEL else _one_blank(dtype).repeat(length)
 
 
 def take(column: C, rows: npt.NDArray[np.integer]) -> C:
@@ -279,3 +284,10 @@ def renumbering(kept: Ids, length: int) -> Ids:
     new = np.full(length, -1, dtype=np.int64)
     new[kept] = np.arange(len(kept))
     return new
+
+
+def ranges(starts: Ids, ends: Ids) -> tuple[Ids, Ids]:
+    """The numbers of each range, one range after another, and for each number the place of its range."""
+    lengths = ends - starts
+    owner = np.repeat(np.arange(len(starts)), lengths)
+    return np.arange(len(owner)) + (ends - np.cumsum(lengths))[owner], owner
