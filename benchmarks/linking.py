@@ -24,8 +24,10 @@ from rolealign.linking import metrics
 from rolealign.linking.folds import deal
 from rolealign.linking.learners import ALPHAS
 from rolealign.linking.positions import PositionedArguments, rating_columns
+from rolealign.linking.sprolim.adagrad import adagrad
+from rolealign.linking.sprolim.local_search import height, search
 from rolealign.linking.sprolim.observations import Observations
-from rolealign.linking.sprolim.restarts import SOLVERS, merge_equal
+from rolealign.linking.sprolim.restarts import merge_equal
 
 
 def cross_validation(corpus: Corpus) -> bool:
@@ -42,8 +44,8 @@ def cross_validation(corpus: Corpus) -> bool:
         train = np.flatnonzero(outer != fold)
         inner = PredefinedSplit(deal(y[train], train, 10, np.random.default_rng(0)))
         grid = {"C": [1 / alpha for alpha in ALPHAS]}
-        search = GridSearchCV(LogisticRegression(max_iter=1000), grid, scoring="f1_macro", cv=inner)
-        predicted = search.fit(x[train], y[train]).predict(x[outer == fold])
+        tuned = GridSearchCV(LogisticRegression(max_iter=1000), grid, scoring="f1_macro", cv=inner)
+        predicted = tuned.fit(x[train], y[train]).predict(x[outer == fold])
         scores.append(f1_score(y[outer == fold], predicted, labels=[1, 0], average=None))
     theirs = process_time() - start
     gap = np.abs(np.mean(scores, axis=0) - result.scores["f1"]).max()
@@ -79,7 +81,7 @@ def paired_test(corpus: Corpus, resamples: int = 9999) -> bool:
     test = first.compare(second, resamples=resamples)
     ours = process_time() - start
 
-    counts = np.concatenate([e._confusion(e.predictions, e.predictions["proposition"]) for e in (first, second)])
+    counts = np.concatenate(first._confusions("clause", second, first._codes, second._codes).swapaxes(0, 1))
     clauses = np.split(np.arange(len(counts)), 2)
 
     def difference(a, b, axis):
@@ -94,7 +96,7 @@ def paired_test(corpus: Corpus, resamples: int = 9999) -> bool:
     print(f"Paired test: {ours:.3f} s, scipy {theirs:.2f} s; p = {test.p_value:.4f} and {p_value:.4f}")
     print(f"  {theirs / ours:.0f} times as fast (target 5); the interval differs by {gap:.4f} (target 0.002)")
 
-    true, predicted = (first._codes(first.predictions[column]) for column in ("true", "predicted"))
+    true, predicted = first._codes[:, :2].T
     each = seconds(lambda: f1_score(true, predicted, average="macro"), 100)
     stack = np.tile(counts[clauses[0]].sum(axis=0), (resamples, 1, 1))
     stacked = seconds(lambda: metrics.macro_f1(stack), 20)
@@ -110,19 +112,21 @@ def solvers(corpus: Corpus, seeds: int = 5) -> bool:
     model = linking.Sprolim()
     counts = merge_equal(Observations.of(PositionedArguments.of(corpus), model.types).counts())[0]
 
-    def trace(solver: str, seed: int, restarts: int):
-        start = process_time()
-        for restart in range(restarts):
-            rng = np.random.default_rng([seed, model.n_roles, restart])
-            for fit in SOLVERS[solver](counts, model.n_roles, rng, max_iter=model.max_iter, tol=model.tol):
-                yield process_time() - start, fit.log_likelihood
+    def trace(solver: str, seed: int):
+        start, rng = process_time(), np.random.default_rng([seed, model.n_roles, 0])
+        limits = {"max_iter": model.max_iter, "tol": model.tol}
+        fits = adagrad(counts, model.n_roles, rng, **limits)
+        if solver == "em":
+            fits = (max(each, key=height) for each in search(counts, model.n_roles, model.n_init, rng, **limits))
+        for fit in fits:
+            yield process_time() - start, fit.log_likelihood
 
     ratios = []
     for seed in range(seeds):
-        steps = list(trace("adagrad", seed, 1))
+        steps = list(trace("adagrad", seed))
         final = steps[-1][1]
         theirs = next(time for time, score in steps if score >= final - 1)
-        ours = next((time for time, score in trace("em", seed, model.n_init) if score >= final), np.inf)
+        ours = next((time for time, score in trace("em", seed) if score >= final), np.inf)
         ratios.append(theirs / ours)
         print(f"Seed {seed}: AdaGrad ends at {final:,.0f} in {theirs:.2f} s; EM passes that in {ours:.2f} s")
     print(f"  median {np.median(ratios):.1f} times sooner (target 10); from {min(ratios):.1f} to {max(ratios):.1f}")

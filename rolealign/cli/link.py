@@ -1,5 +1,6 @@
 """`rolealign link`."""
 
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +25,20 @@ from rolealign.cli.pages import Export, ExportFormats, ExportOnly, LabelPrefix
 from rolealign.errors import RoleAlignError
 
 
+def _theories(options: list[str]) -> dict[str, list[str]]:
+    """`mine=verbnet,salience` is a theory called mine. Without a name it is called by its columns."""
+    found: dict[str, list[str]] = {}
+    for option in options:
+        name, _, listed = option.rpartition("=")
+        columns = pages.names(listed) or []
+        if not all(columns):
+            raise RoleAlignError(f"cannot read --theory {option!r}; list columns, like mine=verbnet,salience")
+        if (name := name.strip() or " + ".join(columns)) in found:
+            raise RoleAlignError(f"two theories are called {name!r}; give each its own name")
+        found[name] = columns
+    return found
+
+
 def link(
     sources: Sources = None,
     output: Annotated[
@@ -37,6 +52,16 @@ def link(
     schemes: Annotated[
         str | None, typer.Option(metavar="LIST", help="The role schemes to test; by default all but framenet.")
     ] = None,
+    theory: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[NAME=]LIST", help="Columns to test as one theory: mine=verbnet,salience. Repeatable."),
+    ] = None,
+    diagnose: Annotated[
+        bool, typer.Option("--diagnose", help="Give the ratings an ablation and a learning curve too.")
+    ] = False,
+    predicted: Annotated[
+        bool, typer.Option("--predicted", help="Also use predicted ratings, though position went into them.")
+    ] = False,
     folds: Annotated[int, typer.Option(metavar="N", help="Folds of the outer and the inner loop.")] = 10,
     group: Annotated[str | None, typer.Option(metavar="UNIT", help="Keep each clause or verb in one fold.")] = None,
     roles: Annotated[
@@ -45,6 +70,12 @@ def link(
     types: Annotated[str, typer.Option(metavar="KIND", help="Argument types by roleset or by lemma.")] = "roleset",
     solver: Annotated[str, typer.Option(metavar="NAME", help="em, or the paper's much slower adagrad.")] = "em",
     restarts: Annotated[int, typer.Option(metavar="N", help="Random starts for each number of roles.")] = 10,
+    repeats: Annotated[
+        int, typer.Option(metavar="N", help="Seeds, and halves of the verbs, with which to look for the roles again.")
+    ] = 5,
+    other: Annotated[
+        list[str] | None, typer.Option(metavar="SOURCE", help="A second rated corpus to look for the roles in, as ewt.")
+    ] = None,
     save_model: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also save the chosen model, as JSON.")
     ] = None,
@@ -70,15 +101,23 @@ def link(
     destination = pages.Destination(output, export, export_formats, json, export_only, label_prefix)
     if output is not None and save_model is not None and output.resolve() == save_model.resolve():
         raise RoleAlignError("--output and --save-model need different files")
-    for name, value, least in (("--folds", folds, 2), ("--restarts", restarts, 1), ("--seed", seed, 0)):
+    counts = {"--folds": (folds, 2), "--restarts": (restarts, 1), "--repeats": (repeats, 2), "--seed": (seed, 0)}
+    for name, (value, least) in counts.items():
         whole(name, value, least)
-    of_files = stated(encoding, column_types, lexicon_version)
+    theories, of_files = _theories(theory or []), stated(encoding, column_types, lexicon_version)
     corpus = open_corpus(sources, download=download, treebank=treebank, format=format, options=of_files, strict=strict)
-    for path in filter(None, (output, save_model)):
-        check_output(path, corpus)
+    second = open_corpus(other, download=download, strict=strict) if other else None
+    corpora = [corpus] if second is None else [corpus, second]
+    for path, each in product(filter(None, (output, save_model)), corpora):
+        check_output(path, each)
     study = linking.replicate(
         corpus,
         schemes=pages.names(schemes),
+        theories=theories,
+        diagnose=diagnose,
+        repeats=repeats,
+        other=second,
+        predicted=predicted,
         n_roles=sizes,
         sprolim=linking.Sprolim(types=types, solver=solver, n_init=restarts, random_state=seed),
         folds=folds,
@@ -87,7 +126,7 @@ def link(
         n_jobs=jobs,
         progress=True,
     )
-    destination.deliver(report.page(study), corpus)
+    destination.deliver(report.page(study), *corpora)
     if save_model is not None:
         if study.selection is None:
             raise RoleAlignError("there is no model to save, since the corpus has no proto-role ratings")

@@ -1,13 +1,18 @@
 """The argument selection principle of Dowty (1991): count entailments, all of equal weight."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 
-from rolealign.linking.arrays import Floats, Ints
-from rolealign.linking.positions import rating_columns
-from rolealign.linking.scopes import best_in_clause
+from rolealign.errors import RoleAlignError
+from rolealign.linking.arrays import Floats, Ints, Mask, Sparse
+from rolealign.linking.learners import Job, Learner
+from rolealign.linking.positions import Arguments
+from rolealign.linking.predictors import Context, Ratings
+from rolealign.linking.scopes import Items, best_in_clause
 
 #: An entailment holds if any of its properties is rated likely (4) or very likely (5).
 PROTO_AGENT = {
@@ -26,30 +31,60 @@ PROTO_PATIENT = {
 }
 
 
-def usable(properties: Sequence[str]) -> list[str]:
-    """Those of `properties` that stand for one of Dowty's entailments."""
-    known = {name for names in (*PROTO_AGENT.values(), *PROTO_PATIENT.values()) for name in names}
-    return [name for name in properties if name in known]
+#: 1 for the properties of a proto-agent, and −1 for those of a proto-patient.
+SIGNS = {name: sign for sign, side in ((1, PROTO_AGENT), (-1, PROTO_PATIENT)) for own in side.values() for name in own}
 
 
-def balance(frame: pd.DataFrame, properties: Sequence[str]) -> Floats:
-    """Each argument's proto-agent entailments less its proto-patient ones."""
-    total = np.zeros(len(frame))
-    for sign, entailments in ((1, PROTO_AGENT), (-1, PROTO_PATIENT)):
-        for names in entailments.values():
-            ratings = frame[rating_columns(name for name in names if name in properties)].to_numpy(float)
-            total += sign * (ratings >= 4).any(axis=1)
-    return total
+@dataclass(frozen=True)
+class Balance(Ratings):
+    """An argument's proto-agent entailments less its proto-patient ones."""
+
+    prefix = ""
+
+    def bound(self, context: Context) -> Self:
+        properties = tuple(name for name in super().bound(context).properties if name in SIGNS)
+        if not properties:
+            raise RoleAlignError("Dowty's rule needs ratings of his entailments, such as spr_volition")
+        return replace(self, properties=properties)
+
+    @property
+    def names(self) -> Sequence[str]:
+        return ["balance"]
+
+    def values(self, arguments: Arguments) -> Floats:
+        holds, total = super().values(arguments) >= 4, np.zeros((len(arguments.frame), 1))
+        for sign, entailments in ((1, PROTO_AGENT), (-1, PROTO_PATIENT)):
+            for names in entailments.values():
+                total += sign * holds[:, np.isin(self.properties, names)].any(axis=1, keepdims=True)
+        return total
 
 
-def probabilities(
-    net: Floats, scope: str, rows: Ints, partners: Ints, clause: Ints, classes: Sequence[str], seed: int
-) -> Floats:
-    """The rule's verdicts as probabilities: 1 or 0, and a half for a pair that it cannot tell apart."""
-    if scope != "sequence":
-        second = (net > 0) * 1.0 if scope == "local" else (np.sign(net[rows] - net[partners]) + 1) / 2
-        return np.column_stack([1 - second, second])
-    subject = best_in_clause(net, clause, seed)
-    direct = best_in_clause(np.where(subject, -np.inf, -net), clause, seed)
-    # Where the data have one kind of non-subject only, it is class 1.
-    return np.eye(len(classes))[np.where(subject, 0, np.where(direct, 1, len(classes) - 1))]
+class _Rule(NamedTuple):
+    seed: int
+    coefficients: None = None
+
+    @property
+    def chosen(self) -> dict[str, object]:
+        return {}
+
+    def probabilities(self, features: Sparse, items: Items, rows: Mask) -> Floats:
+        """The rule's verdicts as probabilities: 1 or 0, and a half for a pair that it cannot tell apart."""
+        net, *others = features.toarray().T
+        if items.scope != "sequence":
+            second = (np.sign(net - others[0]) + 1) / 2 if others else (net > 0) * 1.0
+            return np.column_stack([1 - second, second])[rows]
+        subject = best_in_clause(net, items.clause, self.seed)
+        direct = best_in_clause(np.where(subject, -np.inf, -net), items.clause, self.seed)
+        # Where the data have one kind of non-subject only, it is class 1.
+        return np.eye(len(items.classes))[np.where(subject, 0, np.where(direct, 1, len(items.classes) - 1))[rows]]
+
+
+@dataclass(frozen=True)
+class CountingRule(Learner):
+    """The highest balance is the subject's. Nothing is learnt."""
+
+    def describe(self) -> dict[str, object]:
+        return {"classifier": "Dowty's counting rule"}
+
+    def jobs(self, features: Sparse, items: Items, splits: Sequence[Ints], seed: int) -> list[Job]:
+        return [partial(list, [_Rule(seed)] * len(splits))]

@@ -1,4 +1,4 @@
-"""The held-out results of one linking theory, and the paired test between two."""
+"""The held-out results of one linking theory, and the comparison of two."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,20 +7,37 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import binom, false_discovery_control
 from sklearn.metrics import precision_recall_fscore_support
 
+from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
 from rolealign.graph.provenance import Provenance
 from rolealign.linking import metrics
 from rolealign.linking.arrays import Floats, Ints
 from rolealign.linking.folds import verbs
 from rolealign.linking.positions import POSITIONS
-from rolealign.linking.settings import one_of, whole
+from rolealign.linking.settings import RandomState, one_of, seed_of, whole
+
+_MEASURES = ["f1", "precision", "recall"]
 
 
 @dataclass(frozen=True)
 class PairedTest:
-    """The first theory's macro F1 less the second's on their shared `items`, with its 95% interval."""
+    """What `Evaluation.compare` found.
+
+    Attributes:
+        difference: The first theory's macro F1 less the second's.
+        low, high: Its 95% interval.
+        p_value: How often chance would give so large a difference, in either direction.
+        items: The number of items that both theories predicted.
+
+    Example:
+        >>> from rolealign import Corpus, linking
+        >>> experiment = linking.Experiment(Corpus.load("sample"), folds=3)
+        >>> experiment.evaluate("propbank").compare(experiment.evaluate("majority")).low > 0
+        True
+    """
 
     difference: float
     low: float
@@ -33,9 +50,20 @@ class PairedTest:
 class Evaluation:
     """What nested cross-validation found.
 
-    `predictions` has a row for each argument, or for each ordered pair (`argument`, `second`); its
-    `probability` is that of the true class. `coefficients` holds the mean and range over the outer folds, if
-    the classifier has any, and `chosen` the settings that each inner loop picked.
+    Attributes:
+        representation, scope, protocol, classes: The theory's name, and what it was asked.
+        predictions: A row for each argument, or for each ordered pair (`argument`, `second`). Its `probability` is
+            that of the true class.
+        coefficients: Their `mean`, `min` and `max` over the outer folds and the jackknife's standard error `se`, if
+            the classifier has any. With two classes, positive favours the subject.
+        chosen: The settings that each inner loop picked.
+        notices: What a reader of the scores must know.
+        settings, provenance: How it was made.
+
+    Example:
+        >>> from rolealign import Corpus, linking
+        >>> linking.evaluate(Corpus.load("sample"), "propbank", folds=3).coefficients["mean"].idxmax()
+        'ARG0'
     """
 
     representation: str
@@ -48,98 +76,221 @@ class Evaluation:
     notices: tuple[str, ...] = field(repr=False)
     settings: Mapping[str, Any] = field(repr=False)
     provenance: Provenance = field(repr=False)
-
-    def _codes(self, labels: pd.Series) -> Ints:
-        return pd.Index(self.classes).get_indexer(pd.Index(labels))
-
-    def _confusion(self, predictions: pd.DataFrame, groups: pd.Series) -> Floats:
-        true, predicted = self._codes(predictions["true"]), self._codes(predictions["predicted"])
-        return metrics.confusion(true, predicted, len(self.classes), pd.factorize(groups, sort=True)[0])
+    _corpus: Corpus = field(repr=False)
 
     @cached_property
-    def _fold_scores(self) -> pd.DataFrame:
-        codes, tables = np.arange(len(self.classes)), {}
-        for fold, own in self.predictions.groupby("fold"):
-            true, predicted = self._codes(own["true"]), self._codes(own["predicted"])
-            precision, recall, f1, _ = precision_recall_fscore_support(true, predicted, labels=codes, zero_division=0)
-            tables[fold] = pd.DataFrame({"f1": f1, "precision": precision, "recall": recall}, list(self.classes))
-            tables[fold].loc[~np.isin(codes, [true, predicted])] = np.nan
-        return pd.concat(tables, names=["fold", "class"])
+    def _codes(self) -> Ints:
+        """Items × (true class, predicted class, clause, verb), as numbers."""
+        table, classes = self.predictions, pd.Index(self.classes)
+        answers = [classes.get_indexer(pd.Index(table[name])) for name in ("true", "predicted")]
+        return np.column_stack([*answers, table["proposition"].to_numpy(int), verbs(table)])
+
+    @cached_property
+    def _by_fold(self) -> Floats:
+        """Folds × classes × measures. scikit-learn scores all folds at once, as each has classes of its own."""
+        folds, size = self.predictions["fold"].to_numpy(), len(self.classes)
+        true, predicted = (self._codes[:, :2] + size * folds[:, None]).T
+        labels = np.arange(size * (folds.max() + 1))
+        precision, recall, f1, _ = precision_recall_fscore_support(true, predicted, labels=labels, zero_division=0)
+        scores = np.column_stack([f1, precision, recall])
+        scores[~np.isin(labels, [true, predicted])] = np.nan
+        return scores.reshape(-1, size, len(_MEASURES))
 
     @property
     def fold_scores(self) -> pd.DataFrame:
-        """F1, precision and recall for each outer fold and class; NaN for a class neither present nor predicted."""
-        return self._fold_scores.copy()
+        """F1, precision and recall for each outer fold and class; NaN for a class neither present nor predicted.
+
+        Example:
+            >>> from rolealign import Corpus, linking
+            >>> linking.evaluate(Corpus.load("sample"), folds=3).fold_scores.shape
+            (6, 3)
+        """
+        index = pd.MultiIndex.from_product([range(len(self._by_fold)), self.classes], names=["fold", "class"])
+        return pd.DataFrame(self._by_fold.reshape(len(index), -1), index, _MEASURES, copy=True)
 
     @property
     def scores(self) -> pd.DataFrame:
-        """The paper's Table 3: by class, the mean over the outer folds and its standard deviation (`_sd`)."""
-        by_class = self.fold_scores.groupby("class")
-        table = by_class.mean().join(by_class.std().add_suffix("_sd"))
-        table["support"] = self.predictions["true"].value_counts()
-        return table.reindex(self.classes[::-1] if self.scope == "local" else self.classes)
+        """The paper's Table 3: by class, the mean over the outer folds and its standard deviation (`_sd`).
+
+        Example:
+            >>> from rolealign import Corpus, linking
+            >>> list(linking.evaluate(Corpus.load("sample"), folds=3).scores)
+            ['f1', 'precision', 'recall', 'f1_sd', 'precision_sd', 'recall_sd', 'support']
+        """
+        mean, number = np.nanmean(self._by_fold, axis=0), (~np.isnan(self._by_fold)).sum(axis=0)
+        spread = np.sqrt(np.nansum((self._by_fold - mean) ** 2, axis=0) / np.where(number > 1, number - 1, np.nan))
+        names = [*_MEASURES, *(f"{name}_sd" for name in _MEASURES), "support"]
+        columns = dict(zip(names, [*mean.T, *spread.T, np.bincount(self._codes[:, 0])], strict=True))
+        return pd.DataFrame(columns, pd.Index(self.classes, name="class"))[:: -1 if self.scope == "local" else 1]
 
     @property
     def macro_f1(self) -> float:
-        return float(self.scores["f1"].mean())
+        """The mean of the classes' F1 in `scores`.
+
+        Example:
+            >>> from rolealign import Corpus, linking
+            >>> round(linking.evaluate(Corpus.load("sample"), "majority", "global").macro_f1, 2)
+            0.33
+        """
+        return float(np.nanmean(self._by_fold[..., 0], axis=0).mean())
 
     @property
     def accuracy(self) -> float:
-        """The share of items that are right; for sequences, of clauses that are wholly right."""
-        right = self.predictions["true"] == self.predictions["predicted"]
-        if self.scope == "sequence":
-            right = right.groupby(self.predictions["proposition"]).all()
-        return float(right.mean())
+        """The share of items that are right; for sequences, of clauses that are wholly right.
+
+        Example:
+            >>> from rolealign import Corpus, linking
+            >>> linking.evaluate(Corpus.load("sample"), "majority", "global").accuracy
+            0.5
+        """
+        true, predicted, clause, _ = self._codes.T
+        right = pd.Series(true == predicted)
+        return float((right.groupby(clause).all() if self.scope == "sequence" else right).mean())
 
     @property
     def true_probability(self) -> pd.Series:
-        """The paper's Table 4: the mean probability of the truth, by the (first) argument's position."""
+        """The paper's Table 4: the mean probability of the truth, by the (first) argument's position.
+
+        Example:
+            >>> from rolealign import Corpus, linking
+            >>> linking.evaluate(Corpus.load("sample"), folds=3).true_probability.index.tolist()
+            ['subject', 'object', 'indirect_object', 'oblique']
+        """
         means = self.predictions.groupby("position")["probability"].mean()
         return means.reindex([name for name in POSITIONS if name in means.index])
 
-    def compare(
-        self, other: "Evaluation", *, by: str | None = None, resamples: int = 9999, random_state: int = 0
-    ) -> PairedTest:
-        """Test the difference in macro F1 on the items that both theories predicted.
-
-        The p-value is two-sided, from swapping the theories' predictions at random, and the interval is a
-        percentile bootstrap. Both move whole clauses, or whole verbs if `by="verb"`, which is the default
-        after folds by verb.
-        """
+    def _shared(self, other: "Evaluation") -> tuple[Ints, Ints, Ints]:
+        """Our rows of the items that both predicted, and each theory's codes for them."""
+        if not isinstance(other, Evaluation):
+            raise RoleAlignError(f"expected an Evaluation to compare with, not {other!r}; evaluate that theory first")
         if (self.scope, self.classes) != (other.scope, other.classes):
             raise RoleAlignError(
                 f"a paired test needs one scope and one set of classes, not {self.scope} and {other.scope}"
             )
+        places = other.predictions.index.get_indexer(self.predictions.index)
+        rows = np.flatnonzero(places >= 0)
+        ours, theirs = self._codes[rows], other._codes[places[rows]]
+        lemmas = self.predictions["lemma"].array[rows], other.predictions["lemma"].array[places[rows]]
+        if not len(rows) or not np.array_equal(ours[:, ::2], theirs[:, ::2]) or not lemmas[0].equals(lemmas[1]):
+            raise RoleAlignError("a paired test needs the same arguments; evaluate both on one corpus")
+        return rows, ours, theirs
+
+    def _confusions(self, by: str | None, other: "Evaluation", *codes: Ints) -> Floats:
+        """Clauses or verbs × theories × confusion matrix."""
         by_verb = "verb" in (self.settings["group"], other.settings["group"])
         unit = one_of("unit", by or ("verb" if by_verb else "clause"), ("clause", "verb"))
-        ours, theirs = self.predictions.align(other.predictions, join="inner", axis=0)
-        facts = ["proposition", "lemma", "true"]
-        if ours.empty or not ours[facts].equals(theirs[facts]):
-            raise RoleAlignError("a paired test needs the same arguments; evaluate both on one corpus")
-        groups = ours["proposition"] if unit == "clause" else verbs(ours)
-        both = np.stack([self._confusion(ours, groups), self._confusion(theirs, groups)], axis=1)
-        rng = np.random.default_rng(whole("random_state", random_state, 0))
-        return PairedTest(*_resample(both, whole("resamples", resamples, 1), rng), items=len(ours))
+        groups = np.unique(codes[0][:, 2 if unit == "clause" else 3], return_inverse=True)[1]
+        return np.stack([metrics.confusion(own[:, 0], own[:, 1], len(self.classes), groups) for own in codes], axis=1)
+
+    def compare(
+        self, other: "Evaluation", *, by: str | None = None, resamples: int = 9999, random_state: RandomState = 0
+    ) -> PairedTest:
+        """Test the difference in macro F1, pooled over the items that both theories predicted.
+
+        The p-value is two-sided, from swapping the theories' predictions at random, and the interval is a
+        percentile bootstrap.
+
+        Parameters:
+            other: Another theory's evaluation in the same scope, on the same corpus.
+            by: What is swapped and resampled whole: `"clause"`, or `"verb"`, the default after folds by verb.
+            resamples: The number of swaps, and of resamples.
+            random_state: Their seed.
+
+        Example:
+            >>> from rolealign import Corpus, linking
+            >>> experiment = linking.Experiment(Corpus.load("sample"), folds=3)
+            >>> experiment.evaluate("spr").compare(experiment.evaluate("majority"), by="verb").p_value
+            0.0001
+        """
+        rows, *codes = self._shared(other)
+        rng, resamples = np.random.default_rng(seed_of(random_state)), whole("resamples", resamples, 1)
+        kinds, number = _kinds(self._confusions(by, other, *codes))
+        totals = np.tensordot(number, kinds, 1)
+        differing = (kinds[:, 0] != kinds[:, 1]).any(axis=(1, 2))
+        swapped = rng.binomial(number[differing], 0.5, (resamples, differing.sum()))
+        null = _difference(totals + np.tensordot(swapped, (kinds[:, ::-1] - kinds)[differing], 1))
+        observed = float(_difference(totals))
+        low, high = np.quantile(_difference(_bootstrap(kinds, number, resamples, rng)), [0.025, 0.975])
+        p_value = (1 + (np.abs(null) >= abs(observed) - 1e-12).sum()) / (resamples + 1)
+        return PairedTest(observed, float(low), float(high), float(p_value), len(rows))
+
+    def interval(
+        self, *, by: str | None = None, resamples: int = 9999, random_state: RandomState = 0
+    ) -> tuple[float, float]:
+        """A 95% percentile bootstrap interval for the macro F1 of all held-out predictions together.
+
+        Parameters:
+            by, resamples, random_state: As for `compare`.
+
+        Example:
+            >>> from rolealign import Corpus, linking
+            >>> low, high = linking.evaluate(Corpus.load("sample"), folds=3).interval()
+            >>> 0.5 < low < high < 1
+            True
+        """
+        rng, resamples = np.random.default_rng(seed_of(random_state)), whole("resamples", resamples, 1)
+        drawn = _bootstrap(*_kinds(self._confusions(by, self, self._codes)), resamples, rng)
+        low, high = np.quantile(metrics.macro_f1(drawn), [0.025, 0.975])
+        return float(low), float(high)
+
+    def differing_verbs(self, other: "Evaluation", top: int | None = 10) -> pd.DataFrame:
+        """The verbs on which this theory and another differ most.
+
+        Parameters:
+            other: Another theory's evaluation in the same scope, on the same corpus.
+            top: How many verbs to give, or None for all on which one theory has more items right.
+
+        Returns:
+            A row for each verb: the `items` that both predicted; how many this theory (`first`) and the other
+            (`second`) have right, and the `difference`; a sign test over the verb's clauses (`p_value`), corrected
+            for the number of verbs (`q_value`; Benjamini & Hochberg 1995); and an `argument` that only the better
+            theory has right, with its `position` and, if the corpus has words, its `sentence`.
+
+        Example:
+            >>> from rolealign import Corpus, linking
+            >>> experiment = linking.Experiment(Corpus.load("sample"), folds=3)
+            >>> len(experiment.evaluate("propbank").differing_verbs(experiment.evaluate("spr"), top=3))
+            3
+        """
+        rows, ours, theirs = self._shared(other)
+        items = self.predictions.iloc[rows].reset_index()[["argument", "proposition", "lemma", "position"]]
+        items = items.assign(first=ours[:, 0] == ours[:, 1], second=theirs[:, 0] == theirs[:, 1]).dropna(subset="lemma")
+        if items.empty:
+            raise RoleAlignError("these arguments have no verbs to compare; give the corpus a lemma column")
+        items = items.assign(items=1, difference=items["first"].astype(int) - items["second"])
+        table = items.groupby("lemma")[["items", "first", "second", "difference"]].sum()
+        by_clause = items.groupby(["lemma", "proposition"])["difference"].sum()
+        wins, losses = ((side * by_clause > 0).groupby("lemma").sum() for side in (1, -1))
+        table["p_value"] = np.minimum(1, 2 * binom.cdf(np.minimum(wins, losses), wins + losses, 0.5))
+        table["q_value"] = false_discovery_control(table["p_value"].to_numpy())
+        table = table[table["difference"] != 0].sort_values("difference", key=lambda d: -d.abs(), kind="stable")
+        table = table if top is None else table.head(whole("top", top, 1))
+        telling = items[items["difference"] * items["lemma"].map(table["difference"]).astype(float) > 0]
+        examples = [self._example(own) for _, own in telling.groupby("lemma")]
+        found = pd.DataFrame(examples, columns=["lemma", "argument", "position", "sentence"]).set_index("lemma")
+        return table.join(found.astype({"sentence": "string"}))
+
+    def _example(self, items: pd.DataFrame) -> tuple[object, ...]:
+        """The first of these items that has words, or else the first."""
+        sentences = [(i, self._corpus.arguments[i].context()) for i in items["argument"].tolist()[:50]]
+        row, (argument, sentence) = next(((row, own) for row, own in enumerate(sentences) if own[1]), (0, sentences[0]))
+        return items["lemma"].iloc[row], argument, items["position"].iloc[row], sentence
 
 
-def _resample(both: Floats, resamples: int, rng: np.random.Generator) -> tuple[float, float, float, float]:
-    """`both` is groups × 2 theories × confusion matrix. Groups with equal counts are drawn together.
+def _kinds(confusions: Floats) -> tuple[Floats, Ints]:
+    """The distinct counts and how many groups have each, so that equal groups are drawn together.
 
-    scipy's `permutation_test` and `bootstrap` draw every group singly, which is far slower
-    (benchmarks/linking.py).
+    scipy's `permutation_test` and `bootstrap` draw every group singly, which is far slower (benchmarks/linking.py).
     """
-    kinds, number = np.unique(both, axis=0, return_counts=True)
+    flat = np.ascontiguousarray(confusions.reshape(len(confusions), -1))
+    _, first, number = np.unique(flat.view(f"V{flat.strides[0]}").ravel(), return_index=True, return_counts=True)
+    return confusions[first], number
 
-    def difference(weights: Ints, swapped: Ints | None = None) -> Floats:
-        totals = np.tensordot(weights, kinds, 1)
-        if swapped is not None:
-            totals = totals + np.tensordot(swapped, kinds[:, ::-1] - kinds, 1)
-        scores = metrics.macro_f1(totals)
-        return scores[..., 0] - scores[..., 1]
 
-    observed = float(difference(number))
-    null = difference(number, rng.binomial(number, 0.5, (resamples, len(number))))
-    drawn = difference(rng.multinomial(len(both), number / len(both), resamples))
-    low, high = np.quantile(drawn, [0.025, 0.975])
-    p_value = (1 + (np.abs(null) >= abs(observed) - 1e-12).sum()) / (resamples + 1)
-    return observed, float(low), float(high), float(p_value)
+def _bootstrap(kinds: Floats, number: Ints, resamples: int, rng: np.random.Generator) -> Floats:
+    return np.tensordot(rng.multinomial(number.sum(), number / number.sum(), resamples), kinds, 1)
+
+
+def _difference(totals: Floats) -> Floats:
+    scores = metrics.macro_f1(totals)
+    return scores[..., 0] - scores[..., 1]

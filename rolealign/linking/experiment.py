@@ -1,40 +1,52 @@
-"""Computational linking theory: a representation and a classifier under nested cross-validation."""
+"""Computational linking theory: any number of theories on the same arguments and folds."""
 
 import warnings
-from collections.abc import Sequence
-from functools import cached_property, partial
+from collections.abc import Iterable, Sequence
 from typing import TypedDict, Unpack
 
-import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
+from rolealign import progress
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignWarning
-from rolealign.graph.schemes import PROPBANK
-from rolealign.linking import dowty, metrics, parallel, representations, scopes
-from rolealign.linking.arrays import Floats, Ints, Sparse
+from rolealign.linking import diagnostics
+from rolealign.linking.cross_validation import CrossValidation
 from rolealign.linking.evaluation import Evaluation
-from rolealign.linking.folds import GROUPS, Folds, Split, split
-from rolealign.linking.learners import ALPHAS, Fitted, Grid, Learner
+from rolealign.linking.folds import GROUPS, Folds
+from rolealign.linking.learners import ALPHAS, Grid, learner_of
 from rolealign.linking.positions import PositionedArguments
-from rolealign.linking.protocols import PROTOCOLS, Mixtures
-from rolealign.linking.scopes import Items
-from rolealign.linking.settings import one_of, whole
-from rolealign.linking.sprolim.estimator import Sprolim, role_names, template
+from rolealign.linking.protocols import RoleFits
+from rolealign.linking.representations import column_features
+from rolealign.linking.settings import RandomState, one_of, seed_of
+from rolealign.linking.sprolim.estimator import Sprolim, template
+from rolealign.linking.theory import Bound, Spec, Theory
 from rolealign.stats import Population
-
-LEAK = "Under the paper's protocol SPROLIM has seen the positions that are tested, so the scores are too high."
 
 
 class Experiment:
     """Arguments, folds and a classifier, on which any number of theories can be evaluated.
 
-    The arguments are those that pass the paper's filters: only rated ones if the corpus has ratings, unless
-    `rated=False`, and only those with a label in the schemes named by `subset`. `folds` is the number of
-    folds at both levels, or a fold for each argument id; `group` keeps each `"clause"` or `"verb"` in one.
-    A scikit-learn `classifier`, tuned over `grid`, replaces maximum entropy, which is tuned over `alphas`.
-    `sprolim` gives the settings for the mixtures, whose fits the evaluations share.
+    Parameters:
+        corpus: Arguments with their positions. Those that pass the paper's filters count.
+        subset: Columns in which an argument must have a value.
+        rated: Whether only arguments with proto-role ratings count. By default they do if the corpus has any.
+        properties: The rated properties to use. By default, those judged at least half as often as the commonest.
+        predicted: Also use ratings that `Corpus.convert` predicted. Position went into those.
+        folds: The number of folds at both levels, or an outer fold for each argument id.
+        group: `"clause"` or `"verb"` keeps each of those in one fold.
+        classifier: A scikit-learn classifier in place of maximum entropy, for theories that have none of their own.
+        grid: The values to try for each of that classifier's settings.
+        alphas: The weights of the L2 penalty to try for maximum entropy.
+        sprolim: The settings for the natural roles, whose fits the evaluations share.
+        random_state: The seed of the folds, or None for a new one.
+        n_jobs: The number of cores, or −1 for all. No result depends on it.
+
+    Example:
+        >>> from rolealign import Corpus, linking
+        >>> experiment = linking.Experiment(Corpus.load("sample"), folds=3, group="verb")
+        >>> experiment.evaluate("propbank").macro_f1 > experiment.evaluate("majority").macro_f1
+        True
     """
 
     def __init__(
@@ -44,23 +56,23 @@ class Experiment:
         subset: str | Sequence[str] = (),
         rated: bool | None = None,
         properties: Sequence[str] | None = None,
+        predicted: bool = False,
         folds: Folds = 10,
         group: str | None = None,
         classifier: BaseEstimator | None = None,
         grid: Grid | None = None,
         alphas: Sequence[float] = ALPHAS,
         sprolim: Sprolim | None = None,
-        random_state: int = 0,
+        random_state: RandomState = 0,
         n_jobs: int | None = None,
     ) -> None:
-        self._seed = whole("random_state", random_state, 0)
-        self._group = None if group is None else one_of("group", group, GROUPS)
-        self._learner, self._sprolim = Learner(classifier, grid, alphas), template(sprolim, random_state)
-        self._folds, self._n_jobs = folds, n_jobs
-        properties = self._sprolim.properties if properties is None else properties
-        self._arguments = PositionedArguments.of(corpus, rated=rated, properties=properties)
+        seed, group = seed_of(random_state), None if group is None else one_of("group", group, GROUPS)
+        learner, sprolim = learner_of(classifier, grid, alphas), template(sprolim, seed, n_jobs)
+        properties, predicted = sprolim.properties if properties is None else properties, predicted or sprolim.predicted
+        arguments = PositionedArguments.of(corpus, rated=rated, properties=properties, predicted=predicted)
         for name in [subset] if isinstance(subset, str) else subset:
-            self._arguments = self._arguments.labelled(representations.named_scheme(corpus, name))
+            arguments = column_features(arguments, str(name), numbers=True).narrowed(arguments)
+        self._validation = CrossValidation(arguments, folds, group, learner, RoleFits(sprolim), seed, n_jobs)
 
     @property
     def population(self) -> Population:
@@ -72,149 +84,107 @@ class Experiment:
             >>> print(Experiment(Corpus.from_frame(rows)).population)
             2 of 3 arguments. Left out: 1 in a clause without a subject.
         """
-        return self._arguments.population
+        return self._validation.arguments.population
 
     @property
     def filters(self) -> pd.DataFrame:
-        """How many arguments each filter left."""
-        return pd.DataFrame(self._arguments.filters, columns=["filter", "arguments"])
+        """How many arguments each filter left.
+
+        Example:
+            >>> Experiment(Corpus.load("sample")).filters["filter"].tolist()[:3]
+            ['in the corpus', 'not a modifier', 'rated']
+        """
+        return pd.DataFrame(self._validation.arguments.filters, columns=["filter", "arguments"])
 
     @property
     def positions(self) -> pd.Series:
-        """The paper's Table 1: arguments by position."""
-        return self._arguments.position_counts()
+        """The paper's Table 1: arguments by position.
+
+        Example:
+            >>> Experiment(Corpus.load("sample")).positions.idxmax()
+            'subject'
+        """
+        return self._validation.arguments.position_counts()
 
     @property
     def clauses(self) -> pd.Series:
-        """The paper's Table 2: clauses by type."""
-        return self._arguments.clause_counts()
+        """The paper's Table 2: clauses by type.
 
-    @cached_property
-    def _mixtures(self) -> Mixtures:
-        return Mixtures(self._arguments, self._sprolim, self._n_jobs or self._sprolim.n_jobs)
+        Example:
+            >>> Experiment(Corpus.load("sample")).clauses.idxmax()
+            'NP V NP'
+        """
+        return self._validation.arguments.clause_counts()
 
-    def evaluate(self, representation: str, scope: str = "local", *, protocol: str = "hidden") -> Evaluation:
+    def evaluate(self, representation: Theory | Spec, scope: str = "local", *, protocol: str = "hidden") -> Evaluation:
         """Cross-validate one theory on the arguments that have its representation.
 
-        `representation` is a scheme of the corpus, `"spr"`, SPROLIM's `"simplex"`, `"discrete"` or `"ball"`,
-        or the baseline `"dowty"` or `"majority"`. `scope` is `"local"`, `"global"` or `"sequence"`.
-        `protocol` says what SPROLIM sees: training positions only (`"hidden"`), all positions (`"paper"`) or
-        none (`"properties"`, and `"single"`, which infers each argument's mixture from its own ratings).
+        Parameters:
+            representation: A `Theory`, or whatever it takes as one: a list of columns, a transformer, or a name
+                such as `"verbnet"`, `"spr"`, `"type_mean"`, `"simplex"` or `"dowty"`.
+            scope: What is classified: an argument (`"local"`), a pair (`"global"`) or a clause (`"sequence"`).
+            protocol: The positions that SPROLIM sees: the training folds' (`"hidden"`), all (`"paper"`) or none
+                (`"properties"`, and `"single"`, which infers each argument's mixture from its own ratings).
+
+        Example:
+            >>> Experiment(Corpus.load("sample"), folds=3).evaluate(["verbnet", "spr_volition"], "global").classes
+            ('reversed', 'true')
         """
-        result, shortfalls = self._evaluate(representation, scope, protocol)
+        with progress.shown():
+            result, shortfalls = self._validation.evaluate(self._validation.bind(representation, protocol), scope)
         for shortfall in shortfalls:
             warnings.warn(shortfall, RoleAlignWarning, stacklevel=2)
         return result
 
-    def _evaluate(self, representation: str, scope: str, protocol: str) -> tuple[Evaluation, tuple[str, ...]]:
-        """The evaluation, and those of its notices that say where the data fell short of the settings."""
-        one_of("scope", scope, scopes.SCOPES)
-        one_of("protocol", protocol, PROTOCOLS)
-        arguments = representations.narrowed(self._arguments, representation)
-        frame, mixed = arguments.frame, representation in representations.MIXTURES
-        items, clause = scopes.items_of(frame, scope), scopes.clauses(frame)
-        outer = split(frame, items, self._folds, self._group, self._seed)
-        names, features = self._features(arguments, representation, protocol, items, outer)
-        learner = Learner(alphas=[1.0]) if representation == "majority" else self._learner
-        fitted: list[Fitted] = []
-        if representation == "dowty":
-            net = dowty.balance(frame, names)
-            found = dowty.probabilities(net, scope, items.rows, items.partners, clause, items.classes, self._seed)
-        else:
-            context = partial(scopes.in_context, scope=scope, rows=items.rows, partners=items.partners, clause=clause)
-            designs = [context(own) for own in features] * (outer.n_folds // len(features))
-            jobs = [partial(_test_fold, learner, x, items, outer, i, self._seed) for i, x in enumerate(designs)]
-            found = np.empty((len(items.rows), len(items.classes)))
-            for fold, (model, probabilities) in enumerate(parallel.run(jobs, self._n_jobs)):
-                found[outer.folds == fold] = probabilities
-                fitted.append(model)
-        predicted = metrics.decide(found)
-        if scope == "sequence":
-            found, predicted = scopes.one_subject(found, clause, self._seed)
-        evaluation = Evaluation(
-            representation,
-            scope,
-            protocol if mixed else None,
-            items.classes,
-            _predictions(frame, scope, items, outer.folds, found, predicted),
-            _coefficients(fitted, scopes.feature_names(names, scope), items.classes),
-            pd.DataFrame([model.chosen for model in fitted]).rename_axis("fold"),
-            (*outer.notices, *_caveats(arguments, representation, protocol)),
-            {
-                "filters": arguments.filters,
-                "properties": arguments.properties,
-                "folds": outer.n_folds,
-                "group": self._group,
-                "random_state": self._seed,
-                **(learner.describe() if fitted else {"classifier": "Dowty's counting rule"}),
-                **({"sprolim": self._sprolim.get_params()} if mixed else {}),
-            },
-            arguments.corpus.provenance,
-        )
-        return evaluation, outer.notices
+    def ablate(self, representation: Theory | Spec, scope: str = "local", *, protocol: str = "hidden") -> pd.DataFrame:
+        """Evaluate a theory without each of its columns or properties in turn, on the same arguments and folds.
 
-    def _features(
-        self, arguments: PositionedArguments, representation: str, protocol: str, items: Items, outer: Split
-    ) -> tuple[list[str], list[Sparse]]:
-        """The names of the features, and their values: once for all folds, or once for each."""
-        if representation not in representations.MIXTURES:
-            names = representations.vocabulary(arguments, representation)
-            scheme = representations.scheme_of(representation, arguments.corpus)
-            return names, [representations.encode(arguments.corpus, arguments.frame, scheme, names)]
-        rows = np.arange(len(arguments.frame))
-        # A pair is tested in both orders, so `rows` covers both of its arguments.
-        tested = [np.isin(rows, items.rows[outer.folds == fold]) for fold in range(outer.n_folds)]
-        by_fold = self._mixtures.by_fold(protocol, tested)
-        return role_names(self._sprolim.n_roles), [representations.shaped(m, representation) for m in by_fold]
+        Parameters:
+            representation, scope, protocol: As for `evaluate`. Natural roles are fitted anew without each property.
 
+        Returns:
+            A row for each column, the greatest loss first: the `macro_f1` without it, and the paired test against
+            the whole theory (`difference`, `low`, `high`, `p_value`). `q_value` is the p-value corrected for the
+            number of columns (Benjamini & Hochberg 1995).
 
-def _caveats(arguments: PositionedArguments, representation: str, protocol: str) -> list[str]:
-    """What a reader of the scores must know: that positions leaked, or that labels were inferred."""
-    mixed = representation in representations.MIXTURES
-    # SPROLIM's argument types are made of PropBank labels.
-    scheme = PROPBANK if mixed else representations.scheme_of(representation, arguments.corpus)
-    caveats = [LEAK if mixed and protocol == "paper" else None, arguments.inference_notice(scheme) if scheme else None]
-    return [caveat for caveat in caveats if caveat]
+        Example:
+            >>> Experiment(Corpus.load("sample"), folds=3).ablate(["propbank", "spr_created"]).index.tolist()
+            ['propbank', 'spr_created']
+        """
+        with progress.shown():
+            return diagnostics.ablation(self._validation, self._bound(representation, protocol), scope)
 
+    def learning_curve(
+        self,
+        representation: Theory | Spec,
+        scope: str = "local",
+        *,
+        shares: Iterable[float] = diagnostics.SHARES,
+        protocol: str = "hidden",
+    ) -> pd.DataFrame:
+        """Evaluate a theory with ever more of each training set, always on the same test folds.
 
-def _test_fold(
-    learner: Learner, features: Sparse, items: Items, outer: Split, fold: int, seed: int
-) -> tuple[Fitted, Floats]:
-    train, test = np.flatnonzero(outer.folds != fold), np.flatnonzero(outer.folds == fold)
-    known = (features[train], items.labels[train], outer.groups[train])
-    model = learner.fit(*known, n_classes=len(items.classes), n_folds=outer.n_folds, seed=seed)
-    return model, model.probabilities(features[test])
+        Parameters:
+            representation, scope, protocol: As for `evaluate`. Only positions are withheld, so type means and
+                natural roles still rest on all the ratings.
+            shares: The shares of the training items to learn from; of the clauses or verbs if the folds have a `group`.
 
+        Returns:
+            A row for each share: the training `items` of a fold, the `macro_f1`, and its `sd` over the folds.
 
-def _predictions(
-    frame: pd.DataFrame, scope: str, items: Items, folds: Ints, probabilities: Floats, predicted: Ints
-) -> pd.DataFrame:
-    classes = np.array(items.classes)
-    table = frame[["proposition", "lemma", "position"]].iloc[items.rows].astype({"lemma": "string"})
-    table = table.assign(
-        fold=folds,
-        true=classes[items.labels],
-        predicted=classes[predicted],
-        probability=probabilities[np.arange(len(folds)), items.labels],
-    )
-    if scope == "global":
-        table = table.set_index(frame.index[items.partners].rename("second"), append=True)
-    return table.sort_index()
+        Example:
+            >>> Experiment(Corpus.load("sample"), folds=3).learning_curve("spr", shares=[0.1, 1]).columns.tolist()
+            ['items', 'macro_f1', 'sd']
+        """
+        with progress.shown():
+            return diagnostics.learning_curve(self._validation, self._bound(representation, protocol), scope, shares)
 
-
-def _coefficients(fitted: Sequence[Fitted], names: list[str], classes: Sequence[str]) -> pd.DataFrame | None:
-    """By feature; with more than two classes, by class and feature. Positive favours the subject."""
-    shape = (len(classes) if len(classes) > 2 else 1, len(names))
-    by_fold = [w for model in fitted if (w := model.coefficients) is not None and w.shape == shape]
-    if not by_fold or not names:
-        return None
-    index = pd.Index(names, name="feature")
-    weights = np.array(by_fold).reshape(len(by_fold), -1)
-    if len(classes) > 2:
-        index = pd.MultiIndex.from_product([classes, names], names=["class", "feature"])
-    elif classes[0] == "subject":
-        weights = -weights
-    return pd.DataFrame({"mean": weights.mean(0), "min": weights.min(0), "max": weights.max(0)}, index)
+    def _bound(self, representation: Theory | Spec, protocol: str) -> Bound:
+        """A plain table has no notices, so what its reader must know is given as warnings."""
+        theory = self._validation.bind(representation, protocol)
+        for caveat in theory.representation.caveats(theory.representation.narrowed(self._validation.arguments)):
+            warnings.warn(caveat, RoleAlignWarning, stacklevel=3)
+        return theory
 
 
 class Settings(TypedDict, total=False):
@@ -223,23 +193,34 @@ class Settings(TypedDict, total=False):
     subset: str | Sequence[str]
     rated: bool | None
     properties: Sequence[str] | None
+    predicted: bool
     folds: Folds
     group: str | None
     classifier: BaseEstimator | None
     grid: Grid | None
     alphas: Sequence[float]
     sprolim: Sprolim | None
-    random_state: int
+    random_state: RandomState
     n_jobs: int | None
 
 
 def evaluate(
     corpus: Corpus,
-    representation: str = "spr",
+    representation: Theory | Spec = "spr",
     scope: str = "local",
     *,
     protocol: str = "hidden",
     **settings: Unpack[Settings],
 ) -> Evaluation:
-    """Cross-validate one linking theory: `Experiment(corpus, **settings).evaluate(...)`."""
+    """Cross-validate one linking theory.
+
+    Parameters:
+        corpus, settings: As for `Experiment`.
+        representation, scope, protocol: As for `Experiment.evaluate`.
+
+    Example:
+        >>> from rolealign import Corpus, linking
+        >>> linking.evaluate(Corpus.load("sample"), ["verbnet", "spr_volition"], folds=3).scores.index.tolist()
+        ['subject', 'non-subject']
+    """
     return Experiment(corpus, **settings).evaluate(representation, scope, protocol=protocol)

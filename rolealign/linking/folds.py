@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rolealign.errors import RoleAlignError
-from rolealign.linking.arrays import Ints
-from rolealign.linking.scopes import Items, clauses
+from rolealign.linking.arrays import Ints, Mask
+from rolealign.linking.scopes import Items
 from rolealign.linking.settings import whole
 
 GROUPS = ("clause", "verb")
@@ -55,6 +55,13 @@ def deal(labels: Ints, groups: Ints, n_folds: int, rng: np.random.Generator) -> 
     return np.array(assigned)[np.argsort(order)][group]
 
 
+def inner_folds(items: Items, groups: Ints, training: Mask, n_folds: int, seed: int) -> Ints:
+    """A fold for each item of `training`, and −1 for the others."""
+    folds = np.full(len(training), -1)
+    folds[training] = deal(items.labels[training], groups[training], n_folds, np.random.default_rng(seed))
+    return folds
+
+
 def verbs(frame: pd.DataFrame) -> pd.Series:
     """A number for each lemma. A clause without a lemma counts as a verb of its own."""
     codes = pd.factorize(frame["lemma"])[0]
@@ -64,7 +71,7 @@ def verbs(frame: pd.DataFrame) -> pd.Series:
 def groups_of(frame: pd.DataFrame, items: Items, group: str | None) -> Ints:
     if group is None:
         return items.units
-    return (clauses(frame) if group == "clause" else verbs(frame).to_numpy())[items.rows]
+    return (items.clause if group == "clause" else verbs(frame).to_numpy())[items.rows]
 
 
 def most_folds(frame: pd.DataFrame, items: Items, group: str | None) -> int:

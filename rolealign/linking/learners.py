@@ -1,9 +1,11 @@
 """The classifier of a linking theory: the paper's maximum entropy model, or any of scikit-learn's."""
 
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone, is_classifier
@@ -11,8 +13,8 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
 from rolealign.errors import RoleAlignError
 from rolealign.linking import maxent
-from rolealign.linking.arrays import Floats, Ints, Sparse
-from rolealign.linking.folds import deal
+from rolealign.linking.arrays import Floats, Ints, Mask, Sparse
+from rolealign.linking.scopes import Items
 
 #: The paper's grid for the weight of the L2 penalty.
 ALPHAS = (0.01, 0.1, 1.0, 2.0, 5.0, 10.0)
@@ -20,19 +22,64 @@ ALPHAS = (0.01, 0.1, 1.0, 2.0, 5.0, 10.0)
 Grid = Mapping[str, Sequence[object]]
 
 
-class Foreign(NamedTuple):
-    """A fitted scikit-learn classifier, with the interface of `maxent.MaxEnt`."""
+class Fitted(Protocol):
+    """A classifier that has learnt what it can."""
 
+    def probabilities(self, features: Sparse, items: Items, rows: Mask) -> Floats:
+        """Each class's probability for the `rows` of the items."""
+
+    @property
+    def coefficients(self) -> Floats | None: ...
+
+    @property
+    def chosen(self) -> dict[str, object]: ...
+
+
+Job = Callable[[], Sequence[Fitted]]
+
+
+class Learner(ABC):
+    """A classifier and the settings among which its inner cross-validation chooses."""
+
+    @abstractmethod
+    def describe(self) -> dict[str, object]: ...
+
+    @abstractmethod
+    def jobs(self, features: Sparse, items: Items, splits: Sequence[Ints], seed: int) -> list[Job]:
+        """Jobs that together fit a classifier for each split: an inner fold for each item, or −1 to leave it out."""
+
+
+@dataclass(frozen=True)
+class MaximumEntropy(Learner):
+    alphas: Sequence[float] = ALPHAS
+
+    def __post_init__(self) -> None:
+        listed = np.ndim(self.alphas) == 1 and len(self.alphas) > 0
+        if not listed or not all(isinstance(a, Real) and 0 < float(a) < np.inf for a in self.alphas):
+            raise RoleAlignError(f"alphas must be a list of positive numbers, not {self.alphas!r}")
+
+    def describe(self) -> dict[str, object]:
+        return {"classifier": "L2 maximum entropy", "alphas": [float(alpha) for alpha in self.alphas]}
+
+    def jobs(self, features: Sparse, items: Items, splits: Sequence[Ints], seed: int) -> list[Job]:
+        problem = maxent.Problem(features, len(items.classes), mirrored=items.mirrored)
+        size = max(1, problem.room() // (len(self.alphas) * (int(splits[0].max()) + 1)))
+        fit = partial(maxent.fit, problem, items.labels, self.alphas)
+        return [partial(fit, splits[start : start + size]) for start in range(0, len(splits), size)]
+
+
+class _FittedForeign(NamedTuple):
     estimator: BaseEstimator
     n_classes: int
     chosen: dict[str, object]
 
-    def probabilities(self, features: Sparse) -> Floats:
+    def probabilities(self, features: Sparse, items: Items, rows: Mask) -> Floats:
         """A classifier without probabilities gives its choice a probability of 1."""
+        asked = features[np.flatnonzero(rows)].toarray()
         if not hasattr(self.estimator, "predict_proba"):
-            return np.asarray(np.eye(self.n_classes)[self.estimator.predict(features.toarray())])
-        result = np.zeros((features.shape[0], self.n_classes))
-        result[:, self.estimator.classes_] = self.estimator.predict_proba(features.toarray())
+            return np.asarray(np.eye(self.n_classes)[self.estimator.predict(asked)])
+        result = np.zeros((len(asked), self.n_classes))
+        result[:, self.estimator.classes_] = self.estimator.predict_proba(asked)
         return result
 
     @property
@@ -42,46 +89,45 @@ class Foreign(NamedTuple):
         return None if weights is None else np.atleast_2d(weights)
 
 
-Fitted = maxent.MaxEnt | Foreign
-
-
 @dataclass(frozen=True, eq=False)
-class Learner:
-    """A classifier and the settings among which its inner cross-validation chooses."""
+class Foreign(Learner):
+    """A classifier of scikit-learn's."""
 
-    classifier: BaseEstimator | None = None
-    grid: Grid | None = None
-    alphas: Sequence[float] = ALPHAS
-
-    def __post_init__(self) -> None:
-        listed = np.ndim(self.alphas) == 1 and len(self.alphas) > 0
-        if not listed or not all(isinstance(a, Real) and 0 < float(a) < np.inf for a in self.alphas):
-            raise RoleAlignError(f"alphas must be a list of positive numbers, not {self.alphas!r}")
-        if self.classifier is None:
-            if self.grid is not None:
-                raise RoleAlignError("`grid` tunes a `classifier` of your own; the built-in one has `alphas`")
-        elif not isinstance(self.classifier, BaseEstimator) or not is_classifier(self.classifier):
-            raise RoleAlignError("`classifier` must be a scikit-learn classifier, such as LinearSVC()")
+    classifier: BaseEstimator
+    grid: Grid | None
 
     def describe(self) -> dict[str, object]:
-        if self.classifier is None:
-            return {"classifier": "L2 maximum entropy", "alphas": [float(alpha) for alpha in self.alphas]}
         return {"classifier": repr(self.classifier), "grid": self.grid}
 
-    def fit(self, features: Sparse, labels: Ints, groups: Ints, *, n_classes: int, n_folds: int, seed: int) -> Fitted:
-        """Tune on `n_folds` folds that keep `groups` whole, then fit to every row."""
-        folds = deal(labels, groups, n_folds, np.random.default_rng(seed))
-        if self.classifier is None:
-            return maxent.fit(features, labels, n_classes, self.alphas, folds)
-        estimator = clone(self.classifier)
-        unseeded = [k for k, v in estimator.get_params().items() if k.endswith("random_state") and v is None]
-        estimator.set_params(**dict.fromkeys(unseeded, seed))
+    def jobs(self, features: Sparse, items: Items, splits: Sequence[Ints], seed: int) -> list[Job]:
+        return [partial(self._fit, features, items, folds, seed) for folds in splits]
+
+    def _fit(self, features: Sparse, items: Items, folds: Ints, seed: int) -> list[Fitted]:
+        estimator, train = seeded(self.classifier, seed), np.flatnonzero(folds >= 0)
+        known = (features[train].toarray(), items.labels[train])
         try:
             if not self.grid:
-                return Foreign(estimator.fit(features.toarray(), labels), n_classes, {})
-            search = GridSearchCV(
-                estimator, self.grid, scoring="f1_macro", cv=PredefinedSplit(folds), error_score="raise"
-            ).fit(features.toarray(), labels)
+                return [_FittedForeign(estimator.fit(*known), len(items.classes), {})]
+            inner = PredefinedSplit(folds[train])
+            search = GridSearchCV(estimator, self.grid, scoring="f1_macro", cv=inner, error_score="raise").fit(*known)
         except (TypeError, ValueError) as error:
             raise RoleAlignError(f"{type(estimator).__name__} could not be fitted: {error}") from error
-        return Foreign(search.best_estimator_, n_classes, search.best_params_)
+        return [_FittedForeign(search.best_estimator_, len(items.classes), search.best_params_)]
+
+
+def seeded(estimator: BaseEstimator, seed: int) -> BaseEstimator:
+    """A new copy of `estimator`, with `seed` wherever it has none of its own."""
+    unseeded = [k for k, v in estimator.get_params().items() if k.endswith("random_state") and v is None]
+    return clone(estimator).set_params(**dict.fromkeys(unseeded, seed))
+
+
+def learner_of(classifier: object, grid: Grid | None, alphas: Sequence[float]) -> Learner:
+    """What the settings of these names ask for."""
+    built_in = MaximumEntropy(alphas)
+    if classifier is None or isinstance(classifier, Learner):
+        if grid is not None:
+            raise RoleAlignError("`grid` tunes a `classifier` of your own; the built-in one has `alphas`")
+        return classifier or built_in
+    if not isinstance(classifier, BaseEstimator) or not is_classifier(classifier):
+        raise RoleAlignError("`classifier` must be a scikit-learn classifier, such as LinearSVC()")
+    return Foreign(classifier, grid)

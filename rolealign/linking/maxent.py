@@ -1,33 +1,28 @@
 """L2 maximum entropy by Newton's method on distinct rows, with α chosen by cross-validation.
 
 The objective is scikit-learn's `LogisticRegression` with `C = 1 / α`: the negative log-likelihood plus
-α/2 times the squared weights, the intercept left free. Under `GridSearchCV` that class gives the same
-scores many times more slowly (benchmarks/linking.py).
+α/2 times the squared weights, the intercept left free. Nested cross-validation fits hundreds of such models
+to the same rows, so they are solved as one stack. `GridSearchCV` gives the same scores many times more slowly
+(benchmarks/linking.py).
 """
 
-from collections.abc import Sequence
-from itertools import combinations_with_replacement
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import linalg, optimize, sparse, special
 
 from rolealign.linking.arrays import Floats, Ints, Mask, Sparse
 from rolealign.linking.metrics import decide, macro_f1
+from rolealign.linking.scopes import Items
 
 #: Beyond this many weights a Hessian costs more than it saves.
 _NEWTON_LIMIT = 250
 #: Keeps the intercept finite when a small fold lacks a class.
 _INTERCEPT_PENALTY = 1e-7
-
-
-def _basis(n_classes: int) -> Floats:
-    """Classes × free directions. The penalised optimum's weights sum to zero over the classes."""
-    return np.array([[-0.5], [0.5]]) if n_classes == 2 else np.asarray(linalg.helmert(n_classes).T)
-
-
-def _with_intercept(features: Sparse) -> Sparse:
-    return sparse.hstack([features, sparse.csr_array(np.ones((features.shape[0], 1)))], format="csr")
+#: The most numbers in a stack's arrays, and in the products of pairs of features that are held at once.
+_STACK, _PRODUCTS = 250_000, 8_000_000
 
 
 class MaxEnt(NamedTuple):
@@ -36,8 +31,8 @@ class MaxEnt(NamedTuple):
     weights: Floats
     alpha: float
 
-    def probabilities(self, features: Sparse) -> Floats:
-        return np.asarray(special.softmax(_with_intercept(features) @ self.weights.T, axis=1))
+    def probabilities(self, features: Sparse, items: Items, rows: Mask) -> Floats:
+        return np.asarray(special.softmax((features @ self.weights[:, :-1].T)[rows] + self.weights[:, -1], axis=1))
 
     @property
     def coefficients(self) -> Floats:
@@ -49,95 +44,184 @@ class MaxEnt(NamedTuple):
         return {"alpha": self.alpha}
 
 
-class _Problem:
-    """Distinct rows as columns (`design`), and which of them each original row is (`inverse`)."""
+class Problem:
+    """The distinct rows of some features (`design`), and which of them each item is (`inverse`).
 
-    def __init__(self, features: Sparse, n_classes: int) -> None:
-        rows = _with_intercept(features)
-        key = rows @ np.random.default_rng(0).random(rows.shape[1])
+    If `mirrored`, each item has a twin of the other class with the two halves of its features swapped. The weights
+    of the halves are then each other's negatives, so only one half is fitted.
+    """
+
+    def __init__(self, features: Sparse, n_classes: int, *, mirrored: bool = False) -> None:
+        self._mirrored, width = mirrored, features.shape[1] // (1 + mirrored)
+        #: The penalised optimum's weights sum to zero over the classes, which leaves one direction fewer.
+        self._basis = np.array([[-0.5], [0.5]]) if n_classes == 2 else np.asarray(linalg.helmert(n_classes).T)
+        self.shape = (n_classes - 1, width + 1)
+        self._dense = self.shape[0] * self.shape[1] <= _NEWTON_LIMIT
+        rows = features.toarray() if self._dense else features
+        if mirrored:
+            rows = (rows[:, :width] - rows[:, width:]) / np.sqrt(2)
+        key = rows @ np.random.default_rng(0).random(width)
         _, first, self.inverse = np.unique(key, return_index=True, return_inverse=True)
-        self.basis = _basis(n_classes)
-        self.shape = (n_classes - 1, rows.shape[1])
-        self.dense = self.shape[0] * self.shape[1] <= _NEWTON_LIMIT
-        self.design = np.ascontiguousarray(rows[first].toarray().T) if self.dense else rows[first].T
+        parts: list[Any] = [rows[first], np.ones((len(first), 1))]
+        self.design = np.hstack(parts) if self._dense else sparse.hstack(parts, format="csr")
 
-    def count(self, labels: Ints, rows: Mask | slice) -> Floats:
-        counts = np.zeros((len(self.basis), self.design.shape[1]))
-        np.add.at(counts, (labels[rows], self.inverse[rows]), 1.0)
-        return counts
+    def room(self) -> int:
+        """How many models are best solved at once."""
+        return _STACK // int(max(self.design.shape[0], (self.shape[0] * self.shape[1]) ** 2))
+
+    def count(self, labels: Ints, folds: Ints) -> Floats:
+        """Folds × classes × distinct rows. An item of the fold −1 is not counted."""
+        shape = (folds.max() + 1, len(self._basis), self.design.shape[0])
+        cells = np.ravel_multi_index((folds.clip(0), labels, self.inverse), shape)
+        return np.bincount(cells, folds >= 0, int(np.prod(shape))).reshape(shape)
+
+    def _scores(self, weights: Floats) -> Floats:
+        """Models × directions × distinct rows."""
+        return np.asarray(weights.reshape(-1, self.shape[1]) @ self.design.T).reshape(*weights.shape[:-1], -1)
 
     def logits(self, weights: Floats) -> Floats:
-        return np.asarray(self.basis @ (weights @ self.design))
+        """Models × classes × distinct rows."""
+        return np.asarray(self._basis @ self._scores(weights))
 
-    def solve(self, counts: Floats, alpha: float, start: Floats, tol: float) -> Floats:
-        """Stop once a step changes no logit by `tol`; the error left is about its square."""
-        penalty = np.append(np.full(self.shape[1] - 1, alpha), _INTERCEPT_PENALTY)
-        totals = counts.sum(axis=0)
+    def model(self, weights: Floats, alpha: float) -> MaxEnt:
+        weights = self._basis @ weights
+        if self._mirrored:
+            half = weights[:, :-1] / np.sqrt(2)
+            weights = np.column_stack([half, -half, np.zeros(len(half))])
+        return MaxEnt(weights, float(alpha))
 
-        def objective(flat: Floats) -> tuple[float, Floats, Floats]:
-            weights = flat.reshape(self.shape)
-            logs = special.log_softmax(self.logits(weights), axis=0)
-            probabilities = np.exp(logs)
-            slope = (self.basis.T @ (totals * probabilities - counts)) @ self.design.T + penalty * weights
-            loss = (penalty * weights**2).sum() / 2 - np.vdot(counts, logs)
-            return float(loss), slope.ravel(), probabilities
+    def _moments(self, scores: Floats) -> tuple[Floats, Floats]:
+        """The mean of each direction under the classes' probabilities, and the covariance of each pair."""
+        if len(self._basis) == 2:
+            mean = np.tanh(scores / 2) / 2
+            return mean, 0.25 - mean * mean
+        probabilities, (a, b) = special.softmax(self._basis @ scores, axis=1), np.triu_indices(self.shape[0])
+        mean = self._basis.T @ probabilities
+        return mean, (self._basis[:, a] * self._basis[:, b]).T @ probabilities - mean[:, a] * mean[:, b]
 
-        def loss_and_slope(flat: Floats) -> tuple[float, Floats]:
-            return objective(flat)[:2]
+    def _loss(self, weights: Floats, counts: Floats, penalty: Floats) -> Floats:
+        logs = special.log_softmax(self.logits(weights), axis=1)
+        return np.asarray((penalty * weights**2).sum(axis=(1, 2)) / 2 - (counts * logs).sum(axis=(1, 2)))
 
-        flat = start.ravel()
-        if not self.dense:
-            found = optimize.minimize(
-                loss_and_slope,
-                flat,
-                jac=True,
-                method="L-BFGS-B",
-                options={"gtol": tol, "ftol": tol * 1e-7, "maxiter": 2000},
-            )
-            return np.asarray(found.x).reshape(self.shape)
+    def _slope(self, weights: Floats, residual: Floats, penalty: Floats) -> Floats:
+        return np.asarray(
+            (residual.reshape(-1, residual.shape[2]) @ self.design).reshape(weights.shape) + penalty * weights
+        )
+
+    def _products(self) -> Iterator[tuple[slice, Floats]]:
+        a, b = np.triu_indices(self.shape[1])
+        for start in range(0, self.design.shape[0], _PRODUCTS // len(a)):
+            rows = slice(start, start + _PRODUCTS // len(a))
+            columns = np.ascontiguousarray(self.design[rows].T)
+            yield rows, (columns[a] * columns[b]).T
+
+    @cached_property
+    def _kept_products(self) -> list[tuple[slice, Floats]]:
+        return list(self._products()) if self.design.size * self.shape[1] <= 2 * _PRODUCTS else []
+
+    @cached_property
+    def _unfolding(self) -> Ints:
+        """Where each cell of a Hessian is among those of pairs of directions × pairs of features."""
+        directions, features = (_pair_numbers(size) for size in self.shape)
+        return np.asarray(directions[:, None, :, None] * (features.max() + 1) + features[:, None]).ravel()
+
+    def _hessian(self, spread: Floats, penalty: Floats) -> Floats:
+        size, flat = self.shape[0] * self.shape[1], spread.reshape(-1, spread.shape[2])
+        folded = np.add.reduce([flat[:, rows] @ each for rows, each in self._kept_products or self._products()])
+        hessian = folded.reshape(len(spread), -1).take(self._unfolding, axis=1)
+        hessian[:, :: size + 1] += np.tile(penalty[:, 0], self.shape[0])
+        return np.asarray(hessian.reshape(-1, size, size))
+
+    def _solve_wide(self, counts: Floats, penalty: Floats, start: Floats, tol: float) -> Floats:
+        totals, target = counts.sum(axis=1, keepdims=True), self._basis.T @ counts
+
+        def objective(flat: Floats) -> tuple[float, Floats]:
+            weights = flat.reshape(start.shape)
+            residual = totals * self._moments(self._scores(weights))[0] - target
+            return float(self._loss(weights, counts, penalty)[0]), self._slope(weights, residual, penalty).ravel()
+
+        found = optimize.minimize(
+            objective,
+            start.ravel(),
+            jac=True,
+            method="L-BFGS-B",
+            options={"gtol": tol, "ftol": tol * 1e-7, "maxiter": 2000},
+        )
+        return np.asarray(found.x).reshape(start.shape)
+
+    def solve(self, counts: Floats, alphas: Floats, start: Floats, tol: float, tested: Mask | None = None) -> Floats:
+        """Each model's weights, from its counts of classes × distinct rows.
+
+        A model stops once a step changes no logit by `tol`; the error left is about the square of that change. So
+        it also stops once that error could not change its decision on any row that is `tested`.
+        """
+        penalty = np.repeat(alphas[:, None, None], self.shape[1], axis=2)
+        penalty[..., -1] = _INTERCEPT_PENALTY
+        if not self._dense:
+            alone = zip(counts[:, None], penalty[:, None], start[:, None], strict=True)
+            return np.concatenate([self._solve_wide(*each, tol) for each in alone])
+        result, models, weights, scores = start.copy(), np.arange(len(start)), start, self._scores(start)
+        totals, target = counts.sum(axis=1, keepdims=True), self._basis.T @ counts
         for _ in range(100):
-            loss, slope, probabilities = objective(flat)
-            hessian = self._hessian(probabilities, totals) + np.diag(np.tile(penalty, self.shape[0]))
-            step = np.linalg.solve(hessian, slope)
-            change = np.abs(self.logits(step.reshape(self.shape))).max()
-            # The curvature hardly changes over a short step, so only a long one needs checking.
-            while change > 0.25 and objective(flat - step)[0] > loss:
-                step, change = step / 2, change / 2
-            flat = flat - step
-            if change < tol:
+            mean, spread = self._moments(scores)
+            slope = self._slope(weights, totals * mean - target, penalty).reshape(len(models), -1, 1)
+            step = np.linalg.solve(self._hessian(totals * spread, penalty), slope).reshape(weights.shape)
+            moved = self._scores(step)
+            change = np.abs(moved).max(axis=(1, 2))
+            # The curvature changes too little over a short step for it to overshoot, so only a long one is checked.
+            while len(long := np.flatnonzero(change > 1)):
+                own = (counts[models[long]], penalty[long])
+                too_long = long[self._loss(weights[long] - step[long], *own) > self._loss(weights[long], *own)]
+                if not len(too_long):
+                    break
+                for each in (step, moved, change):
+                    each[too_long] /= 2
+            weights, scores = weights - step, scores - moved
+            result[models], on = weights, change >= tol
+            if tested is not None:
+                on &= (change > 0.5) | (tested[models] & (self._margins(scores) < change[:, None] ** 2)).any(axis=1)
+            if not on.any():
                 break
-        return flat.reshape(self.shape)
+            if not on.all():
+                kept = (models, weights, scores, totals, target, penalty)
+                models, weights, scores, totals, target, penalty = (each[on] for each in kept)
+        return result
 
-    def _hessian(self, probabilities: Floats, totals: Floats) -> Floats:
-        free, width = self.shape
-        mean = self.basis.T @ probabilities
-        hessian = np.empty((free, width, free, width))
-        for a, b in combinations_with_replacement(range(free), 2):
-            spread = (self.basis[:, a] * self.basis[:, b]) @ probabilities - mean[a] * mean[b]
-            hessian[a, :, b] = hessian[b, :, a] = (self.design * (totals * spread)) @ self.design.T
-        return hessian.reshape(free * width, -1)
+    def _margins(self, scores: Floats) -> Floats:
+        """How near to a tie any two classes are, for each model and row."""
+        if len(self._basis) == 2:
+            return np.abs(scores[:, 0])
+        a, b = np.triu_indices(len(self._basis), 1)
+        return np.asarray(np.abs((self._basis[a] - self._basis[b]) @ scores).min(axis=1) / 2)
 
 
-def fit(features: Sparse, labels: Ints, n_classes: int, alphas: Sequence[float], folds: Ints) -> MaxEnt:
-    """Fit with the first α of the best mean macro F1 over `folds`."""
-    problem = _Problem(features, n_classes)
-    counts = problem.count(labels, slice(None))
-    path = []
-    weights: Floats = np.zeros(problem.shape)
-    for alpha in alphas:
-        weights = problem.solve(counts, alpha, weights, 1e-5)
-        path.append(weights)
-    confusions = []
-    for fold in np.unique(folds) if len(alphas) > 1 else ():
-        held = problem.count(labels, folds == fold)
-        tested = np.flatnonzero(held.any(axis=0))
-        shift = np.zeros(problem.shape)
-        for i, alpha in enumerate(alphas):
-            # Leaving a fold out moves the optimum in much the same way at the next α.
-            fitted = problem.solve(counts - held, alpha, path[i] + shift, 1e-2)
-            shift = fitted - path[i]
-            predicted = decide(problem.logits(fitted)[:, tested].T)
-            confusions.append(held[:, tested] @ np.eye(n_classes)[predicted])
-    scores = macro_f1(np.reshape(confusions, (-1, len(alphas), n_classes, n_classes))).sum(axis=0)
-    best = int(scores.round(12).argmax())
-    return MaxEnt(problem.basis @ path[best], float(alphas[best]))
+def _pair_numbers(size: int) -> Ints:
+    """The place of each pair in `np.triu_indices`, in either order."""
+    numbers, (a, b) = np.empty((size, size), dtype=int), np.triu_indices(size)
+    numbers[a, b] = numbers[b, a] = np.arange(len(a))
+    return numbers
+
+
+def fit(problem: Problem, labels: Ints, alphas: Sequence[float], splits: Sequence[Ints]) -> list[MaxEnt]:
+    """A classifier for each of the `splits`, which give each item an inner fold, or −1 if it is not for training.
+
+    Each has the first α of the best mean macro F1 over its folds.
+    """
+    by_fold = [problem.count(labels, folds) for folds in splits]
+    counts, tried = np.array([each.sum(axis=0) for each in by_fold]), len(alphas)
+    grid, zeros = np.array(alphas, dtype=float), np.zeros((len(splits) * tried, *problem.shape))
+    paths = problem.solve(counts.repeat(tried, axis=0), np.tile(grid, len(splits)), zeros, 1e-5)
+    paths = paths.reshape(len(splits), tried, *problem.shape)
+    scores = np.zeros((len(splits), tried))
+    if tried > 1:
+        split = np.repeat(np.arange(len(splits)), [len(each) for each in by_fold])
+        held, start = np.concatenate(by_fold), paths[split].reshape(-1, *problem.shape)
+        training, tested = (counts[split] - held).repeat(tried, axis=0), held.any(axis=1)
+        fitted = problem.solve(training, np.tile(grid, len(held)), start, 1e-2, tested.repeat(tried, axis=0))
+        fold, row = np.nonzero(tested)
+        logits = problem.logits(fitted).reshape(len(held), tried, held.shape[1], -1)[fold, :, :, row]
+        outcomes = held[fold, :, row][:, None, :, None] * np.eye(held.shape[1])[decide(logits)][:, :, None, :]
+        np.add.at(scores, split, macro_f1(np.add.reduceat(outcomes, np.searchsorted(fold, np.arange(len(held))))))
+    return [
+        problem.model(path[best], alphas[best]) for path, best in zip(paths, scores.round(12).argmax(1), strict=True)
+    ]

@@ -11,17 +11,17 @@ from rolealign.linking.arrays import Floats, Ints
 
 def decide(scores: Floats) -> Ints:
     """The best class of each row; a tie goes to the first, whatever rounding made of it."""
-    return np.asarray(scores.round(7).argmax(axis=1))
+    return np.asarray(scores.round(7).argmax(axis=-1))
 
 
 def confusion(true: Ints, predicted: Ints, n_classes: int, groups: Ints) -> Floats:
     """One matrix for each of the groups 0, 1, …"""
-    counts = np.zeros((groups.max() + 1, n_classes, n_classes))
-    np.add.at(counts, (groups, true, predicted), 1.0)
-    return counts
+    shape = (groups.max() + 1, n_classes, n_classes)
+    cells = np.ravel_multi_index((groups, true, predicted), shape)
+    return np.bincount(cells, minlength=int(np.prod(shape))).reshape(shape).astype(float)
 
 
 def macro_f1(counts: Floats) -> Floats:
     """The mean F1 of the classes that are present or predicted."""
-    right, involved = np.diagonal(counts, axis1=-2, axis2=-1), counts.sum(-1) + counts.sum(-2)
-    return np.asarray(np.nanmean(2 * right / np.where(involved == 0, np.nan, involved), axis=-1))
+    right, involved = np.einsum("...ii->...i", counts), np.einsum("...ij->...i", counts + counts.mT)
+    return np.asarray(np.einsum("...i->...", 2 * right / involved.clip(1)) / np.count_nonzero(involved, axis=-1))

@@ -1,34 +1,43 @@
 """Independent jobs, with the same results on any number of cores."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from numbers import Integral
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from rolealign.errors import RoleAlignError
 from rolealign.progress import track
 
 T = TypeVar("T")
+#: With fewer arguments than this, the work is over before new processes would have started.
+_WORTH_WORKERS = 2000
+
+
+@cache
+def _libraries() -> Any:
+    return ThreadpoolController()
 
 
 def _on_one_thread(job: Callable[[], T]) -> T:
     # Linear algebra sums in another order on more threads, and a search magnifies the last digit.
     # joblib can limit the threads of its workers only, and with one core the jobs run in this process.
-    with threadpool_limits(1):
+    with _libraries().limit(limits=1):
         return job()
 
 
-def run(
-    jobs: Sequence[Callable[[], T]], n_jobs: int | None, description: str = "", *, progress: bool = False
-) -> list[T]:
-    """The result of each job, in order."""
+def cores(n_jobs: int | None, n_arguments: int) -> int:
+    """How many cores to ask joblib for. −1 means all, unless the arguments are too few to gain by that."""
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise RoleAlignError(f"n_jobs must be a number of cores, or -1 for all, not {n_jobs!r}")
-    if n_jobs in (None, 1):
-        with threadpool_limits(1):
-            return [job() for job in track(jobs, description, show=progress)]
-    pool = Parallel(n_jobs, return_as="generator", max_nbytes=None)
-    results: Iterable[T] = pool(delayed(_on_one_thread)(job) for job in jobs)
+    return 1 if n_jobs is None or (n_jobs == -1 and n_arguments < _WORTH_WORKERS) else n_jobs
+
+
+def run(jobs: Sequence[Callable[[], T]], n_cores: int, description: str, *, progress: bool = False) -> list[T]:
+    """The result of each job, in order. Workers are new processes, so a job must carry all that it needs."""
+    results: Iterable[T] = map(_on_one_thread, jobs)
+    if n_cores != 1 and len(jobs) > 1:
+        results = Parallel(n_cores, return_as="generator", max_nbytes=None)(map(delayed(_on_one_thread), jobs))
     return list(track(results, description, show=progress, total=len(jobs)))

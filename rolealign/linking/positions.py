@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError, unknown
+from rolealign.graph.graph import annotated
+from rolealign.graph.rating_sources import SOURCE, property_columns
 from rolealign.graph.schemes import INFERRED, PROPBANK, Scheme
-from rolealign.linking.arrays import Mask
+from rolealign.linking.arrays import Floats, Mask
 from rolealign.stats import Population
 
 POSITIONS = ("subject", "object", "indirect_object", "oblique")
@@ -26,27 +30,23 @@ NO_RATINGS = (
     "the corpus has no proto-role ratings; add SPR1.0 (protoroles_eng_pb.tar.gz) or SPR2,"
     " or a table with spr_<property> columns"
 )
+_ONLY_PREDICTED = (
+    "the corpus's proto-role ratings are all predicted, and position went into the predictions;"
+    " to use them even so, pass predicted=True (--predicted)"
+)
+#: The columns from which a position is read.
+ANSWERS = ("function", "function_source", "deprel")
 
 
-def core_arguments(corpus: Corpus) -> pd.DataFrame:
-    """The predicate, syntax and ratings of every argument that is no modifier, indexed by argument id."""
-    frame = corpus.to_frame(categorical=True)
-    wanted = ["proposition", "lemma", "roleset", PROPBANK.name, "function", "function_source", "deprel"]
-    wanted += [name for name in frame.columns if name.startswith("spr_")]
-    return frame.loc[frame["core"].to_numpy(bool), wanted].rename_axis("argument")
-
-
-def labels_of(corpus: Corpus, column: str, ids: pd.Index) -> pd.Series:
-    """The values of `column` for the arguments `ids`, as labels; missing if the corpus has no such column.
-
-    A whole number is spelt without a decimal point, however the column stores it.
-    """
-    try:
-        values = corpus.to_frame([column], categorical=True)[column]
-    except RoleAlignError:
-        return pd.Series(pd.NA, ids, "string")
-    labels = values.reindex(ids).astype("string")
-    return labels.str.removesuffix(".0").astype("string") if pd.api.types.is_float_dtype(values) else labels
+def whole_table(corpus: Corpus, *, predicted: bool) -> pd.DataFrame:
+    """Every column of every argument, without predicted ratings unless they are asked for."""
+    if not isinstance(corpus, Corpus):
+        raise RoleAlignError(f"expected a Corpus, not {type(corpus).__name__}; see Corpus.from_frame")
+    frame = corpus.to_frame(categorical=True).rename_axis("argument")
+    if predicted or SOURCE not in frame:
+        return frame
+    hidden = frame.assign(**{name: annotated(frame, name) for name in property_columns(frame)})
+    return hidden.drop(columns=frame.filter(regex="^spr_.*_confidence$").columns)
 
 
 def rating_columns(properties: Iterable[str]) -> list[str]:
@@ -63,7 +63,7 @@ def positions(frame: pd.DataFrame) -> pd.Series:
 
 
 def _properties(frame: pd.DataFrame, asked: Sequence[str] | None) -> tuple[str, ...]:
-    judged = frame.filter(regex="^spr_").notna().sum().rename(lambda name: name.removeprefix("spr_"))
+    judged = frame[property_columns(frame)].notna().sum().rename(lambda name: name.removeprefix("spr_"))
     judged = judged[judged > 0]
     if asked is None:
         return tuple(sorted(judged.index[judged >= judged.max() / 2]))
@@ -77,28 +77,105 @@ def _properties(frame: pd.DataFrame, asked: Sequence[str] | None) -> tuple[str, 
 
 
 @dataclass(frozen=True, eq=False)
-class PositionedArguments:
-    """The arguments of `corpus` that have a `position`, in clauses with a subject.
+class Arguments:
+    """Some arguments of `corpus`. `frame` has their predicates, syntax and ratings, and `table` all of the corpus.
+
+    Both are indexed by argument id.
+    """
+
+    corpus: Corpus
+    table: pd.DataFrame
+    frame: pd.DataFrame
+
+    @staticmethod
+    def core(corpus: Corpus, *, predicted: bool = False) -> "Arguments":
+        """Every argument that is no modifier."""
+        table = whole_table(corpus, predicted=predicted)
+        wanted = ["proposition", "lemma", "roleset", PROPBANK.name, *ANSWERS, *property_columns(table)]
+        return Arguments(corpus, table, table.loc[table["core"].to_numpy(bool), wanted])
+
+    def where(self, kept: Mask | pd.Series) -> "Arguments":
+        return Arguments(self.corpus, self.table, self.frame[kept])
+
+    def column(self, name: str) -> pd.Series:
+        """All missing if the corpus has no such column."""
+        if name not in self.table:
+            return pd.Series(np.nan, self.frame.index)
+        return self.table[name].reindex(self.frame.index)
+
+    def labels(self, name: str) -> pd.Series:
+        """A column as labels. A whole number is spelt without a decimal point, however the column stores it."""
+        values = self.column(name)
+        labels = values.astype("string")
+        return labels.str.removesuffix(".0").astype("string") if pd.api.types.is_float_dtype(values) else labels
+
+    def ratings(self, properties: Sequence[str]) -> Floats:
+        """Arguments × properties, with NaN where there is no rating."""
+        return self._ratings.reindex(columns=rating_columns(properties)).to_numpy()
+
+    @cached_property
+    def _ratings(self) -> pd.DataFrame:
+        columns = property_columns(self.frame)
+        return pd.DataFrame(self.frame[columns].to_numpy(float, na_value=np.nan), columns=columns)
+
+    def inference_notice(self, scheme: Scheme) -> str | None:
+        """How many of these arguments' labels in `scheme` were not annotated, if there are any such."""
+        if scheme.source_column not in self.table or not self.table[scheme.source_column].isin(INFERRED).any():
+            return None
+        sources = self.column(scheme.source_column)[self.column(scheme.name).notna()]
+        counts = {source: count for source in INFERRED if (count := sources.isin([source]).sum())}
+        if not counts:
+            return None
+        return (
+            f"{sum(counts.values()):,} of the {len(sources):,} {scheme.title} labels were {' or '.join(counts)},"
+            " not annotated. Scores that rest on them describe that inference as much as the scheme."
+        )
+
+    def refuse_predictions(self) -> None:
+        """Where no rating is left to use, say so if that is because all were predicted."""
+        if self.column(SOURCE).isin(INFERRED).any() and self._ratings.isna().all(axis=None):
+            raise RoleAlignError(_ONLY_PREDICTED)
+
+    @cached_property
+    def prediction_notice(self) -> str | None:
+        """How many of these arguments have predicted ratings, if there are any such."""
+        if SOURCE not in self.table:
+            return None
+        rated = self._ratings.notna().any(axis=1).to_numpy()
+        if not (count := self.column(SOURCE)[rated].isin(INFERRED).sum()):
+            return None
+        return (
+            f"The ratings of {count:,} of the {rated.sum():,} rated arguments were predicted, and each argument's"
+            " position went into the prediction. Scores that rest on them are too high, and no evidence about linking."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class PositionedArguments(Arguments):
+    """The arguments that have a `position`, in clauses with a subject.
 
     `population` says why the others are left out, and `filters` how many arguments each step left.
     """
 
-    corpus: Corpus
-    frame: pd.DataFrame
     properties: tuple[str, ...]
     population: Population
     filters: tuple[tuple[str, int], ...]
 
     @classmethod
-    def of(cls, corpus: Corpus, *, rated: bool | None = None, properties: Sequence[str] | None = None) -> Self:
+    def of(
+        cls,
+        corpus: Corpus,
+        *,
+        rated: bool | None = None,
+        properties: Sequence[str] | None = None,
+        predicted: bool = False,
+    ) -> Self:
         """Keep only rated arguments if `rated`, which by default is whenever the corpus has ratings."""
-        if not isinstance(corpus, Corpus):
-            raise RoleAlignError(f"expected a Corpus, not {type(corpus).__name__}; see Corpus.from_frame")
-        frame = core_arguments(corpus)
-        chosen = _properties(frame, properties)
-        if rated and not chosen:
-            raise RoleAlignError(NO_RATINGS)
-        everything = cls(corpus, frame, chosen, Population(len(corpus)), (("in the corpus", len(corpus)),))
+        core = Arguments.core(corpus, predicted=predicted)
+        frame, chosen = core.frame, _properties(core.frame, properties)
+        everything = cls(corpus, core.table, frame, chosen, Population(len(corpus)), (("in the corpus", len(corpus)),))
+        if rated:
+            everything.need_ratings()
         result = everything._narrowed_to(frame, "not a modifier", "not core")
         if chosen and rated is not False:
             result = result._keep(frame[rating_columns(chosen)].notna().any(axis=1), "rated", "not rated")
@@ -112,6 +189,15 @@ class PositionedArguments:
         step = "subject, object, indirect object or oblique"
         return result._keep(placed, step, "in another position or in none")._with_subjects()
 
+    def chosen(self, properties: Sequence[str]) -> tuple[str, ...]:
+        """`properties` as they are spelt here, if these arguments are rated for them."""
+        return _properties(self.frame, properties)
+
+    def need_ratings(self) -> None:
+        if not self.properties:
+            self.refuse_predictions()
+            raise RoleAlignError(NO_RATINGS)
+
     def _narrowed_to(self, frame: pd.DataFrame, step: str, reason: str) -> Self:
         left_out = dict(self.population.left_out)
         if dropped := self.population.used - len(frame):
@@ -119,7 +205,7 @@ class PositionedArguments:
         population = replace(self.population, left_out=left_out)
         return replace(self, frame=frame, population=population, filters=(*self.filters, (step, population.used)))
 
-    def _keep(self, kept: pd.Series, step: str, reason: str) -> Self:
+    def _keep(self, kept: Mask | pd.Series, step: str, reason: str) -> Self:
         """`step` describes the arguments that are kept, and `reason` the others."""
         if not kept.any():
             raise RoleAlignError(f"no argument is left after the filter {step!r}; check the corpus's layers")
@@ -130,34 +216,15 @@ class PositionedArguments:
         kept = clause.isin(clause[self.subject])
         return self._keep(kept, "in a clause with a subject", "in a clause without a subject")
 
-    def _having(self, present: pd.Series, step: str, reason: str) -> Self:
+    def having(self, present: Mask | pd.Series, step: str, reason: str) -> Self:
+        """Only the arguments that are `present`, in clauses that still have a subject."""
         return self if present.all() else self._keep(present, step, reason)._with_subjects()
 
-    def rated_for(self, properties: Sequence[str]) -> Self:
-        """Only the arguments rated for all `properties`, in clauses that still have a subject."""
-        complete = self.frame[rating_columns(properties)].notna().all(axis=1)
-        return self._having(complete, "with every property rated", "with a property unrated")
-
     def labelled(self, scheme: Scheme) -> Self:
-        """Only the arguments with a label of `scheme`, in clauses that still have a subject."""
-        present = self.labels(scheme).notna()
-        return self._having(present, f"with a {scheme.name} label", f"with no {scheme.title} label")
+        present = self.column(scheme.name).notna()
+        return self.having(present, f"with a {scheme.name} label", f"with no {scheme.title} label")
 
-    def labels(self, scheme: Scheme) -> pd.Series:
-        return labels_of(self.corpus, scheme.name, self.frame.index)
-
-    def inference_notice(self, scheme: Scheme) -> str | None:
-        """How many of these arguments' labels in `scheme` were not annotated, if there are any such."""
-        sources = labels_of(self.corpus, scheme.source_column, self.labels(scheme).dropna().index)
-        counts = {source: count for source in INFERRED if (count := sources.isin([source]).sum())}
-        if not counts:
-            return None
-        return (
-            f"{sum(counts.values()):,} of the {len(sources):,} {scheme.title} labels were {' or '.join(counts)},"
-            " not annotated. Scores that rest on them describe that inference as much as the scheme."
-        )
-
-    @property
+    @cached_property
     def subject(self) -> Mask:
         return self.frame["position"].isin(["subject"]).to_numpy(bool)
 

@@ -1,96 +1,114 @@
-"""What a linking theory knows about an argument, as numbers."""
+"""A representation: several kinds of features side by side, and how a user names them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.preprocessing import OneHotEncoder
 
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError, unknown
-from rolealign.graph.schemes import FRAMENET, PROPBANK, VERBNET, VERBNET_GROUP, Scheme
-from rolealign.linking import dowty
-from rolealign.linking.arrays import Floats, Sparse
-from rolealign.linking.positions import NO_RATINGS, PositionedArguments, labels_of, rating_columns
+from rolealign.graph.rating_sources import property_columns
+from rolealign.graph.schemes import FRAMENET, PROPBANK, VERBNET, VERBNET_GROUP, Scheme, scheme
+from rolealign.linking.arrays import Mask
+from rolealign.linking.positions import ANSWERS, Arguments, PositionedArguments
+from rolealign.linking.predictors import Design, Features, Labels, Number, Ratings
 
-MIXTURES = ("simplex", "discrete", "ball")
-BUILT_IN = ("spr", *MIXTURES, "dowty", "majority")
 _REMEDIES = {
     PROPBANK.name: "add PropBank or Universal Propositions",
     VERBNET.name: "add SemLink's tokens, or call corpus.convert(to='verbnet')",
     VERBNET_GROUP.name: "add SemLink's tokens, or call corpus.convert(to='verbnet')",
     FRAMENET.name: "add SemLink's tokens",
 }
-#: Marks the name of a scheme that is also that of a built-in representation.
+#: Marks a column as labels, even if it holds numbers or has the name of a built-in theory.
 PREFIX = "scheme:"
 
 
-def named_scheme(corpus: Corpus, name: str, others: Sequence[str] = ()) -> Scheme:
-    """The scheme `name`. If there is none, the error gives a remedy, or the nearest of the schemes and `others`."""
-    if not isinstance(name, str):
-        raise unknown("representation", name, [*corpus.schemes, *others])
-    try:
-        return corpus.scheme(name)
-    except RoleAlignError:
-        if name in _REMEDIES:
-            raise RoleAlignError(f"the corpus has no {name} labels; {_REMEDIES[name]}") from None
-        raise unknown("representation", name, [*corpus.schemes, *others]) from None
+def named_scheme(corpus: Corpus, name: str) -> Scheme:
+    """The scheme `name`. If there is none, the error gives a remedy, or the nearest name."""
+    if isinstance(name, str):
+        try:
+            return corpus.scheme(name)
+        except RoleAlignError:
+            if name in _REMEDIES:
+                raise RoleAlignError(f"the corpus has no {name} labels; {_REMEDIES[name]}") from None
+    raise unknown("scheme", name, corpus.schemes)
 
 
-def scheme_of(representation: str, corpus: Corpus) -> Scheme | None:
-    """The scheme that `representation` names, if any. `scheme:NAME` reaches one called `ball`, say."""
-    if representation in BUILT_IN:
-        return None
-    if isinstance(representation, str) and representation.startswith(PREFIX):
-        return named_scheme(corpus, representation.removeprefix(PREFIX))
-    return named_scheme(corpus, representation, BUILT_IN)
+def column_features(
+    arguments: PositionedArguments, name: str, *, numbers: bool, others: Collection[str] = ()
+) -> Features:
+    """The column `name` as ratings, as `numbers` if it holds them, or else as labels. `others` are names to suggest."""
+    table, column = arguments.table, name.removeprefix(PREFIX)
+    if column in ANSWERS:
+        raise RoleAlignError(f"{column} states the position that a theory is to predict; leave it out")
+    if column in _REMEDIES:
+        return Labels(named_scheme(arguments.corpus, column))
+    if column not in table:
+        raise unknown("representation", column, [*table.columns.difference(list(ANSWERS)), *others])
+    if column == name and column in property_columns(table):
+        arguments.need_ratings()
+        return Ratings(arguments.chosen([column]))
+    numeric = numbers and column == name and pd.api.types.is_numeric_dtype(table[column])
+    return Number(column) if numeric else Labels(scheme(column))
 
 
-def name_of(scheme: Scheme) -> str:
-    """The representation for which `scheme_of` gives `scheme`."""
-    return PREFIX + scheme.name if scheme.name in BUILT_IN else scheme.name
+@dataclass(frozen=True, eq=False)
+class Representation:
+    parts: tuple[Features, ...]
 
+    @property
+    def ingredients(self) -> list[str]:
+        return list(dict.fromkeys(name for part in self.parts for name in part.ingredients))
 
-def narrowed(arguments: PositionedArguments, representation: str) -> PositionedArguments:
-    """The part of `arguments` that has this representation."""
-    if scheme := scheme_of(representation, arguments.corpus):
-        return arguments.labelled(scheme)
-    if representation == "majority":
+    @property
+    def settings(self) -> dict[str, object]:
+        return {name: value for part in self.parts for name, value in part.settings.items()}
+
+    def without(self, ingredient: str) -> Self:
+        return type(self)(tuple(left for part in self.parts if (left := part.without(ingredient))))
+
+    def narrowed(self, arguments: PositionedArguments) -> PositionedArguments:
+        """The part of `arguments` that has this representation."""
+        for part in self.parts:
+            arguments = part.narrowed(arguments)
         return arguments
-    if not arguments.properties:
-        raise RoleAlignError(NO_RATINGS)
-    if representation in MIXTURES:
-        if arguments.frame[rating_columns(arguments.properties)].isna().all(axis=1).any():
-            raise RoleAlignError("SPROLIM needs rated arguments; leave out rated=False")
-        return arguments
-    if representation == "dowty" and not dowty.usable(arguments.properties):
-        raise RoleAlignError("Dowty's rule needs ratings of his entailments, such as spr_volition")
-    return arguments.rated_for(vocabulary(arguments, representation))
 
+    def having(self, arguments: Arguments) -> Arguments:
+        """The same of arguments whose positions are not known."""
+        present = np.ones(len(arguments.frame), dtype=bool)
+        for part in self.parts:
+            present &= part.present(arguments)
+        if not present.any():
+            if any(name.startswith("spr_") for name in self.ingredients):
+                arguments.refuse_predictions()
+            lacking = [name for name in self.ingredients if arguments.column(name).isna().all()] or self.ingredients
+            raise RoleAlignError(
+                f"no argument has all that the model needs; give {', '.join(lacking) or 'core arguments'}"
+            )
+        return arguments.where(present)
 
-def vocabulary(arguments: PositionedArguments, representation: str) -> list[str]:
-    """The labels or properties that a representation other than SPROLIM's is made of."""
-    if scheme := scheme_of(representation, arguments.corpus):
-        return sorted(arguments.labels(scheme).unique())
-    if representation == "dowty":
-        return dowty.usable(arguments.properties)
-    return [] if representation == "majority" else list(arguments.properties)
+    def caveats(self, arguments: Arguments) -> list[str]:
+        return list(dict.fromkeys(caveat for part in self.parts for caveat in part.caveats(arguments) if caveat))
 
+    def fitted(self, arguments: PositionedArguments) -> Self:
+        return type(self)(tuple(part.fitted(arguments) for part in self.parts))
 
-def encode(corpus: Corpus, frame: pd.DataFrame, scheme: Scheme | None, names: Sequence[str]) -> Sparse:
-    """For the arguments in `frame`, a scheme's labels one-hot, or else the ratings of the properties `names`.
+    def design(self, arguments: Arguments) -> Design:
+        """The features of any arguments, once it is fitted."""
+        designs = [Design(part.names, sparse.csr_array(part.values(arguments))) for part in self.parts]
+        return self._joined(designs, len(arguments.frame))
 
-    A label that is not among `names` has no feature, so the intercept alone speaks for it.
-    """
-    if scheme is None:
-        return sparse.csr_array(frame[rating_columns(names)].to_numpy(float))
-    encoder = OneHotEncoder(categories=[list(names)], handle_unknown="ignore")
-    return sparse.csr_array(encoder.fit_transform(labels_of(corpus, scheme.name, frame.index).to_frame()))
+    def by_fold(self, arguments: PositionedArguments, trained: Sequence[Mask]) -> list[Design]:
+        """A design for each fold, or one for all."""
+        parts = [part.by_fold(arguments, trained) for part in self.parts]
+        folds = range(max(map(len, parts), default=1))
+        return [self._joined([own[fold % len(own)] for own in parts], len(arguments.frame)) for fold in folds]
 
-
-def shaped(mixtures: Floats, representation: str) -> Sparse:
-    """Mixtures as they are, as their largest role, or by square roots on the surface of the unit ball."""
-    if representation == "discrete":
-        return sparse.csr_array(np.eye(mixtures.shape[1])[mixtures.argmax(axis=1)])
-    return sparse.csr_array(np.sqrt(mixtures) if representation == "ball" else mixtures)
+    def _joined(self, designs: Sequence[Design], n_arguments: int) -> Design:
+        if len(designs) < 2:
+            return designs[0] if designs else Design([], sparse.csr_array((n_arguments, 0)))
+        names = [part.prefix + name for part, own in zip(self.parts, designs, strict=True) for name in own.names]
+        return Design(names, sparse.hstack([own.values for own in designs], format="csr"))

@@ -1,5 +1,6 @@
 """What a classifier is asked: about one argument, about a pair, or about a whole clause."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,21 +10,28 @@ from scipy import sparse
 from rolealign.linking.arrays import Floats, Ints, Mask, Sparse
 
 SCOPES = ("local", "global", "sequence")
-LOCAL_CLASSES = ("non-subject", "subject")
+LOCAL_CLASSES, PAIR_CLASSES = ("non-subject", "subject"), ("reversed", "true")
 
 
 class Items(NamedTuple):
     """Questions about the `rows` of a frame, with their answers (`labels`, which index `classes`).
 
     `partners` holds a pair's second argument, and otherwise repeats `rows`. Items of one unit never part
-    across folds.
+    across folds. `clause` numbers the clause of each row of the frame.
     """
 
+    scope: str
+    clause: Ints
     rows: Ints
     partners: Ints
     labels: Ints
     units: Ints
     classes: tuple[str, ...]
+
+    @property
+    def mirrored(self) -> bool:
+        """Whether each item has a twin with the arguments swapped and the other answer."""
+        return self.scope == "global"
 
 
 def clauses(frame: pd.DataFrame) -> Ints:
@@ -33,33 +41,44 @@ def clauses(frame: pd.DataFrame) -> Ints:
 
 def pairs(clause: Ints) -> tuple[Ints, Ints]:
     """Every ordered pair of different rows within a clause."""
-    rows = pd.DataFrame({"clause": clause, "row": np.arange(len(clause))})
-    both = rows.merge(rows, on="clause").query("row_x != row_y")
-    return both["row_x"].to_numpy(), both["row_y"].to_numpy()
+    order, sizes = np.argsort(clause, kind="stable"), np.bincount(clause)
+    first = np.repeat(np.arange(len(clause)), sizes[clause])
+    within = np.arange(len(first)) - np.searchsorted(first, first)
+    second = order[(sizes.cumsum() - sizes)[clause[first]] + within]
+    return first[first != second], second[first != second]
 
 
 def items_of(frame: pd.DataFrame, scope: str) -> Items:
     """Local: subject or not. Global: true or reversed pair. Sequence: subject, object or oblique."""
     rows, subject = np.arange(len(frame)), frame["position"].isin(["subject"]).to_numpy()
+    clause = clauses(frame)
     if scope == "local":
-        return Items(rows, rows, subject.astype(int), rows, LOCAL_CLASSES)
+        return Items(scope, clause, rows, rows, subject.astype(int), rows, LOCAL_CLASSES)
     if scope == "global":
-        first, second = pairs(clauses(frame))
+        first, second = pairs(clause)
         true = subject[first] & ~subject[second]
         first, second, n = first[true], second[true], int(true.sum())
         labels, units = np.repeat([1, 0], n), np.tile(np.arange(n), 2)
-        return Items(np.append(first, second), np.append(second, first), labels, units, ("reversed", "true"))
+        return Items(scope, clause, np.append(first, second), np.append(second, first), labels, units, PAIR_CLASSES)
     position = frame["position"].replace("indirect_object", "object")
     classes = tuple(name for name in ("subject", "object", "oblique") if position.isin([name]).any())
-    return Items(rows, rows, pd.Index(classes).get_indexer(pd.Index(position)), clauses(frame), classes)
+    return Items(scope, clause, rows, rows, pd.Index(classes).get_indexer(pd.Index(position)), clause, classes)
 
 
-def in_context(features: Sparse, scope: str, rows: Ints, partners: Ints, clause: Ints) -> Sparse:
+def questions(frame: pd.DataFrame, scope: str, classes: tuple[str, ...]) -> Items:
+    """Items without answers, for arguments whose positions are not known."""
+    clause = clauses(frame)
+    rows, partners = pairs(clause) if scope == "global" else (np.arange(len(frame)),) * 2
+    return Items(scope, clause, rows, partners, np.empty(0, dtype=int), clause[rows], classes)
+
+
+def in_context(features: Sparse, items: Items) -> Sparse:
     """The features of each item.
 
     In a sequence an argument sees the sum and the number of the others, never their order: word order
     would give the answer away.
     """
+    scope, clause, rows, partners, *_ = items
     if scope == "local":
         return features
     if scope == "global":
@@ -70,11 +89,11 @@ def in_context(features: Sparse, scope: str, rows: Ints, partners: Ints, clause:
     return sparse.hstack([features, others @ features, number], format="csr")
 
 
-def feature_names(names: list[str], scope: str) -> list[str]:
+def feature_names(names: Sequence[str], scope: str) -> list[str]:
     """The names of the columns of `in_context`."""
     if scope == "sequence":
         return [*names, *(f"{name} (others)" for name in names), "(number of others)"]
-    return names + [f"{name} (second)" for name in names if scope == "global"]
+    return [*names, *(f"{name} (second)" for name in names if scope == "global")]
 
 
 def best_in_clause(scores: Floats, clause: Ints, seed: int) -> Mask:
@@ -83,6 +102,18 @@ def best_in_clause(scores: Floats, clause: Ints, seed: int) -> Mask:
     marked = np.zeros(len(clause), dtype=bool)
     marked[order[np.unique(clause[order], return_index=True)[1]]] = True
     return marked
+
+
+def subject_by_pairs(probabilities: Floats, items: Items, seed: int) -> tuple[Floats, Ints]:
+    """An argument is the subject if it comes first in a true pair with each of the others.
+
+    Gives each argument's probabilities of non-subject and subject, and its class.
+    """
+    clause = items.clause
+    wins = np.bincount(items.rows, np.log(probabilities[:, 1].clip(1e-12)), len(clause)).astype(float)
+    share = np.exp(wins - pd.Series(wins).groupby(clause).transform("max").to_numpy())
+    share /= np.bincount(clause, share)[clause]
+    return np.column_stack([1 - share, share]), best_in_clause(wins, clause, seed).astype(int)
 
 
 def one_subject(probabilities: Floats, clause: Ints, seed: int) -> tuple[Floats, Ints]:

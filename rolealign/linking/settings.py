@@ -3,7 +3,35 @@
 from collections.abc import Collection
 from numbers import Integral
 
+import numpy as np
+from sklearn import exceptions
+
 from rolealign.errors import RoleAlignError, unknown
+
+#: As in scikit-learn: a seed, a generator to draw one from, or None for a new one each time.
+RandomState = int | np.random.RandomState | None
+
+
+class NotFittedError(RoleAlignError, exceptions.NotFittedError):  # type: ignore[misc]
+    """A model was used before `fit`. This is both a `RoleAlignError` and scikit-learn's `NotFittedError`.
+
+    Example:
+        >>> from rolealign import linking
+        >>> try:
+        ...     linking.Sprolim().profiles()
+        ... except linking.NotFittedError as error:
+        ...     print(error)
+        this Sprolim has not been fitted; call fit(corpus) or Sprolim.open(path)
+    """
+
+
+def seed_of(random_state: RandomState) -> int:
+    """A seed, which a result can record so that it can be repeated."""
+    if random_state is None:
+        return int(np.random.default_rng().integers(2**31))
+    if isinstance(random_state, np.random.RandomState):
+        return int(random_state.randint(2**31 - 1))
+    return whole("random_state", random_state, 0)
 
 
 def whole(name: str, value: object, least: int) -> int:

@@ -52,7 +52,7 @@ def test_predictions_and_coefficients_come_from_the_other_folds(experiment, smal
         weights.append(model.coef_[0])
     np.testing.assert_allclose(result.predictions["probability"], expected, atol=1e-5)
     summary = [np.mean(weights, 0), np.min(weights, 0), np.max(weights, 0)]
-    np.testing.assert_allclose(result.coefficients.T, summary, atol=1e-5)
+    np.testing.assert_allclose(result.coefficients[["mean", "min", "max"]].T, summary, atol=1e-5)
     oblique = expected[small_frame["function"] == "oblique"].mean()
     assert result.true_probability["oblique"] == pytest.approx(oblique, abs=1e-5)
 

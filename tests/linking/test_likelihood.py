@@ -29,6 +29,14 @@ def parameters(counts):
     return drawn._replace(cutpoints=np.array([0, 0.4, 2.1, 2.9]))
 
 
+def expectation(counts, parameters):
+    return [part[0] for part in Table(counts).expect(Parameters.stack([parameters]))]
+
+
+def climbed(counts, start, **settings):
+    return climb(Table(counts), Parameters.stack([start]), **settings)[0].log_likelihood
+
+
 def logistic(x):
     return 1 / (1 + math.exp(-x))
 
@@ -50,12 +58,12 @@ def test_likelihood_equals_a_sum_over_tokens(tokens, counts, parameters):
         if subject != UNSEEN:
             total += math.log(sum(m[g, k] * logistic(link[k] if subject else -link[k]) for k in range(3)))
     assert likelihood.log_likelihood(counts, parameters) == pytest.approx(total, abs=1e-9)
-    assert Table(counts).expect(parameters)[0] == pytest.approx(total, abs=1e-3)
+    assert expectation(counts, parameters)[0] == pytest.approx(total, abs=1e-3)
 
 
 @pytest.mark.parametrize("name", Parameters._fields)
 def test_gradient_matches_finite_differences(counts, parameters, name):
-    analytic = getattr(likelihood.gradient(parameters, *Table(counts).expect(parameters)[1:]), name)
+    analytic = getattr(likelihood.gradient(parameters, *expectation(counts, parameters)[1:]), name)
 
     def moved(cell, step):
         values = getattr(parameters, name).copy()
@@ -67,15 +75,26 @@ def test_gradient_matches_finite_differences(counts, parameters, name):
 
 
 def test_rating_probabilities_stay_positive_in_the_tails():
-    found = likelihood.rating_probabilities(np.array([-14.0, 56.0]), np.array([0, 14.0, 28.0, 42.0]))
+    found = likelihood.rating_probabilities(np.array([[-14.0, 56.0]]), np.array([0, 14.0, 28.0, 42.0]))
     assert (found > 0).all()
-    np.testing.assert_allclose(found.sum(axis=1), 1)
+    np.testing.assert_allclose(found.sum(axis=0), 1)
 
 
 def test_em_never_loses_likelihood(counts, parameters):
-    scores = [climb(Table(counts), parameters, max_iter=n, tol=0).log_likelihood for n in range(1, 25)]
+    scores = [climbed(counts, parameters, max_iter=n, tol=0) for n in range(1, 25)]
     assert all(later >= earlier for earlier, later in pairwise(scores))
     assert scores[-1] > scores[0] + 1
+
+
+def test_models_in_a_stack_climb_as_they_do_alone(counts):
+    rng = np.random.default_rng(0)
+    starts, tables = (
+        [likelihood.random_parameters(counts, 3, rng) for _ in range(3)],
+        [counts, counts[::-1], 2 * counts],
+    )
+    together = climb(Table(np.array(tables)), Parameters.stack(starts), max_iter=12, tol=1e-3)
+    alone = [climbed(*each, max_iter=12, tol=1e-3) for each in zip(tables, starts, strict=True)]
+    assert [fit.log_likelihood for fit in together] == pytest.approx(alone, abs=1e-2)
 
 
 def test_both_solvers_find_the_optimum_of_one_role(counts):
@@ -88,7 +107,7 @@ def test_both_solvers_find_the_optimum_of_one_role(counts):
         )
 
     best = -minimize(loss, np.zeros(12)).fun
-    assert climb(Table(counts), start, max_iter=500, tol=1e-9).log_likelihood == pytest.approx(best, abs=0.01)
+    assert climbed(counts, start, max_iter=500, tol=1e-9) == pytest.approx(best, abs=0.01)
     *_, last = ascend(Table(counts), start, max_iter=3000, tol=1e-9)
     assert last.log_likelihood == pytest.approx(best, abs=0.01)
 

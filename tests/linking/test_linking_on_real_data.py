@@ -46,6 +46,14 @@ def test_classifiers(experiment, representation, protocol, local, pairs):
     assert [*found[0].scores["f1"], found[1].macro_f1] == pytest.approx([*local, pairs], abs=tolerance)
 
 
+def test_type_means_beat_the_natural_roles_which_also_lose_on_unseen_verbs(wsj, experiment):
+    means = [Experiment(wsj).evaluate("type_mean", scope).macro_f1 for scope in ("local", "global")]
+    assert means == pytest.approx([0.897, 0.966], abs=0.005)
+    assert experiment.evaluate("type_mean").compare(experiment.evaluate("simplex")).low > 0
+    unseen = Experiment(wsj, sprolim=Sprolim(6, types="lemma"), group="verb").evaluate("simplex")
+    assert unseen.compare(experiment.evaluate("simplex")).high < 0
+
+
 def test_instigation_is_the_strongest_sign_of_a_subject(experiment):
     assert experiment.evaluate("spr").coefficients["mean"].idxmax() == "instigation"
 
@@ -53,7 +61,7 @@ def test_instigation_is_the_strongest_sign_of_a_subject(experiment):
 def test_five_seeds_reach_a_good_optimum_and_agree(spr1):
     found = [Sprolim(6, random_state=seed, n_jobs=2).fit(spr1).log_likelihood_ for seed in range(5)]
     assert min(found) >= -105_871
-    assert np.ptp(found) <= 500
+    assert np.ptp(found) <= 10
 
 
 def test_every_experiment_runs_on_ewt(ewt):

@@ -16,13 +16,26 @@ def problem(n_classes, width, n=400, seed=0):
     return x, (x[:, :4] @ rng.normal(size=(4, n_classes)) + rng.gumbel(size=(n, n_classes))).argmax(axis=1)
 
 
+def fit(x, y, n_classes, alphas, folds, mirrored=False):
+    return maxent.fit(maxent.Problem(sparse.csr_array(x), n_classes, mirrored=mirrored), y, alphas, [folds])[0]
+
+
+def test_mirrored_pairs_get_the_weights_of_the_whole_problem():
+    x, y = problem(2, 6)
+    x, y = np.vstack([x, np.roll(x, 3, axis=1)]), np.append(y, 1 - y)
+    theirs = LogisticRegression(C=0.5, tol=1e-10, solver="newton-cg").fit(x, y)
+    np.testing.assert_allclose(fit(x, y, 2, [2.0], 0 * y, mirrored=True).coefficients, theirs.coef_, atol=1e-5)
+
+
 @pytest.mark.parametrize(("n_classes", "width"), [(2, 4), (3, 4), (2, 260)])
 def test_the_fit_is_scikit_learns(n_classes, width):
     x, y = problem(n_classes, width)
-    ours = maxent.fit(sparse.csr_array(x), y, n_classes, [2.0], np.zeros(len(y), int))
+    ours = fit(x, y, n_classes, [2.0], np.zeros(len(y), int))
     theirs = LogisticRegression(C=0.5, tol=1e-10, solver="newton-cg", max_iter=1000).fit(x, y)
     np.testing.assert_allclose(ours.coefficients, theirs.coef_, atol=1e-3)
-    np.testing.assert_allclose(ours.probabilities(sparse.csr_array(x)), theirs.predict_proba(x), atol=1e-3)
+    np.testing.assert_allclose(
+        ours.probabilities(sparse.csr_array(x), None, slice(None)), theirs.predict_proba(x), atol=1e-3
+    )
 
 
 @pytest.mark.parametrize(("n_classes", "seed"), [(2, 1), (2, 2), (3, 3)])
@@ -31,13 +44,13 @@ def test_alpha_is_the_one_that_grid_search_picks(n_classes, seed):
     alphas, folds = [0.01, 1, 10, 100], np.arange(len(y)) % 4
     model = LogisticRegression(solver="newton-cholesky", tol=1e-8)
     search = GridSearchCV(model, {"C": [1 / a for a in alphas]}, scoring="f1_macro", cv=PredefinedSplit(folds))
-    assert maxent.fit(sparse.csr_array(x), y, n_classes, alphas, folds).alpha == alphas[search.fit(x, y).best_index_]
+    assert fit(x, y, n_classes, alphas, folds).alpha == alphas[search.fit(x, y).best_index_]
 
 
 def test_a_class_that_training_lacks_gets_no_probability():
     x, y = problem(2, 4)
-    model = maxent.fit(sparse.csr_array(x), y, 3, [0.1, 1], np.arange(len(y)) % 3)
-    assert model.probabilities(sparse.csr_array(x))[:, 2].max() < 1e-4
+    model = fit(x, y, 3, [0.1, 1], np.arange(len(y)) % 3)
+    assert model.probabilities(sparse.csr_array(x), None, slice(None))[:, 2].max() < 1e-4
 
 
 def test_folds_are_stratified():

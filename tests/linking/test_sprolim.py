@@ -16,7 +16,7 @@ def test_planted_roles_are_recovered_in_order(fitted, planted):
     assert fitted.converged_
     assert np.abs(fitted.mixtures_.to_numpy() - planted[1]).mean() < 0.05
     profiles = fitted.profiles()
-    mean = rating_probabilities(PLANTED.ratings, PLANTED.cutpoints) @ np.arange(1, 6)
+    mean = np.tensordot(np.arange(1, 6), rating_probabilities(PLANTED.ratings, PLANTED.cutpoints), 1)
     assert np.abs(profiles["rating"] - mean.ravel()).mean() < 0.15
     assert np.abs(profiles["applicable"] - expit(PLANTED.applicability).ravel()).mean() < 0.05
     np.testing.assert_allclose(fitted.cutpoints_, PLANTED.cutpoints, atol=0.4)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from linking.simulated import PROPERTIES, corpus_of
 
-from rolealign import RoleAlignError
+from rolealign import Corpus, RoleAlignError
 from rolealign.linking import Sprolim
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "stored" / "sprolim-v1.json"
@@ -18,6 +18,16 @@ def test_round_trip(fitted, small, tmp_path):
     assert (opened.aic_, opened.bic_, opened.provenance_) == (fitted.aic_, fitted.bic_, fitted.provenance_)
     pd.testing.assert_frame_equal(opened.mixtures_, fitted.mixtures_, check_exact=True)
     pd.testing.assert_frame_equal(opened.transform(small), fitted.transform(small))
+
+
+def test_a_saved_model_names_no_folder(small_frame, tmp_path):
+    (folder := tmp_path / "private-project").mkdir()
+    small_frame.to_csv(folder / "rated.csv", index=False)
+    Sprolim(1, n_init=1).fit(Corpus.read(folder / "rated.csv")).save(folder / "model.json")
+    text = (folder / "model.json").read_text()
+    assert "rated.csv" in text
+    assert "private-project" not in text
+    assert tmp_path.name not in text
 
 
 def test_version_1_still_opens():

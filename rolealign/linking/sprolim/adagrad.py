@@ -32,13 +32,13 @@ def ascend(table: Table, start: Parameters, *, max_iter: int, tol: float) -> Ite
     current, best = start, Fit(start, -np.inf, 0, False)
     squares = [np.full_like(part, 1e-12) for part in _unconstrained(start)]
     rates = (RATES[0], RATES[1], RATES[1], RATES[0], RATES[1])
-    history = []
+    history, total = [], float(table.totals(np.zeros(1, dtype=int))[0])
     for step in range(1, max_iter + 1):
-        score, by_type, by_outcome = table.expect(current)
+        score, by_type, by_outcome = (part[0] for part in table.expect(Parameters.stack([current])))
         if score > best.log_likelihood:
-            best = Fit(current, score, step, False)
+            best = Fit(current, float(score), step, False)
         history.append(best.log_likelihood)
-        done = step > _WINDOW and history[-1] - history[-1 - _WINDOW] < _WINDOW * tol * table.total
+        done = step > _WINDOW and history[-1] - history[-1 - _WINDOW] < _WINDOW * tol * total
         yield best._replace(steps=step, converged=done)
         if done:
             return

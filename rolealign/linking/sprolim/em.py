@@ -1,102 +1,190 @@
-"""Expectation-maximisation with momentum: the climb from a start to the nearest optimum."""
+"""Expectation-maximisation with momentum: the climb of a stack of models from their starts to the nearest optima."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from rolealign.linking.arrays import Floats
-from rolealign.linking.sprolim.likelihood import Fit, Parameters, emissions, ordinal_derivatives, split_outcomes
+from rolealign.linking.arrays import Floats, Ints
+from rolealign.linking.sprolim.likelihood import (
+    LIMIT,
+    Fit,
+    Parameters,
+    emissions,
+    from_gaps,
+    gaps,
+    ordinal_derivatives,
+    split_outcomes,
+)
 
-#: EM multiplies, so a weight that reached zero could never return.
-FLOOR = 1e-7
+
+class Bounds(NamedTuple):
+    """The least weight in a mixture and the largest logit. EM multiplies, so it hardly moves from a certainty."""
+
+    floor: float
+    limit: float
+
+
+FINAL, SOFT = Bounds(1e-7, LIMIT), Bounds(1e-3, 6.0)
 _TINY = 1e-9
 _WINDOW = 8
 _GAPS = np.diff(np.eye(4), axis=0)
+_GAP_PRODUCTS = np.einsum("gi,gj->gij", _GAPS, _GAPS).reshape(3, 16)
+#: The E step takes this many cells at a time, which then stay in the processor's cache.
+_CELLS = 150_000
 
 
 class Table:
-    """Counts laid out for many E steps, which take half the time in single precision."""
+    """Counts of types × outcomes, laid out for many E steps, which take half the time in single precision.
+
+    A stack of such counts gives each model its own.
+    """
 
     def __init__(self, counts: Floats) -> None:
-        self.counts = np.ascontiguousarray(counts.T, dtype=np.float32)
-        self._cells = np.flatnonzero(self.counts)
-        self._seen = self.counts.ravel()[self._cells]
-        self._work = np.empty_like(self.counts)
-        self.total = float(counts.sum())
+        counts = counts.reshape(-1, *counts.shape[-2:])
+        _, n_types, n_outcomes = counts.shape
+        width = -(-n_types // -(-n_types * n_outcomes // _CELLS))
+        self._types = [slice(start, start + width) for start in range(0, n_types, width)]
+        self._blocks = [np.ascontiguousarray(counts[:, types].mT, dtype=np.float32) for types in self._types]
+        # Every cell of a position is kept, so that no model's sums depend on the positions that another sees.
+        positions = np.arange(n_outcomes)[:, None] >= n_outcomes - 2
+        self._cells = [np.flatnonzero(block.any(axis=0) | positions) for block in self._blocks]
+        self._seen = [b.reshape(len(b), -1)[:, cells] for b, cells in zip(self._blocks, self._cells, strict=True)]
+        self._at_once = max(1, _CELLS // (width * n_outcomes))
+        self._totals = counts.sum(axis=(1, 2))
 
-    def ratio(self, mixtures: Floats, emitted: Floats) -> Floats:
-        """Counts over probabilities, outcomes × types, from roles × types; valid until the next call."""
-        return np.divide(self.counts, np.matmul(emitted.T, mixtures, out=self._work), out=self._work)
+    def totals(self, models: Ints) -> Floats:
+        """How many observations each of these models has."""
+        return np.asarray(self._totals[models % len(self._totals)])
 
-    def expect(self, parameters: Parameters) -> tuple[float, Floats, Floats]:
-        """The log-likelihood, and the expected counts of types × roles and of roles × outcomes."""
-        emitted = emissions(parameters).clip(1e-15).astype(np.float32)  # subnormal numbers are slow
-        mixtures = np.ascontiguousarray(parameters.mixtures.T, dtype=np.float32)
-        work = np.matmul(emitted.T, mixtures, out=self._work)
-        terms = np.log(work.ravel().take(self._cells, mode="wrap"))
-        terms *= self._seen
-        ratio = np.divide(self.counts, work, out=work)
-        by_type = mixtures * (emitted @ ratio)
-        by_outcome = emitted * (ratio @ mixtures.T).T
-        return float(terms.sum(dtype=float)), by_type.T, by_outcome.astype(float)
+    def slopes(
+        self, weights: Floats, emitted: Floats, models: Ints | None = None, scores: Floats | None = None
+    ) -> tuple[Floats, Floats]:
+        """The log-likelihood's slopes in `weights` (models × roles × types) and `emitted` (models × roles × outcomes).
+
+        Each model's log-likelihood is added to `scores`. `models` says whose counts these are, if they differ.
+        """
+        by_type, by_outcome = np.empty_like(weights), np.zeros_like(emitted)
+        for start in range(0, len(weights), self._at_once):
+            some = slice(start, start + self._at_once)
+            for types, counts, cells, seen in zip(self._types, self._blocks, self._cells, self._seen, strict=True):
+                if len(counts) > 1:
+                    whose = some if models is None else models[some]
+                    counts, seen = counts[whose], seen[whose]
+                own = weights[some, :, types]
+                work = emitted[some].mT @ own
+                if scores is not None:
+                    terms = np.log(work.reshape(len(work), -1).take(cells, axis=1, mode="wrap"))
+                    terms *= seen
+                    scores[some] += terms.sum(axis=1)
+                np.divide(counts, work, out=work)
+                np.matmul(emitted[some], work, out=by_type[some, :, types])
+                by_outcome[some] += own @ work.mT
+        return by_type, by_outcome
+
+    def expect(self, stack: Parameters, models: Ints | None = None) -> tuple[Floats, Floats, Floats]:
+        """Each model's log-likelihood, and the expected counts of types × roles and of roles × outcomes."""
+        emitted = np.maximum(emissions(stack), 1e-15).astype(np.float32)  # subnormal numbers are slow
+        weights, scores = stack.mixtures.mT, np.zeros(len(emitted))
+        by_type, by_outcome = self.slopes(weights, emitted, models, scores)
+        return scores, (weights * by_type).mT, (emitted * by_outcome).astype(float)
+
+    def by_property(self, stack: Parameters) -> Floats:
+        """Each model's log-likelihood of each property."""
+        emitted, weights = np.maximum(emissions(stack), 1e-15).astype(np.float32).mT, stack.mixtures.mT
+        blocks = zip(self._types, self._blocks, strict=True)
+        scores = np.sum([np.vecdot(counts, np.log(emitted @ weights[..., types])) for types, counts in blocks], axis=0)
+        return np.asarray(split_outcomes(scores)[0].sum(axis=0))
 
 
-def normalised(weights: Floats) -> Floats:
+def normalised(weights: Floats, floor: float) -> Floats:
     """Rows that sum to one and hold no zero; a row without evidence becomes even."""
     weights = weights + _TINY
-    weights = np.maximum(weights / weights.sum(axis=1, keepdims=True), FLOOR)
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+    weights /= weights.sum(axis=-1, keepdims=True)
+    np.maximum(weights, floor, out=weights)
+    weights /= weights.sum(axis=-1, keepdims=True)
+    return weights
 
 
-def maximise(parameters: Parameters, by_type: Floats, by_outcome: Floats, damping: float = 1) -> Parameters:
+def maximise(stack: Parameters, by_type: Floats, by_outcome: Floats, damping: Floats, bounds: Bounds) -> Parameters:
     """The M step: exact but for the ratings and cutpoints, which take one Newton step together."""
     judged, placed = split_outcomes(by_outcome + _TINY)
-    rated = judged[..., 1:]
-    slope, curve, gap_slope, gap_curve = ordinal_derivatives(rated, parameters.ratings, parameters.cutpoints)
-    slope, curve = slope.reshape(-1, 4), curve.reshape(-1, 4)
+    judged, size = np.ascontiguousarray(judged), len(by_outcome)
+    slope, curve, gap_slope, gap_curve = ordinal_derivatives(judged[1:], stack.ratings, stack.cutpoints)
+    slope, curve = slope.reshape(4, size, -1), curve.reshape(4, size, -1)
     # A rating weight meets only the cutpoints, so it can be eliminated. The extra curvature keeps its
     # step short where the likelihood is nearly flat.
-    own_slope = -slope.sum(axis=1)
-    own_curve = curve.sum(axis=1) + np.abs(own_slope) / 2 + _TINY
-    share = curve / own_curve[:, None]
-    hessian = np.diag(curve.sum(axis=0) + _TINY) + _GAPS.T * gap_curve @ _GAPS - share.T @ curve
-    pull = slope.sum(axis=0) + gap_slope @ _GAPS + own_slope @ share
-    gaps = np.diff(parameters.cutpoints)
-    widening = (_GAPS[:, 1:] @ np.linalg.solve(hessian[1:, 1:], pull[1:])).clip(-gaps / 2, 1)
-    shift = np.concatenate([[0.0], widening.cumsum()])
-    step = (own_slope / own_curve + share @ shift).reshape(parameters.ratings.shape)
+    own_slope = -slope.sum(axis=0)
+    own_curve = curve.sum(axis=0) + np.abs(own_slope) / 2 + _TINY
+    share = curve / own_curve
+    hessian = gap_curve @ _GAP_PRODUCTS
+    hessian[:, ::5] += curve.sum(axis=2).T + _TINY
+    hessian = hessian.reshape(size, 4, 4) - share.swapaxes(0, 1) @ curve.transpose(1, 2, 0)
+    pull = (slope + own_slope * share).sum(axis=2).T + gap_slope @ _GAPS
+    widening = np.linalg.solve(hessian[:, 1:, 1:], pull[:, 1:, None])[..., 0] @ _GAPS[:, 1:].T
+    shift = from_gaps(np.minimum(np.maximum(widening, -gaps(stack.cutpoints) / 2), 1))
+    step = own_slope / own_curve + (shift[:, None] @ share.swapaxes(0, 1))[:, 0]
     return Parameters(
-        normalised(by_type),
-        parameters.ratings + damping * step,
-        np.log(rated.sum(axis=2) / judged[..., 0]),
-        parameters.cutpoints + damping * shift,
-        np.log(placed[:, 1] / placed[:, 0]),
-    ).bounded()
+        normalised(by_type, bounds.floor),
+        stack.ratings + (damping[:, None] * step).reshape(stack.ratings.shape),
+        np.log(judged[1:].sum(axis=0) / judged[0]),
+        stack.cutpoints + damping[:, None] * shift,
+        np.log(placed[1] / placed[0]),
+    ).bounded(bounds.limit)
 
 
-def _beyond(new: Parameters, old: Parameters, momentum: float) -> Parameters:
-    mixtures = normalised(new.mixtures * np.exp(momentum * np.log(new.mixtures / old.mixtures)))
-    rest = (now + momentum * (now - before) for now, before in zip(new[1:], old[1:], strict=True))
-    return Parameters(mixtures, *rest).bounded()
+def _beyond(new: Parameters, old: Parameters, momentum: Floats, bounds: Bounds) -> Parameters:
+    pace = (momentum[:, None, None], momentum[:, None])
+    mixtures = new.mixtures * np.exp(pace[0].astype(np.float32) * np.log(new.mixtures / old.mixtures))
+    rest = (now + pace[now.ndim == 2] * (now - before) for now, before in zip(new[1:], old[1:], strict=True))
+    return Parameters(normalised(mixtures, bounds.floor), *rest).bounded(bounds.limit)
 
 
-def climb(table: Table, start: Parameters, *, max_iter: int, tol: float) -> Fit:
-    """Climb until a step gains less than `tol` nats per observation, on average over the last few.
+def climb(
+    table: Table,
+    starts: Parameters,
+    *,
+    max_iter: int,
+    tol: float,
+    bounds: Bounds = FINAL,
+    rival: float | None = -np.inf,
+) -> list[Fit]:
+    """Each model climbs until a step gains less than `tol` nats per observation, on average over the last few.
 
     Each EM step is carried further along its direction (Nesterov's momentum, on the logarithms of the
-    mixtures). A step that loses likelihood is taken back and the momentum starts again.
+    mixtures). A step that loses likelihood is taken back and the momentum starts again. A model gives up
+    when at its pace it would not pass the log-likelihood `rival`, or another model's if `rival` is None.
     """
-    best = previous = plain = start
-    score, by_type, by_outcome = table.expect(start)
-    history, run, damping = [score], 0, 1.0
+    best = plain = starts
+    models, fits = np.arange(len(starts.linking)), {}
+    score, by_type, by_outcome = table.expect(starts)
+    least = _WINDOW * tol * table.totals(models)
+    history = np.full((_WINDOW, len(models)), -np.inf)
+    history[0], top = score, -np.inf
+    run, damping = np.zeros(len(models)), np.ones(len(models))
     for step in range(1, max_iter + 1):
-        previous, plain = plain, maximise(best, by_type, by_outcome, damping)
-        trial = _beyond(plain, previous, run / (run + 2)) if run else plain
-        expected = table.expect(trial)
-        if expected[0] >= score:
-            best, (score, by_type, by_outcome) = trial, expected
-            run, damping = run + 1, min(1.0, 2 * damping)
-        else:
-            run, damping = 0, damping if run else damping / 4
-        history.append(score)
-        if step >= _WINDOW and score - history[-1 - _WINDOW] < _WINDOW * tol * table.total:
-            return Fit(best, score, step, True)
-    return Fit(best, score, max_iter, False)
+        previous, plain = plain, maximise(best, by_type, by_outcome, damping, bounds)
+        trial = _beyond(plain, previous, run / (run + 2), bounds)
+        reached, *expected = table.expect(trial, models)
+        worse = ~(reached >= score)
+        damping = np.where(worse, np.where(run, damping, damping / 4), np.minimum(1, 2 * damping))
+        run += 1
+        if worse.any():
+            run[worse] = 0
+            for new, old in zip((*trial, *expected, reached), (*best, by_type, by_outcome, score), strict=True):
+                new[worse] = old[worse]
+        best, (by_type, by_outcome), score = trial, expected, reached
+        gain = score - history[step % _WINDOW]
+        history[step % _WINDOW] = score
+        top = max(top, score.max())
+        done = (gain < least) | (score + 4 * gain < (top if rival is None else rival)) | (step == max_iter)
+        if done.any():
+            for i in np.flatnonzero(done).tolist():
+                fits[models[i]] = Fit(best.members(i), float(score[i]), step, bool(gain[i] < least[i]))
+            if done.all():
+                break
+            on = ~done
+            best, plain, history, by_type = best.members(on), plain.members(on), history[:, on], by_type.mT[on].mT
+            models, by_outcome, score, least, run, damping = (
+                each[on] for each in (models, by_outcome, score, least, run, damping)
+            )
+    return [fits[model] for model in sorted(fits)]

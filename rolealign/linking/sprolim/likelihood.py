@@ -2,14 +2,17 @@
 
 Every judgment and every position draws its own role from its type's mixture, so the data are a table of
 types by outcomes: for each property "not applicable" and the ratings 1 to 5, then non-subject and subject.
+
+Parameters may be a stack of several models along a first axis, so that one array operation moves them all.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
-from rolealign.linking.arrays import Floats, Ints
+from rolealign.linking.arrays import Floats, Ints, Mask
 
 LEVELS = 6
 #: Stands for a judgment or a position that the model is not given.
@@ -18,6 +21,7 @@ UNSEEN = -1
 LIMIT = 14.0
 #: The least distance between cutpoints, reached when nobody gave the rating between them.
 GAP = 1e-4
+_RUNNING_SUM = np.triu(np.ones((3, 4)), 1)
 
 
 class Parameters(NamedTuple):
@@ -37,16 +41,41 @@ class Parameters(NamedTuple):
             mixtures, self.ratings[chosen], self.applicability[chosen], self.cutpoints, self.linking[chosen]
         )
 
-    def bounded(self) -> "Parameters":
-        """The nearest logits and cutpoints within `LIMIT` and `GAP`."""
-        cutpoints = np.concatenate([[0.0], np.diff(self.cutpoints).clip(GAP, LIMIT).cumsum()])
+    def bounded(self, limit: float = LIMIT) -> "Parameters":
+        """The nearest logits and cutpoints within `limit` and `GAP`."""
+        cutpoints = from_gaps(_within(gaps(self.cutpoints), GAP, LIMIT))
         return Parameters(
             self.mixtures,
-            self.ratings.clip(-LIMIT, cutpoints[-1] + LIMIT),
-            self.applicability.clip(-LIMIT, LIMIT),
+            _within(self.ratings, -limit, cutpoints[..., -1, None, None] + limit),
+            _within(self.applicability, -limit, limit),
             cutpoints,
-            self.linking.clip(-LIMIT, LIMIT),
+            _within(self.linking, -limit, limit),
         )
+
+    def members(self, chosen: int | Ints | Mask) -> "Parameters":
+        """One model of a stack, or a stack of some."""
+        return Parameters(self.mixtures.mT[chosen].mT, *(part[chosen] for part in self[1:]))
+
+    def unstack(self) -> list["Parameters"]:
+        return [self.members(i) for i in range(len(self.linking))]
+
+    @classmethod
+    def stack(cls, models: Sequence["Parameters"]) -> "Parameters":
+        """The mixtures are in single precision, and lie in memory role by role, where sums over roles are quick."""
+        mixtures, *rest = (np.array(parts) for parts in zip(*models, strict=True))
+        return cls(np.ascontiguousarray(mixtures.mT, dtype=np.float32).mT, *rest)
+
+
+def _within(values: Floats, low: float, high: float | Floats) -> Floats:
+    return np.minimum(np.maximum(values, low), high)  # on small arrays `clip` takes three times as long
+
+
+def gaps(cutpoints: Floats) -> Floats:
+    return cutpoints[..., 1:] - cutpoints[..., :-1]
+
+
+def from_gaps(widths: Floats) -> Floats:
+    return widths @ _RUNNING_SUM
 
 
 class Fit(NamedTuple):
@@ -72,23 +101,32 @@ def n_parameters(n_types: int, n_roles: int, n_properties: int) -> int:
     return n_types * (n_roles - 1) + n_roles * (2 * n_properties + 1) + 3
 
 
+def _odds(ratings: Floats, cutpoints: Floats) -> Floats:
+    """The odds of a rating above 1, …, 4, on a new first axis."""
+    return np.asarray(np.exp(ratings) * np.exp(-cutpoints).T[..., None, None])
+
+
 def rating_probabilities(ratings: Floats, cutpoints: Floats) -> Floats:
-    """P(x = 1), …, P(x = 5) on a new last axis, where P(x ≤ j) = logit⁻¹(cⱼ − r)."""
-    distance = cutpoints - ratings[..., None]
+    """P(x = 1), …, P(x = 5) on a new first axis before roles × properties, where P(x ≤ j) = logit⁻¹(cⱼ − r)."""
+    odds = _odds(ratings, cutpoints)
     # σ(b) − σ(a) = σ(b) σ(−a) (1 − exp(a − b)), which loses nothing to cancellation in the tails.
-    result = np.ones((*ratings.shape, 5))
-    result[..., :4] = expit(distance)
-    result[..., 1:] *= expit(-distance)
-    result[..., 1:4] *= -np.expm1(-np.diff(cutpoints))
+    result = np.ones((5, *ratings.shape))
+    np.reciprocal(1 + odds, out=result[:4])
+    result[1:] *= odds * result[:4]
+    result[1:4] *= -np.expm1(-gaps(cutpoints)).T[..., None, None]
     return result
 
 
 def emissions(parameters: Parameters) -> Floats:
     """The probability of every outcome under every role: roles × outcomes."""
     _, ratings, applicability, cutpoints, linking = parameters
-    rated = expit(applicability)[..., None] * rating_probabilities(ratings, cutpoints)
-    judged = np.concatenate([expit(-applicability)[..., None], rated], axis=2)
-    return np.column_stack([judged.reshape(len(linking), -1), expit(-linking), expit(linking)])
+    emitted = np.empty((*linking.shape, LEVELS * ratings.shape[-1] + 2))
+    judged, placed = split_outcomes(emitted)
+    odds = np.exp(applicability)
+    judged[0] = inapplicable = 1 / (1 + odds)
+    judged[1:] = odds * inapplicable * rating_probabilities(ratings, cutpoints)
+    placed[0], placed[1] = expit(-linking), expit(linking)
+    return emitted
 
 
 def log_likelihood(counts: Floats, parameters: Parameters) -> float:
@@ -98,8 +136,9 @@ def log_likelihood(counts: Floats, parameters: Parameters) -> float:
 
 
 def split_outcomes(table: Floats) -> tuple[Floats, Floats]:
-    """Rows × outcomes as rows × properties × levels, and rows × (non-subject, subject)."""
-    return table[:, :-2].reshape(len(table), -1, LEVELS), table[:, -2:]
+    """Views of rows × outcomes as levels × rows × properties, and as (non-subject, subject) × rows."""
+    judged, rows = table[..., :-2].reshape(*table.shape[:-1], -1, LEVELS), range(table.ndim - 1)
+    return judged.transpose(-1, *rows, -2), table[..., -2:].transpose(-1, *rows)
 
 
 def ordinal_derivatives(rated: Floats, ratings: Floats, cutpoints: Floats) -> tuple[Floats, Floats, Floats, Floats]:
@@ -107,24 +146,24 @@ def ordinal_derivatives(rated: Floats, ratings: Floats, cutpoints: Floats) -> tu
 
     First the slope and the curvature (negated) in each cⱼ − r, then in each of the three gaps cⱼ₊₁ − cⱼ.
     """
-    below = expit(cutpoints - ratings[..., None])
-    beside = rated[..., :4] + rated[..., 1:]
-    between = rated[..., 1:4].sum(axis=(0, 1))
-    odds = 1 / np.expm1(np.diff(cutpoints))
-    return (rated[..., :4] - beside * below, beside * below * (1 - below), between * odds, between * odds * (1 + odds))
+    below = 1 / (1 + _odds(ratings, cutpoints))
+    expected = (rated[:4] + rated[1:]) * below
+    odds = 1 / np.expm1(gaps(cutpoints))
+    gap_slope = rated[1:4].sum(axis=(-2, -1)).T * odds
+    return rated[:4] - expected, expected * (1 - below), gap_slope, gap_slope * (1 + odds)
 
 
 def gradient(parameters: Parameters, by_type: Floats, by_outcome: Floats) -> Parameters:
-    """The log-likelihood's partial derivatives from an E step's counts, the mixtures taken as free."""
+    """One model's partial derivatives from an E step's counts, the mixtures taken as free."""
     mixtures, ratings, applicability, cutpoints, linking = parameters
     judged, placed = split_outcomes(by_outcome)
-    slope, _, gap_slope, _ = ordinal_derivatives(judged[..., 1:], ratings, cutpoints)
+    slope, _, gap_slope, _ = ordinal_derivatives(judged[1:], ratings, cutpoints)
     return Parameters(
         by_type / mixtures,
-        -slope.sum(axis=2),
-        judged[..., 1:].sum(axis=2) - judged.sum(axis=2) * expit(applicability),
-        slope.sum(axis=(0, 1)) - np.diff(gap_slope, prepend=0, append=0),
-        placed[:, 1] - placed.sum(axis=1) * expit(linking),
+        -slope.sum(axis=0),
+        judged[1:].sum(axis=0) - judged.sum(axis=0) * expit(applicability),
+        slope.sum(axis=(1, 2)) - np.diff(gap_slope, prepend=0, append=0),
+        placed[1] - placed.sum(axis=0) * expit(linking),
     )
 
 

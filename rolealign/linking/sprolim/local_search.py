@@ -1,129 +1,117 @@
-"""The default solver: EM, with moves that lead out of poor optima.
+"""The default solver: EM from several starts, and then rounds of moves that lead out of poor optima.
 
 Most poor optima come from the ordinal scale: a role that has settled on a property's 1 cannot pass to its
-5 without crossing ratings that fit worse. So the search lets every role have any distribution over the
-ratings for a while, returns to the nearest ordinal model, and keeps the result if it is better.
+5 without crossing ratings that fit worse. So a move lets every role have any distribution over the
+ratings for a while, and returns to the nearest ordinal model. Until the last climb, no probability may
+come very near 0 or 1, where EM would stall.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from rolealign.linking.arrays import Floats
-from rolealign.linking.sprolim.em import Table, climb, maximise, normalised
+from rolealign.linking.sprolim.em import SOFT, Table, climb, maximise
 from rolealign.linking.sprolim.likelihood import (
     LEVELS,
     Fit,
     Parameters,
     emissions,
+    from_gaps,
+    gaps,
     random_parameters,
     rating_probabilities,
     split_outcomes,
 )
 
 #: Cutpoints to return to: evenly spread, and with a wide middle for raters who mostly answer 1, 3 or 5.
-_SCALES = ((0.0, 1.0, 2.0, 3.0), (0.0, 0.7, 6.7, 7.7))
-_SOFT = 4.0
+_SCALES = np.array([(0.0, 1.0, 2.0, 3.0), (0.0, 0.7, 6.7, 7.7)])
+_MILD = 4.0
 #: Moves are compared before they have quite converged, at this gain per step and observation.
 _ROUGH = 5e-6
-_ROUNDS = 6
+#: How many of the starts are still improved by moves, and the most effort that any table gets.
+_LEADERS, _MOST_EFFORT = 3, 4
 
 
-def _relax(table: Table, mixtures: Floats, emitted: Floats, steps: int) -> tuple[Floats, Floats]:
-    """Over-relaxed EM without the ordinal constraint: the mixtures, and counts of roles × outcomes."""
-    weights: Floats = np.ascontiguousarray(mixtures.T, dtype=np.float32)
+def _relax(table: Table, mixtures: Floats, emitted: Floats, steps: int, keep: int) -> tuple[Floats, Floats]:
+    """Over-relaxed EM without the ordinal constraint: the best `keep` mixtures, and counts of roles × outcomes."""
+    weights: Floats = np.ascontiguousarray(mixtures.mT, dtype=np.float32)
     emitted = (0.9 * emitted + 0.1 / LEVELS).astype(np.float32)
+    asked = np.arange(emitted.shape[-1]) // LEVELS
+    same_question = (asked[:, None] == asked).astype(np.float32)
     for _ in range(steps):
-        ratio = table.ratio(weights, emitted)
-        by_outcome = emitted * (ratio @ weights.T).T + 1e-4
-        slope = emitted @ ratio
+        slope, by_outcome = table.slopes(weights, emitted)
+        by_outcome = emitted * by_outcome + 1e-4
         weights = weights * slope * np.sqrt(slope) + 1e-12
-        weights = np.maximum(weights / weights.sum(axis=0), 1e-6)
-        judged, placed = (part / part.sum(axis=-1, keepdims=True) for part in split_outcomes(by_outcome))
-        emitted = np.column_stack([judged.reshape(len(emitted), -1), placed])
-    return weights.T.astype(float), by_outcome.astype(float)
+        weights = np.maximum(weights / weights.sum(axis=1, keepdims=True), 1e-6)
+        emitted = by_outcome / (by_outcome @ same_question)
+    scores = np.zeros(len(weights))
+    table.slopes(weights, emitted, scores=scores)
+    kept = np.sort(np.argsort(-scores, kind="stable")[:keep])
+    return weights[kept].mT, by_outcome[kept].astype(float)
 
 
 def _ordinal(mixtures: Floats, by_outcome: Floats, cutpoints: Floats) -> Parameters:
-    """The ordinal model nearest to free counts, by a measure that lets a role give up a stray rating."""
+    """The ordinal models nearest to free counts, by a measure that lets a role give up a stray rating."""
     judged, placed = split_outcomes(by_outcome)
-    grid = np.linspace(1 - _SOFT, cutpoints[-1] + _SOFT - 1, 60)
-    closeness = judged[..., 1:] @ np.log(rating_probabilities(grid, cutpoints) + 0.02).T
+    grid = np.linspace(1 - _MILD, cutpoints[:, -1:] + _MILD - 1, 60, axis=-1)
+    closeness = np.moveaxis(judged[1:], 0, -1) @ np.moveaxis(np.log(rating_probabilities(grid, cutpoints) + 0.02), 0, 2)
     return Parameters(
-        0.95 * mixtures + 0.05 / len(by_outcome),
-        grid[closeness.argmax(axis=2)],
-        np.log(judged[..., 1:].sum(axis=2) / judged[..., 0]).clip(-_SOFT, _SOFT),
+        0.95 * mixtures + 0.05 / by_outcome.shape[1],
+        np.take_along_axis(grid, closeness.argmax(axis=-1), axis=-1),
+        np.log(judged[1:].sum(axis=0) / judged[0]).clip(-_MILD, _MILD),
         cutpoints,
-        np.log(placed[:, 1] / placed[:, 0]).clip(-_SOFT, _SOFT),
+        np.log(placed[1] / placed[0]).clip(-_MILD, _MILD),
     )
 
 
 def soften(parameters: Parameters) -> Parameters:
     """The same roles, drawn back from the certainties at which EM hardly moves."""
     mixtures, ratings, applicability, old, linking = parameters
-    new = np.concatenate([[0.0], np.diff(old).clip(0.1, 7).cumsum()])
+    new = from_gaps(gaps(old).clip(0.1, 7))
     return Parameters(
         0.9 * mixtures + 0.1 / len(linking),
-        np.interp(ratings, [-_SOFT, *old, old[-1] + _SOFT], [-_SOFT, *new, new[-1] + _SOFT]),
-        applicability.clip(-_SOFT, _SOFT),
+        np.interp(ratings, [-_MILD, *old, old[-1] + _MILD], [-_MILD, *new, new[-1] + _MILD]),
+        applicability.clip(-_MILD, _MILD),
         new,
-        linking.clip(-_SOFT, _SOFT),
+        linking.clip(-_MILD, _MILD),
     )
 
 
-def _loosen(table: Table, parameters: Parameters, rng: np.random.Generator) -> Parameters:
-    soft = soften(parameters)
-    return _ordinal(*_relax(table, soft.mixtures, emissions(soft), 25), soft.cutpoints)
+def _regroup(table: Table, parents: Sequence[Parameters], rng: np.random.Generator) -> Parameters:
+    """In each parent, pool two or three roles and let them part anew, so that roles can split and merge."""
+    soft = Parameters.stack([soften(parent) for parent in parents])
+    emitted, (_, n_types, n_roles) = emissions(soft), soft.mixtures.shape
+    for mixtures, own in zip(soft.mixtures, emitted, strict=True):
+        pooled = rng.permutation(n_roles)[: rng.integers(2, 4)]
+        shares = 0.98 * rng.dirichlet(np.full(len(pooled), 0.5), n_types) + 0.02 / len(pooled)
+        mixtures[:, pooled] = mixtures[:, pooled].sum(axis=1, keepdims=True) * shares
+        own[pooled] = own[pooled].mean(axis=0)
+    cutpoints = from_gaps(gaps(soft.cutpoints) * rng.uniform(0.5, 1.5, (len(parents), 3)))
+    return _ordinal(*_relax(table, soft.mixtures, emitted, 30, len(parents)), cutpoints)
 
 
-def _split_and_merge(table: Table, parameters: Parameters, rng: np.random.Generator) -> Parameters:
-    """Split a role, let the halves part, and merge the two roles whose merging loses least."""
-    soft, n_roles = soften(parameters), len(parameters.linking)
-    parent = int(rng.integers(n_roles))
-    half = soft.mixtures[:, parent] * rng.beta(0.5, 0.5, len(soft.mixtures)).clip(0.01, 0.99)
-    mixtures = np.column_stack([soft.mixtures, half])
-    mixtures[:, parent] -= half
-    mixtures, counts = _relax(table, mixtures, emissions(soft)[[*range(n_roles), parent]], 40)
-
-    def merged(kept: int, gone: int) -> Parameters:
-        join = np.eye(n_roles + 1)
-        join[gone, kept] = 1
-        join = np.delete(join, gone, axis=1)
-        return _ordinal(mixtures @ join, join.T @ counts, soft.cutpoints)
-
-    # Only the most alike pairs are tried, and never the halves just parted, which would undo the move.
-    distance = np.abs((shares := normalised(counts))[:, None] - shares).sum(axis=2)
-    pairs = [(a, b) for b in range(n_roles + 1) for a in range(b) if (a, b) != (parent, n_roles)]
-    near = sorted(pairs, key=lambda pair: distance[pair])[:4]
-    best = max((climb(table, merged(*pair), max_iter=3, tol=0) for pair in near), key=height)
-    return _loosen(table, best.parameters, rng)
+def _forget(parent: Parameters, chances: Floats, rng: np.random.Generator) -> Parameters:
+    """Move every role back to the middle of the scale for a few properties."""
+    soft = soften(parent)
+    chosen = rng.choice(len(chances), 3, p=chances)
+    soft.ratings[:, chosen] = rng.normal(soft.cutpoints[-1] / 2, 2, (len(soft.linking), 3))
+    return soft
 
 
-def _redraw(table: Table, parameters: Parameters, rng: np.random.Generator) -> Parameters:
+def _redraw(table: Table, parent: Parameters, rng: np.random.Generator) -> Parameters:
     """Under fixed mixtures the properties are independent, so each keeps the best of several starts."""
-    soft = soften(parameters)
-    starts = [soft] + [
-        soft._replace(
-            ratings=rng.uniform(-1, soft.cutpoints[-1] + 1, soft.ratings.shape),
-            applicability=soft.applicability.clip(-2, 2),
-        )
-        for _ in range(3)
-    ]
-    ends, scores = [], []
-    for trial in starts:
-        for _ in range(8):
-            trial = maximise(trial, *table.expect(trial)[1:])
-            trial = trial._replace(mixtures=soft.mixtures, cutpoints=soft.cutpoints)
-        by_outcome = (table.counts * np.log(emissions(trial).T @ soft.mixtures.T)).sum(axis=1)
-        scores.append(by_outcome[:-2].reshape(-1, LEVELS).sum(axis=1))
-        ends.append(trial)
-    winner = np.argmax(scores, axis=0)
-    return soften(
-        soft._replace(
-            ratings=np.choose(winner, [end.ratings for end in ends]),
-            applicability=np.choose(winner, [end.applicability for end in ends]),
-        )
-    )
+    soft = soften(parent)
+    trials = starts = Parameters.stack([soft] * 6)
+    drawn = rng.random(starts.ratings.shape) < np.linspace(0, 1, 6)[:, None, None]
+    starts.ratings[drawn] = rng.uniform(-1, soft.cutpoints[-1] + 1, drawn.sum())
+    starts.applicability[drawn] = starts.applicability[drawn].clip(-1, 1)
+    for _ in range(8):
+        trials = maximise(trials, *table.expect(trials)[1:], np.ones(6), SOFT)
+        trials = trials._replace(mixtures=starts.mixtures, cutpoints=starts.cutpoints)
+    winner = table.by_property(trials).argmax(axis=0)
+    ratings, applicability = np.choose(winner, trials.ratings), np.choose(winner, trials.applicability)
+    return soften(soft._replace(ratings=ratings, applicability=applicability))
 
 
 def height(fit: Fit) -> float:
@@ -131,26 +119,53 @@ def height(fit: Fit) -> float:
     return fit.log_likelihood
 
 
-def search(counts: Floats, n_roles: int, rng: np.random.Generator, *, max_iter: int, tol: float) -> Iterator[Fit]:
-    """Yield ever better fits from one random start; the last is the answer."""
-    table = Table(counts)
+def _leaders(fits: Sequence[Fit], apart: float) -> list[int]:
+    """Which fits are the best few, of which no two are so close in likelihood that they may be one optimum."""
+    kept: list[int] = []
+    for i in sorted(range(len(fits)), key=lambda i: -height(fits[i])):
+        if not kept or height(fits[kept[-1]]) - height(fits[i]) > apart:
+            kept.append(i)
+    return kept[:_LEADERS]
 
-    def rough(start: Parameters, steps: int = 120) -> Fit:
-        return climb(table, start, max_iter=min(steps, max_iter), tol=max(tol, _ROUGH))
 
-    start = random_parameters(counts, n_roles, rng)
-    free = _relax(table, start.mixtures, emissions(start), 80)
-    best = max((rough(_ordinal(*free, np.array(scale)), 15) for scale in _SCALES), key=height)
-    yield best
-    best = rough(best.parameters)
-    yield best
-    for _ in range(_ROUNDS if n_roles > 1 else 0):
-        before = best.log_likelihood
-        for move in (_loosen, _split_and_merge, _redraw):
-            trial = rough(move(table, best.parameters, rng))
-            if trial.log_likelihood > best.log_likelihood:
-                best = trial
-                yield best
-        if best.log_likelihood - before < 40 * _ROUGH * table.total:
+def search(
+    counts: Floats, n_roles: int, n_init: int, rng: np.random.Generator, *, max_iter: int, tol: float
+) -> Iterator[list[Fit]]:
+    """Yield ever better fits, one for each of `n_init` starts; the last are the answer.
+
+    What a poor optimum costs grows with the data. So a larger table gets more effort: each start is picked from
+    more draws, and the search goes on for more rounds after its last gain.
+    """
+    table, total = Table(counts), counts.sum()
+    effort = int(np.clip(round(np.sqrt(total) / 100), 1, _MOST_EFFORT)) if n_roles > 1 else 1
+    # The ratings 2 and 4 fix the cutpoints, so the properties that have many are the hardest to place.
+    hardness = np.sqrt(1 + counts[:, :-2].sum(axis=0).reshape(-1, LEVELS)[:, [2, 4]].sum(axis=1))
+
+    def rough(starts: Sequence[Parameters], steps: int = 120, rival: float = -np.inf) -> list[Fit]:
+        stack, steps = Parameters.stack(starts), min(steps, max_iter)
+        return climb(table, stack, max_iter=steps, tol=max(tol, _ROUGH * 16 / effort**2), bounds=SOFT, rival=rival)
+
+    drawn = Parameters.stack([random_parameters(counts, n_roles, rng) for _ in range(n_init * effort)])
+    free = _relax(table, drawn.mixtures, emissions(drawn), 60, n_init)
+    fits = rough([each for scale in _SCALES for each in _ordinal(*free, np.tile(scale, (n_init, 1))).unstack()], 10)
+    fits = [max(fits[i::n_init], key=height) for i in range(n_init)]
+    yield fits
+    fits = rough([fit.parameters for fit in fits])
+    yield fits
+    idle, brood = 0, max(3, n_init * effort // 8)
+    for _ in range(effort**2 if n_roles > 1 else 0):
+        leaders = _leaders(fits, 6 * _ROUGH * total)
+        best, parents = fits[leaders[0]], [leaders[i % len(leaders)] for i in range(brood)]
+        starts = _regroup(table, [fits[i].parameters for i in parents], rng).unstack()
+        starts += [_forget(fits[i].parameters, hardness / hardness.sum(), rng) for i in parents]
+        parents *= 2
+        if not idle:
+            starts, parents = [*starts, _redraw(table, best.parameters, rng)], [*parents, leaders[0]]
+        for i, fit in zip(parents, rough(starts, rival=height(fits[leaders[-1]])), strict=True):
+            fits[i] = max(fits[i], fit, key=height)
+        yield fits
+        idle = 0 if max(map(height, fits)) > height(best) + 1 else idle + 1
+        if idle > effort:
             break
-    yield climb(table, best.parameters, max_iter=max_iter, tol=tol)
+    stack = Parameters.stack([fit.parameters for fit in fits])
+    yield climb(table, stack, max_iter=max_iter, tol=tol, rival=None)

@@ -61,7 +61,8 @@ def _record(model: dict[str, Any]) -> Record:
         int(model["n_observations"]),
         tuple(model["restarts"]),
         Provenance.from_dict(model["provenance"]),
-        {name: model["settings"][name] for name in _SETTINGS},
+        {name: model["settings"][name] for name in _SETTINGS}
+        | {"predicted": model["settings"].get("predicted", False)},
     )
     types, roles, properties = len(record.types), record.settings["n_roles"], len(record.properties)
     shapes = [(types, roles), (roles, properties), (roles, properties), (4,), (roles,), (types,)]

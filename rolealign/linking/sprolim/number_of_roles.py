@@ -11,9 +11,9 @@ from rolealign.errors import RoleAlignError
 from rolealign.linking import parallel
 from rolealign.linking.arrays import Floats
 from rolealign.linking.positions import PositionedArguments
-from rolealign.linking.settings import whole
+from rolealign.linking.settings import seed_of, whole
 from rolealign.linking.sprolim import restarts
-from rolealign.linking.sprolim.estimator import Sprolim, template
+from rolealign.linking.sprolim.estimator import Sprolim, model_of, plan_of, rated_arguments, template
 from rolealign.linking.sprolim.likelihood import LEVELS, UNSEEN, Parameters, emissions
 from rolealign.linking.sprolim.local_search import height
 from rolealign.linking.sprolim.observations import Observations
@@ -23,23 +23,48 @@ _HELD_OUT = 0.1
 
 @dataclass(frozen=True, eq=False)
 class RoleSelection:
-    """A row of `table` and a fitted model for each number of roles: the paper's Figure 2."""
+    """What `select_roles` found: the paper's Figure 2.
+
+    Attributes:
+        table: For each number of roles, the `log_likelihood`, `parameters`, `aic` and `bic`; the `held_out` nats for
+            each judgment, with the standard error over verbs of their distance from the best (`held_out_se`); how far
+            apart the starts ended (`restart_range`); and whether the best one `converged`.
+        models: The fitted `Sprolim` for each number of roles.
+
+    Example:
+        >>> from rolealign import Corpus, linking
+        >>> list(linking.select_roles(Corpus.load("sample"), [1, 2]).models)
+        [1, 2]
+    """
 
     table: pd.DataFrame
     models: Mapping[int, Sprolim] = field(repr=False)
 
     @property
     def n_roles(self) -> int:
-        """The number with the lowest AIC."""
+        """The number with the lowest AIC, which is the paper's criterion. The other criteria may differ.
+
+        Example:
+            >>> from rolealign import Corpus, linking
+            >>> linking.select_roles(Corpus.load("sample"), [1, 2]).n_roles
+            2
+        """
         return int(self.table.index[int(self.table["aic"].argmin())])
 
     @property
     def best(self) -> Sprolim:
+        """The model with `n_roles` roles.
+
+        Example:
+            >>> from rolealign import Corpus, linking
+            >>> linking.select_roles(Corpus.load("sample"), [1, 2]).best.n_roles
+            2
+        """
         return self.models[self.n_roles]
 
 
-def held_out_likelihood(training: Floats, test: Floats, parameters: Parameters) -> float:
-    """Nats per held-out judgment.
+def held_out_likelihood(training: Floats, test: Floats, parameters: Parameters) -> Floats:
+    """The log-likelihood of each type's held-out judgments.
 
     The maximum gives many outcomes no chance at all, so every type gets one more observation that is
     spread as in the whole training set.
@@ -48,18 +73,28 @@ def held_out_likelihood(training: Floats, test: Floats, parameters: Parameters) 
     overall = training[:, :-2].sum(axis=0).reshape(-1, LEVELS) + 0.5
     overall = (overall / overall.sum(axis=1, keepdims=True)).ravel()
     own = parameters.mixtures @ emissions(parameters)[:, :-2]
-    return float((test[:, :-2] * np.log((sizes * own + overall) / (sizes + 1))).sum() / test[:, :-2].sum())
+    return np.asarray((test[:, :-2] * np.log((sizes * own + overall) / (sizes + 1))).sum(axis=1))
 
 
 def select_roles(
     corpus: Corpus, n_roles: Iterable[int] = range(1, 11), *, sprolim: Sprolim | None = None
 ) -> RoleSelection:
-    """Fit `sprolim`'s settings at each of `n_roles`, and give AIC, BIC and held-out likelihood.
+    """Fit SPROLIM with several numbers of roles, and give AIC, BIC and held-out likelihood.
 
-    For the last, separate models with a third of the restarts are fitted without a tenth of the judgments.
+    For the last, separate models with a third of the starts are fitted without a tenth of the judgments.
+
+    Parameters:
+        corpus: Arguments with ratings and positions.
+        n_roles: The numbers of roles to try.
+        sprolim: The other settings of the model.
+
+    Example:
+        >>> from rolealign import Corpus, linking
+        >>> int(linking.select_roles(Corpus.load("sample"), [1, 2]).table["held_out"].idxmax())
+        2
     """
-    settings = template(sprolim, 0)
-    return select_among(PositionedArguments.of(corpus, rated=True, properties=settings.properties), n_roles, settings)
+    settings = template(sprolim, 0 if sprolim is None else seed_of(None))
+    return select_among(rated_arguments(corpus, settings), n_roles, settings)
 
 
 def candidates(n_roles: Iterable[int]) -> list[int]:
@@ -73,33 +108,38 @@ def candidates(n_roles: Iterable[int]) -> list[int]:
 def select_among(arguments: PositionedArguments, n_roles: Iterable[int], sprolim: Sprolim) -> RoleSelection:
     """`select_roles` on arguments that are already chosen."""
     sizes = candidates(n_roles)
-    plan, observed = sprolim._plan(), Observations.of(arguments, sprolim.types)
+    plan, observed = plan_of(sprolim), Observations.of(arguments, sprolim.types)
     judged = np.flatnonzero(observed.ratings != UNSEEN)
     held = np.random.default_rng(plan.seed).permutation(judged)[: int(np.ceil(_HELD_OUT * len(judged)))]
     kept = observed.ratings.copy()
     kept.flat[held] = UNSEEN
     counts, training = observed.counts(), observed._replace(ratings=kept).counts()
-    jobs = []
-    for k in sizes:
-        jobs += restarts.jobs(counts, plan._replace(n_roles=k))
-        jobs += restarts.jobs(training, plan._replace(n_roles=k, n_init=max(1, plan.n_init // 3)))
-    fits = parallel.run(jobs, sprolim.n_jobs, "Choosing the number of roles", progress=sprolim.progress)
-    models, rows, each = {}, [], len(jobs) // len(sizes)
-    for i, k in enumerate(sizes):
-        own = fits[i * each : (i + 1) * each]
-        model = Sprolim(**{**sprolim.get_params(), "n_roles": k})
-        models[k] = model._adopt(own[: plan.n_init], observed, arguments.corpus.provenance)
-        partial = max(own[plan.n_init :], key=height)
+    # The largest go first, so that no core is left with a long job at the end.
+    plans = [plan._replace(n_roles=k) for k in reversed(sizes)]
+    tasks = [task for p in plans for task in ((counts, p), (training, p._replace(n_init=max(1, p.n_init // 3))))]
+    cores = parallel.cores(sprolim.n_jobs, len(arguments.frame))
+    fits = restarts.run(tasks, cores, "Choosing the number of roles", progress=sprolim.progress)
+    models, rows, by_type = {}, [], {}
+    for own in reversed(plans):
+        partial = max(fits.pop(), key=height)
         restarts.warn_unless_converged([partial])
+        by_type[own.n_roles] = held_out_likelihood(training, counts - training, partial.parameters) / len(held)
+        model = models[own.n_roles] = model_of(fits.pop(), own, sprolim, observed, arguments)
         rows.append(
             {
                 "log_likelihood": model.log_likelihood_,
                 "parameters": model.n_parameters_,
                 "aic": model.aic_,
                 "bic": model.bic_,
-                "held_out": held_out_likelihood(training, counts - training, partial.parameters),
+                "held_out": by_type[own.n_roles].sum(),
                 "restart_range": float(np.ptp(model.restarts_)),
                 "converged": model.converged_,
             }
         )
-    return RoleSelection(pd.DataFrame(rows, pd.Index(sizes, name="n_roles")), models)
+    table = pd.DataFrame(rows, pd.Index(sizes, name="n_roles"))
+    by_verb = pd.DataFrame(by_type).groupby(observed.verbs).sum()
+    behind = by_verb.sub(by_verb[table["held_out"].idxmax()], axis=0)
+    # The standard error of a ratio of two sums over verbs: of nats to judgments.
+    shares = np.bincount(observed.verbs, (counts - training).sum(axis=1)) / len(held)
+    table["held_out_se"] = (behind - np.outer(shares, behind.sum())).std() * np.sqrt(len(behind))
+    return RoleSelection(table, models)

@@ -9,7 +9,8 @@ import pandas as pd
 from rolealign.errors import RoleAlignError
 from rolealign.graph.schemes import PROPBANK
 from rolealign.linking.arrays import Floats, Ints, Mask
-from rolealign.linking.positions import PositionedArguments, rating_columns
+from rolealign.linking.folds import verbs
+from rolealign.linking.positions import Arguments, PositionedArguments
 from rolealign.linking.sprolim.likelihood import UNSEEN, count
 
 TYPES = ("roleset", "lemma")
@@ -30,28 +31,30 @@ def argument_types(frame: pd.DataFrame, types: str) -> tuple[Ints, pd.MultiIndex
     return codes, pd.MultiIndex.from_tuples(list(distinct), names=["verb", "label"])
 
 
-def rating_array(frame: pd.DataFrame, properties: Sequence[str]) -> Ints:
+def rating_array(arguments: Arguments, properties: Sequence[str]) -> Ints:
     """Arguments × properties: 0 for not applicable, 1 to 5, or `UNSEEN`."""
-    values = frame.reindex(columns=rating_columns(properties)).to_numpy(float, na_value=np.nan)
+    values = arguments.ratings(properties)
     if not (np.isin(values, range(6)) | np.isnan(values)).all():
         raise RoleAlignError("SPROLIM needs whole ratings from 1 to 5, with 0 for not applicable")
     return np.asarray(np.nan_to_num(values, nan=UNSEEN), dtype=int)
 
 
 class Observations(NamedTuple):
-    """One row per argument, with the names of the types and of the properties."""
+    """One row per argument, with the names of the types and of the properties. `verbs` numbers each type's lemma."""
 
     types: Ints
     ratings: Ints
     subject: Ints
     type_names: pd.MultiIndex
     properties: tuple[str, ...]
+    verbs: Ints
 
     @classmethod
     def of(cls, arguments: PositionedArguments, types: str) -> "Observations":
         codes, names = argument_types(arguments.frame, types)
-        ratings = rating_array(arguments.frame, arguments.properties)
-        return cls(codes, ratings, arguments.subject.astype(int), names, arguments.properties)
+        ratings = rating_array(arguments, arguments.properties)
+        lemmas = verbs(arguments.frame).to_numpy()[np.unique(codes, return_index=True)[1]]
+        return cls(codes, ratings, arguments.subject.astype(int), names, arguments.properties, pd.factorize(lemmas)[0])
 
     def counts(self) -> Floats:
         return count(self.types, self.ratings, self.subject, len(self.type_names))

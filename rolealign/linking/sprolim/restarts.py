@@ -11,14 +11,17 @@ import numpy as np
 from scipy.special import expit
 
 from rolealign.errors import RoleAlignError, RoleAlignWarning
+from rolealign.linking import parallel
 from rolealign.linking.arrays import Floats, Ints
 from rolealign.linking.settings import one_of, whole
 from rolealign.linking.sprolim.adagrad import adagrad
 from rolealign.linking.sprolim.em import Table, climb
-from rolealign.linking.sprolim.likelihood import Fit, Parameters, log_likelihood
+from rolealign.linking.sprolim.likelihood import Fit, Parameters, log_likelihood, random_parameters
 from rolealign.linking.sprolim.local_search import height, search, soften
 
-SOLVERS = {"em": search, "adagrad": adagrad}
+SOLVERS = ("em", "adagrad")
+#: About this many counts make one job of `resume`.
+_JOB = 1_000_000
 
 
 class Plan(NamedTuple):
@@ -60,16 +63,28 @@ def _finished(fit: Fit, merged: Floats, inverse: Ints) -> Fit:
     return Fit(parameters._replace(mixtures=parameters.mixtures[inverse]), score, fit.steps, fit.converged)
 
 
-def _restart(merged: Floats, inverse: Ints, plan: Plan, number: int) -> Fit:
+def _solve(merged: Floats, inverse: Ints, plan: Plan, number: int) -> list[Fit]:
     rng = np.random.default_rng([plan.seed, plan.n_roles, number])
-    fits = SOLVERS[plan.solver](merged, plan.n_roles, rng, max_iter=plan.max_iter, tol=plan.tol)
-    return _finished(deque(fits, maxlen=1)[0], merged, inverse)
+    if plan.solver == "em":
+        fits = deque(search(merged, plan.n_roles, plan.n_init, rng, max_iter=plan.max_iter, tol=plan.tol), 1)[0]
+    else:
+        fits = list(deque(adagrad(merged, plan.n_roles, rng, max_iter=plan.max_iter, tol=plan.tol), 1))
+    return [_finished(fit, merged, inverse) for fit in fits]
 
 
-def jobs(counts: Floats, plan: Plan) -> list[Callable[[], Fit]]:
-    """One job for each restart, with a random stream of its own."""
+def _jobs(counts: Floats, plan: Plan) -> list[Callable[[], list[Fit]]]:
+    """EM's starts compete, and so are one job. Each of AdaGrad's is a job, with a random stream of its own."""
     merged, _, inverse = merge_equal(counts)
-    return [partial(_restart, merged, inverse, plan, number) for number in range(plan.n_init)]
+    return [partial(_solve, merged, inverse, plan, i) for i in range(1 if plan.solver == "em" else plan.n_init)]
+
+
+def run(
+    tasks: Sequence[tuple[Floats, Plan]], n_cores: int, description: str, *, progress: bool = False
+) -> list[list[Fit]]:
+    """Where the starts end, for each table of counts and its plan."""
+    jobs = [_jobs(*task) for task in tasks]
+    done = iter(parallel.run([job for own in jobs for job in own], n_cores, description, progress=progress))
+    return [[fit for _ in own for fit in next(done)] for own in jobs]
 
 
 def best_of(fits: Sequence[Fit], counts: Floats) -> Fit:
@@ -81,11 +96,24 @@ def best_of(fits: Sequence[Fit], counts: Floats) -> Fit:
     return best._replace(parameters=parameters.roles(order))
 
 
-def resume(counts: Floats, start: Parameters, plan: Plan) -> Fit:
-    """Carry a fit over to more data about the same types by EM, keeping the order of its roles."""
-    merged, first, inverse = merge_equal(counts)
-    start = soften(start._replace(mixtures=start.mixtures[first]))
-    return _finished(climb(Table(merged), start, max_iter=plan.max_iter, tol=plan.tol), merged, inverse)
+def _climb(counts: Floats, starts: Sequence[Parameters], plan: Plan) -> list[Fit]:
+    return climb(Table(counts), Parameters.stack(starts), max_iter=plan.max_iter, tol=plan.tol)
+
+
+def resume(counts: Floats, start: Parameters, plan: Plan, n_cores: int) -> list[Fit]:
+    """Carry a fit over to each of a stack of tables about the same types by EM, keeping the order of its roles."""
+    parts = np.array_split(counts, min(len(counts), 1 + counts.size // _JOB))
+    jobs = [partial(_climb, own, [soften(start)] * len(own), plan) for own in parts]
+    fits = [fit for own in parallel.run(jobs, n_cores, "Fitting SPROLIM to each fold") for fit in own]
+    warn_unless_converged(fits)
+    return [_finished(fit, own, np.arange(len(own))) for fit, own in zip(fits, counts, strict=True)]
+
+
+def plain_climbs(counts: Floats, plan: Plan, number: int) -> list[Fit]:
+    """Where EM ends from a `number` of random starts, without the search that leads it out of poor optima."""
+    merged, rng = merge_equal(counts)[0], np.random.default_rng([plan.seed, plan.n_roles])
+    starts = [random_parameters(merged, plan.n_roles, rng) for _ in range(number)]
+    return parallel.run([partial(_climb, merged, starts, plan)], 1, "Climbing from random starts")[0]
 
 
 def warn_unless_converged(fits: Sequence[Fit]) -> None:

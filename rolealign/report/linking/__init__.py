@@ -1,7 +1,7 @@
 """The page of `rolealign link`."""
 
 from rolealign.linking import Study
-from rolealign.report.linking import argument_counts, natural_roles, traditional_models
+from rolealign.report.linking import argument_counts, natural_roles, own_theories, traditional_models
 from rolealign.report.page import Page
 
 __all__ = ["page"]
@@ -12,13 +12,16 @@ def page(result: Study) -> Page:
     return Page(
         title="Linking",
         subtitle="How well does an argument's meaning predict its syntactic position? The experiments of"
-        " White et al., Computational Linking Theory. Columns headed “published” are theirs, on SPR1.0.",
+        " White et al., Computational Linking Theory. Columns headed “published” are theirs, on SPR1.0."
+        " The verdicts are for this corpus alone.",
         sections=[
             argument_counts.section(result),
             traditional_models.traditional(result),
+            *own_theories.sections(result),
             traditional_models.properties(result),
             traditional_models.beyond(result),
             natural_roles.section(result),
+            natural_roles.stability(result),
             natural_roles.as_a_theory(result),
         ],
         provenance=result.provenance,

@@ -4,17 +4,17 @@ import pandas as pd
 
 from rolealign.graph.schemes import PROPBANK, scheme
 from rolealign.linking import Study
-from rolealign.linking.study import FULL
+from rolealign.linking.results import FULL
 from rolealign.report.blocks import Note, Section, Table
 from rolealign.report.linking import white_et_al
 from rolealign.report.linking.score_tables import data_name, words
 
 
-def _beside_published(counts: dict[str, pd.Series], heading: str) -> pd.DataFrame:
+def _beside_published(study: Study, counts: dict[str, pd.Series], heading: str) -> pd.DataFrame:
     ours = pd.DataFrame(counts).reindex(pd.concat(counts.values()).index.unique()).fillna(0).astype(int)
     columns = {}
     for data in counts:
-        columns[data_name(data)] = ours[data]
+        columns[data_name(study, data)] = ours[data]
         if data in white_et_al.COUNTS:
             theirs = pd.Series(white_et_al.COUNTS[data], dtype="Int64").reindex(ours.index)
             columns["published" if data == FULL else "published subset"] = theirs
@@ -26,18 +26,20 @@ def _inference_notes(study: Study) -> list[Note]:
     used = [scheme(name) for name in study.settings["schemes"]]
     if study.selection is not None:
         used.append(PROPBANK)  # SPROLIM's argument types are made of its labels
-    notices = (study._data_sets[FULL].inference_notice(each) for each in dict.fromkeys(used))
-    return [Note(notice) for notice in notices if notice]
+    notices = [study.data_sets[FULL].inference_notice(each) for each in used]
+    own = filter(None, (study.evaluations.find(name, "local") for name in study.settings.get("theories", ())))
+    notices += [notice for key in own for notice in study.evaluations[key].notices if notice not in study.notices]
+    return [Note(notice) for notice in dict.fromkeys(notices) if notice]
 
 
 def section(study: Study) -> Section:
-    data_sets = study._data_sets
+    data_sets = study.data_sets
     full = data_sets[FULL]
     steps = [("full set", *step) for step in full.filters]
     for data, own in data_sets.items():
-        steps += [(data_name(data), *step) for step in own.filters[len(full.filters) :]]
-    positions = _beside_published({data: own.position_counts() for data, own in data_sets.items()}, "position")
-    clauses = _beside_published({data: own.clause_counts() for data, own in data_sets.items()}, "clause")
+        steps += [(data_name(study, data), *step) for step in own.filters[len(full.filters) :]]
+    positions = _beside_published(study, {data: own.position_counts() for data, own in data_sets.items()}, "position")
+    clauses = _beside_published(study, {data: own.clause_counts() for data, own in data_sets.items()}, "clause")
     rated = f", rated for {len(full.properties)} properties" if full.properties else ""
     return Section(
         "data",

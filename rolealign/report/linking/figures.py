@@ -1,6 +1,7 @@
 """The charts of the linking report. Each takes its data, then the empty figure."""
 
 from collections.abc import Mapping
+from itertools import cycle
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -42,6 +43,20 @@ def coefficients(by_scope: Mapping[str, pd.DataFrame], figure: "Figure") -> None
     axes.set(xlabel="coefficient (positive favours the subject)", ylim=(len(order) - 0.5, -0.5))
     axes.grid(axis="x")
     _legend(figure, axes)
+
+
+def learning_curves(curves: Mapping[str, pd.DataFrame], figure: "Figure") -> None:
+    """A line for each theory, over the number of training items."""
+    axes = figure.subplots()
+    lines = [
+        axes.plot(table["items"], table["macro_f1"], marker=mark, markersize=3)[0]
+        for table, mark in zip(curves.values(), cycle(style.MARKS))
+    ]
+    axes.set(xlabel="training arguments", ylabel="macro F1", xscale="log")
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.xaxis.set_minor_formatter("")
+    axes.grid(axis="y")
+    figure.legend(lines, [style.short(name) for name in curves], loc="outside upper center", ncols=3)
 
 
 def selection(table: pd.DataFrame, figure: "Figure") -> None:

@@ -4,39 +4,41 @@ from functools import partial
 
 import pandas as pd
 
-from rolealign.linking import Sprolim, Study
-from rolealign.linking.study import FULL
-from rolealign.report.blocks import Figure, Note, Section, Table
+from rolealign.linking import RoleStability, Sprolim, Study
+from rolealign.linking.results import FULL, Key
+from rolealign.linking.sprolim.estimator import record_of
+from rolealign.linking.sprolim.stability import CORPUS, SAME, SEEDS, SIZES, VERBS
+from rolealign.linking.verdicts import listed
+from rolealign.report.blocks import Block, Figure, Note, Section, Table
 from rolealign.report.linking import figures, score_tables, white_et_al
+from rolealign.report.linking.score_tables import verdicts
 
 _HEADINGS = {
     "log_likelihood": "log-likelihood",
     "aic": "AIC",
     "bic": "BIC",
     "held_out": "held out",
+    "held_out_se": "SE from the best",
     "restart_range": "range of restarts",
 }
-
-
-def _choice(table: pd.DataFrame) -> str:
-    if len(table) == 1:
-        return f"The number of natural roles was set to {table.index[0]} (published: {white_et_al.N_ROLES})."
-    first, second = table["aic"].nsmallest(2).index
-    picks = (first, table["bic"].idxmin(), table["held_out"].idxmax())
-    edge = f" No more than {table.index[-1]} were tried." if table.index[-1] in picks else ""
-    return (
-        f"AIC picks {first} natural role{'s' * int(first > 1)} (published: {white_et_al.N_ROLES}), ahead of"
-        f" {second} by {table['aic'][second] - table['aic'][first]:,.0f}. BIC picks"
-        f" {picks[1]}, and held-out likelihood {picks[2]}.{edge}"
-    )
+_CHECKS = {SEEDS: "other seeds", VERBS: "halves of the verbs", SIZES: "other numbers of roles", CORPUS: "second corpus"}
 
 
 def _overview(model: Sprolim) -> Table:
-    record = model._fitted()
+    record = record_of(model)
     # Evidence for a role: the arguments that a type gives it, beyond that role's share of any type.
     excess = (model.mixtures_ - model.weights_).mul(record.sizes**0.5, axis=0)
     typical = {role: ", ".join(map(" ".join, excess[role].nlargest(3).index)) for role in excess}
-    columns = {"share": model.weights_, "P(subject)": model.subject_probability_, "typical types": typical}
+    holds = model.profiles()["holds"]
+    # Properties that hold of nearly every role, such as existence, would say nothing about this one.
+    marked = holds[holds > 0.5].sub(holds.groupby("property").mean(), level="property")
+    telling = {role: ", ".join(own.nlargest(4).index.get_level_values(1)) for role, own in marked.groupby("role")}
+    columns: dict[str, object] = {
+        "share": model.weights_,
+        "P(subject)": model.subject_probability_,
+        "typical types": typical,
+    }
+    columns["chief properties"] = {role: score_tables.words(telling.get(str(role), "none")) for role in excess}
     formats = {"share": ".1%", "P(subject)": ".2f"}
     frame = pd.DataFrame(columns).rename_axis("role")
     return Table("roles", "The natural roles, from the most to the least subject-like.", frame, formats)
@@ -47,17 +49,25 @@ def section(study: Study) -> Section:
     if study.selection is None:
         return Section("roles", title, missing=score_tables.NO_RATINGS)
     table, model = study.selection.table, study.selection.best
-    findings, profiles = [_choice(table)], model.profiles()
+    how = "was set to" if len(table) == 1 else "that AIC picks, as in the paper, is"
+    findings, profiles = [f"The number of roles {how} {model.n_roles}. That model is shown below."], model.profiles()
     formats = dict.fromkeys(("log-likelihood", "AIC", "BIC", "range of restarts"), ",.0f")
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         "SPROLIM makes each argument type a mixture of roles, and each role a distribution over every"
         " property's ratings and over the position. Its likelihood has many local optima: the table gives the"
-        " best restart, and how far the worst fell below it. Held-out likelihood is that of a tenth of the"
-        " judgments, hidden from separate fits."
+        " best start, and how far below it the worst one stopped."
     ]
     if len(table) > 1:
         caption = "Choosing the number of roles; each criterion's best is ringed (the paper's Figure 2)."
-        blocks.append(Figure("selection", caption, partial(figures.selection, table), 3.8))
+        blocks += [
+            Note(
+                "AIC and BIC assume a fixed number of parameters that lie inside their range. Here every argument"
+                " type brings its own, and most of them end at zero. Held-out likelihood, that of a tenth of the"
+                " judgments under separate fits, does without that assumption. But it can reward a role for"
+                " matching one rater's other answers about the same argument."
+            ),
+            Figure("selection", caption, partial(figures.selection, table), 3.8),
+        ]
     caption = "Role profiles. A dot's area is the probability that the property applies (the paper's Figure 3)."
     blocks += [
         Table("selection", "Fit by number of roles.", table.rename(columns=_HEADINGS).rename_axis("roles"), formats),
@@ -68,52 +78,82 @@ def section(study: Study) -> Section:
     correlations = study.correlations
     if correlations is not None and correlations.notna().any(axis=None):
         best = correlations.max(axis=1).dropna()
-        listed = (f"{label} with {correlations.loc[label].idxmax()} ({best[label]:.2f})" for label in best.index[:3])
-        findings.append(f"The closest matches to PropBank, by Spearman's ρ: {', '.join(listed)}.")
         frame = correlations.assign(**{"largest": best, "published largest": pd.Series(white_et_al.BEST_CORRELATION)})
         caption = "Spearman's ρ between PropBank labels and role weights, over arguments (the paper's Table 5)."
         blocks.append(Table("correlations", caption, frame.rename_axis("label"), dict.fromkeys(frame.columns, ".2f")))
     population = f"The full set, as {len(model.mixtures_):,} types of {model.types} and PropBank label."
-    return Section("roles", title, findings, blocks, population)
+    judged = verdicts(study, ["more_than_two", "six_roles", "proto_agent", "not_propbank"])
+    return Section("roles", title, findings, blocks, population, verdicts=judged)
+
+
+def _recurrence(stability: RoleStability) -> list[str]:
+    seeds, shares = stability.log_likelihoods, stability.table
+    findings = [f"With its search, the solver's {len(seeds)} seeds end within {seeds.max() - seeds.min():,.1f} nats."]
+    for check, where in ((SIZES, "at most of the other numbers of roles"), (CORPUS, "in the second corpus")):
+        if check in shares:
+            roles = shares.index[shares[check] > 0.5]
+            findings.append(
+                f"{listed(roles) if len(roles) else 'No role'} {'are' if len(roles) > 1 else 'is'} found {where}."
+            )
+    return findings
+
+
+def stability(study: Study) -> Section:
+    title = "Which roles recur"
+    if study.stability is None:
+        return Section("stability", title, missing=score_tables.NO_RATINGS)
+    matches = study.stability.matches.assign(check=lambda table: table["check"].map(_CHECKS))
+    counts = matches.groupby(["role", "check"], sort=False)["recurs"].agg(lambda own: f"{own.sum()} of {len(own)}")
+    summary = counts.unstack(sort=False).rename_axis(columns=None)
+    seeds = study.stability.log_likelihoods.rename("log-likelihood").to_frame()
+    blocks: list[Block] = [
+        "SPROLIM was fitted again in several ways, and each fit's roles were paired one to one with those above. A"
+        f" role recurs if the two give like answers (a cosine of at least {SAME}, apart from the average role), and"
+        " more so than shuffled roles do. A fit with fewer roles must leave some without a partner. A second corpus"
+        " (--other) is compared on whether each shared property is rated 4 or 5.",
+        Table("stability", "In how many fits each role recurs.", summary),
+        Table(
+            "matches", "Each role's partner in each fit.", matches, {"similarity": ".2f", "chance": ".2f"}, folded=True
+        ),
+        Table("seeds", "The log-likelihood that each seed reached.", seeds, {"log-likelihood": ",.1f"}, folded=True),
+    ]
+    judged = verdicts(study, ["one_solution", "stable_roles"])
+    return Section("stability", title, _recurrence(study.stability), blocks, verdicts=judged)
 
 
 def as_a_theory(study: Study) -> Section:
-    title = "Natural roles as a linking theory"
-    evaluations = {key: e for key, e in study.evaluations.items() if key.protocol and key.scope != "sequence"}
-    if study.selection is None or not evaluations:
+    title, results = "Natural roles as a linking theory", study.evaluations
+    keys = [key for key in results if key.protocol and key.scope != "sequence"]
+    if study.selection is None or not keys:
         return Section("mixtures", title, missing=score_tables.NO_RATINGS)
-    findings, pairs = [], []
-    blocks: list[str | Note | Table | Figure] = [
+    keys = [key for key in results if key.representation == "type_mean" and key.scope != "sequence"] + keys
+    blocks: list[Block] = [
         f"The same classifiers, given the mixtures of {study.selection.n_roles} roles: as they are"
         " (simplex), as their largest role (discrete), or as square roots (ball). Under the protocol"
         " “hidden”, SPROLIM sees all ratings but only the training folds' positions. Under “properties” it"
         " sees no position. “Single” also takes each argument's mixture from its own ratings, not from"
-        " those of its whole type. The number of roles is chosen once, on all the data.",
+        " those of its whole type. The number of roles is chosen once, on all the data. The baseline, type means,"
+        " pools the ratings by type as SPROLIM does, but has no roles and sees no position.",
         Note(
-            "The protocol “paper” leaks: SPROLIM is fitted to every position, and its mixtures then"
-            " predict those positions. It is here for comparison with the published figures. Quote “hidden”."
+            "The protocol “paper” leaks: SPROLIM is fitted to every position, and its mixtures then predict those"
+            " positions. It is here for comparison with the published figures. The verdicts use “hidden”."
         ),
-        score_tables.summary_table("mixtures", "Macro F1 by protocol.", evaluations),
+        score_tables.summary_table("mixtures", "Macro F1 by protocol.", study, keys),
     ]
+    gains, pairs = [], list[tuple[Key, Key]]()
     for scope in ("local", "global"):
-        own = {key: e for key, e in evaluations.items() if key.scope == scope}
-        simplex = {key.protocol: e for key, e in own.items() if key.representation == "simplex"}
-        if not own:
+        if (hidden := Key(FULL, "simplex", scope, "hidden")) not in results:
             continue
-        findings.append(
-            f"{scope.title()} models on the mixtures reach a macro F1 of {simplex['hidden'].macro_f1:.3f}"
-            f" with test positions hidden, {simplex['paper'].macro_f1:.3f} by the paper's leaking protocol,"
-            f" and {simplex['properties'].macro_f1:.3f} when SPROLIM sees no position."
-        )
+        gain = results[hidden._replace(protocol="paper")].macro_f1 - results[hidden].macro_f1
+        gains.append(f"{gain:+.3f} {scope}ly".replace("-", "−"))
         caption = f"{scope.title()} models by class: mean and SD over the outer folds (the paper's Table 6)."
-        blocks.append(score_tables.score_table(f"{scope}-mixtures", caption, own, folded=True))
-        pairs += [
-            (key, simplex["hidden"], other)
-            for key, other in study.evaluations.items()
-            if (key.scope, key.protocol) == (scope, None)
-            and key.representation not in score_tables.BASELINES
-            and (key.data == FULL or key._replace(data=FULL) not in study.evaluations)
-        ]
+        blocks.append(
+            score_tables.score_table(f"{scope}-mixtures", caption, study, [k for k in keys if k.scope == scope])
+        )
+        rivals = [name for name in results.titles if name not in ("simplex", "ball", "dowty", "majority")]
+        pairs += filter(None, (results.pair("simplex", name, scope) for name in rivals))
     caption = "Paired tests of the simplex, positions hidden: its macro F1 less the other's, on shared items."
-    blocks += score_tables.paired_table("paired-mixtures", caption, pairs, study.settings["seed"])
-    return Section("mixtures", title, findings, blocks)
+    blocks += score_tables.paired_table("paired-mixtures", caption, study, pairs)
+    findings = [f"Letting SPROLIM see the test positions, as the paper does, changes macro F1 by {listed(gains)}."]
+    judged = verdicts(study, [each for each in study.claims.index if each.startswith(("simplex > ", "simplex = "))])
+    return Section("mixtures", title, findings, blocks, verdicts=judged)

@@ -1,51 +1,51 @@
 """Evaluations as names and tables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from rolealign.graph import schemes
-from rolealign.linking import Evaluation
-from rolealign.linking.representations import BUILT_IN, PREFIX
-from rolealign.linking.study import FULL, Key
-from rolealign.report.blocks import Table
+from rolealign.linking import Study
+from rolealign.linking.results import FULL, Key
+from rolealign.report.blocks import Table, Verdict
 from rolealign.report.linking import white_et_al
 
-_NAMES = {"spr": "SPR ratings", "dowty": "Dowty's rule", "majority": "majority class"}
-BASELINES = ("dowty", "majority")
 NO_RATINGS = (
     "No proto-role ratings were read. Add SPR1.0 (protoroles_eng_pb.tar.gz), SPR2, or a table with"
-    " spr_<property> columns."
+    " spr_<property> columns. Ratings that were predicted count only with --predicted."
 )
 
 
-def _scheme_name(column: str) -> str:
-    scheme = schemes.scheme(column)
-    return f"{scheme.title}s" if scheme.groups else scheme.title
+def name(study: Study, key: Key) -> str:
+    """What a table calls a theory. It names the shape of SPROLIM's mixtures only if it has several."""
+    return "natural roles" if key.protocol else study.evaluations.titles[key.representation]
 
 
-def name(representation: str) -> str:
-    if representation in BUILT_IN:
-        return _NAMES.get(representation, representation)
-    return _scheme_name(representation.removeprefix(PREFIX))
+def data_name(study: Study, data: str) -> str:
+    return "full set" if data == FULL else f"{study.evaluations.titles[data.removesuffix(' subset')]} subset"
 
 
-def data_name(data: str) -> str:
-    return "full set" if data == FULL else f"{_scheme_name(data.removesuffix(' subset'))} subset"
+def verdicts(study: Study, ids: Iterable[str]) -> list[Verdict]:
+    """Those of these claims that the corpus could test."""
+    rows = study.claims.loc[[each for each in ids if each in study.claims.index]]
+    return [Verdict(*row) for row in zip(rows["verdict"], rows["statement"], rows["reason"], strict=True)]
 
 
 def words(identifier: str) -> str:
     return identifier.replace("_", " ")
 
 
-def score_table(label: str, caption: str, evaluations: Mapping[Key, Evaluation], *, folded: bool) -> Table:
+def _heading(study: Study, key: Key, *, by_protocol: bool) -> dict[str, object]:
+    where = {"protocol": key.protocol or "baseline"} if by_protocol else {"data": data_name(study, key.data)}
+    return {**where, "theory": study.evaluations.titles[key.representation]}
+
+
+def score_table(label: str, caption: str, study: Study, keys: Sequence[Key]) -> Table:
     """The layout of the paper's Tables 3 and 6."""
-    rows = []
-    for key, evaluation in evaluations.items():
-        for class_name, own in evaluation.scores.iterrows():
+    rows, by_protocol = [], any(key.protocol for key in keys)
+    for key in keys:
+        for class_name, own in study.evaluations[key].scores.to_dict("index").items():
             theirs = white_et_al.scores(key, str(class_name)) or (None, None, None)
-            row: dict[str, object] = {"protocol": key.protocol} if key.protocol else {"data": data_name(key.data)}
-            row |= {"theory": name(key.representation), "class": class_name}
+            row = {**_heading(study, key, by_protocol=by_protocol), "class": class_name}
             for measure, printed in zip(("F1", "precision", "recall"), theirs, strict=True):
                 row[measure] = own[measure.lower()]
                 row[f"{measure} SD"] = own[f"{measure.lower()}_sd"]
@@ -53,34 +53,31 @@ def score_table(label: str, caption: str, evaluations: Mapping[Key, Evaluation],
             rows.append(row)
     frame = pd.DataFrame(rows).dropna(axis=1, how="all")
     formats = {column: ".2f" for column in frame.columns if column.startswith("published")}
-    return Table(label, caption, frame, formats, folded=folded)
+    return Table(label, caption, frame, formats, folded=True)
 
 
-def summary_table(label: str, caption: str, evaluations: Mapping[Key, Evaluation]) -> Table:
+def summary_table(label: str, caption: str, study: Study, keys: Sequence[Key]) -> Table:
     """Macro F1, with a row for each theory and a column for each scope."""
-    rows: dict[tuple[str, str], dict[str, object]] = {}
-    for key, evaluation in evaluations.items():
-        where = {"protocol": key.protocol} if key.protocol else {"data": data_name(key.data)}
-        row = rows.setdefault((key.protocol or key.data, key.representation), {**where})
-        row |= {"theory": name(key.representation), key.scope: evaluation.macro_f1}
-        theirs = [white_et_al.scores(key, class_name) for class_name in evaluation.classes]
+    rows, by_protocol = dict[Key, dict[str, object]](), any(key.protocol for key in keys)
+    for key in keys:
+        row = rows.setdefault(key._replace(scope=""), _heading(study, key, by_protocol=by_protocol))
+        theirs = [white_et_al.scores(key, class_name) for class_name in study.evaluations[key].classes]
+        row[key.scope] = study.evaluations[key].macro_f1
         row[f"published {key.scope}"] = sum(s[0] for s in theirs if s) / len(theirs) if all(theirs) else None
     return Table(label, caption, pd.DataFrame(rows.values()).dropna(axis=1, how="all"))
 
 
-def paired_table(
-    label: str, caption: str, pairs: Iterable[tuple[Key, Evaluation, Evaluation]], seed: int
-) -> list[Table]:
+def paired_table(label: str, caption: str, study: Study, pairs: Iterable[tuple[Key, Key]]) -> list[Table]:
     """One table, or none if there is nothing to compare."""
     rows = []
-    for key, first, second in pairs:
-        test = first.compare(second, random_state=seed)
+    for first, second in pairs:
+        test = study.evaluations.test(first, second)
         rows.append(
             {
-                "data": data_name(key.data),
-                "scope": key.scope,
-                "first": name(first.representation),
-                "second": name(second.representation),
+                "data": data_name(study, second.data),
+                "scope": first.scope,
+                "first": study.evaluations.titles[first.representation],
+                "second": study.evaluations.titles[second.representation],
                 "difference": test.difference,
                 "95% low": test.low,
                 "95% high": test.high,

@@ -1,7 +1,5 @@
 """The figures printed in White et al., Computational Linking Theory. They are shown, never computed with."""
 
-N_ROLES = 6
-
 #: Tables 1 and 2.
 COUNTS = {
     "full": {"subject": 5041, "object": 2902, "oblique": 1253, "indirect_object": 28}

@@ -1,0 +1,147 @@
+"""Nested cross-validation of any theory on some arguments."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rolealign.linking import metrics, parallel, scopes
+from rolealign.linking.arrays import Floats, Ints
+from rolealign.linking.evaluation import Evaluation
+from rolealign.linking.folds import Folds, Split, inner_folds, split
+from rolealign.linking.learners import Fitted, Learner
+from rolealign.linking.positions import PositionedArguments
+from rolealign.linking.predictors import Context, Design
+from rolealign.linking.protocols import PROTOCOLS, RoleFits
+from rolealign.linking.scopes import Items
+from rolealign.linking.settings import one_of
+from rolealign.linking.theory import Bound, Spec, Theory, bind
+
+
+class _Task(NamedTuple):
+    """Items, their outer folds, the inner folds of each of those, and the predictions' columns that are known."""
+
+    items: Items
+    outer: Split
+    inner: list[Ints]
+    facts: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    """Copies with other arguments or another `group` share the folds that have been dealt."""
+
+    arguments: PositionedArguments
+    folds: Folds
+    group: str | None
+    learner: Learner
+    roles: RoleFits
+    seed: int
+    n_jobs: int | None
+    _tasks: dict[object, _Task] = field(default_factory=dict, repr=False)
+
+    def bind(self, theory: Theory | Spec, protocol: str = "hidden") -> Bound:
+        context = Context(self.arguments, self.roles, one_of("protocol", protocol, PROTOCOLS), self.seed)
+        return bind(theory, context, self.learner)
+
+    def _task(self, frame: pd.DataFrame, scope: str, share: float) -> _Task:
+        if (key := (frame.index.to_numpy().tobytes(), scope, self.group, share)) not in self._tasks:
+            items = scopes.items_of(frame, scope)
+            outer = split(frame, items, self.folds, self.group, self.seed)
+            trained = [outer.folds != fold for fold in range(outer.n_folds)]
+            if share < 1:
+                # Groups join in one random order, so a larger training set holds every smaller one.
+                groups = pd.factorize(outer.groups)[0]
+                turn = np.random.default_rng(self.seed).permutation(groups.max() + 1)[groups]
+                turns = [np.unique(turn[mask]) for mask in trained]
+                last = [own[: max(2, round(share * len(own)))][-1] for own in turns]
+                trained = [mask & (turn <= limit) for mask, limit in zip(trained, last, strict=True)]
+            inner = [inner_folds(items, outer.groups, mask, outer.n_folds, self.seed) for mask in trained]
+            self._tasks[key] = _Task(items, outer, inner, _facts(frame, items, outer.folds))
+        return self._tasks[key]
+
+    def evaluate(self, theory: Bound, scope: str, share: float = 1) -> tuple[Evaluation, tuple[str, ...]]:
+        """The evaluation with a `share` of each training set, and its notices of data too few for the settings."""
+        name, representation, learner = theory
+        arguments = representation.narrowed(self.arguments)
+        items, outer, inner, facts = self._task(arguments.frame, one_of("scope", scope, scopes.SCOPES), share)
+        # A pair is asked in both orders, so `rows` covers both of its arguments.
+        rows, size = items.rows, len(arguments.frame)
+        unknown = [np.bincount(rows[folds < 0], minlength=size) > 0 for folds in inner]
+        designs = representation.by_fold(arguments, [~mask for mask in unknown])
+        features = [scopes.in_context(design.values, items) for design in designs]
+        splits = [inner] if len(designs) == 1 else [[folds] for folds in inner]
+        jobs = [job for x, own in zip(features, splits, strict=True) for job in learner.jobs(x, items, own, self.seed)]
+        fitted = [model for own in parallel.run(jobs, parallel.cores(self.n_jobs, size), name) for model in own]
+        found = np.empty((len(rows), len(items.classes)))
+        for fold, model in enumerate(fitted):
+            found[outer.folds == fold] = model.probabilities(features[fold % len(features)], items, outer.folds == fold)
+        settings = {
+            "filters": arguments.filters,
+            "properties": arguments.properties,
+            "folds": outer.n_folds,
+            "group": self.group,
+            "random_state": self.seed,
+            "training items": float(np.mean([(folds >= 0).sum() for folds in inner])),
+            **learner.describe(),
+            **representation.settings,
+        }
+        protocol = settings.pop("protocol", None)
+        evaluation = Evaluation(
+            name,
+            scope,
+            None if protocol is None else str(protocol),
+            items.classes,
+            _predictions(facts, items, found, self.seed),
+            _coefficients(fitted, designs, items),
+            pd.DataFrame([model.chosen for model in fitted], pd.RangeIndex(len(fitted), name="fold")),
+            (*outer.notices, *representation.caveats(arguments)),
+            settings,
+            arguments.corpus.provenance,
+            arguments.corpus,
+        )
+        return evaluation, outer.notices
+
+
+def _facts(frame: pd.DataFrame, items: Items, folds: Ints) -> pd.DataFrame:
+    """In the order of the argument ids; `item` says which item each row is."""
+    table = frame[["proposition", "lemma", "position"]].iloc[items.rows].astype({"lemma": "string"})
+    table = table.assign(fold=folds, true=np.array(items.classes)[items.labels], item=np.arange(len(folds)))
+    if items.mirrored:
+        table = table.set_index(frame.index[items.partners].rename("second"), append=True)
+    return table.sort_index()
+
+
+def _predictions(facts: pd.DataFrame, items: Items, found: Floats, seed: int) -> pd.DataFrame:
+    predicted = metrics.decide(found)
+    if items.scope == "sequence":
+        found, predicted = scopes.one_subject(found, items.clause, seed)
+    table = facts.copy(deep=False)
+    order = table.pop("item").to_numpy()
+    table["predicted"] = pd.array(items.classes, dtype="str").take(predicted[order])
+    table["probability"] = found[order, items.labels[order]]
+    return table
+
+
+def _coefficients(fitted: Sequence[Fitted], designs: Sequence[Design], items: Items) -> pd.DataFrame | None:
+    """By feature; with more than two classes, by class and feature. Positive favours the subject."""
+    classes, by_feature = items.classes if len(items.classes) > 2 else ("",), dict[tuple[str, str], list[float]]()
+    sign = -1 if len(classes) == 1 and items.classes[0] == "subject" else 1
+    for fold, model in enumerate(fitted):
+        names = scopes.feature_names(designs[fold % len(designs)].names, items.scope)
+        if (weights := model.coefficients) is not None and weights.shape == (len(classes), len(names)):
+            keys = ((each, name) for each in classes for name in names)
+            for key, weight in zip(keys, (sign * weights).ravel().tolist(), strict=True):
+                by_feature.setdefault(key, []).append(weight)
+    if not by_feature:
+        return None
+    # A transformer's features may differ from fold to fold.
+    weights = np.array([own + [np.nan] * (len(fitted) - len(own)) for own in by_feature.values()])
+    columns = {"mean": np.nanmean(weights, 1), "min": np.nanmin(weights, 1), "max": np.nanmax(weights, 1)}
+    # Each fit leaves out one fold, which makes them a grouped jackknife.
+    columns["se"] = np.nanstd(weights, 1) * np.sqrt(len(fitted) - 1)
+    if len(classes) > 1:
+        return pd.DataFrame(columns, pd.MultiIndex.from_tuples(list(by_feature), names=["class", "feature"]))
+    return pd.DataFrame(columns, pd.Index([name for _, name in by_feature], name="feature"))

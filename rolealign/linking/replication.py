@@ -1,0 +1,235 @@
+"""Running the five experiments of White et al., with their baselines and the user's own theories."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from rolealign.corpus import Corpus
+from rolealign.errors import RoleAlignError
+from rolealign.graph.schemes import FRAMENET, PROPBANK, scheme
+from rolealign.linking import diagnostics, dowty, role_verdicts, verdicts
+from rolealign.linking.cross_validation import CrossValidation
+from rolealign.linking.evaluation import Evaluation
+from rolealign.linking.folds import GROUPS, TooFewError
+from rolealign.linking.learners import MaximumEntropy
+from rolealign.linking.positions import PositionedArguments
+from rolealign.linking.protocols import PROTOCOLS, RoleFits
+from rolealign.linking.representations import PREFIX, named_scheme
+from rolealign.linking.results import BASELINES, FULL, Key, Results
+from rolealign.linking.scopes import SCOPES
+from rolealign.linking.settings import RandomState, one_of, seed_of, whole
+from rolealign.linking.sprolim.estimator import Sprolim, label_correlations, record_of, template
+from rolealign.linking.sprolim.number_of_roles import candidates, select_among
+from rolealign.linking.sprolim.stability import second_corpus, stability_of
+from rolealign.linking.study import Study
+from rolealign.linking.theory import THEORIES, Spec, Theory, name_of
+from rolealign.progress import counted, shown
+
+_SHAPES = ("simplex", "discrete", "ball")
+
+
+@dataclass(eq=False)
+class _Bench:
+    """The theories of a study and their data.
+
+    A theory that covers every argument runs on the full set. Each other one has a subset, shared with the theories
+    that cover the same arguments, on which all the complete ones run too.
+    """
+
+    validation: CrossValidation
+    theories: dict[str, Theory] = field(default_factory=lambda: dict(THEORIES))
+    data_sets: dict[str, PositionedArguments] = field(default_factory=dict)
+    homes: dict[str, str] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.data_sets[FULL] = self.validation.arguments
+
+    def add(self, name: str, theory: Theory) -> None:
+        subset = self.validation.bind(theory).representation.narrowed(self.data_sets[FULL])
+        same = (data for data, other in self.data_sets.items() if other.frame.index.equals(subset.frame.index))
+        self.theories[name], self.homes[name] = theory, next(same, f"{name} subset")
+        self.data_sets.setdefault(self.homes[name], subset)
+
+    def add_scheme(self, column: str) -> None:
+        full, name = self.data_sets[FULL], PREFIX * (column in THEORIES) + column
+        if (full.column(column).notna() & full.subject).any():
+            self.add(name, Theory(PREFIX + column, name=name))
+        else:
+            self.notices.append(f"No subject in these data has a {column} label, so that scheme is left out.")
+
+    def keys(self) -> list[Key]:
+        """The evaluations that need no SPROLIM of the study's."""
+        properties = self.data_sets[FULL].properties
+        rated = ["spr", "type_mean", "dowty"][: 3 if dowty.SIGNS.keys() & set(properties) else 2 * bool(properties)]
+        return [
+            Key(data, name, scope)
+            for scope in SCOPES
+            for data in self.data_sets
+            for name in [*(name for name, home in self.homes.items() if home in (FULL, data)), *rated, "majority"]
+            if data == FULL or name != "type_mean"
+        ]
+
+    def on(self, data: str) -> CrossValidation:
+        return replace(self.validation, arguments=self.data_sets[data])
+
+    def run(self, keys: Sequence[Key], description: str, *, by_verb: bool = False) -> dict[Key, Evaluation]:
+        results = {}
+        for key in counted(keys, description):
+            validation = replace(self.on(key.data), group="verb") if by_verb else self.on(key.data)
+            theory = validation.bind(self.theories[key.representation], key.protocol or "hidden")
+            try:
+                results[key], shortfalls = validation.evaluate(theory._replace(name=key.representation), key.scope)
+            except TooFewError as error:
+                if not by_verb and key == Key(FULL, "majority", "local"):
+                    raise
+                self.notices.append(f"Some results on the {key.data} data are left out: {error}.")
+            else:
+                self.notices.extend(shortfalls)
+        return results
+
+    def diagnose(
+        self, results: Results, names: Sequence[str]
+    ) -> tuple[dict[str, pd.DataFrame], dict[str, pd.DataFrame]]:
+        """The local models' ablations, and their learning curves beside those of PropBank and the ratings."""
+        ablations, curves = {}, {}
+        for name in counted(dict.fromkeys([*names, PROPBANK.name, "spr"] if names else []), "Examining the theories"):
+            if key := results.find(name, "local"):
+                validation = self.on(key.data)
+                theory = validation.bind(self.theories[name])
+                curves[name] = diagnostics.learning_curve(validation, theory, "local", diagnostics.SHARES)
+                if name in names and len(theory.representation.ingredients) > 1:
+                    ablations[name] = diagnostics.ablation(validation, theory, "local")
+        return ablations, curves
+
+
+def _differing_verbs(results: Results, names: Sequence[str]) -> dict[tuple[str, str], pd.DataFrame]:
+    found = {}
+    for name in names:
+        pair = None if name == PROPBANK.name else results.pair(name, PROPBANK.name, "local")
+        if pair and results[pair[0]].predictions["lemma"].notna().any():
+            found[name, PROPBANK.name] = results[pair[0]].differing_verbs(results[pair[1]])
+    return found
+
+
+def _named(
+    theories: Iterable[Theory | Spec] | Mapping[str, Theory | Spec], schemes: Sequence[str]
+) -> dict[str, Theory]:
+    """The user's theories, each under a name that stands for nothing else."""
+    listed = [theories] if isinstance(theories, str) or not isinstance(theories, Iterable) else list(theories)
+    pairs = theories.items() if isinstance(theories, Mapping) else [(name_of(each), each) for each in listed]
+    found: dict[str, Theory] = {}
+    for name, each in pairs:
+        is_the_scheme = name in schemes and isinstance(each, str | list) and name_of(each) == name
+        if name in found or name in THEORIES or (name in (*schemes, *verdicts.SCHEMES) and not is_the_scheme):
+            raise RoleAlignError(f"the study already has a theory called {name!r}; give yours another name")
+        found[name] = each if isinstance(each, Theory) else Theory(each)
+    return found
+
+
+def _titles(bench: _Bench, own: Mapping[str, Theory]) -> dict[str, str]:
+    titles = {name: name_of(theory) for name, theory in THEORIES.items()}
+    for name in bench.homes:
+        labels = scheme(name.removeprefix(PREFIX))
+        titles[name] = name if name in own else labels.title + "s" * bool(labels.groups)
+    return titles
+
+
+def replicate(
+    corpus: Corpus,
+    *,
+    schemes: Sequence[str] | None = None,
+    theories: Iterable[Theory | Spec] | Mapping[str, Theory | Spec] = (),
+    diagnose: bool = False,
+    n_roles: Iterable[int] = range(1, 11),
+    sprolim: Sprolim | None = None,
+    repeats: int = 5,
+    other: Corpus | None = None,
+    predicted: bool = False,
+    folds: int = 10,
+    group: str | None = None,
+    random_state: RandomState = 0,
+    n_jobs: int | None = None,
+    progress: bool = False,
+) -> Study:
+    """Test the schemes, the ratings, your theories and SPROLIM's natural roles, and judge the paper's claims.
+
+    If PropBank labels most of the arguments, the others are left out, so that all theories meet the same data.
+
+    Parameters:
+        corpus: Arguments with their positions.
+        schemes: The role schemes to test. By default all but FrameNet, whose labels mean nothing outside their frame.
+        theories: Your own, each a `Theory` or whatever it takes as a representation. A mapping gives them names.
+        diagnose: Give the ratings an ablation and a learning curve, as your own theories always have.
+        n_roles: The numbers of natural roles to try. The one with the lowest AIC is profiled and evaluated.
+        sprolim: SPROLIM's other settings.
+        repeats, other: As for `role_stability`.
+        predicted, folds, group, random_state, n_jobs: As for `Experiment`.
+        progress: Show the progress in a terminal or a notebook.
+
+    Example:
+        >>> from rolealign import Corpus, linking
+        >>> mine = {"mine": ["verbnet", "spr_volition"]}
+        >>> study = linking.replicate(Corpus.load("sample"), theories=mine, n_roles=[2], folds=2)
+        >>> study.claims.loc["mine > propbank", "statement"]
+        'mine links better than PropBank.'
+    """
+    seed, group = seed_of(random_state), None if group is None else one_of("group", group, GROUPS)
+    sprolim, sizes, repeats = template(sprolim, seed, n_jobs), candidates(n_roles), whole("repeats", repeats, 2)
+    sprolim.set_params(predicted=predicted or sprolim.predicted)
+    full = PositionedArguments.of(corpus, properties=sprolim.properties, predicted=sprolim.predicted)
+    if full.column(PROPBANK.name).notna().mean() > 0.5:
+        full = full.labelled(PROPBANK)
+    if schemes is None:
+        schemes = [name for name in corpus.schemes if name != FRAMENET.name]
+    schemes = [schemes] if isinstance(schemes, str) else list(dict.fromkeys(schemes))
+    if other is not None:
+        full.need_ratings()
+    second, own = None if other is None else second_corpus(other, full, sprolim), _named(theories, schemes)
+    bench = _Bench(CrossValidation(full, folds, group, MaximumEntropy(), RoleFits(sprolim), seed, n_jobs))
+    for name in schemes:
+        bench.add_scheme(named_scheme(corpus, name).name)
+    for name, theory in own.items():
+        bench.add(name, theory)
+    settings = {"schemes": schemes, "folds": folds, "group": group, "seed": seed, **bench.validation.learner.describe()}
+    settings |= {"theories": {name: name_of(theory.representation) for name, theory in own.items()}} if own else {}
+    selection = stability = correlations = None
+    with shown() if progress else nullcontext():
+        evaluations = bench.run(bench.keys(), "Traditional linking models")
+        if full.properties:
+            selection = select_among(full, sizes, sprolim)
+            best = selection.best
+            stability = stability_of(best, full, selection.models, second, repeats)
+            if full.column(PROPBANK.name).notna().any():
+                correlations = label_correlations(best, full, PROPBANK)
+            keys = [
+                Key(FULL, shape, scope, protocol)
+                for protocol in PROTOCOLS
+                for scope in SCOPES
+                for shape in _SHAPES
+                if scope != "sequence" or (shape, protocol) == ("simplex", "hidden")
+            ]
+            bench.validation = replace(bench.validation, roles=RoleFits.starting_with(best, full))
+            evaluations |= bench.run(keys, "Natural roles as a linking theory")
+            settings |= {"roles tried": sizes, "sprolim": record_of(best).settings, "repeats": repeats}
+            settings |= {"properties": ", ".join(full.properties)}
+            if other is not None:
+                settings |= {"second corpus": {each.name: each.sha256 for each in other.provenance.resources}}
+        again = [
+            key
+            for key in evaluations
+            if key.representation not in BASELINES and key.scope != "sequence" and group != "verb"
+            if key.protocol is None or (key.representation, key.protocol) == ("simplex", "hidden")
+        ]
+        unseen = bench.run(again, "Unseen verbs", by_verb=True)
+        results = Results(evaluations, _titles(bench, own), seed)
+        diagnoses = (*bench.diagnose(results, [*own, *["spr"] * diagnose]), _differing_verbs(results, [*own, "spr"]))
+        judged = verdicts.of_theories(results, list(own))
+        if selection and stability:
+            judged |= role_verdicts.of_roles(selection, stability, full) | verdicts.of_mixtures(results)
+    claims = pd.DataFrame(judged.values(), pd.Index(list(judged), name="id"), list(verdicts.Judgment._fields))
+    notices = tuple(dict.fromkeys(filter(None, [full.prediction_notice, *bench.notices])))
+    natural = (selection, stability, correlations)
+    return Study(claims, results, unseen, *diagnoses, *natural, notices, settings, corpus.provenance, bench.data_sets)

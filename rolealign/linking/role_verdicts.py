@@ -1,0 +1,121 @@
+"""Verdicts on what White et al. claim about the natural roles themselves: their Experiment 3."""
+
+import numpy as np
+import pandas as pd
+from scipy.stats import norm
+
+from rolealign.graph.schemes import PROPBANK
+from rolealign.linking.folds import verbs
+from rolealign.linking.positions import PositionedArguments
+from rolealign.linking.sprolim import restarts
+from rolealign.linking.sprolim.estimator import Sprolim, labelled_mixtures, plan_of
+from rolealign.linking.sprolim.number_of_roles import RoleSelection
+from rolealign.linking.sprolim.observations import Observations
+from rolealign.linking.sprolim.stability import SEEDS, VERBS, RoleStability
+from rolealign.linking.verdicts import LEVEL, Judgment, judgment, listed
+
+N_ROLES = 6
+#: Fits that are more nats apart than this are different solutions.
+_APART = 10
+_AGENT, _PATIENT = ("volition", "awareness", "instigation"), ("change_of_state", "created")
+
+
+def _more_than_two(table: pd.DataFrame) -> Judgment | None:
+    if 2 not in table.index or table.index.max() == 2:
+        return None
+    best, larger = int(table.index[int(table["held_out"].argmax())]), table.loc[3:]
+    behind = table["held_out"].max() - table["held_out"]
+    clear = behind > norm.isf(LEVEL / 2 / len(larger)) * table["held_out_se"]
+    reason = "No larger model predicts held-out judgments better than two roles do."
+    if best > 2:
+        gain = f"{behind[2]:.3f} nats each (standard error {table['held_out_se'][2]:.3f})"
+        reason = f"With {best} roles, held-out judgments are predicted better than with two by {gain}."
+    holds, fails = best > 2 and bool(clear[2]), bool(clear[larger.index].all())
+    return judgment("Two proto-roles are not enough.", reason, holds=holds, fails=fails)
+
+
+def _six(table: pd.DataFrame) -> Judgment | None:
+    if len(table) == 1:
+        return None
+    aic, bic, held_out = picks = (table["aic"].idxmin(), table["bic"].idxmin(), table["held_out"].idxmax())
+    agreed, most = len(set(picks)) == 1, ", the most that were tried" * int(held_out == table.index.max())
+    reason = f"AIC picks {aic}, BIC {bic} and held-out likelihood {held_out}{most}."
+    reason += "" if agreed else " The number of roles is not settled."
+    holds, fails = agreed and aic == N_ROLES, agreed and aic != N_ROLES and N_ROLES in table.index
+    return judgment("There are six natural roles.", reason, holds=holds, fails=fails)
+
+
+def _one_solution(model: Sprolim, arguments: PositionedArguments, number: int) -> Judgment | None:
+    plan, how, ends = plan_of(model), "the paper's AdaGrad", list(model.restarts_)
+    if plan.solver == "em":
+        counts = Observations.of(arguments, model.types).counts()
+        how, ends = "plain EM", [fit.log_likelihood for fit in restarts.plain_climbs(counts, plan, number)]
+    if len(ends) < 2 or plan.n_roles == 1:
+        return None
+    apart = float(np.ptp(ends))
+    reason = f"From {len(ends)} random starts, {how} ends at log-likelihoods up to {apart:,.0f} nats apart."
+    return judgment("Random restarts reach the same solution.", reason, holds=apart <= _APART, fails=apart > _APART)
+
+
+def _stable(stability: RoleStability) -> Judgment | None:
+    shares, stable = stability.table.reindex(columns=[SEEDS, VERBS]), stability.stable
+    if len(shares) == 1 or shares.isna().any(axis=None):
+        return None
+    which = (
+        f"{len(stable)} of the {len(shares)} roles ({listed(stable)})" if stable else f"None of the {len(shares)} roles"
+    )
+    reason = f"{which} come{'s' * (len(stable) < 2)} back with other seeds and on random halves of the verbs."
+    statement = "Every natural role is a property of the data, not of one fit."
+    return judgment(statement, reason, holds=len(stable) == len(shares), fails=bool((shares < 0.5).any(axis=None)))
+
+
+def _proto_agent(stability: RoleStability) -> Judgment | None:
+    holds = stability.model.profiles()["holds"].unstack() > 0.5
+    if not {*_AGENT, *_PATIENT} <= set(holds.columns):
+        return None
+    agents = holds.index[holds[list(_AGENT)].all(axis=1) & ~holds[list(_PATIENT)].any(axis=1)]
+    stable = [role for role in agents if role in stability.stable]
+    description = "is mostly volitional, aware and an instigator, and mostly neither changed nor created"
+    reason = f"No role {description}."
+    if len(agents):
+        reason = f"{[*stable, *agents][0]} {description}. It is {'' if stable else 'not '}a stable role."
+    return judgment("One natural role is Dowty's proto-agent.", reason, holds=bool(stable), fails=not len(agents))
+
+
+def explained(labels: pd.Series, weights: pd.DataFrame, groups: pd.Series, seed: int) -> tuple[float, float, float]:
+    """The share of the variance in `weights` that `labels` explain, with a 95% bootstrap interval over `groups`."""
+    group, label, values = pd.factorize(groups)[0], pd.factorize(labels)[0], weights.to_numpy()
+    sums = np.zeros((group.max() + 1, label.max() + 1, values.shape[1] + 2))
+    np.add.at(sums, (group, label), np.column_stack([np.ones(len(values)), (values**2).sum(axis=1), values]))
+    drawn = np.random.default_rng(seed).multinomial(len(sums), np.full(len(sums), 1 / len(sums)), 999)
+    totals = np.tensordot(np.vstack([np.ones(len(sums)), drawn]), sums, 1)
+    within, overall = (
+        (each[..., 1] - (each[..., 2:] ** 2).sum(axis=-1) / each[..., 0].clip(1)).sum(axis=1)
+        for each in (totals, totals.sum(axis=1, keepdims=True))
+    )
+    shares = 1 - within / overall.clip(1e-12)
+    low, high = np.quantile(shares[1:], [0.025, 0.975])
+    return float(shares[0]), float(low), float(high)
+
+
+def _not_propbank(model: Sprolim, arguments: PositionedArguments) -> Judgment | None:
+    if model.n_roles == 1 or arguments.column(PROPBANK.name).isna().all():
+        return None
+    labels, weights = labelled_mixtures(model, arguments, PROPBANK)
+    share, low, high = explained(labels, weights, verbs(arguments.frame)[labels.index], plan_of(model).seed)
+    reason = f"PropBank's labels explain {share:.0%} of the variance in the mixtures ({low:.0%} to {high:.0%})."
+    statement = "The natural roles are not PropBank's roles in disguise."
+    return judgment(statement, reason, holds=high < 0.5, fails=low > 0.9)
+
+
+def of_roles(selection: RoleSelection, stability: RoleStability, arguments: PositionedArguments) -> dict[str, Judgment]:
+    """The verdicts that these fits allow."""
+    judged = {
+        "more_than_two": _more_than_two(selection.table),
+        "six_roles": _six(selection.table),
+        "one_solution": _one_solution(selection.best, arguments, len(stability.log_likelihoods)),
+        "stable_roles": _stable(stability),
+        "proto_agent": _proto_agent(stability),
+        "not_propbank": _not_propbank(selection.best, arguments),
+    }
+    return {name: each for name, each in judged.items() if each}

@@ -1,0 +1,200 @@
+"""Which natural roles come back when SPROLIM is fitted again: with other seeds, verbs, sizes or corpora."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
+
+from rolealign.corpus import Corpus
+from rolealign.errors import RoleAlignError
+from rolealign.linking import parallel
+from rolealign.linking.arrays import Floats, Ints
+from rolealign.linking.positions import PositionedArguments
+from rolealign.linking.settings import seed_of, whole
+from rolealign.linking.sprolim import restarts
+from rolealign.linking.sprolim.estimator import (
+    Sprolim,
+    fit_to,
+    plan_of,
+    rated_arguments,
+    record_of,
+    role_names,
+    template,
+)
+from rolealign.linking.sprolim.likelihood import Parameters, emissions, split_outcomes
+from rolealign.linking.sprolim.number_of_roles import candidates
+from rolealign.linking.sprolim.observations import Observations
+
+#: The similarity from which two roles count as the same, and the share of fits in which a stable role recurs.
+SAME, MOSTLY = 0.85, 0.8
+SEEDS, VERBS, SIZES, CORPUS = "seeds", "verbs", "sizes", "corpus"
+_SHUFFLES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class RoleStability:
+    """What `role_stability` found.
+
+    Attributes:
+        model: The fitted `Sprolim` whose roles were looked for.
+        matches: A row for each `check`, `fit` and `role`: the role of that fit that is its `match`, their
+            `similarity`, the similarity that `chance` reaches one time in twenty, and whether the role `recurs`.
+        log_likelihoods: The log-likelihood that each seed reached.
+
+    Example:
+        >>> from rolealign import Corpus, linking
+        >>> found = linking.role_stability(Corpus.load("sample"), linking.Sprolim(2, n_init=2))
+        >>> found.matches["check"].unique().tolist()
+        ['seeds', 'verbs', 'sizes']
+    """
+
+    model: Sprolim = field(repr=False)
+    matches: pd.DataFrame = field(repr=False)
+    log_likelihoods: pd.Series
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """For each role and check, the share of the fits in which the role recurs.
+
+        Example:
+            >>> from rolealign import Corpus, linking
+            >>> linking.role_stability(Corpus.load("sample"), linking.Sprolim(2, n_init=2)).table["seeds"].tolist()
+            [1.0, 1.0]
+        """
+        return self.matches.pivot_table("recurs", "role", "check", sort=False).astype(float)
+
+    @property
+    def stable(self) -> list[str]:
+        """The roles that recur with at least four in five of the other seeds, and of the samples of verbs.
+
+        Example:
+            >>> from rolealign import Corpus, linking
+            >>> "N0" in linking.role_stability(Corpus.load("sample"), linking.Sprolim(2, n_init=2)).stable
+            True
+        """
+        shares = self.table.reindex(columns=[SEEDS, VERBS])
+        return list(shares.index[(shares >= MOSTLY).all(axis=1)])
+
+
+class _Roles(NamedTuple):
+    """Properties × roles × answers: how much likelier a role makes an answer than the average role does."""
+
+    deviations: Floats
+    properties: tuple[str, ...]
+
+    @classmethod
+    def of(cls, parameters: Parameters, properties: tuple[str, ...]) -> "_Roles":
+        answers = split_outcomes(emissions(parameters))[0].T
+        return cls(answers - answers.mean(axis=1, keepdims=True), properties)
+
+    @classmethod
+    def of_model(cls, model: Sprolim) -> "_Roles":
+        return cls.of(record_of(model).fit.parameters, model.properties_)
+
+    def on(self, properties: Sequence[str], *, coarse: bool) -> Floats:
+        """If `coarse`, the only answer is that the property holds."""
+        chosen = self.deviations[[self.properties.index(name) for name in properties]]
+        return chosen[..., 4:].sum(axis=-1, keepdims=True) if coarse else chosen
+
+
+def _cosines(ours: Floats, theirs: Floats) -> Floats:
+    """Our roles × theirs, of which there may be a stack."""
+    first, second = (each.swapaxes(-3, -2).reshape(*each.shape[:-3], each.shape[-2], -1) for each in (ours, theirs))
+    first, second = (each / np.linalg.norm(each, axis=-1, keepdims=True).clip(1e-9) for each in (first, second))
+    return np.asarray(first @ second.mT)
+
+
+def _matches(ours: _Roles, theirs: _Roles, rng: np.random.Generator, *, coarse: bool) -> list[tuple[object, ...]]:
+    """Pair the roles one to one. By chance, each property's answers would go to any of their roles."""
+    shared = [name for name in ours.properties if name in theirs.properties]
+    first, second = ours.on(shared, coarse=coarse), theirs.on(shared, coarse=coarse)
+    dealt: Ints = rng.random((_SHUFFLES, *second.shape[:2])).argsort(axis=-1)
+    chance = np.quantile(_cosines(first, second[np.arange(len(shared))[:, None], dealt]).max(axis=-1), 0.95, axis=0)
+    cosines, names = _cosines(first, second), role_names(second.shape[1])
+    paired = dict(np.column_stack(linear_sum_assignment(cosines, maximize=True)).tolist())
+    return [
+        (role, names[paired[k]], cosines[k, paired[k]], chance[k]) if k in paired else (role, None, np.nan, chance[k])
+        for k, role in enumerate(role_names(len(cosines)))
+    ]
+
+
+def role_stability(
+    corpus: Corpus,
+    sprolim: Sprolim | None = None,
+    *,
+    repeats: int = 5,
+    n_roles: Iterable[int] | None = None,
+    other: Corpus | None = None,
+) -> RoleStability:
+    """Fit SPROLIM, fit it again in several ways, and see which of its roles come back.
+
+    The roles of two fits are paired one to one. Their similarity is the cosine between their probabilities of every
+    answer to every property, less those of the fit's average role. A role recurs if that is at least 0.85, and more
+    than the nearest role reaches in 95% of shuffles that deal each property's answers to the roles at random.
+
+    Parameters:
+        corpus: Arguments with ratings and positions.
+        sprolim: The settings of the model.
+        repeats: The number of seeds, and of random halves of the verbs.
+        n_roles: Other numbers of roles to fit. By default, one fewer and one more.
+        other: A second rated corpus, such as SPR2 beside SPR1.0. Protocols differ in their use of "not applicable", so
+            its roles are compared only on whether each property that both corpora have is rated 4 or 5.
+
+    Example:
+        >>> from rolealign import Corpus, linking
+        >>> linking.role_stability(Corpus.load("sample"), linking.Sprolim(2, n_init=2), repeats=2).table.shape
+        (2, 3)
+    """
+    settings = template(sprolim, 0 if sprolim is None else seed_of(None))
+    sizes = [settings.n_roles - 1, settings.n_roles + 1] if n_roles is None else candidates(n_roles)
+    repeats, arguments = whole("repeats", repeats, 2), rated_arguments(corpus, settings)
+    second = None if other is None else second_corpus(other, arguments, settings)
+    wanted = {settings.n_roles, *(k for k in sizes if k > 1)}
+    models = {k: fit_to(arguments, template(settings, 0).set_params(n_roles=k)) for k in sorted(wanted)}
+    return stability_of(models[settings.n_roles], arguments, models, second, repeats)
+
+
+def second_corpus(other: Corpus, arguments: PositionedArguments, sprolim: Sprolim) -> PositionedArguments:
+    """The arguments of `other`, if its roles can be compared with those of `arguments`."""
+    second = rated_arguments(other, template(sprolim, 0).set_params(properties=None))
+    if len(set(second.properties) & set(arguments.properties)) < 2:
+        raise RoleAlignError(
+            "to compare their roles, the two corpora must be rated for at least two of the same properties"
+        )
+    return second
+
+
+def stability_of(
+    model: Sprolim,
+    arguments: PositionedArguments,
+    sizes: Mapping[int, Sprolim],
+    second: PositionedArguments | None,
+    repeats: int,
+) -> RoleStability:
+    """`role_stability` of a model that is fitted to `arguments`, as those of the other `sizes` are."""
+    plan, observed = plan_of(model), Observations.of(arguments, model.types)
+    counts, rng, n_verbs = observed.counts(), np.random.default_rng(plan.seed), observed.verbs.max() + 1
+    tasks = {(SEEDS, str(plan.seed + i)): (counts, plan._replace(seed=plan.seed + i)) for i in range(1, repeats)}
+    for i in range(repeats if n_verbs > 1 else 0):
+        tasks[VERBS, str(i + 1)] = (counts[rng.permutation(n_verbs)[observed.verbs] < n_verbs // 2], plan)
+    if second is not None:
+        name = second.corpus.provenance.dataset or "other"
+        tasks[CORPUS, name] = (Observations.of(second, model.types).counts(), plan)
+    cores = parallel.cores(model.n_jobs, len(arguments.frame))
+    done = restarts.run(list(tasks.values()), cores, "Looking for the roles again", progress=model.progress)
+    fits = {key: restarts.best_of(own, tasks[key][0]) for key, own in zip(tasks, done, strict=True)}
+    others = {
+        key: _Roles.of(fit.parameters, (second if second and key[0] == CORPUS else arguments).properties)
+        for key, fit in fits.items()
+    }
+    others |= {(SIZES, str(k)): _Roles.of_model(each) for k, each in sizes.items() if k not in (1, plan.n_roles)}
+    ours, order = _Roles.of_model(model), sorted(others, key=lambda key: (SEEDS, VERBS, SIZES, CORPUS).index(key[0]))
+    rows = [(*key, *row) for key in order for row in _matches(ours, others[key], rng, coarse=key[0] == CORPUS)]
+    matches = pd.DataFrame(rows, columns=["check", "fit", "role", "match", "similarity", "chance"])
+    matches["recurs"] = (matches["similarity"] >= SAME) & (matches["similarity"] > matches["chance"] + 1e-9)
+    reached = {int(fit): found.log_likelihood for (check, fit), found in fits.items() if check == SEEDS}
+    seeds = pd.Series({plan.seed: model.log_likelihood_, **reached}, name="log_likelihood").rename_axis("seed")
+    return RoleStability(model, matches, seeds)
