@@ -1,12 +1,12 @@
 """Filling in each argument's span, text, head, function and marker from its sentence, where the file has none."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from rolealign.align import batches, dependency_syntax, pointers, segments, span_syntax
+from rolealign.align import argument_texts, batches, dependency_syntax, pointers, span_syntax
 from rolealign.align.batches import Batch, Found
 from rolealign.align.dependency_syntax import GUESS, POINTED, SPANNED
 from rolealign.align.sentences import has_tokens
@@ -18,28 +18,6 @@ from rolealign.graph.dependencies import Dependencies
 from rolealign.graph.tables import Column, Ids, Mask
 
 _FROM_TREES = ("tree", "skeleton")
-
-
-def _wording(batch: Batch) -> Iterator[Found]:
-    """Each argument's position, text and head, from its word indexes."""
-    head, span = tables.ids(batch.arguments["head_word"]), tables.as_labels(batch.arguments["span"])
-    stretches = [*map(spans.stretches, span.categories.tolist()), [(-1, -1)]]
-    position = np.where(span.codes < 0, head, np.array([each[0][0] for each in stretches])[span.codes])
-    rows = np.flatnonzero(position >= 0)
-    yield "arguments", "position", rows, tables.typed(position[rows], schema.INDEX)
-    sentence_of, predicate = batch.sentence_of[batch.owner], tables.ids(batch.propositions["word"])[batch.owner]
-    rows = rows[~tables.missing(batch.sentences["words"])[sentence_of[rows]]]
-    sentences = [(text or "").split("\t") for text in tables.values(batch.sentences["words"])]
-    texts, heads = [], []
-    columns = (each[rows].tolist() for each in (sentence_of, span.codes, head, predicate))
-    for sentence, code, word, verb, tag in zip(*columns, tables.values(batch.arguments["tag"].iloc[rows]), strict=True):
-        words, runs = sentences[sentence], stretches[code] if code >= 0 else [(word, word)]
-        if tag:
-            words = segments.cut(words, [n for first, last in runs for n in range(first, last + 1)], tag, verb)
-        texts.append(" ".join([" ".join(words[first : last + 1]) for first, last in runs]))
-        heads.append(words[word] if word >= 0 else None)
-    yield "arguments", "text", rows, tables.as_labels(texts)
-    yield "arguments", "head", rows, tables.as_labels(heads)
 
 
 class _Resolver:
@@ -135,7 +113,7 @@ class _Resolver:
                 self._set(table, column, ~tables.missing(values), values)
 
     def spell_out(self, chosen: Mask) -> None:
-        for table, column, values in self._find(chosen, _wording, "words"):
+        for table, column, values in self._find(chosen, argument_texts.wording, "words"):
             self._set(table, column, tables.missing(self.frames[table][column]) & ~tables.missing(values), values)
 
     def report_disagreements(self, given: pd.DataFrame) -> None:

@@ -152,16 +152,14 @@ class _Items:
         places, self.row = tables.ranges(lines.first[good] + fields, lines.first[good] + lines.length[good])
         self._cell, self._texts = lines.distinct(places)
         parts = pc.extract_regex(self._texts, f"^(?P<pointer>{POINTER})-(?P<name>.+)$")
-        pointers, names = (pc.struct_field(parts, part).dictionary_encode() for part in ("pointer", "name"))
-        pointer, label = (each.indices.fill_null(-1).to_numpy() for each in (pointers, names))
-        self._pointers = tables.take(tables.as_labels(pointers.dictionary.to_pylist()), pointer)
-        parsed = [_label(name, layout) for name in names.dictionary.to_pylist()]
+        self._pointers, names = (tables.from_arrow(pc.struct_field(parts, part)) for part in ("pointer", "name"))
+        label, parsed = tables.ids(names), [_label(name, layout) for name in names.categories.tolist()]
         others = np.flatnonzero(label < 0)
         label = np.where(label < 0, len(parsed) + tables.renumbering(others, len(label)), label)
         parsed += [layout.among_items(text) if text.strip("-") else {} for text in self._texts.take(others).to_pylist()]
         self._ok, self.columns = _parsed(parsed)
         self._kinds = [fields.get("kind") if fields else None for fields in parsed]
-        self.label = label.astype(np.int32)[self._cell]
+        self.label = label[self._cell]
 
     def damaged(self) -> Iterator[tuple[int, str]]:
         for item in np.flatnonzero(~self._ok[self.label]).tolist():

@@ -32,7 +32,7 @@ class Forest:
     """
 
     def __init__(self, trees: pd.Series) -> None:
-        split = pc.split_pattern(pa.table({"tree": trees})["tree"].combine_chunks().cast(pa.large_string()), "(")
+        split = pc.split_pattern(tables.to_arrow(trees), "(")
         encoded = split.flatten().dictionary_encode()
         offsets, parsed = split.offsets.to_numpy(), pc.extract_regex(encoded.dictionary, _PIECE)
         self._piece = np.append(np.delete(encoded.indices.to_numpy(), offsets[:-1]), len(parsed))
@@ -40,8 +40,9 @@ class Forest:
         labels, has_form = parsed.field("label").dictionary_encode(), pc.binary_length(self._forms).to_numpy() > 0
         kinds, distinct = tables.factorize(2 * np.append(labels.indices, len(labels.dictionary)) + has_form)
         names = [*labels.dictionary.to_pylist(), ""]
-        self._kind = kinds.astype(np.int32)[self._piece]
+        self._kind = kinds[self._piece]
         self._labels = [(names[kind // 2], ()) if kind % 2 else split_label(names[kind // 2]) for kind in distinct]
+        self._categories = tables.factorize(np.array([name for name, _ in self._labels], dtype=object))
         self.is_terminal: Mask = has_form[self._piece]
         self.is_word: Mask = self.is_terminal & ~self.labelled(TRACE)
         self.leaf: Ids = np.flatnonzero(self.is_word)
@@ -65,12 +66,12 @@ class Forest:
 
     def where(self, holds: Callable[[str, tuple[str, ...]], object]) -> Mask:
         """The nodes of whose category and function tags something `holds`. A terminal's whole tag is its category."""
-        return np.asarray(np.array([bool(holds(*label)) for label in self._labels])[self._kind])
+        return np.asarray(np.take([bool(holds(*label)) for label in self._labels], self._kind))
 
     def labelled(self, *patterns: str) -> Mask:
         """The nodes whose whole category or tag matches one of the patterns."""
-        fits = re.compile("|".join(patterns)).fullmatch
-        return self.where(lambda category, _: fits(category))
+        fits, (codes, names) = re.compile("|".join(patterns)).fullmatch, self._categories
+        return np.asarray(np.take([bool(fits(name)) for name in names], codes)[self._kind])
 
     def tagged(self, tags: Collection[str]) -> Mask:
         """The nodes with one of these function tags."""
@@ -93,8 +94,8 @@ class Forest:
 
     def categories(self, nodes: Ids) -> tuple[Ids, list[str]]:
         """A number for the category of each of `nodes`, and the categories."""
-        codes, names = pd.factorize(np.array([name for name, _ in self._labels], dtype=object))
-        return np.asarray(codes[self._kind[nodes]], dtype=np.int64), list(names)
+        codes, names = self._categories
+        return codes[self._kind[nodes]], names
 
     def is_inside(self, nodes: Ids, others: Ids) -> Mask:
         """Whether all the words of each of `nodes` are words of its counterpart in `others`."""

@@ -7,6 +7,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from pandas.api.extensions import ExtensionArray
 
 from rolealign.graph.schema import LABEL, NUMBER, TABLES, TEXT, dtype_of
@@ -88,6 +90,18 @@ def as_labels(values: Cells) -> pd.Categorical:
     return _from_codes(new[values.codes], _dtype(tuple(left)) if len(left) < 50 else pd.CategoricalDtype(left))
 
 
+def from_arrow(texts: pa.Array) -> pd.Categorical:
+    """As `as_labels`, without making a Python string of each text."""
+    encoded = texts.dictionary_encode()
+    order = pc.sort_indices(encoded.dictionary).to_numpy().astype(np.int64)
+    codes = np.append(renumbering(order, len(order)), -1)[encoded.indices.fill_null(-1).to_numpy()]
+    return _from_codes(codes, pd.CategoricalDtype(pd.Index(encoded.dictionary.take(order).to_pandas(), dtype="str")))
+
+
+def to_arrow(texts: pd.Series) -> pa.Array:
+    return pa.table({"texts": texts})["texts"].combine_chunks().cast(pa.large_string())
+
+
 def map_labels(column: Cells, function: Callable[[str], Cell]) -> pd.Categorical:
     """Apply `function` once to each distinct label; None gives a missing value."""
     labels = as_labels(column)
@@ -160,6 +174,8 @@ def where(condition: Mask, chosen: Column, other: Column) -> Column:
     """`chosen` where `condition` holds, else `other`."""
     if not condition.any():
         return other
+    if condition.all() and (is_label(chosen) if is_label(other) else chosen.dtype == other.dtype):
+        return chosen
     return take(concatenate([other, chosen]), np.arange(len(other)) + len(other) * condition)
 
 

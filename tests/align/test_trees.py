@@ -1,11 +1,19 @@
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 import pytest
 from helpers import FORMATS, assert_same_graph, cells, fixture, quietly, text_of, written
+from hypothesis import given
+from hypothesis import strategies as st
 
 from rolealign import Corpus
 from rolealign.align.traces import TracedForest
+from rolealign.formats import penn
 from rolealign.graph.dependencies import Dependencies
+from rolealign.graph.trees import checked_words
+
+BRACKETS = ["(NN é)", "(VB go)", "(-NONE- *)", "(NP (DT a) (NN b))", "(VP", "(", ")", "word", "(NN)"]
 
 
 def resolved(folder, tree, token, pointer):
@@ -155,7 +163,17 @@ def test_a_long_chain_of_dependencies_visits_each_word_once(tmp_path, monkeypatc
     lines = ["1\tgo\tgo\tVERB\tVB\t_\t0\troot\t_\t_\tgo.01\tV"]
     lines += [f"{n + 1}\tw{n}\t_\tNOUN\tNN\t_\t{n}\tconj\t_\t_\t_\tARG1" for n in range(1, 300)]
     steps, governor = [], Dependencies.governor
-    monkeypatch.setattr(Dependencies, "governor", lambda *given: steps.append(1) or governor(*given))
+    monkeypatch.setattr(Dependencies, "governor", lambda *args: steps.append(1) or governor(*args))
     corpus = Corpus.read(*written(tmp_path, a_conllu="\n".join(lines)))
     assert cells(corpus, "text") == [f"w{n}" for n in range(1, 300)]
     assert len(steps) < 20 * len(lines)
+
+
+@given(st.lists(st.lists(st.sampled_from(BRACKETS), max_size=9), min_size=1, max_size=30))
+def test_trees_checked_together_get_the_verdicts_that_they_get_alone(drawn):
+    def alone(brackets):
+        with suppress(ValueError):
+            return "\t".join(checked_words(brackets))
+
+    texts = [" ".join(f"(S {' '.join(parts)})".split()).replace(" )", ")") for parts in drawn]
+    assert penn._sound_words(texts) == list(map(alone, texts))
