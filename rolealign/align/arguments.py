@@ -1,4 +1,7 @@
-"""Which argument of one layer is which argument of another, within a pair of propositions."""
+"""Which argument of one layer is which argument of another, within a pair of propositions.
+
+An `incoming` argument belongs to the layer that is being joined, and a `kept` one to those joined before.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -31,80 +34,85 @@ def _nodes(pointer: str | None) -> frozenset[tuple[int, int]]:
     return frozenset((int(t), max(int(h), 1)) for t, h in re.findall(r"(\d+):(\d+)", pointer or ""))
 
 
-def _shift(host: Argument, guest: Argument) -> int:
-    return 0 if host.predicate is None or guest.predicate is None else guest.predicate - host.predicate
+def _shift(kept: Argument, incoming: Argument) -> int:
+    return 0 if kept.predicate is None or incoming.predicate is None else incoming.predicate - kept.predicate
 
 
-def _distance(guest: Argument, host: Argument) -> int:
-    return abs((host.position or 0) + _shift(host, guest) - (guest.position or 0))
+def _distance(incoming: Argument, kept: Argument) -> int:
+    return abs((kept.position or 0) + _shift(kept, incoming) - (incoming.position or 0))
 
 
-def _shares_node(host: Argument, guest: Argument, *, any_height: bool = False) -> bool:
+def _shares_node(kept: Argument, incoming: Argument, *, any_height: bool = False) -> bool:
     """A node in common, counted from the predicate or, if it is before the predicate, from the start."""
-    shift, predicate = _shift(host, guest), host.predicate or 0
+    shift, predicate = _shift(kept, incoming), kept.predicate or 0
     return any(
-        (any_height or height == own_height) and (start - shift == own or start == own < predicate)
-        for start, height in _nodes(guest.pointer)
-        for own, own_height in _nodes(host.pointer)
+        (any_height or height == kept_height) and (start - shift == kept_start or start == kept_start < predicate)
+        for start, height in _nodes(incoming.pointer)
+        for kept_start, kept_height in _nodes(kept.pointer)
     )
 
 
-def _same_head(host: Argument, guest: Argument) -> bool:
-    return host.sentence == guest.sentence and host.head_word is not None and host.head_word == guest.head_word
+def _same_head(kept: Argument, incoming: Argument) -> bool:
+    return kept.sentence == incoming.sentence and kept.head_word is not None and kept.head_word == incoming.head_word
 
 
-def _same_span(host: Argument, guest: Argument) -> bool:
-    return host.sentence == guest.sentence and host.span is not None and host.span == guest.span
+def _same_span(kept: Argument, incoming: Argument) -> bool:
+    return kept.sentence == incoming.sentence and kept.span is not None and kept.span == incoming.span
 
 
-def _same_label(host: Argument, guest: Argument) -> bool:
-    return host.label is not None and host.label == guest.label
+def _same_label(kept: Argument, incoming: Argument) -> bool:
+    return kept.label is not None and kept.label == incoming.label
 
 
-def _holds_head(host: Argument, guest: Argument) -> bool:
-    """For a guest that is only a span: the host's head, or that of its relative pronoun, is in it."""
-    if guest.label or not guest.span or host.sentence != guest.sentence:
+def _holds_head(kept: Argument, incoming: Argument) -> bool:
+    """For an incoming argument that is only a span: the kept one's head, or its relative pronoun's, is in it."""
+    if incoming.label or not incoming.span or kept.sentence != incoming.sentence:
         return False
-    heads = {host.head_word, *(words[0] for _, words in spans.decode_parts(host.parts))}
-    return not heads.isdisjoint(spans.decode(guest.span))
+    heads = {kept.head_word, *(words[0] for _, words in spans.decode_parts(kept.parts))}
+    return not heads.isdisjoint(spans.decode(incoming.span))
 
 
-def _same_words(host: Argument, guest: Argument) -> bool:
-    if guest.label and not _same_label(host, guest):
+def _same_words(kept: Argument, incoming: Argument) -> bool:
+    if incoming.label and not _same_label(kept, incoming):
         return False
-    if guest.span:
-        return _same_span(host, guest)
-    return not guest.pointer and any(b and a == b for a, b in ((host.text, guest.text), (host.head, guest.head)))
+    if incoming.span:
+        return _same_span(kept, incoming)
+    return not incoming.pointer and any(
+        b and a == b for a, b in ((kept.text, incoming.text), (kept.head, incoming.head))
+    )
 
 
-def _identical(host: Argument, guest: Argument) -> bool:
-    return _same_label(host, guest) and (host.pointer == guest.pointer is not None or _same_head(host, guest))
+def _identical(kept: Argument, incoming: Argument) -> bool:
+    return _same_label(kept, incoming) and (kept.pointer == incoming.pointer is not None or _same_head(kept, incoming))
 
 
-def _alike(host: Argument, guest: Argument) -> bool:
-    return _same_label(host, guest) and _shares_node(host, guest, any_height=True)
+def _alike(kept: Argument, incoming: Argument) -> bool:
+    return _same_label(kept, incoming) and _shares_node(kept, incoming, any_height=True)
 
 
-def _relabelled(host: Argument, guest: Argument) -> bool:
-    return _shares_node(host, guest) or _same_head(host, guest) or _same_span(host, guest)
+def _relabelled(kept: Argument, incoming: Argument) -> bool:
+    return _shares_node(kept, incoming) or _same_head(kept, incoming) or _same_span(kept, incoming)
 
 
-def _in_step(hosts: Sequence[Argument], guests: Sequence[Argument]) -> list[tuple[Argument, Argument]]:
+def _in_step(kept_side: Sequence[Argument], incoming_side: Sequence[Argument]) -> list[tuple[Argument, Argument]]:
     """The same labels in the same order. Between two treebanks, that outweighs pointers that happen to agree."""
-    pairs = list(zip(*(sorted(side, key=lambda a: a.position or 0) for side in (hosts, guests)), strict=False))
-    agree = all(
-        _same_label(host, guest) and host.treebank != guest.treebank and guest.treebank for host, guest in pairs
+    pairs = list(
+        zip(*(sorted(side, key=lambda a: a.position or 0) for side in (kept_side, incoming_side)), strict=False)
     )
-    return pairs if agree and len(hosts) == len(guests) else []
+    agree = all(
+        _same_label(kept, incoming) and kept.treebank != incoming.treebank and incoming.treebank
+        for kept, incoming in pairs
+    )
+    return pairs if agree and len(kept_side) == len(incoming_side) else []
 
 
-def match(hosts: Sequence[Argument], guests: Sequence[Argument]) -> list[tuple[int, int]]:
+def match(kept_side: Sequence[Argument], incoming_side: Sequence[Argument]) -> list[tuple[int, int]]:
     """Pairs of ids, one to one, by the strongest evidence first.
 
-    A guest that fits several hosts takes the nearest, or none if it has no position.
+    An incoming argument that fits several takes the nearest, or none if it has no position.
     """
     pairs: list[tuple[int, int]] = []
-    free, waiting = list(hosts), list(guests)
+    free, waiting = list(kept_side), list(incoming_side)
     rules: tuple[Callable[[Argument, Argument], bool], ...] = (
         _identical,
         _alike,
@@ -115,19 +123,21 @@ def match(hosts: Sequence[Argument], guests: Sequence[Argument]) -> list[tuple[i
     )
     for rule in rules:
         if rule is _relabelled and (rest := _in_step(free, waiting)):
-            return pairs + [(host.id, guest.id) for host, guest in rest]
-        for guest in list(waiting):
-            fitting = [host for host in free if rule(host, guest)]
-            if len(fitting) == 1 or (fitting and guest.position is not None):
-                host = min(fitting, key=partial(_distance, guest))
-                pairs.append((host.id, guest.id))
-                free.remove(host)
-                waiting.remove(guest)
+            return pairs + [(kept.id, incoming.id) for kept, incoming in rest]
+        for incoming in list(waiting):
+            fitting = [kept for kept in free if rule(kept, incoming)]
+            if len(fitting) == 1 or (fitting and incoming.position is not None):
+                kept = min(fitting, key=partial(_distance, incoming))
+                pairs.append((kept.id, incoming.id))
+                free.remove(kept)
+                waiting.remove(incoming)
         if not (free and waiting):
             break
     return pairs
 
 
-def overlap(hosts: Sequence[Argument], guests: Sequence[Argument]) -> int:
+def overlap(kept_side: Sequence[Argument], incoming_side: Sequence[Argument]) -> int:
     """How alike two propositions of one gapped predicate are."""
-    return sum(3 * _identical(host, guest) + _alike(host, guest) for host in hosts for guest in guests)
+    return sum(
+        3 * _identical(kept, incoming) + _alike(kept, incoming) for kept in kept_side for incoming in incoming_side
+    )

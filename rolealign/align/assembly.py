@@ -27,17 +27,17 @@ def _ordered(kept: Ids, parents: Ids, *keys: Ids) -> Ids:
     return kept[np.argsort(combined, kind="stable")]  # quick where the rows are nearly in order, as most files' are
 
 
-def _own(table: pd.DataFrame, rows: Ids, shown: Ids, blank: Sequence[str] = ()) -> pd.DataFrame:
+def _layer_table(table: pd.DataFrame, rows: Ids, shown: Ids, blank: Sequence[str] = ()) -> pd.DataFrame:
     """The records `rows` as a layer's table: indexed by `shown`, with only the columns that they fill or `blank`."""
     order = np.argsort(shown, kind="stable")
     columns = {name: table[name].array for name in table.columns if name != "proposition"}
     rows = rows[order]
-    own = {
+    filled = {
         name: tables.take(column, rows)
         for name, column in columns.items()
         if name in blank or not tables.missing(column)[rows].all()
     }
-    return pd.DataFrame(own, index=shown[order], copy=False)
+    return pd.DataFrame(filled, index=shown[order], copy=False)
 
 
 class Assembly:
@@ -58,7 +58,7 @@ class Assembly:
         parents = np.where(self._slot_of < 0, -1, self.new["sentences"][sentence_of])
         self._number("propositions", joiner.proposition_into, parents, tables.ids(joiner.propositions["predicate"]))
         keys = (tables.ids(joiner.arguments[name]) for name in ("position", "head_word"))
-        parents = np.where(joiner.kept, self.new["propositions"][joiner.owner], -1)
+        parents = np.where(joiner.retained, self.new["propositions"][joiner.owner], -1)
         self._number("arguments", joiner.argument_into, parents, *keys)
 
     def _number(self, table: str, into: Ids, parents: Ids, *keys: Ids) -> None:
@@ -84,17 +84,17 @@ class Assembly:
             if name not in schema.TABLES["arguments"] and arguments[name].isna().all()
         ]
         for number, slot in enumerate(self._slots):
-            own = np.flatnonzero((self._slot_of[owner] == number) & (self.new["arguments"] >= 0))
-            shown = self.new["arguments"][own]
+            records = np.flatnonzero((self._slot_of[owner] == number) & (self.new["arguments"] >= 0))
+            shown = self.new["arguments"][records]
             # One record of a gapped predicate can give arguments to several propositions, and is about each of them.
             above, first = np.unique(parent[shown], return_index=True)
             extra = ~np.isin(above, self.new["propositions"][slot.rows])
-            rows = np.append(slot.rows, owner[own[first[extra]]])
+            rows = np.append(slot.rows, owner[records[first[extra]]])
             found = {
-                "propositions": _own(
+                "propositions": _layer_table(
                     propositions, rows, np.append(self.new["propositions"][slot.rows], above[extra]), ["sentence_id"]
                 ),
-                "arguments": _own(arguments, own, shown, empty if slot is self._slots[-1] else ()),
+                "arguments": _layer_table(arguments, records, shown, empty if slot is self._slots[-1] else ()),
             }
             yield Annotation(slot.layer, found)
 
@@ -104,14 +104,14 @@ class Assembly:
             names = {
                 part.layer.name: slot.layer.name for slot in self._slots for part in slot.parts if part.graph == graph
             }
-            layer, own = annotation.layer, {}
+            layer, frames = annotation.layer, {}
             for table, frame in annotation.tables.items():
                 frame = frame.set_axis(moved[table][frame.index.to_numpy(np.int64)])
-                own[table] = frame[(frame.index >= 0) & ~frame.index.duplicated()].sort_index()
+                frames[table] = frame[(frame.index >= 0) & ~frame.index.duplicated()].sort_index()
             if layer.derivation:
                 replaces = tuple(names.get(name, name) for name in layer.derivation.replaces)
                 layer = replace(layer, derivation=replace(layer.derivation, replaces=replaces))
-            yield Annotation(layer, own)
+            yield Annotation(layer, frames)
 
     def judgments(self, records: Records) -> tuple[pd.DataFrame, set[str]]:
         """The judgments, and the layers whose ratings they may change."""

@@ -91,8 +91,8 @@ class Clauses:
         verbs, node = forest.child(self._verb), predicates.node
 
         def governs(above: Ids, at: Ids) -> Mask:
-            own = (verbs[above] >= 0) & (verbs[above] < node[at]) & (above != forest.parent[node[at]])
-            return np.asarray((self.phrase[above] | self.is_clause[above]) & own)
+            has_auxiliary = (verbs[above] >= 0) & (verbs[above] < node[at]) & (above != forest.parent[node[at]])
+            return np.asarray((self.phrase[above] | self.is_clause[above]) & has_auxiliary)
 
         below = forest.climbed(node, lambda above, at: self.phrase[above] & ~governs(above, at))
         auxiliary = np.where(governs(forest.parent[below], np.arange(len(node))), verbs[forest.parent[below]], -1)
@@ -117,7 +117,7 @@ class Functions:
         self._core = ~spans.adjunct & ~forest.tagged(ADVERBIAL)[node]
         self._nominal = forest.labelled(r"NP|WHNP|NML|NX|QP|NN.*|PRP|WP|WDT|EX")[node] & self._core
         self._before = forest.start[node] < forest.start[clauses.predicates.node[owner]]
-        self._inside = self._is_own_phrase(forest.parent[node])
+        self._inside = self._is_predicates_phrase(forest.parent[node])
         self._beside = (forest.parent[node] == self._clause) & (self._clause >= 0)
         self._can_be_object = ~clauses.predicates.copula[owner]
         noun_phrases = forest.labelled("NP") & (forest.end > forest.start)
@@ -126,7 +126,7 @@ class Functions:
             forest.child(noun_phrases, last=last)[self._clause] for last in (False, True)
         )
 
-    def _is_own_phrase(self, nodes: Ids) -> Mask:
+    def _is_predicates_phrase(self, nodes: Ids) -> Mask:
         """Whether each node is one of the verb phrases above the argument's predicate."""
         forest, clauses, word = self._forest, self._clauses, self._forest.start[self._verb]
         covers = (forest.start[nodes] <= word) & (word < forest.end[nodes])
@@ -157,10 +157,10 @@ class Functions:
         """The noun phrases after the verb, or at the start of a small clause there; and the first of two objects."""
         forest, node = self._forest, self._spans.node
         parent, possible = forest.parent[node], self._nominal & ~self._before & self._can_be_object
-        own = possible & ~subjects & (self._inside | (self._beside & (self._top == self._verb)))
-        small = self._clauses.is_clause[parent] & self._is_own_phrase(forest.parent[parent])
+        complement = possible & ~subjects & (self._inside | (self._beside & (self._top == self._verb)))
+        small = self._clauses.is_clause[parent] & self._is_predicates_phrase(forest.parent[parent])
         small &= forest.start[parent] == forest.start[node]
-        return own | (possible & small), own & ~self._last(own) & (self._count(own) == 2)
+        return complement | (possible & small), complement & ~self._last(complement) & (self._count(complement) == 2)
 
     def _gaps(self, subjects: Mask, has_object: Mask) -> tuple[Mask, Mask]:
         """The noun phrases from elsewhere that fill the gap of the subject, and those that fill a complement's."""
@@ -194,7 +194,7 @@ class Functions:
             (verb_first & first_of_two, _SUBJECT),
             (verb_first & (self._count(objects) == 1) & ~forest.tagged(["OBJ"])[node], _UNKNOWN),
             (subjects, _SUBJECT),
-            (adpositional[node] | ((holder != node) & self._is_own_phrase(forest.parent[holder])), _OBLIQUE),
+            (adpositional[node] | ((holder != node) & self._is_predicates_phrase(forest.parent[holder])), _OBLIQUE),
             (first_of_two, _INDIRECT),
             (objects, _OBJECT),
             (extracted & stranded, _OBLIQUE),

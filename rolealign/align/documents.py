@@ -92,7 +92,7 @@ def _likeness(one: _Mention, other: _Mention, *, closely: bool) -> float | None:
         if not one.words.keys().isdisjoint(other.words):
             return None
     pairs = list(zip(one.folders, other.folders, strict=False))
-    common = next((number for number, (own, theirs) in enumerate(pairs) if own != theirs), len(pairs))
+    common = next((number for number, (first, second) in enumerate(pairs) if first != second), len(pairs))
     if one.stated and other.stated and common < len(pairs):
         shared = len(one.predicates & other.predicates)
         if one.source == other.source or not _mostly(shared, len(one.predicates), len(other.predicates)):
@@ -150,7 +150,7 @@ def _mentions(table: pd.DataFrame, wanted: Ids) -> Iterator[_Mention]:
     keys = keys.assign(source=keys["file"].mask(keys["graph"].notna()))
     group, first = tables.groups(keys, ["document", "path", "graph", "source"])
     members = np.split(wanted[np.argsort(group, kind="stable")], np.cumsum(np.bincount(group))[:-1])
-    own = table["own"].to_numpy()
+    is_sentence = table["is_sentence"].to_numpy()
 
     @cache
     def column(name: str) -> list[Cell]:
@@ -158,7 +158,7 @@ def _mentions(table: pd.DataFrame, wanted: Ids) -> Iterator[_Mention]:
 
     columns = (tables.values(keys[name].iloc[first]) for name in _COLUMNS[:5])
     for name, path, graph, file, line, rows in zip(*columns, members, strict=False):
-        on_disk = graph is None and file and name == paths.document_name(file) and own[rows[0]]
+        on_disk = graph is None and file and name == paths.document_name(file) and is_sentence[rows[0]]
         path = path or (name if "/" in name else file if on_disk else None)
         yield _Mention(name, path, bool(path) and path != file, graph, file, line, rows, column)
 
@@ -170,7 +170,7 @@ def identify(
     loose = propositions["sentence_id"].isna() | (propositions["graph"].notna() & propositions["path"].notna())
     sides = (sentences, propositions)
     table = tables.stack([side[side.columns.intersection(_COLUMNS)] for side in sides])
-    table["own"] = np.arange(len(table)) < len(sentences)
+    table["is_sentence"] = np.arange(len(table)) < len(sentences)
     unsure = tables.map_labels(table["document"], lambda name: None if paths.is_wsj(name) else name)
     wanted = np.flatnonzero(~unsure.isna() & np.append(np.ones(len(sentences), dtype=bool), loose))
     if not len(wanted):
@@ -189,10 +189,10 @@ def identify(
         rivals = [document for document in documents if document[0].stem == stem]  # the others only repeat a new name
         new = dict(zip(map(id, rivals), _told_apart(name, [each[0] for each in rivals]), strict=True))
         for document in documents:
-            own = new.get(id(document), name)
-            named += [(own, mention) for mention in document]
-            if own != name and not all(rival[0].genre for rival in rivals):
-                message = f"{len(rivals)} different documents are called {name}; this one is now {own}"
+            unique = new.get(id(document), name)
+            named += [(unique, mention) for mention in document]
+            if unique != name and not all(rival[0].genre for rival in rivals):
+                message = f"{len(rivals)} different documents are called {name}; this one is now {unique}"
                 records.report("ambiguous-document", document[0].file, document[0].line, message)
     mention_of = np.full(len(table), -1)
     for number, (_, mention) in enumerate(named):

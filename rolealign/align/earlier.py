@@ -38,19 +38,21 @@ def beside(graph: Graph, known: Iterable[Resource]) -> Graph:
         columns = table.columns.intersection(["file", "ordinal_file", "path"] if "document" in table else ["file"])
         return tables.with_columns(table, {name: tables.map_labels(table[name], new) for name in columns})
 
-    own, numbers = dict(graph.tables), {}
+    frames, numbers = dict(graph.tables), {}
     for name in schema.LEXICON:
         files = tables.map_labels(
-            own[name]["file"], lambda file: None if any(_within(file, each) for each in repeated) else file
+            frames[name]["file"], lambda file: None if any(_within(file, each) for each in repeated) else file
         )
         kept = np.flatnonzero(~files.isna())
         numbers[name] = tables.typed(tables.renumbering(kept, len(files)), schema.INDEX)
-        own[name] = own[name].iloc[kept].reset_index(drop=True)
+        frames[name] = frames[name].iloc[kept].reset_index(drop=True)
         if name in schema.LEXICON_PARENTS:
             key, parent = schema.LEXICON_PARENTS[name]
-            own[name] = tables.with_columns(own[name], {key: tables.take(numbers[parent], tables.ids(own[name][key]))})
+            frames[name] = tables.with_columns(
+                frames[name], {key: tables.take(numbers[parent], tables.ids(frames[name][key]))}
+            )
     return Graph(
-        {name: renamed(table) for name, table in own.items()},
+        {name: renamed(table) for name, table in frames.items()},
         replace(
             graph.provenance, resources=tuple(replace(each, name=names.get(each.name, each.name)) for each in resources)
         ),
@@ -109,13 +111,13 @@ class Earlier:
 
     def _add_layer(self, annotation: Annotation, graph: Graph, sentences: int, starts: Mapping[str, int]) -> Ids:
         """Returns the record of each argument of `graph`, or -1."""
-        records, above, own = self._records, annotation.propositions, annotation.arguments
+        records, above, below = self._records, annotation.propositions, annotation.arguments
         rows = {table: annotation.tables[table].index.to_numpy(np.int64) for table in layers.TABLES}
         first = records.propositions.extend(above.assign(sentence_id=tables.ids(above["sentence_id"]) + sentences))
         owners = tables.renumbering(rows["propositions"], len(graph.propositions))[
             graph.proposition_of[rows["arguments"]]
         ]
-        start = records.arguments.extend(own.assign(proposition=first + owners))
+        start = records.arguments.extend(below.assign(proposition=first + owners))
         records.close(annotation.layer, len(self.graphs))
         for table in layers.TABLES:
             self._shown[table].append(rows[table] + starts[table])
@@ -133,8 +135,8 @@ class Earlier:
                 moved = {name: table.set_axis(table.index + starts[name]) for name, table in annotation.tables.items()}
                 self.derived.append((number, replace(annotation, tables=moved)))
             else:
-                own = self._add_layer(annotation, graph, sentences, starts)[judged]
-                record = np.where(judgments["layers"].isin([annotation.layer.name]) & (record < 0), own, record)
+                of_layer = self._add_layer(annotation, graph, sentences, starts)[judged]
+                record = np.where(judgments["layers"].isin([annotation.layer.name]) & (record < 0), of_layer, record)
         records.judgments.extend(judgments.assign(argument=record))
         self.judged = np.append(self.judged, np.full(len(judgments), number))
         first: dict[str, int] = {}

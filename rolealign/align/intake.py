@@ -90,8 +90,8 @@ def assemble(
         provenance = provenance.then("from_frame", rows=len(frame), columns=[str(name) for name in frame.columns])
     for number, part in enumerate(records.parts):
         if part.layer.name in enriching:
-            own = replace(part.layer, pairing=replace(part.layer.pairing, enriching=True))
-            records.parts[number] = replace(part, layer=own)
+            enriched = replace(part.layer, pairing=replace(part.layer.pairing, enriching=True))
+            records.parts[number] = replace(part, layer=enriched)
     if layer is not None:
         _name_layers(records, first_part, layer.strip(), finished)
     if language is not None:

@@ -43,9 +43,9 @@ def _several(propositions: pd.DataFrame, column: str, rows: Ids) -> bool:
 
 def _signed(propositions: pd.DataFrame, place: Ids, rows: Ids) -> pd.DataFrame:
     """Those of `rows` that name their annotator, each with a number for its predicate token."""
-    own = propositions[["treebank", "predicate", "annotator", "file", "line"]].assign(place=place).iloc[rows]
-    own = own.dropna(subset=["predicate", "annotator"])
-    return own.assign(site=tables.groups(own, ["place", "treebank", "predicate"])[0])
+    signed = propositions[["treebank", "predicate", "annotator", "file", "line"]].assign(place=place).iloc[rows]
+    signed = signed.dropna(subset=["predicate", "annotator"])
+    return signed.assign(site=tables.groups(signed, ["place", "treebank", "predicate"])[0])
 
 
 def superseded(propositions: pd.DataFrame, place: Ids, records: Records) -> Mask:
@@ -60,10 +60,10 @@ def superseded(propositions: pd.DataFrame, place: Ids, records: Records) -> Mask
         kept = signed[gold].drop_duplicates("site").set_index("site")
         others = signed[~gold & signed["site"].isin(kept.index)]
         found[others.index] = True
-        for other, own in zip(tables.rows(others), tables.rows(kept.loc[others["site"]]), strict=True):
+        for other, winner in zip(tables.rows(others), tables.rows(kept.loc[others["site"]]), strict=True):
             message = (
-                f"the version by {other['annotator']} was set aside for the gold one at {own.get('file')}:"
-                f"{own.get('line')}; to keep both, join it from a file of its own with `layer`"
+                f"the version by {other['annotator']} was set aside for the gold one at {winner.get('file')}:"
+                f"{winner.get('line')}; to keep both, join it from a file of its own with `layer`"
             )
             records.report("superseded", other.get("file"), other.get("line"), message)
     return found

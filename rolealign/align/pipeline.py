@@ -42,7 +42,7 @@ def _check_lexicon(records: Records) -> None:
             records.report("several-versions", found["file"].iloc[-1], None, message)
 
 
-def _settled(slots: Sequence[Slot]) -> int:
+def _unchanged(slots: Sequence[Slot]) -> int:
     """How many of the first layers are wholly those of the graph that is joined onto."""
     return next((n for n, slot in enumerate(slots) if any(part.graph != 0 for part in slot.parts)), len(slots))
 
@@ -74,9 +74,9 @@ def build(records: Records, earlier: Earlier, provenance: Provenance) -> Graph:
     place = layering.places(sentences, propositions)
     left_out = layering.superseded(propositions, place, records)
     slots = layering.slots(propositions, place, left_out, records)
-    settled = 0 if new_text or left_out.any() else _settled(slots)
+    unchanged = 0 if new_text or left_out.any() else _unchanged(slots)
     joiner = Joiner(propositions, arguments, place, records)
-    joiner.run(slots, settled, {table: earlier.shown(table) for table in layers.TABLES})
+    joiner.run(slots, unchanged, {table: earlier.shown(table) for table in layers.TABLES})
     assembly = Assembly(sentences, joiner, slots, earlier)
     del joiner
 
@@ -87,7 +87,7 @@ def build(records: Records, earlier: Earlier, provenance: Provenance) -> Graph:
         each.layer.name for each in read if ratings.rating_columns(each.arguments) and not each.layer.pairing.pooled
     }
     read = ratings.rated(read, judgments, sorted(judged - stated))
-    found = [*_standing_findings(earlier, read[settled:]), records.tables["findings"].frame()]
+    found = [*_standing_findings(earlier, read[unchanged:]), records.tables["findings"].frame()]
     built = {**assembly.tables, "judgments": judgments, "findings": findings.ordered(tables.stack(found))}
     built |= {name: records.tables[name].frame() for name in schema.LEXICON}
     graph = Graph({name: tables.conform(built[name], name) for name in schema.TABLES}, provenance)

@@ -99,8 +99,10 @@ def _named(sentences: pd.DataFrame, propositions: pd.DataFrame) -> pd.DataFrame:
     columns = {}
     for name in ("document", "sentence", "graph"):
         column = tables.take(sentences[name].array, given)
-        own = tables.typed(propositions[name], schema.dtype_of("sentences", name)) if name in propositions else column
-        columns[name] = tables.where(given < 0, own, column)
+        stated = (
+            tables.typed(propositions[name], schema.dtype_of("sentences", name)) if name in propositions else column
+        )
+        columns[name] = tables.where(given < 0, stated, column)
     return tables.with_columns(propositions, columns)
 
 
@@ -116,10 +118,10 @@ def _loosened(sentences: pd.DataFrame, propositions: pd.DataFrame) -> pd.DataFra
 
 def described(sentences: pd.DataFrame, genres: Mapping[str, str], languages: Column | None = None) -> pd.DataFrame:
     """`sentences` with the genre and the language that their document's name or their layers tell."""
-    names, own = sentences["document"], sentences["language"].array
+    names, stated = sentences["document"], sentences["language"].array
     genre = tables.map_labels(names, lambda name: genres.get(name) or paths.genre_and_stem(name)[0])
     english = tables.map_labels(names, lambda name: "en" if paths.is_wsj(name) else None)
-    language = tables.filled(own if languages is None else tables.filled(own, languages), english)
+    language = tables.filled(stated if languages is None else tables.filled(stated, languages), english)
     return tables.with_columns(
         sentences, {"genre": tables.filled(sentences["genre"].array, genre), "language": language}
     )

@@ -52,7 +52,9 @@ def _pieces(forest: TracedForest, pointers: Column, tree: Ids) -> _Pieces:
     ]
     lengths, codes = np.array([*map(len, parsed), 0]), np.where(tree < 0, -1, distinct.codes)
     places, owner = tables.ranges((np.cumsum(lengths) - lengths)[codes], np.cumsum(lengths)[codes])
-    link, terminal, height = np.array([each for own in parsed for each in own], np.int64).reshape(-1, 3)[places].T
+    link, terminal, height = (
+        np.array([each for addresses in parsed for each in addresses], np.int64).reshape(-1, 3)[places].T
+    )
     is_new = (np.diff(owner, prepend=-1) != 0) | (np.diff(link, prepend=-1) != 0)
     return _Pieces(forest.node(tree[owner], terminal, height), owner, np.cumsum(is_new))
 

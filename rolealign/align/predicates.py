@@ -46,88 +46,90 @@ def sites(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
     return rows.iloc[first].rename_axis("id").reset_index(), pd.Series(rows.index[first][group], index=rows.index)
 
 
-def _candidates(hosts: pd.DataFrame, guests: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    hosts, guests = (
-        side[np.logical_and.reduce([side[key].to_numpy() >= 0 for key in keys])] for side in (hosts, guests)
+def _candidates(kept: pd.DataFrame, incoming: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    kept, incoming = (
+        side[np.logical_and.reduce([side[key].to_numpy() >= 0 for key in keys])] for side in (kept, incoming)
     )
-    return hosts.merge(guests, on=keys, suffixes=("", "_guest"))
+    return kept.merge(incoming, on=keys, suffixes=("", "_incoming"))
 
 
 def _same_verb(pairs: pd.DataFrame) -> pd.Series:
-    unknown = (pairs["stem"] < 0) | (pairs["stem_guest"] < 0)
+    unknown = (pairs["stem"] < 0) | (pairs["stem_incoming"] < 0)
     return (
         unknown
-        | (pairs["stem"] == pairs["stem_guest"])
-        | ((pairs["lemma"] == pairs["lemma_guest"]) & (pairs["lemma"] >= 0))
+        | (pairs["stem"] == pairs["stem_incoming"])
+        | ((pairs["lemma"] == pairs["lemma_incoming"]) & (pairs["lemma"] >= 0))
     )
 
 
-def _nearest(hosts: list[int], guests: list[int]) -> list[tuple[int, int]]:
+def _nearest(kept: list[int], incoming: list[int]) -> list[tuple[int, int]]:
     """The pairing, in order, that moves the tokens least."""
-    count = min(len(hosts), len(guests))
-    if max(len(hosts), len(guests)) > _MOST_CHOICES or min(*hosts, *guests) < 0:
+    count = min(len(kept), len(incoming))
+    if max(len(kept), len(incoming)) > _MOST_CHOICES or min(*kept, *incoming) < 0:
         return []
     options = (
         list(zip(left, right, strict=True))
-        for left in combinations(range(len(hosts)), count)
-        for right in combinations(range(len(guests)), count)
+        for left in combinations(range(len(kept)), count)
+        for right in combinations(range(len(incoming)), count)
     )
-    return min(options, key=lambda pairs: sum(abs(hosts[host] - guests[guest]) for host, guest in pairs))
+    return min(options, key=lambda pairs: sum(abs(kept[i] - incoming[j]) for i, j in pairs))
 
 
-def _in_order(hosts: pd.DataFrame, guests: pd.DataFrame) -> pd.DataFrame:
+def _in_order(kept: pd.DataFrame, incoming: pd.DataFrame) -> pd.DataFrame:
     """Tokens of one lemma in one sentence, first with first and second with second."""
     keys = ["place", "stem"]
-    for own, other in (("verbal", "nominal"), ("nominal", "verbal")):  # a layer of verbs has no *offer* as a noun
-        hosts, guests = (
-            hosts[~(hosts[other] & bool(guests[own].all()))],
-            guests[~(guests[other] & bool(hosts[own].all()))],
+    for kind, other in (("verbal", "nominal"), ("nominal", "verbal")):  # a layer of verbs has no *offer* as a noun
+        kept, incoming = (
+            kept[~(kept[other] & bool(incoming[kind].all()))],
+            incoming[~(incoming[other] & bool(kept[kind].all()))],
         )
-    hosts, guests = (side.sort_values([*keys, "predicate"], kind="stable") for side in (hosts, guests))
-    hosts, guests = (
+    kept, incoming = (side.sort_values([*keys, "predicate"], kind="stable") for side in (kept, incoming))
+    kept, incoming = (
         side.assign(rank=(grouped := side.groupby(keys)["id"]).cumcount(), count=grouped.transform("size"))
-        for side in (hosts, guests)
+        for side in (kept, incoming)
     )
-    pairs = _candidates(hosts, guests, keys)
-    even = pairs["count"] == pairs["count_guest"]
-    chosen = (even & (pairs["rank"] == pairs["rank_guest"])).to_numpy().copy()
+    pairs = _candidates(kept, incoming, keys)
+    even = pairs["count"] == pairs["count_incoming"]
+    chosen = (even & (pairs["rank"] == pairs["rank_incoming"])).to_numpy().copy()
     for _, group in pairs[~even].groupby(keys):
-        left, right = (sorted(group.drop_duplicates(f"id{side}")[f"predicate{side}"]) for side in ("", "_guest"))
-        for host, guest in _nearest(left, right):
-            chosen[group.index[(group["rank"] == host) & (group["rank_guest"] == guest)]] = True
+        left, right = (sorted(group.drop_duplicates(f"id{side}")[f"predicate{side}"]) for side in ("", "_incoming"))
+        for i, j in _nearest(left, right):
+            chosen[group.index[(group["rank"] == i) & (group["rank_incoming"] == j)]] = True
     pairs = pairs[chosen]
-    here, there = pairs["predicate"], pairs["predicate_guest"]
+    here, there = pairs["predicate"], pairs["predicate_incoming"]
     # Traces and split hyphens move a token by a few places; further than this, it is another token of the lemma.
     near = (here - there).abs() <= 5 + np.maximum(here, there) / 2
-    same_count = (pairs["treebank"] == pairs["treebank_guest"]) | (pairs["treebank_guest"] < 0)
-    same_words = (pairs["sentence_id"] == pairs["sentence_id_guest"]) & (pairs[["word", "word_guest"]] >= 0).all(axis=1)
+    same_count = (pairs["treebank"] == pairs["treebank_incoming"]) | (pairs["treebank_incoming"] < 0)
+    same_words = (pairs["sentence_id"] == pairs["sentence_id_incoming"]) & (pairs[["word", "word_incoming"]] >= 0).all(
+        axis=1
+    )
     # A skeleton is its tree without the traces, however many they are.
-    traces = np.where(pairs["in_words_guest"], here - there, there - here) >= 0
+    traces = np.where(pairs["in_words_incoming"], here - there, there - here) >= 0
     near |= (
         even[pairs.index]
-        & (pairs["in_words"] != pairs["in_words_guest"])
-        & (pairs["sentence_id"] == pairs["sentence_id_guest"])
+        & (pairs["in_words"] != pairs["in_words_incoming"])
+        & (pairs["sentence_id"] == pairs["sentence_id_incoming"])
         & traces
     )
     return pairs[(there < 0) | (near & ~same_count & ~same_words)]
 
 
-def match(hosts: pd.DataFrame, guests: pd.DataFrame, *, check_lemma: bool) -> pd.Series:
-    """For each guest site that has a partner, the id of its host site; one to one."""
+def match(kept: pd.DataFrame, incoming: pd.DataFrame, *, check_lemma: bool) -> pd.Series:
+    """For each predicate token of the `incoming` layer that has a partner among the `kept`, its id; one to one."""
     found = []
     for step in ("word", "position", "order"):
         if step == "word":
-            pairs = _candidates(hosts, guests, ["sentence_id", "word"])
+            pairs = _candidates(kept, incoming, ["sentence_id", "word"])
             pairs = pairs[_same_verb(pairs) | (not check_lemma)]
         elif step == "position":
-            pairs = _candidates(hosts, guests, ["place", "predicate"])
-            same = (pairs["treebank"] == pairs["treebank_guest"]) & ~pairs["in_words"]
-            pairs = pairs[_same_verb(pairs) & (same | (pairs["treebank_guest"] < 0))]
+            pairs = _candidates(kept, incoming, ["place", "predicate"])
+            same = (pairs["treebank"] == pairs["treebank_incoming"]) & ~pairs["in_words"]
+            pairs = pairs[_same_verb(pairs) & (same | (pairs["treebank_incoming"] < 0))]
         else:
-            pairs = _in_order(hosts, guests)
-        pairs = pairs[["id", "id_guest"]].drop_duplicates("id").drop_duplicates("id_guest")
-        hosts, guests = hosts[~hosts["id"].isin(pairs["id"])], guests[~guests["id"].isin(pairs["id_guest"])]
+            pairs = _in_order(kept, incoming)
+        pairs = pairs[["id", "id_incoming"]].drop_duplicates("id").drop_duplicates("id_incoming")
+        kept, incoming = kept[~kept["id"].isin(pairs["id"])], incoming[~incoming["id"].isin(pairs["id_incoming"])]
         found.append(pairs)
-        if hosts.empty or guests.empty:
+        if kept.empty or incoming.empty:
             break
-    return pd.concat(found).set_index("id_guest")["id"]
+    return pd.concat(found).set_index("id_incoming")["id"]

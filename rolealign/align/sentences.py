@@ -35,19 +35,19 @@ def _tokens(sentence: Row, *, tags: bool = False) -> tuple[str, ...]:
     return tokens.spelling(sentence["words"].split("\t"))
 
 
-def _with_columns(host: Row, guest: Row) -> Row:
-    """The host's CoNLL-U with those uninterpreted columns of the guest that it lacks."""
-    own, given = host.get("extra_columns", "").split(), guest.get("extra_columns", "").split()
-    new = [number for number, name in enumerate(given, 10) if name not in own]
+def _with_columns(kept: Row, incoming: Row) -> Row:
+    """The kept sentence's CoNLL-U with those uninterpreted columns of the incoming one that it lacks."""
+    present, given = kept.get("extra_columns", "").split(), incoming.get("extra_columns", "").split()
+    new = [number for number, name in enumerate(given, 10) if name not in present]
     if not new:
         return {}
-    words = iter(Dependencies(guest["conllu"]).tokens)
+    words = iter(Dependencies(incoming["conllu"]).tokens)
     lines = []
-    for line in host["conllu"].split("\n"):
+    for line in kept["conllu"].split("\n"):
         cells = next(words) if line.partition("\t")[0].isdecimal() else []
         added = [] if line.startswith("#") else [cells[n] if n < len(cells) else "_" for n in new]
         lines.append("\t".join([line, *added]))
-    return {"conllu": "\n".join(lines), "extra_columns": " ".join([*own, *(given[n - 10] for n in new)])}
+    return {"conllu": "\n".join(lines), "extra_columns": " ".join([*present, *(given[n - 10] for n in new)])}
 
 
 def _with_words(skeleton: Row, words: str) -> Row:
@@ -109,7 +109,7 @@ class Merger:
     def _report(self, code: str, row: int, message: str) -> None:
         self._records.report(code, self.sentences[row].get("file"), self.sentences[row].get("line"), message)
 
-    def _settled(self, row: int, other: int) -> bool:
+    def _already_apart(self, row: int, other: int) -> bool:
         """Whether the two come from one finished graph, which has already kept them apart."""
         return bool(self.sentences[row].get("graph", -1) == self.sentences[other].get("graph"))
 
@@ -123,7 +123,7 @@ class Merger:
             if is_tree(sentence):
                 first = seen.setdefault(tuple(map(sentence.get, ("document", "sentence", "treebank"))), row)
                 same = sentence["tree"] == self.sentences[first]["tree"]
-                if first != row and (self._repeats(row, first) or not (same or self._settled(row, first))):
+                if first != row and (self._repeats(row, first) or not (same or self._already_apart(row, first))):
                     message = f"{self.sentences[first].get('file')} has this sentence too, and pointers go to that tree"
                     self._report("duplicate-entry", row, message)
                 if first != row and same:
@@ -138,13 +138,13 @@ class Merger:
     def _onto_trees(self, rows: list[int], free: dict[tuple[str, ...], list[int]]) -> dict[int, int]:
         """Trees with the same words, if the file is a conversion of the treebank and not just shares a phrase."""
         words = {row: _tokens(self.sentences[row]) for row in rows if "words" in self.sentences[row]} if free else {}
-        if 2 * sum(bool(free.get(own)) for own in words.values()) < min(len(rows), len(free)):
+        if 2 * sum(bool(free.get(spelled)) for spelled in words.values()) < min(len(rows), len(free)):
             return {}
         found, last = {}, 0
-        for row, own in words.items():
-            if (candidates := free.get(own)) and not self._settled(row, candidates[0]):
+        for row, spelled in words.items():
+            if (candidates := free.get(spelled)) and not self._already_apart(row, candidates[0]):
                 document = self.sentences[row].get("document")
-                named = (n for n, host in enumerate(candidates) if self.sentences[host].get("document") == document)
+                named = (n for n, kept in enumerate(candidates) if self.sentences[kept].get("document") == document)
                 found[row] = last = candidates.pop(next(named, bisect_left(candidates, last) % len(candidates)))
         return found
 
@@ -154,60 +154,64 @@ class Merger:
         documents: dict[str | None, list[int]] = defaultdict(list)
         for row in rows:
             sentence = self.sentences[row]
-            host = None if "words" in sentence else self._by_id.get(sentence.get("sent_id", ""))
+            kept = None if "words" in sentence else self._by_id.get(sentence.get("sent_id", ""))
             if (
-                host is not None
-                and not self._settled(row, host)
-                and len(_tokens(sentence)) == len(_tokens(self.sentences[host]))
+                kept is not None
+                and not self._already_apart(row, kept)
+                and len(_tokens(sentence)) == len(_tokens(self.sentences[kept]))
             ):
-                found[row] = self.into[host]
+                found[row] = self.into[kept]
             else:
                 documents[sentence.get("document")].append(row)
-        for document, guests in documents.items():
-            if hosts := self._hosts(document, guests[0]):
-                found.update(self._paired(guests, hosts))
+        for document, incoming_rows in documents.items():
+            if kept_rows := self._candidates(document, incoming_rows[0]):
+                found.update(self._paired(incoming_rows, kept_rows))
         return found
 
-    def _hosts(self, document: str | None, guest: int) -> list[int]:
+    def _candidates(self, document: str | None, incoming: int) -> list[int]:
         """The sentences of a document in the other sources. Of two treebanks, OntoNotes has the skeletons' tokens."""
-        rows = (row for row in self._by_document.get(document, ()) if not self._settled(guest, row))
-        hosts = list(dict.fromkeys(self.into[row] for row in rows))
-        return [row for row in hosts if self.sentences[row].get("treebank") == ONTONOTES] or hosts
+        rows = (row for row in self._by_document.get(document, ()) if not self._already_apart(incoming, row))
+        kept_rows = list(dict.fromkeys(self.into[row] for row in rows))
+        return [row for row in kept_rows if self.sentences[row].get("treebank") == ONTONOTES] or kept_rows
 
-    def _paired(self, guests: list[int], hosts: list[int]) -> Iterator[tuple[int, int]]:
-        tags = any("words" not in self.sentences[row] for row in guests)
-        own, theirs = ([_tokens(self.sentences[row], tags=tags) for row in side] for side in (guests, hosts))
-        numbered = {self.sentences[host].get("sentence"): place for place, host in enumerate(hosts)}
-        places = [numbered.get(self.sentences[guest].get("sentence"), -1) for guest in guests]
-        in_step = len(set(places)) == len(places) and all(
-            n >= 0 and a == theirs[n] for a, n in zip(own, places, strict=True)
+    def _paired(self, incoming_rows: list[int], kept_rows: list[int]) -> Iterator[tuple[int, int]]:
+        tags = any("words" not in self.sentences[row] for row in incoming_rows)
+        incoming_tokens, kept_tokens = (
+            [_tokens(self.sentences[row], tags=tags) for row in side] for side in (incoming_rows, kept_rows)
         )
-        pairs = enumerate(places) if in_step else tokens.pair_sentences(own, theirs)
-        return ((guests[guest], hosts[host]) for guest, host in pairs)
+        numbered = {self.sentences[kept].get("sentence"): place for place, kept in enumerate(kept_rows)}
+        places = [numbered.get(self.sentences[incoming].get("sentence"), -1) for incoming in incoming_rows]
+        in_step = len(set(places)) == len(places) and all(
+            n >= 0 and a == kept_tokens[n] for a, n in zip(incoming_tokens, places, strict=True)
+        )
+        pairs = enumerate(places) if in_step else tokens.pair_sentences(incoming_tokens, kept_tokens)
+        return ((incoming_rows[incoming], kept_rows[kept]) for incoming, kept in pairs)
 
     def _passed_over(self, rows: list[int], found: dict[int, int]) -> Iterator[int]:
         """The sentences that a file lacks, in the documents that it names or annotates."""
         names = {self.sentences[row].get("document") for row in rows}
         annotates, taken = any(row in self._annotated for row in rows), set(found.values())
-        for document in dict.fromkeys(self.sentences[host].get("document") for host in found.values()):
+        for document in dict.fromkeys(self.sentences[kept].get("document") for kept in found.values()):
             if annotates or document in names:
-                yield from (host for host in self._hosts(document, rows[0]) if host not in taken)
+                yield from (kept for kept in self._candidates(document, rows[0]) if kept not in taken)
 
     def _merge_file(self, rows: list[int], free: dict[tuple[str, ...], list[int]]) -> None:
         on_trees = self._onto_trees(rows, free)
         found = on_trees | self._onto_documents([row for row in rows if row not in on_trees])
         doubled = [
             row
-            for row, host in found.items()
-            if "conllu" in self.sentences[host] and "words" in self.sentences[row] and self._repeats(row, host)
+            for row, kept in found.items()
+            if "conllu" in self.sentences[kept] and "words" in self.sentences[row] and self._repeats(row, kept)
         ]
         if doubled:
             other = self.sentences[found[doubled[0]]].get("file")
             message = f"{len(doubled):,} sentences of this file are also in {other}, whose tokens and comments are kept"
             self._report("duplicate-entry", doubled[0], message)
-        for host in self._passed_over(rows, found):
-            self._report("sentence-unmatched", host, _ALONE)
-        known = {name for name in {self.sentences[row].get("document") for row in rows} if self._hosts(name, rows[0])}
+        for kept in self._passed_over(rows, found):
+            self._report("sentence-unmatched", kept, _ALONE)
+        known = {
+            name for name in {self.sentences[row].get("document") for row in rows} if self._candidates(name, rows[0])
+        }
         fresh = "graph" not in self.sentences[rows[0]]
         for row in rows:
             if row in found:
@@ -221,29 +225,29 @@ class Merger:
         for row in rows:
             self._register(row)
 
-    def _absorb(self, host_row: int, row: int) -> None:
-        host, guest = self.sentences[host_row], self.sentences[row]
-        self.into[row] = host_row
-        self.changed.add(host_row)
-        for name in {"genre", "language"}.intersection(guest).difference(host):
-            host[name] = guest[name]
-        if "ordinal" in guest and ("ordinal" not in host or row not in self._annotated):
-            host.update(ordinal=guest["ordinal"], ordinal_file=guest["ordinal_file"])
-        tags = "words" not in guest
-        own, theirs = _tokens(guest, tags=tags), _tokens(host, tags=tags)
-        if len(own) != len(theirs) or (own != theirs and not tags):
-            self.word_maps[row] = tokens.word_map(own, theirs, spelled=not tags)
-            place = f"{host.get('file')}:{host.get('line')}"
-            message = f"its {len(own)} tokens were aligned to the {len(theirs)} at {place}"
+    def _absorb(self, kept_row: int, row: int) -> None:
+        kept, incoming = self.sentences[kept_row], self.sentences[row]
+        self.into[row] = kept_row
+        self.changed.add(kept_row)
+        for name in {"genre", "language"}.intersection(incoming).difference(kept):
+            kept[name] = incoming[name]
+        if "ordinal" in incoming and ("ordinal" not in kept or row not in self._annotated):
+            kept.update(ordinal=incoming["ordinal"], ordinal_file=incoming["ordinal_file"])
+        tags = "words" not in incoming
+        incoming_tokens, kept_tokens = _tokens(incoming, tags=tags), _tokens(kept, tags=tags)
+        if len(incoming_tokens) != len(kept_tokens) or (incoming_tokens != kept_tokens and not tags):
+            self.word_maps[row] = tokens.word_map(incoming_tokens, kept_tokens, spelled=not tags)
+            place = f"{kept.get('file')}:{kept.get('line')}"
+            message = f"its {len(incoming_tokens)} tokens were aligned to the {len(kept_tokens)} at {place}"
             self._report("tokens-differ", row, message)
             return
-        if "conllu" in guest and "conllu" in host and (tags or _is_parsed(host) or not _is_parsed(guest)):
-            host.update(_with_columns(host, guest))
-        elif "conllu" in guest:
-            given = _with_words(guest, host["words"]) if tags and "words" in host else guest
+        if "conllu" in incoming and "conllu" in kept and (tags or _is_parsed(kept) or not _is_parsed(incoming)):
+            kept.update(_with_columns(kept, incoming))
+        elif "conllu" in incoming:
+            given = _with_words(incoming, kept["words"]) if tags and "words" in kept else incoming
             columns = {name: given[name] for name in ("conllu", "extra_columns") if name in given}
-            host.update(columns | _with_columns(given, host))
-        host.update({name: guest[name] for name in ("sent_id", "split") if name in guest and name not in host})
-        if "tree" in guest and "tree" not in host:
-            forms = iter(re.sub(r"[\s()]", "_", form) for form in host.get("words", "").split("\t"))
-            host["tree"] = re.sub(r"\[WORD\]", lambda leaf: next(forms, "") or leaf[0], guest["tree"])
+            kept.update(columns | _with_columns(given, kept))
+        kept.update({name: incoming[name] for name in ("sent_id", "split") if name in incoming and name not in kept})
+        if "tree" in incoming and "tree" not in kept:
+            forms = iter(re.sub(r"[\s()]", "_", form) for form in kept.get("words", "").split("\t"))
+            kept["tree"] = re.sub(r"\[WORD\]", lambda leaf: next(forms, "") or leaf[0], incoming["tree"])

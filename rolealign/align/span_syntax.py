@@ -20,7 +20,7 @@ def _first_stretch(span: pd.Series) -> tuple[Ids, Ids, Ids]:
     """The first and the last word of each span's first stretch, and its last word of all; -1 without a span."""
     labelled = tables.as_labels(span)
     runs = [spans.stretches(text) for text in labelled.categories.tolist()]
-    found = np.array([*((*own[0], own[-1][1]) for own in runs), (-1, -1, -1)], dtype=np.int64)[labelled.codes]
+    found = np.array([*((*each[0], each[-1][1]) for each in runs), (-1, -1, -1)], dtype=np.int64)[labelled.codes]
     return found[:, 0], found[:, 1], found[:, 2]
 
 

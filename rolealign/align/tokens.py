@@ -26,50 +26,56 @@ def _letters(words: Sequence[str]) -> str:
     return "".join("".join(words).split())
 
 
-def _by_letters(guest: Sequence[str], host: Sequence[str], offset: int) -> list[range]:
-    """For each guest token, the host tokens that spell it, counted from `offset`; all of them if none does."""
-    own, theirs = ([n for n, word in enumerate(side) for _ in _letters([word])] for side in (guest, host))
-    first, second = _letters(guest), _letters(host)
+def _by_letters(source: Sequence[str], target: Sequence[str], offset: int) -> list[range]:
+    """For each source token, the target tokens that spell it, counted from `offset`; all of them if none does."""
+    source_word, target_word = (
+        [n for n, word in enumerate(side) for _ in _letters([word])] for side in (source, target)
+    )
+    first, second = _letters(source), _letters(target)
     shared = [(0, 0, len(first))] if first == second else list(_matcher(first, second).get_matching_blocks())
     pieces = defaultdict(list)
-    for start, host_start, length in shared:
+    for start, target_start, length in shared:
         for step in range(length):
-            pieces[own[start + step]].append(offset + theirs[host_start + step])
-    whole = range(offset, offset + len(host))
-    return [range(pieces[n][0], pieces[n][-1] + 1) if n in pieces else whole for n in range(len(guest))]
+            pieces[source_word[start + step]].append(offset + target_word[target_start + step])
+    whole = range(offset, offset + len(target))
+    return [range(pieces[n][0], pieces[n][-1] + 1) if n in pieces else whole for n in range(len(source))]
 
 
-def word_map(guest: Sequence[str], host: Sequence[str], *, spelled: bool = True) -> list[range]:
-    """For each guest token, the host tokens that stand in its place. Tags are not `spelled`, and match whole."""
-    if spelled and _letters(guest) == _letters(host):
-        return _by_letters(guest, host, 0)
+def word_map(source: Sequence[str], target: Sequence[str], *, spelled: bool = True) -> list[range]:
+    """For each source token, the target tokens that stand in its place. Tags are not `spelled`, and match whole."""
+    if spelled and _letters(source) == _letters(target):
+        return _by_letters(source, target, 0)
     found = []
-    for kind, start, end, host_start, host_end in _matcher(guest, host).get_opcodes():
-        own, theirs = guest[start:end], host[host_start:host_end]
-        if spelled and kind == "replace" and (len(own) != len(theirs) or _letters(own) == _letters(theirs)):
-            found += _by_letters(own, theirs, host_start)
-        elif len(own) == len(theirs):
-            found += [range(word, word + 1) for word in range(host_start, host_end)]
+    for kind, start, end, target_start, target_end in _matcher(source, target).get_opcodes():
+        replaced, replacing = source[start:end], target[target_start:target_end]
+        if (
+            spelled
+            and kind == "replace"
+            and (len(replaced) != len(replacing) or _letters(replaced) == _letters(replacing))
+        ):
+            found += _by_letters(replaced, replacing, target_start)
+        elif len(replaced) == len(replacing):
+            found += [range(word, word + 1) for word in range(target_start, target_end)]
         else:
-            found += [range(host_start, host_end)] * len(own)
+            found += [range(target_start, target_end)] * len(replaced)
     return found
 
 
-def _likeness(guest: Sequence[str], host: Sequence[str]) -> float:
-    return 1.0 if _letters(guest) == _letters(host) else _matcher(guest, host).ratio()
+def _likeness(source: Sequence[str], target: Sequence[str]) -> float:
+    return 1.0 if _letters(source) == _letters(target) else _matcher(source, target).ratio()
 
 
-def pair_sentences(guests: Sequence[tuple[str, ...]], hosts: Sequence[tuple[str, ...]]) -> list[tuple[int, int]]:
+def pair_sentences(sources: Sequence[tuple[str, ...]], targets: Sequence[tuple[str, ...]]) -> list[tuple[int, int]]:
     """Pairs of positions, in order: equal sentences, and between them those that are alike."""
     pairs: list[tuple[int, int]] = []
-    for kind, start, end, host_start, host_end in _matcher(guests, hosts).get_opcodes():
+    for kind, start, end, target_start, target_end in _matcher(sources, targets).get_opcodes():
         if kind == "equal":
-            pairs += zip(range(start, end), range(host_start, host_end), strict=True)
+            pairs += zip(range(start, end), range(target_start, target_end), strict=True)
             continue
-        for guest in range(start, end):
-            near = range(host_start, min(host_end, host_start + _WINDOW))
-            score, host = max(((_likeness(guests[guest], hosts[h]), -h) for h in near), default=(0, 0))
+        for source in range(start, end):
+            near = range(target_start, min(target_end, target_start + _WINDOW))
+            score, target = max(((_likeness(sources[source], targets[h]), -h) for h in near), default=(0, 0))
             if score >= _SIMILAR:
-                pairs.append((guest, -host))
-                host_start = 1 - host
+                pairs.append((source, -target))
+                target_start = 1 - target
     return pairs

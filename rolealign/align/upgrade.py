@@ -18,13 +18,13 @@ def _layer(graph: Graph) -> Layer:
     names = {name for text in tables.distinct(graph.propositions["layers"]) for name in text.split("+")}
     declared = {reader.layer.name: reader.layer for reader in READERS.values() if reader.layer}
     known = [declared[name] for name in names if name in declared]
-    own = tuple(
+    schemes = tuple(
         name for name in schema.SHARED_NAMES if name in graph.arguments and tables.is_label(graph.arguments[name])
     )
     if len(names) == len(known) == 1:
-        return replace(known[0], format=VERSION_1, schemes=own)
+        return replace(known[0], format=VERSION_1, schemes=schemes)
     rank = min((layer.rank for layer in known), default=0)
-    return Layer("saved", rank, VERSION_1, spans=any(layer.spans for layer in known), schemes=own)
+    return Layer("saved", rank, VERSION_1, spans=any(layer.spans for layer in known), schemes=schemes)
 
 
 def _with_roleset_sources(graph: Graph) -> Graph:
@@ -53,5 +53,5 @@ def upgraded(graph: Graph) -> Graph:
         arguments=tables.with_columns(graph.arguments, {schema.MARKER: arguments[schema.MARKER].array}),
         judgments=tables.with_columns(judgments, {"layers": tables.label(layer.name, len(judgments))}),
     )
-    own = {name: graph.tables[name].drop(columns="proposition", errors="ignore") for name in layers.TABLES}
-    return replace(graph, annotations=(Annotation(layer, own),) if len(graph.propositions) else ())
+    shown = {name: graph.tables[name].drop(columns="proposition", errors="ignore") for name in layers.TABLES}
+    return replace(graph, annotations=(Annotation(layer, shown),) if len(graph.propositions) else ())

@@ -90,10 +90,10 @@ def locate(
     """
     if name not in NAMES:
         raise unknown("dataset", name, NAMES)
-    own = () if treebank is None else (_own_treebank(name, treebank),)
+    licensed = () if treebank is None else (_licensed_treebank(name, treebank),)
     if name == "sample":
         return Dataset(name, tuple(sorted(SAMPLE.glob("[!.]*"))), (_SAMPLE_NOTICE,))
-    wanted = [entry for entry in resources.select(name) if not (own and entry.resource == "treebank")]
+    wanted = [entry for entry in resources.select(name) if not (licensed and entry.resource == "treebank")]
     found = {entry: path for entry in wanted if (path := folders.find(entry))}
     if missing := [entry for entry in wanted if entry not in found]:
         if not download:
@@ -103,12 +103,12 @@ def locate(
     notices = [text for entry in wanted if (text := downloads.notice(entry, found[entry]))]
     release = [entry for entry in resources.entries() if entry.resource == _RELEASE and name in _TREES]
     skeletons = next(map(folders.find, release), None)
-    if release and not (own or skeletons):
+    if release and not (licensed or skeletons):
         notices.append(_NO_SKELETONS)
-    return Dataset(name, (*(found[entry] for entry in wanted), *own), tuple(notices), skeletons)
+    return Dataset(name, (*(found[entry] for entry in wanted), *licensed), tuple(notices), skeletons)
 
 
-def _own_treebank(name: str, treebank: str | os.PathLike[str]) -> Path:
+def _licensed_treebank(name: str, treebank: str | os.PathLike[str]) -> Path:
     if name not in _TREES:
         raise RoleAlignError(f"a treebank can be given only for 'wsj' or 'ontonotes'; {name!r} has its own syntax")
     if not os.fspath(treebank) or not (path := expanded(treebank)).exists():

@@ -26,13 +26,13 @@ def summary(graph: Graph) -> pd.DataFrame:
     """A row for each layer, in the order in which they were joined."""
     rows = []
     for name in graph.layer_names:
-        own = [each for each in graph.annotations if each.layer.name == name]
-        layer = own[0].layer
-        counts = {table: [each.tables[table].index.to_numpy() for each in own] for table in layers.TABLES}
+        named = [each for each in graph.annotations if each.layer.name == name]
+        layer = named[0].layer
+        counts = {table: [each.tables[table].index.to_numpy() for each in named] for table in layers.TABLES}
         counts["propositions"] += [graph.proposition_of[found] for found in counts["arguments"]]
         treebanks = {
             name
-            for each in own
+            for each in named
             if "treebank" in each.propositions
             for name in each.propositions["treebank"].dropna().unique()
         }
@@ -96,8 +96,8 @@ def values(graph: Graph, column: str) -> pd.DataFrame:
 def _code(table: str, column: str) -> str | None:
     if column in ("roleset", "pointer"):
         return f"{column}-disagreement"
-    own = column not in schema.TABLES[table] and not schemes.described_column(column)
-    return "label-disagreement" if column in _LABELS or own else None
+    is_users = column not in schema.TABLES[table] and not schemes.described_column(column)
+    return "label-disagreement" if column in _LABELS or is_users else None
 
 
 def _disagreements(graph: Graph, table: str) -> Iterator[Finding]:

@@ -75,7 +75,7 @@ class Forest:
 
     def tagged(self, tags: Collection[str]) -> Mask:
         """The nodes with one of these function tags."""
-        return self.where(lambda _, own: any(tag in tags for tag in own))
+        return self.where(lambda _, given: any(tag in tags for tag in given))
 
     def spelt(self, forms: Collection[str]) -> Mask:
         """The terminals that are one of these words in lower case."""

@@ -37,12 +37,12 @@ def _groups(statements: Statements, shown: dict[str, Column]) -> dict[str, Colum
     count, group = len(shown[VERBNET.name]), VERBNET_GROUP
     usual = tables.map_labels(shown[VERBNET.name], labels.VERBNET_GROUPS.get)
     winners, ranks = statements.winners(group.name), source_ranks(shown[VERBNET.source_column])
-    own = winners >= 0
-    if own.any():
-        own_ranks = statements.sources(group.name)[winners]
-        own &= tables.missing(usual) | (own_ranks <= ranks) | (winners == statements.winners(VERBNET.name))
-        ranks = np.where(own, own_ranks, ranks)
-    groups = tables.where(own, shown[group.name], usual)
+    stated = winners >= 0
+    if stated.any():
+        stated_ranks = statements.sources(group.name)[winners]
+        stated &= tables.missing(usual) | (stated_ranks <= ranks) | (winners == statements.winners(VERBNET.name))
+        ranks = np.where(stated, stated_ranks, ranks)
+    groups = tables.where(stated, shown[group.name], usual)
     absent = tables.missing(groups)
     sources = tables.take(tables.as_labels([source.value for source in Source]), np.where(absent, -1, ranks))
     found = {group.name: groups, group.source_column: sources}

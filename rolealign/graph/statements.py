@@ -124,9 +124,9 @@ class Statements:
     def _on_other_tokens(self) -> Mask:
         graph, found = self._graph, [np.zeros(0, dtype=bool)]
         for annotation, part in zip(graph.annotations, self._parts, strict=True):
-            own, other = annotation.propositions, np.zeros(len(graph.sentence_of), dtype=bool)
-            if "sentence_id" in own:
-                other[own.index] = tables.ids(own["sentence_id"]) != graph.sentence_of[own.index]
+            stated, other = annotation.propositions, np.zeros(len(graph.sentence_of), dtype=bool)
+            if "sentence_id" in stated:
+                other[stated.index] = tables.ids(stated["sentence_id"]) != graph.sentence_of[stated.index]
             found.append(other[graph.proposition_of[part.index] if self.table == "arguments" else part.index])
         return np.concatenate(found)
 
@@ -134,9 +134,9 @@ class Statements:
         """Whether each statement has the same label as the one chosen for its row, or one of the two has none."""
         if self._one_for_each_row:
             return np.ones(self._count, dtype=bool)
-        own = tables.ids(self.values(column))
-        chosen = np.append(own, -1)[statements][self.row]
-        return np.asarray((own == chosen) | (own < 0) | (chosen < 0))
+        codes = tables.ids(self.values(column))
+        chosen = np.append(codes, -1)[statements][self.row]
+        return np.asarray((codes == chosen) | (codes < 0) | (chosen < 0))
 
     def _replaced(self, column: str) -> Mask:
         """The statements in layers whose inferred values of `column` a conversion took the place of."""
@@ -163,8 +163,8 @@ class Statements:
             found &= self.sources(column) > 0
         for layer, part in zip(self.layers, self._parts, strict=True):
             if layer.derivation and layer.derivation.overwrites and column in part:
-                theirs = self._per_layer([other.name in layer.derivation.replaces for other in self.layers])
-                found |= theirs & np.isin(self.row, part.index[part[column].notna()])
+                replaced = self._per_layer([other.name in layer.derivation.replaces for other in self.layers])
+                found |= replaced & np.isin(self.row, part.index[part[column].notna()])
         return found
 
     def _explaining(self, column: str, described: str) -> Mask:
@@ -177,13 +177,13 @@ class Statements:
         winner = self.winners(described)[self.row]
         return np.asarray(usable & ((winner < 0) | (winner == np.arange(len(winner))) | ~self.holds(described)))
 
-    def _own_rolesets(self) -> Mask:
+    def _usable_rolesets(self) -> Mask:
         """Roleset ids change between releases of the frames, so a sense that a layer left open is not filled in."""
         first = self._first(~tables.missing(self.values("lemma")))[self.row]
         preferred = self._per_layer([layer.preference > 0 for layer in self.layers])
         return np.asarray((first < 0) | (first >= np.arange(len(first))) | preferred | self.derived)
 
-    def _own_groups(self) -> Mask:
+    def _independent_groups(self) -> Mask:
         """A group that merely follows from the same layer's role says nothing of its own."""
         usual = tables.map_labels(self.values(VERBNET.name), labels.VERBNET_GROUPS.get)
         equally_sure = self.sources(VERBNET_GROUP.name) == self.sources(VERBNET.name)
@@ -209,9 +209,9 @@ class Statements:
         elif (described := schemes.described_column(column)) and described in self.columns:
             usable &= self._explaining(column, described)
         elif column == "roleset":
-            usable &= self._own_rolesets()
+            usable &= self._usable_rolesets()
         elif column == VERBNET_GROUP.name:
-            usable &= self._own_groups()
+            usable &= self._independent_groups()
         if column in _EXTENT and any(layer.preference for layer in self.layers):
             foreign = self._on_other_tokens | ~self.agree("treebank", self.leaders)
             lateness = np.where(foreign, lateness.max(), lateness)
@@ -238,11 +238,13 @@ class Statements:
         names, current = [""], np.zeros(self._count, dtype=np.int64)
         for layer, part in zip(self.layers, self._parts, strict=True):
             if layer.derivation is None:
-                own = tables.as_labels(part["layers"]) if "layers" in part else tables.label(layer.name, len(part))
-                width, start = len(own.categories), len(names)
-                codes, pairs = pd.factorize(current[part.index] * width + own.codes)
+                added_names = (
+                    tables.as_labels(part["layers"]) if "layers" in part else tables.label(layer.name, len(part))
+                )
+                width, start = len(added_names.categories), len(names)
+                codes, pairs = pd.factorize(current[part.index] * width + added_names.codes)
                 for earlier, added in (divmod(pair, width) for pair in pairs.tolist()):
-                    together = f"{names[earlier]}+{own.categories[added]}".split("+")
+                    together = f"{names[earlier]}+{added_names.categories[added]}".split("+")
                     names.append("+".join(dict.fromkeys(filter(None, together))))
                 current[part.index] = start + codes
         return tables.take(tables.as_labels([name or None for name in names]), current)

@@ -129,8 +129,8 @@ def load(path: str | os.PathLike[str], *, trusted: bool = False) -> Graph:
             stored = {table: tables.conform(read.get(table, pd.DataFrame()), table) for table in schema.TABLES}
             annotations = []
             for number, layer in enumerate(manifest["layers"] if manifest["format_version"] > 1 else ()):
-                own = _LayerTables({table: archive.read(_member(number, table)) for table in layers.TABLES})
-                annotations.append(Annotation(_layer(layer), own if trusted else dict(own)))
+                of_layer = _LayerTables({table: archive.read(_member(number, table)) for table in layers.TABLES})
+                annotations.append(Annotation(_layer(layer), of_layer if trusted else dict(of_layer)))
             graph = Graph(stored, Provenance.from_dict(manifest["provenance"]), tuple(annotations))
             if not trusted and (contradiction := next(consistency.contradictions(graph), None)):
                 raise ValueError(contradiction)

@@ -42,7 +42,7 @@ class HeldOut:
         self._rows, self._weights = representatives(cell), np.bincount(cell).astype(np.float64)
         self._codes = [codes[self._rows] for codes in (pair, labels, context, np.zeros_like(unit))]
         within = (cells(codes, unit[self._rows]) for codes in self._codes)
-        self._own = [np.bincount(codes, self._weights)[codes] for codes in within]
+        self._in_unit = [np.bincount(codes, self._weights)[codes] for codes in within]
         everything = np.ones(len(self._rows), dtype=bool)
         lift, seen = self._training_counts(everything)
         gains = [self._weights @ np.log2((lift + prior) / (seen + prior)) for prior in _PRIORS]
@@ -57,7 +57,8 @@ class HeldOut:
         """For each cell, from the other units: its pair's count over its label's share, and its context's count."""
         weights = self._weights * kept
         pair, label, context, total = (
-            (np.bincount(codes, weights)[codes] - own)[kept] for codes, own in zip(self._codes, self._own, strict=True)
+            (np.bincount(codes, weights)[codes] - unit)[kept]
+            for codes, unit in zip(self._codes, self._in_unit, strict=True)
         )
         return pair * total / np.maximum(label, 1), context.astype(np.float64)
 
@@ -66,5 +67,5 @@ class HeldOut:
             return Information(0.0, 0.0)
         weights, (lift, seen) = self._weights[kept], self._training_counts(kept)
         bits = float(weights @ np.log2((lift + self.prior) / (seen + self.prior)) / weights.sum())
-        own = [measures.bits(np.bincount(codes[kept], weights)) for codes in self._codes[1:3]]
-        return Information.of(min(bits, *own), sum(own))
+        entropies = [measures.bits(np.bincount(codes[kept], weights)) for codes in self._codes[1:3]]
+        return Information.of(min(bits, *entropies), sum(entropies))

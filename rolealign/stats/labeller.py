@@ -73,8 +73,8 @@ class _Context:
 
     def training_counts(self, counts: Floats) -> Floats:
         """For each code, the sum of the cases' `counts` that have the same value in another fold."""
-        own = self._by_code @ counts
-        return np.asarray(np.asarray(self._by_value @ own)[self._values] - own)
+        in_fold = self._by_code @ counts
+        return np.asarray(np.asarray(self._by_value @ in_fold)[self._values] - in_fold)
 
     def smoothed(self, counts: Floats, fallback: Floats) -> Floats:
         """P(label) for each case. The more distinct labels its context has had, the more the fallback weighs."""

@@ -18,28 +18,28 @@ def semlink(token, lemma, items, suffix="parse"):
     return f"d.{suffix} 0 {token} gold {lemma}-v 1.1 NF {lemma}.01 null ----- {items}\n"
 
 
-def joined(folder, hosts, guests):
-    return Corpus.read(*written(folder, a_prop="".join(hosts), b_okay="".join(guests)))
+def joined(folder, first, incoming):
+    return Corpus.read(*written(folder, a_prop="".join(first), b_okay="".join(incoming)))
 
 
 def test_predicates_pair_by_lemma_and_order_not_by_position(tmp_path):
-    hosts = [propbank(2, "say", "0:1-ARG0"), propbank(4, "trade", "3:1-ARG0"), propbank(6, "say", "5:1-ARG0")]
-    guests = [semlink(4, "say", "0:1-ARG0=Agent"), semlink(8, "say", "7:1-ARG0=Source")]
-    assert cells(joined(tmp_path, hosts, guests), "predicate", "verbnet") == [(2, "Agent"), (4, None), (6, "Source")]
+    first = [propbank(2, "say", "0:1-ARG0"), propbank(4, "trade", "3:1-ARG0"), propbank(6, "say", "5:1-ARG0")]
+    incoming = [semlink(4, "say", "0:1-ARG0=Agent"), semlink(8, "say", "7:1-ARG0=Source")]
+    assert cells(joined(tmp_path, first, incoming), "predicate", "verbnet") == [(2, "Agent"), (4, None), (6, "Source")]
 
 
 def test_with_fewer_tokens_the_nearest_is_taken_and_one_to_one(tmp_path):
-    hosts = [propbank(token, "say", "0:1-ARG0") for token in (2, 12, 22)]
-    assert cells(joined(tmp_path, hosts, [semlink(14, "say", "0:1-ARG0=Agent")]), "verbnet") == [None, "Agent", None]
-    guests = [semlink(2, "say", "0:1-ARG0=Agent"), semlink(4, "say", "0:1-ARG0=Source")]
-    assert cells(joined(tmp_path, hosts[:1], guests), "verbnet", "layers") == [
+    first = [propbank(token, "say", "0:1-ARG0") for token in (2, 12, 22)]
+    assert cells(joined(tmp_path, first, [semlink(14, "say", "0:1-ARG0=Agent")]), "verbnet") == [None, "Agent", None]
+    incoming = [semlink(2, "say", "0:1-ARG0=Agent"), semlink(4, "say", "0:1-ARG0=Source")]
+    assert cells(joined(tmp_path, first[:1], incoming), "verbnet", "layers") == [
         ("Agent", "propbank+semlink"),
         ("Source", "semlink"),
     ]
 
 
 @pytest.mark.parametrize(
-    "guest",
+    "incoming",
     [
         semlink(4, "harm", "0:1-ARG0=Agent"),
         semlink(4, "harm", "0:1-ARG0=Agent", "mrg"),
@@ -47,14 +47,14 @@ def test_with_fewer_tokens_the_nearest_is_taken_and_one_to_one(tmp_path):
         semlink(40, "trade", "0:1-ARG0=Agent"),
     ],
 )
-def test_another_verb_is_never_joined_and_stays_on_its_own(guest, tmp_path):
-    corpus = joined(tmp_path, [propbank(4, "trade", "0:1-ARG0")], [guest])
+def test_another_verb_is_never_joined_and_stays_on_its_own(incoming, tmp_path):
+    corpus = joined(tmp_path, [propbank(4, "trade", "0:1-ARG0")], [incoming])
     assert dict(cells(corpus, "layers", "verbnet")) == {"propbank": None, "semlink": "Agent"}
     assert cells(corpus.findings, "code", "file", "line") == [("predicate-unmatched", "b.okay", 1)]
 
 
 @pytest.mark.parametrize(
-    ("host", "guest", "roles", "codes"),
+    ("first", "incoming", "roles", "codes"),
     [
         ("0:0-ARG0 3:1-ARG1", "0:1-ARG0=Agent 5:1-ARG1=Theme", ["Agent", "Theme"], []),
         ("0:1-ARG0 3:1-ARG1", "0:1-ARG1=Agent 3:1-ARG2=Theme", ["Agent", "Theme"], ["label-disagreement"] * 2),
@@ -63,10 +63,10 @@ def test_another_verb_is_never_joined_and_stays_on_its_own(guest, tmp_path):
         ("3:1-ARG1 9:1-ARG1", "10:1-ARG1=Goal 4:1-ARG1=Theme", ["Theme", "Goal"], []),
     ],
 )
-def test_arguments_pair_by_pointer_or_label(host, guest, roles, codes, tmp_path):
-    corpus = joined(tmp_path, [propbank(2, "put", host)], [semlink(2, "put", guest)])
+def test_arguments_pair_by_pointer_or_label(first, incoming, roles, codes, tmp_path):
+    corpus = joined(tmp_path, [propbank(2, "put", first)], [semlink(2, "put", incoming)])
     kept = corpus.select(layers=lambda layers: layers.str.startswith("propbank"))
-    assert [f"{pointer}-{label}" for pointer, label in cells(kept, "pointer", "propbank")] == host.split()
+    assert [f"{pointer}-{label}" for pointer, label in cells(kept, "pointer", "propbank")] == first.split()
     assert sorted(cells(corpus, "verbnet")) == sorted(roles)
     assert cells(kept, "verbnet") == roles[: len(kept)]
     assert cells(corpus.findings, "code") == codes
@@ -87,8 +87,8 @@ def test_a_roleset_that_was_not_chosen_is_not_taken_from_another_layer():
 
 
 def test_gapped_propositions_each_find_their_own(tmp_path):
-    hosts = [propbank(2, "rise", "0:1-ARG1 3:1-ARG2"), propbank(2, "rise", "6:1-ARG1 8:1-ARG2")]
-    guests = [
+    first = [propbank(2, "rise", "0:1-ARG1 3:1-ARG2"), propbank(2, "rise", "6:1-ARG1 8:1-ARG2")]
+    incoming = [
         semlink(2, "rise", "6:1-ARG1=Theme 8:1-ARG2=Goal"),
         semlink(2, "rise", "0:1-ARG1=Patient 3:1-ARG2=Extent"),
     ]
@@ -97,7 +97,7 @@ def test_gapped_propositions_each_find_their_own(tmp_path):
         f"d_0\t2\t{n}\t{at}\trise.01\tvolition\t{r}\tTrue\n"
         for n, at, r in [(1, "0:1", 1), (2, "3:1", 2), (2, "8:1", 3)]
     )
-    corpus = joined(tmp_path, hosts, guests).join(*written(tmp_path, c_tsv=ratings))
+    corpus = joined(tmp_path, first, incoming).join(*written(tmp_path, c_tsv=ratings))
     assert cells(corpus, "proposition", "verbnet", "spr_volition") == [
         (0, "Patient", 1),
         (0, "Extent", 2),

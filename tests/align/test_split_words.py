@@ -23,7 +23,7 @@ EXPECTED = [
 
 
 @pytest.mark.parametrize(
-    ("guest", "host", "expected"),
+    ("source", "target", "expected"),
     [
         ("treehouses to night", "tree houses tonight", [[0, 1], [2], [2]]),
         ("a b ab", "ab a b", [[0], [0], [1, 2]]),
@@ -33,8 +33,8 @@ EXPECTED = [
         ("a uh b", "a b", [[0], [], [1]]),
     ],
 )
-def test_a_token_stands_for_those_that_spell_it(guest, host, expected):
-    assert [list(pieces) for pieces in tokens.word_map(guest.split(), host.split())] == expected
+def test_a_token_stands_for_those_that_spell_it(source, target, expected):
+    assert [list(pieces) for pieces in tokens.word_map(source.split(), target.split())] == expected
 
 
 def test_a_label_on_a_head_goes_to_the_piece_that_governs_the_others(tmp_path):

@@ -127,13 +127,13 @@ def _same_verbs(first: _Group, second: _Group) -> tuple[Floats, Floats]:
     m, n = x.sum(axis=1), y.sum(axis=1)
     both = np.maximum(m + n, 1)
     above, below = (m / both) @ y - (n / both) @ x, (m * n / both).sum()
-    unit, verb, own = second.entries
-    m, n, both, fewer = m[verb], n[verb], both[verb], np.maximum(both[verb] - own, 1)
+    unit, verb, in_unit = second.entries
+    m, n, both, fewer = m[verb], n[verb], both[verb], np.maximum(both[verb] - in_unit, 1)
 
     def over_verbs(weights: Floats, table: Floats) -> Floats:
         return np.asarray(sparse.csr_array((weights, (unit, verb)), shape=(second.units, len(table))) @ table)
 
-    aboves = above + over_verbs(m / fewer - m / both, y) - over_verbs((n - own) / fewer - n / both, x)
+    aboves = above + over_verbs(m / fewer - m / both, y) - over_verbs((n - in_unit) / fewer - n / both, x)
     aboves -= _counts(second.unit, second.label, second.by_unit.shape, (m / fewer)[second.entry])
-    belows = (below + np.bincount(unit, m * (n - own) / fewer - m * n / both))[:, None]
+    belows = (below + np.bincount(unit, m * (n - in_unit) / fewer - m * n / both))[:, None]
     return above / max(below, 1e-9), np.where(belows > 1e-9, aboves / np.maximum(belows, 1e-9), 0.0)

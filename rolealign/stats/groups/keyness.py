@@ -64,8 +64,8 @@ def _against_the_rest(groups: Partition, rows: Integers, columns: Mapping[str, p
     if len(tested):
         by_group = shares.sums(item, stratum, groups.subcorpus.units[rows], groups.group[rows], len(groups.names))
     by_group, tables = by_group[:, :, tested], []
-    for name, own in zip(groups.names, by_group, strict=True):
-        inside, rest = shares.Sums(*own), shares.Sums(*(by_group.sum(axis=0) - own))
+    for name, of_group in zip(groups.names, by_group, strict=True):
+        inside, rest = shares.Sums(*of_group), shares.Sums(*(by_group.sum(axis=0) - of_group))
         gap = shares.contrast(rest, inside)
         figures = {"count": inside.y.astype(np.int64), "share": inside.share, "elsewhere": rest.share}
         table = pd.DataFrame({"group": name, **names, **figures, "excess": gap.value * inside.n, "p": gap.p})

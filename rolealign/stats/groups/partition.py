@@ -123,10 +123,10 @@ def _in_units(subcorpus: Subcorpus, names: list[str], group: Integers, wanted: s
     places = subcorpus.frame[["document", "sentence", "proposition"]]
     numbers, kinds, taken = np.zeros(len(group), dtype=np.int64), [], 0
     for number in range(len(names)):
-        kind, own = resampling.units(places[group == number], wanted, FEWEST_UNITS)
-        numbers[group == number] = taken + own
+        kind, unit_of = resampling.units(places[group == number], wanted, FEWEST_UNITS)
+        numbers[group == number] = taken + unit_of
         kinds.append(kind)
-        taken += int(own.max()) + 1
+        taken += int(unit_of.max()) + 1
     apart = places["proposition"].to_numpy(dtype=np.int64) * len(names) + group
     whole = replace(subcorpus, frame=subcorpus.frame.assign(_unit=numbers, proposition=apart))
     return Partition(whole, tuple(names), group, tuple(kinds), predicates_of(subcorpus.frame))

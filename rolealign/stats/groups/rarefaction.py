@@ -47,10 +47,10 @@ def rarefy(
         counts = np.bincount(group, minlength=len(groups.names))
         common = size or int(min(counts[counts >= FEWEST_OBSERVATIONS], default=FEWEST_OBSERVATIONS)) // 2
         for number in np.flatnonzero(counts):
-            own = np.flatnonzero(group == number)
-            own = own[np.argsort(unit[own], kind="stable")]
-            table = _Table(source, labels[own], None if context is None else context[own])
-            sizes = np.unique(unit[own], return_counts=True)[1]
+            members = np.flatnonzero(group == number)
+            members = members[np.argsort(unit[members], kind="stable")]
+            table = _Table(source, labels[members], None if context is None else context[members])
+            sizes = np.unique(unit[members], return_counts=True)[1]
             for name, figure in _figures(table, sizes, common, resampling, rng).items():
                 found[name, scheme, groups.names[number]] = figure
     order = list(headline.MEASURES)
