@@ -52,7 +52,7 @@ def score(graph: Graph, settings: conversion.Settings, *, hide_senses: bool = Fa
     )
     rows = tables.plain(rows[truth.notna()])
     used = converted_labels.usage(verdicts, cases.slot_of[rows.index])
-    told = [*notices.versions(graph, settings.train, maps, used), *notices.of_caveats(graph, rows["caveat"])]
+    told = list(notices.of_labels(graph, settings.train, maps, used, rows["caveat"]))
     if settings.train and (shared := _shared(graph, settings.train)):
         told.append(f"the training corpus holds {shared:,} of these propositions, so the score is too high.")
     asked = settings.described(hide_senses=hide_senses)

@@ -99,8 +99,8 @@ def convert(graph: Graph, settings: Settings, *, overwrite: bool = False) -> Gra
         hidden = [target, *([] if target == "propbank" else [WITHIN[target]])] if overwrite else []
         maps, way, cases, decisions = run(graph, settings, hidden)
         layer, used = converted_labels.layer(graph, way, cases, decisions, overwrite=overwrite)
-        doubts = notices.of_caveats(graph, layer.arguments[BUILT_IN[target].explanation("caveat")])
-        told = [*notices.versions(graph, settings.train, maps, used), *doubts]
+        doubts = layer.arguments[BUILT_IN[target].explanation("caveat")]
+        told = notices.of_labels(graph, settings.train, maps, used, doubts)
         provenance = notices.telling(provenance, target, told)
         current = (notice for notice in provenance.notices if not notice.startswith(outdated_prefix(target)))
         provenance, graph = replace(provenance, notices=tuple(current)), replace_layers(graph, [], [layer])

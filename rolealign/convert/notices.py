@@ -9,6 +9,8 @@ import pandas as pd
 from rolealign import labels
 from rolealign.convert import caveats, frame_releases
 from rolealign.convert.frame_releases import RELEASES, title
+from rolealign.formats.lexicon_versions import GUESSED
+from rolealign.graph import tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.lexicon.maps import FRAMES, Map, Maps
@@ -16,7 +18,6 @@ from rolealign.lexicon.spellings import NUMBERED, newest
 
 #: The frames whose roleset ids a map uses, if it is not itself a release of them.
 _FRAMES = {"semlink-xml": "1", "semlink-2": "3.1"}
-_STATING = "to state it, read the files with version= (--lexicon-version)"
 
 
 def telling(provenance: Provenance, target: str, notices: Iterable[str]) -> Provenance:
@@ -31,23 +32,6 @@ def _listed(used: Counter[Map]) -> str:
         f"{count:,} from {source}{f' (VerbNet {version})' if version else ''}"
         for (source, version), count in used.most_common()
     )
-
-
-def _is_guess(table: pd.DataFrame, version: str | None) -> bool:
-    return bool(table["version_source"][table["version"].isin([version])].isin(["guessed"]).any())
-
-
-def _guessed_verbnet(graph: Graph) -> str:
-    """A sentence to add where the loaded version is known only from what its files look like."""
-    guessed = _is_guess(classes := graph.tables["classes"], newest(classes))
-    return f" The loaded version is a guess from its files; {_STATING}." if guessed else ""
-
-
-def _guessed_frames(graphs: Iterable[Graph | None], *releases: str) -> str:
-    """A sentence to add where a release is known only from what its files look like."""
-    read = [graph.tables["rolesets"] for graph in graphs if graph]
-    guessed = " and ".join(title(each) for each in releases if any(_is_guess(table, each) for table in read))
-    return f" That the frames are those of {guessed} is a guess from their files; {_STATING}." if guessed else ""
 
 
 def _written_for(source: str, maps: Maps) -> str | None:
@@ -71,49 +55,59 @@ def _releases(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map])
             yield (
                 f"{source} was written for the rolesets of {title(theirs)}, and this corpus has those of {title(own)}."
                 f" A roleset may have changed in between (labels from that map: {count:,}). Choose other `maps`"
-                f"{moving if {own, theirs} <= {*RELEASES} else ''}.{_guessed_frames([graph], own, theirs)}"
+                f"{moving if {own, theirs} <= {*RELEASES} else ''}."
             )
         elif theirs in frame_releases.loaded(graph) and not frame_releases.of_rolesets(graph):
             strays = frame_releases.strays(frame_releases.rolesets_of(graph), frame_releases.ids(graph, theirs))
             yield (
                 f"{source} was written for the rolesets of {title(theirs)}, whose frames lack those of {strays:,} of"
                 " this corpus's predicates. If it is of another release, first call `migrate` (--to-frames)."
-                f"{_guessed_frames([graph], theirs)}"
             )
     if own and (taught := train and _release(train)) and own != taught:
         yield (
             f"the training corpus has the rolesets of {title(taught)}, and this one those of {title(own)}. A roleset"
-            f" may have changed in between.{_guessed_frames([graph, train], own, taught)}"
+            " may have changed in between."
         )
 
 
-def versions(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map]) -> Iterator[str]:
-    """One sentence for each mixture of versions; `used` counts the labels that each map gave."""
+def _mixtures(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map]) -> Iterator[str]:
+    """One sentence for each mixture of versions."""
     verbnet = maps.names.verbnet
     stated = Counter({map_: count for map_, count in used.items() if map_.verbnet})
     if len({map_.verbnet for map_ in stated} | ({verbnet} if verbnet else set())) > 1:
         loaded = f"; the loaded VerbNet is {verbnet}" if verbnet else ""
         yield (
             f"VerbNet versions are mixed. Labels: {_listed(stated)}{loaded}. Names were reconciled, but a"
-            f" class may have other roles in another version.{_guessed_verbnet(graph)}"
+            " class may have other roles in another version."
         )
     yield from _releases(graph, train, maps, used)
+
+
+def _guessed(graph: Graph) -> Iterator[str]:
+    """The versions that are known only from what their files look like."""
+    for table, name in (("classes", "VerbNet {}".format), ("rolesets", title)):
+        own = graph.tables[table]
+        versions = tables.distinct(own["version"][own["version_source"].isin([GUESSED])])
+        yield from (name(version) for version in versions if version != labels.NOMBANK)
+
+
+def of_labels(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map], doubts: pd.Series) -> Iterator[str]:
+    """The notices of a conversion. `used` counts the labels that each map gave, and `doubts` has their caveats."""
+    counts, versioned = caveats.counted(doubts), [*_mixtures(graph, train, maps, used)]
+    if found := [f"{name!r} ({counts[name]:,})" for name in caveats.RULED_OUT if counts[name]]:
+        versioned.append(f"labels that VerbNet {maps.names.verbnet} rules out have the caveat {' or '.join(found)}.")
+    yield from versioned
+    if versioned and (guessed := dict.fromkeys(name for each in (graph, train) if each for name in _guessed(each))):
+        yield (
+            f"the files of a lexicon do not state its version, so these are guesses: {', '.join(guessed)}. To state a"
+            " version, read the files with version= (--lexicon-version)."
+        )
     if used and (old := sorted(maps.names.annotated_roles & NUMBERED.keys())):
         yield f"annotations keep VerbNet 2.1's names ({', '.join(old)}); inferred roles have those of 3.x."
     if used and (count := int(maps.misspelt.sum())):
         yield f"links to a name that is no VerbNet role were not used ({count:,}); the audit lists them."
-
-
-def of_caveats(graph: Graph, column: pd.Series) -> Iterator[str]:
-    """How many labels have each caveat."""
-    counts = caveats.counted(column)
     if count := counts[caveats.FROM_LEMMA]:
         yield (
             f"labels that were inferred from a lemma without a roleset have the caveat {caveats.FROM_LEMMA!r}"
             f" ({count:,}). To do without them, give from_lemma=False (--no-from-lemma)."
-        )
-    if found := [f"{name!r} ({counts[name]:,})" for name in caveats.RULED_OUT if counts[name]]:
-        yield (
-            f"labels that the loaded VerbNet {newest(graph.tables['classes'])} rules out have the caveat"
-            f" {' or '.join(found)}.{_guessed_verbnet(graph)}"
         )

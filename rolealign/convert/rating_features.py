@@ -7,7 +7,8 @@ the others, so such evidence would differ between training and use.
 import re
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
+from itertools import pairwise
 from operator import add
 
 import numpy as np
@@ -16,7 +17,8 @@ from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 
 from rolealign.convert.descriptions import Block, Descriptions, delexicalised, stem, vector, words_of
-from rolealign.graph import tables
+from rolealign.graph import spans, tables, trees
+from rolealign.graph.dependencies import UPOS, XPOS, Dependencies
 from rolealign.graph.graph import Graph
 from rolealign.lexicon.maps import Maps
 from rolealign.lexicon.spellings import Names, records, with_lexicon_names
@@ -31,10 +33,12 @@ _OPTIONAL = (
     (0.5, ("inflection", "height")),
     (0.3, ("distance",)),
     (0.3, ("head",)),
+    (0.5, ("head_tag", "first_tags")),
 )
 #: The columns that give a predicate's sense away.
 SENSES = ("roleset", "verbnet_class", "framenet_frame")
 _DISTANCES = (1, 2, 3, 4, 5, 7, 10, 15)
+_FIRST_WORDS = 4
 Text = str | None
 
 
@@ -52,6 +56,28 @@ def _function(frame: pd.DataFrame, passive: tables.Mask) -> tables.Column:
 def _distance(offset: str) -> str:
     """How far an argument starts from its predicate. For a subject, that tells a pronoun from a long phrase."""
     return str(np.sign(int(offset)) * np.digitize(abs(int(offset)), _DISTANCES))
+
+
+def _tags(graph: Graph) -> dict[str, tables.Column]:
+    """The part of speech of each argument's head and of its first words, which trees without words have too."""
+
+    @lru_cache(maxsize=1)  # the arguments of a sentence follow one another
+    def of_sentence(row: int) -> Sequence[str]:
+        if tree := graph.cell("sentences", "tree", row):
+            return trees.tags(tree)
+        lines = graph.cell("sentences", "conllu", row)
+        return [token[UPOS if token[XPOS] == "_" else XPOS] for token in Dependencies(lines).tokens] if lines else ()
+
+    heads: list[Text] = []
+    firsts: list[Text] = []
+    sentences = graph.sentence_of[graph.proposition_of].tolist()
+    places = (tables.values(graph.arguments[name]) for name in ("head_word", "span"))
+    for row, head, span in zip(sentences, *places, strict=True):
+        tags = of_sentence(row)
+        heads.append(tags[head] if head is not None and head < len(tags) else None)
+        first, last = spans.stretches(span)[0] if span else (0, -1)
+        firsts.append(" ".join(tags[first : min(last + 1, first + _FIRST_WORDS)]) or None)
+    return {"head_tag": tables.as_labels(heads), "first_tags": tables.as_labels(firsts)}
 
 
 def evidence(graph: Graph, names: Names) -> pd.DataFrame:
@@ -74,7 +100,9 @@ def evidence(graph: Graph, names: Names) -> pd.DataFrame:
         "height": tables.map_labels(frame["pointer"], lambda pointer: pointer.rpartition(":")[2]),
         "distance": tables.map_labels(offset, _distance),
     }
-    return tables.with_columns(frame, columns).drop(columns=["position", "pointer", "predicate", "voice"])
+    return tables.with_columns(frame, columns | _tags(graph)).drop(
+        columns=["position", "pointer", "predicate", "voice"]
+    )
 
 
 def thinned(frame: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
@@ -113,6 +141,17 @@ def _words(_: Text, preposition: Text, tag: Text, head: Text) -> Iterator[Block]
     yield "head", 2, [head]
 
 
+def _head_tag(_: Text, lemma: Text, tag: Text) -> Iterator[Block]:
+    yield from (("head tag", 1.5, [tag]), ("head tag*", 1, [tag]))
+    yield f"head tag {lemma}*", 0.5, [tag and tag[:3]]
+
+
+def _first_tags(_: Text, joined: Text) -> Iterator[Block]:
+    tags = (joined or "").split()
+    yield from (("tags", 1, tags), ("first tag", 1, tags[:1]), ("first tags", 1, [joined]))
+    yield "pair of tags", 0.7, map(" ".join, pairwise(tags))
+
+
 class RatingFeatures:
     """Turns rows of `evidence` into a sparse matrix. Each part is computed once for each distinct set of values."""
 
@@ -125,6 +164,8 @@ class RatingFeatures:
             (_layers, "verbnet verbnet_class framenet framenet_frame"),
             (_syntax, "function distance height inflection"),
             (_words, "preposition tag head"),
+            (_head_tag, "lemma head_tag"),
+            (_first_tags, "first_tags"),
         ]
         self._parts = [
             (["propbank", *columns.split()], cache(lambda row, blocks=blocks: vector(blocks(*row), row[0])))

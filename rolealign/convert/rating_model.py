@@ -36,7 +36,7 @@ class Predictions(NamedTuple):
 def _flags(frame: pd.DataFrame, taught: pd.DataFrame) -> Floats:
     """Why the first step's scores may be less sure."""
     unseen = [~frame[name].isin(taught[name].dropna().unique()) for name in ("lemma", "roleset")]
-    return np.column_stack([*unseen, frame["function"].isna(), frame["propbank"].isna()]).astype(float)
+    return np.column_stack([*unseen, frame[["function", "propbank", "head_tag"]].isna()]).astype(float)
 
 
 class RatingModel:

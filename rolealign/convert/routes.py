@@ -69,8 +69,10 @@ def fitting(readings: list[Reading], known: Sequence[str | None]) -> list[Readin
 def _settle(readings: list[Reading], case: Case, scheme: str) -> list[Reading]:
     """The first map that knows the case gives the groups, and later maps fill in roles of those groups.
 
-    An unlinked class has the roles of a class or subclass of its family that the same map links.
+    An unlinked class has the roles that the same map links in its family. An unlinked roleset has those of the
+    lemma's other rolesets in the annotated class, since PropBank numbers the roles of one class alike.
     """
+    one_class = scheme == "propbank" and bool(case.verbnet_class)
     if group := case.group(scheme):
         readings = [reading for reading in readings if degree(scheme, reading.group, group)]
     leading = [reading for reading in readings if reading.map == readings[0].map]
@@ -78,8 +80,8 @@ def _settle(readings: list[Reading], case: Case, scheme: str) -> list[Reading]:
     linked, whole = [reading for reading in leading if not reading.unlinked], []
     for reading in nearest(leading, scheme, group) if group else leading:
         own = filled(reading, nearest([each for each in later if not each.unlinked], scheme, reading.group))
-        family = [each for each in linked if own.unlinked and degree(scheme, each.group, own.group) > 1]
-        whole.append(filled(own, family))
+        family = [each for each in linked if one_class or degree(scheme, each.group, own.group) > 1]
+        whole.append(filled(own, family) if own.unlinked else own)
     return fitting(whole, case.labels(scheme))
 
 

@@ -10,8 +10,8 @@ from rolealign.graph.rating_sources import SPR
 from rolealign.graph.schemes import BUILT_IN
 
 POLICIES = ("unique", "first", "frequent", "predict")
-#: The probability from which a property is predicted to hold. F1 is best a little below a half.
-THRESHOLD = 0.4
+#: The probability from which a property is predicted to hold. F1 is best below a half, most of all for rare ones.
+THRESHOLD = 0.35
 _TRAINED = ("frequent", "predict")
 
 

@@ -35,6 +35,15 @@ def test_a_later_map_or_a_subclass_gives_the_missing_links(make):
     ]
 
 
+def test_a_roleset_without_links_is_numbered_like_the_others_of_its_class(make):
+    typemap = make.xml({"hand.01": {"13.1": "1=Theme"}, "hand.02": {"13.1": ""}, "hand.03": {"11.1": ""}})
+    converted = make.corpus(["hand@13.1 =Theme", "hand =Theme"], typemap).convert("propbank")
+    assert cells(converted, "propbank", "propbank_map", "propbank_reason") == [
+        ("ARG1", "semlink-xml", None),
+        (None, None, "ambiguous"),
+    ]
+
+
 def test_a_frame_without_role_links_is_a_candidate(make):
     files = [make.xml({"hand.01": {"13.1": "0=Agent"}}), *make.framenet("hand", "13.1", "Giving", "Agent=Donor")]
     assert cells(make.corpus(["hand.01 ARG0"], *files).convert("framenet"), "framenet") == ["Donor"]
@@ -64,7 +73,7 @@ def test_a_label_that_the_loaded_verbnet_rules_out_says_so(make):
         ("Patient", "role not in class"),
         ("Agent", "class not in VerbNet"),
     ]
-    assert "'role not in class' (1) or 'class not in VerbNet' (1)" in converted.provenance.notices[-1]
+    assert "'role not in class' (1) or 'class not in VerbNet' (1)" in " ".join(converted.provenance.notices)
 
 
 @pytest.fixture

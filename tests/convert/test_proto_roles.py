@@ -63,6 +63,23 @@ def test_nothing_is_found_in_a_property_that_follows_nothing(score):
     assert noise["probability"].between(0.15, 0.35).mean() > 0.95 and (noise["converted"] == 2).mean() > 0.98
 
 
+def test_the_parts_of_speech_of_a_tree_tell_what_the_label_does_not(tmp_path):
+    def corpus(name, count):
+        tags = ["PRP" if number % 3 else "NNS" for number in range(count)]
+        (trees := tmp_path / f"{name}.mrg").write_text(
+            "\n".join(f"(S (NP-SBJ ({tag} x{name}{n})) (VP (VBD fell)))" for n, tag in enumerate(tags))
+        )
+        (lines := tmp_path / f"{name}.prop").write_text(
+            "".join(f"{name}.mrg {n} 1 gold fall.01 ----- 0:1-ARG1 1:0-rel\n" for n in range(count))
+        )
+        read = Corpus.read(lines, trees)
+        ratings = read.to_frame(["document", "sentence", "predicate", "propbank"])
+        return read.join(ratings.assign(spr_sentient=[5 if tag == "PRP" else 1 for tag in tags]))
+
+    score = corpus("new", 12).score_conversion("spr", policy="predict", train=corpus("old", 90))
+    assert score.overall["micro_f1"].tolist() == pytest.approx([1, 0.8])
+
+
 def test_f1_equals_scikit_learns(score):
     high = {name: score.rows.pivot(columns="property", values=name) >= 4 for name in ("annotated", "converted")}
     truth, said = (each.to_numpy(bool) for each in high.values())

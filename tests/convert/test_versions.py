@@ -38,7 +38,7 @@ def test_one_version_needs_no_notice_and_notices_do_not_pile_up(make):
     verbnet = make.verbnet({"give-13.1": ("hand", "Agent"), "snooze-40.4": ("doze", "Agent")})
     corpus = make.corpus(["hand.01 ARG0", "doze.01 ARG0"], *files, verbnet)
     twice = corpus.convert().convert(policy="first")
-    assert len(twice.provenance.notices) == 1 and "1 from semlink-xml (VerbNet 3.2)" in notices(twice)
+    assert notices(twice).count("are mixed") == 1 and "1 from semlink-xml (VerbNet 3.2)" in notices(twice)
     assert twice.convert(maps=["semlink-2"]).provenance.notices == ()
 
 
@@ -79,7 +79,7 @@ def test_old_names_in_annotations_are_kept_announced_and_scored_as_the_new(make)
 def test_a_notice_says_that_a_version_is_guessed_and_how_to_state_it(make):
     typemap, verbnet = make.xml({"hand.01": {"13.1": "0=Agent"}}), make.verbnet({"give-13.1": ("hand", "Agent")})
     corpus = make.corpus(["hand.01 ARG0"], typemap)
-    assert "is a guess" in (said := notices(corpus.join(verbnet).convert()))
+    assert "guesses: VerbNet 3.3." in (said := notices(corpus.join(verbnet).convert()))
     assert "version=" in said and "--lexicon-version" in said
     assert "guess" not in (said := notices(corpus.join(verbnet, version="3.3").convert())) and "mixed" in said
     assert notices(corpus.join(verbnet, version="3.2").convert()) == ""
