@@ -3,7 +3,7 @@
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from rolealign import datasets, scoring, stats
+from rolealign import datasets, lexicon, scoring, stats
 from rolealign import reportable as _reportable
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError, RoleAlignWarning
@@ -22,6 +22,7 @@ __all__ = [
     "Sentence",
     "__version__",
     "datasets",
+    "lexicon",
     "linking",
     "scoring",
     "stats",

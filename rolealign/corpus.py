@@ -3,11 +3,12 @@
 import os
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from rolealign import datasets, recipes
-from rolealign.align.intake import assemble
+from rolealign.align.intake import assemble, examples_of
 from rolealign.align.upgrade import upgraded
 from rolealign.audit import Audit, checks
 from rolealign.convert import Score, accuracy, conversion, migration, own_maps
@@ -15,17 +16,21 @@ from rolealign.datasets.frame_files import find_frames
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.formats import exports
 from rolealign.formats.read_options import ReadOptions
-from rolealign.graph import annotations, own_schemes, ratings, selection, storage, tables
+from rolealign.graph import annotations, overview, own_schemes, proposition_tables, ratings, selection, storage, tables
+from rolealign.graph.conditions import Where
 from rolealign.graph.coverage import coverage
 from rolealign.graph.findings import announce_damage
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.schemes import BUILT_IN, Scheme, scheme
 from rolealign.graph.views import Argument, Proposition, Sentence, Views
-from rolealign.lexicon import role_links
+from rolealign.lexicon import Attestation, Profile, attestation, network, profiles, role_links
 from rolealign.lexicon.entries import Lexicon
 from rolealign.scoring import Agreement, Changes, Scorecard, agreement, changes, shared_tasks
 from rolealign.scoring.significance import Resampling
+
+if TYPE_CHECKING:
+    import networkx
 
 PathLike = str | os.PathLike[str]
 
@@ -40,6 +45,10 @@ def _graph_of(corpus: "Corpus", role: str) -> Graph:
     if not isinstance(corpus, Corpus):
         raise RoleAlignError(f"{role} is a Corpus, such as Corpus.read(path), not {type(corpus).__name__}")
     return corpus._graph
+
+
+def _names(columns: Sequence[str]) -> list[str]:
+    return [columns] if isinstance(columns, str) else list(dict.fromkeys(columns))
 
 
 class Corpus:
@@ -337,10 +346,10 @@ class Corpus:
             >>> Corpus.load("sample").to_frame(["propbank", "verbnet"]).shape
             (359, 2)
         """
-        frame = self._graph.frame([columns] if isinstance(columns, str) else columns)
+        frame = self._graph.frame(None if columns is None else _names(columns))
         return frame if categorical else tables.plain(frame)
 
-    def select(self, **where: object) -> "Corpus":
+    def select(self, /, **where: object) -> "Corpus":
         """The arguments whose columns meet every condition.
 
         Args:
@@ -352,6 +361,84 @@ class Corpus:
             {'Agent'}
         """
         return Corpus(selection.select(self._graph, where))
+
+    def having(self, *arguments: Where, without: Where | Sequence[Where] = ()) -> "Corpus":
+        """The propositions that have these arguments, each with all its other arguments too.
+
+        Args:
+            arguments: For each argument that must be there, a dictionary of conditions as `select` takes them. Each
+                dictionary must be met by a different argument.
+            without: Such dictionaries, of which no argument may meet any.
+
+        Example:
+            >>> given = Corpus.load("sample").having({"verbnet": "Recipient", "marker": "to"}, {"verbnet": "Theme"})
+            >>> given.propositions[0].context()
+            '[ARG0 My neighbour] *gave* [ARG1 some seeds] [ARG2 to me] .'
+        """
+        return Corpus(selection.having(self._graph, arguments, without))
+
+    def proposition_frame(
+        self, columns: Sequence[str] = (), *, by: str = "propbank", categorical: bool = False
+    ) -> pd.DataFrame:
+        """One row per proposition, in the order of `propositions`.
+
+        Args:
+            columns: Columns of `to_frame` to give for each of its arguments, under names like `ARG0_function`.
+            by: The column whose labels name the arguments. A second `ARG1` in one proposition is `ARG1#2`.
+            categorical: As in `to_frame`.
+
+        Example:
+            >>> frame = Corpus.load("sample").select(verbnet_family="13.1").proposition_frame(["text"], by="verbnet")
+            >>> frame.loc[0, ["roleset", "Theme_text", "Recipient_text"]].tolist()
+            ['give.01', 'some seeds', 'to me']
+        """
+        frame = proposition_tables.frame(self._graph, _names(columns), by)
+        return frame if categorical else tables.plain(frame)
+
+    def patterns(
+        self, columns: Sequence[str] = ("propbank", "function"), *, by: Sequence[str] = (), core: bool = True
+    ) -> pd.DataFrame:
+        """How often each combination of arguments occurs in a proposition.
+
+        Args:
+            columns: The columns of `to_frame` by which each argument is described.
+            by: Columns to count by, such as `lemma`, `voice` or `genre`. Each must have one value in a proposition.
+            core: Leave out the modifiers, whose label is an `ARGM`.
+
+        Returns:
+            A row for each pattern in each group, the most frequent first: the columns of `by`, the `pattern`, the
+            number of `propositions`, and their `share` of the group.
+
+        Example:
+            >>> Corpus.load("sample").select(lemma="give").patterns(["verbnet", "function"]).loc[0, "pattern"]
+            'Agent:subject, Theme:object, Recipient:oblique'
+        """
+        return tables.plain(proposition_tables.pattern_counts(self._graph, _names(columns), _names(by), core=core))
+
+    def examples(self, version: str | None = None) -> "Corpus":
+        """The example sentences of the frame files as a corpus, with the same lexicon.
+
+        Args:
+            version: The release of the frames, or `nombank`, if several were read. By default the newest.
+
+        Example:
+            >>> Corpus.load("sample").examples().select(roleset="give.01").propositions[0].context()
+            '[ARG0 The baker] *gave* [ARG2 the ferryman] [ARG1 a loaf] .'
+        """
+        return Corpus(examples_of(self._graph, version))
+
+    def to_networkx(self, *, whole_lexicon: bool = False) -> "networkx.MultiDiGraph":
+        """Sentences, predicates, arguments and lexicon entries as a directed graph. Each node and edge has a `kind`.
+
+        Args:
+            whole_lexicon: Add every entry, and not only those that the propositions lead to.
+
+        Example:
+            >>> network = Corpus.load("sample").select(roleset="give.01").to_networkx()
+            >>> network.nodes["propbank_role:give.01:ARG0"]
+            {'label': 'ARG0', 'description': 'giver', 'kind': 'propbank_role'}
+        """
+        return network.network_of(self._graph, whole_lexicon=whole_lexicon)
 
     def add_scheme(
         self,
@@ -477,6 +564,29 @@ class Corpus:
         """
         return role_links.lookup(self._graph, roleset, label)
 
+    def profile(self, name: str) -> Profile:
+        """One verb or one VerbNet class across every resource and this corpus, with its page.
+
+        Args:
+            name: A lemma such as `give`, a roleset such as `give.01`, or a class such as `give-13.1` or `13.1`.
+
+        Example:
+            >>> give = Corpus.load("sample").profile("give")
+            >>> give
+            <Profile of give: rolesets 2, classes 1, propositions 5>
+            >>> give.write("give.html")
+        """
+        return profiles.profile(self._graph, name)
+
+    def attestation(self) -> Attestation:
+        """Which of VerbNet's frames this corpus attests, which patterns VerbNet lacks, and how its restrictions hold.
+
+        Example:
+            >>> Corpus.load("sample").attestation().frames["verdict"].value_counts().index[0]
+            'attested'
+        """
+        return attestation.attestation(self._graph)
+
     def score(
         self,
         system: "Corpus",
@@ -595,3 +705,6 @@ class Corpus:
     def __repr__(self) -> str:
         counts = (f"{len(self._graph.tables[name]):,} {name}" for name in ("sentences", "propositions", "arguments"))
         return f"<Corpus{f' {self.provenance.dataset}' if self.provenance.dataset else ''}: {', '.join(counts)}>"
+
+    def _repr_html_(self) -> str:
+        return overview.html(self._graph)

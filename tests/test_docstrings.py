@@ -7,9 +7,12 @@ import pandas as pd
 import pytest
 
 from rolealign import Corpus, corpus
-from rolealign.graph import schemes
+from rolealign.audit import checks
+from rolealign.graph import schemes, views
+from rolealign.lexicon import attestation, entries, profiles, restrictions, rolesets, verb_classes
 
-EXAMPLES = [test for module in (corpus, schemes) for test in doctest.DocTestFinder().find(module) if test.examples]
+MODULES = (corpus, schemes, views, checks, attestation, entries, profiles, restrictions, rolesets, verb_classes)
+EXAMPLES = [test for module in MODULES for test in doctest.DocTestFinder().find(module) if test.examples]
 
 
 @pytest.mark.slow

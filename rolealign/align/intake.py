@@ -10,8 +10,8 @@ import pandas as pd
 from rolealign import progress
 from rolealign.align import earlier, pipeline
 from rolealign.errors import RoleAlignError
+from rolealign.formats import frame_examples, table
 from rolealign.formats import sources as source_files
-from rolealign.formats import table
 from rolealign.formats.read_options import ReadOptions
 from rolealign.formats.records import Records
 from rolealign.graph.graph import Graph
@@ -101,3 +101,9 @@ def assemble(
         records.sentences.fill("language", first_sentence, language)
     with progress.step("Aligning"):
         return pipeline.build(records, finished, provenance)
+
+
+def examples_of(graph: Graph, version: str | None) -> Graph:
+    """The examples in the frame files of `graph`, with its whole lexicon."""
+    records, version = frame_examples.records_of(graph, version)
+    return pipeline.build(records, earlier.Earlier(records), graph.provenance.then("examples", version=version))

@@ -1,20 +1,21 @@
 """The audit: where the maps, the frames, VerbNet and the annotations contradict each other."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import pandas as pd
 
+from rolealign.audit import usage
 from rolealign.audit.contradictions import ANNOTATED, Checks, Claim, Problems
 from rolealign.convert import notices
 from rolealign.errors import RoleAlignError
-from rolealign.graph import schema, tables
+from rolealign.graph import displays, ratings, schema, tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.schemes import BUILT_IN
 from rolealign.graph.statements import Statements
 from rolealign.lexicon.maps import Maps
-from rolealign.lexicon.spellings import Names, with_lexicon_names
+from rolealign.lexicon.spellings import Names, records, with_lexicon_names
 
 #: Each check, with what must have been read for it.
 CHECKS = {
@@ -24,31 +25,59 @@ CHECKS = {
     "unknown-role": ("a map or VerbNet annotations",),
     "missing-roleset": ("the frames", "another map or PropBank annotations"),
     "missing-argument": ("the frames", "another map or PropBank annotations"),
+    "stray-link": ("the frames",),
     "classes-disagree": ("two maps",),
     "roles-disagree": ("two maps",),
     "class-not-allowed": ("a map", "VerbNet annotations"),
     "role-not-allowed": ("a map", "VerbNet annotations"),
     "annotation-unmapped": ("a map", "VerbNet annotations"),
+    "pattern-not-listed": ("VerbNet's frames", "VerbNet annotations", "grammatical functions"),
+    "restriction-not-met": ("VerbNet", "VerbNet annotations", "proto-role ratings"),
 }
 #: For each check of annotations, the columns whose value it contradicts; the first that is filled gives file and line.
 _CONTRADICTED = {
-    **dict.fromkeys(("missing-class", "missing-member", "class-not-allowed"), ("verbnet_class",)),
-    **dict.fromkeys(("missing-role", "unknown-role", "role-not-allowed"), ("verbnet",)),
+    **dict.fromkeys(("missing-class", "missing-member", "class-not-allowed", "pattern-not-listed"), ("verbnet_class",)),
+    **dict.fromkeys(("missing-role", "unknown-role", "role-not-allowed", "restriction-not-met"), ("verbnet",)),
     "missing-roleset": ("roleset",),
     "missing-argument": ("propbank",),
     "annotation-unmapped": ("verbnet_class", "verbnet"),
 }
+_SHOWN = 10
 _COLUMNS = ("code", "file", "line", "message", *Claim._fields[:-2])
 
 
 @dataclass(frozen=True, eq=False)
 class Audit:
-    """`counts` has each check that ran, `rows` what they found, and `skipped` what the other checks lack."""
+    """Where resources contradict each other. `Corpus.audit` makes one.
+
+    Attributes:
+        counts: For each check that ran, how many rows it gave.
+        rows: Each contradiction: its `code`, `file`, `line` and `message`, and what the failing record states.
+        skipped: For each check that could not run, what it needs.
+        provenance: How the corpus was made.
+
+    Example:
+        >>> Corpus.load("sample").audit().counts["missing-class"]
+        0
+    """
 
     counts: Mapping[str, int]
     rows: pd.DataFrame = field(repr=False)
     skipped: Mapping[str, str]
     provenance: Provenance = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        checks = [(code, f"{count:,}") for code, count in self.counts.items()]
+        checks += [(code, f"not run: {reason}") for code, reason in self.skipped.items()]
+        firsts = (
+            displays.folded(
+                f"{code}: the first rows",
+                displays.table(records(rows.head(_SHOWN), "file", "line", "message")),
+            )
+            for code, rows in self.rows.drop_duplicates("message").groupby("code", sort=False)
+        )
+        told = displays.facts({"notice": " ".join(self.provenance.notices)})
+        return displays.panel("Audit", told, displays.table(checks, ("check", "rows")), *firsts)
 
 
 def _claims(table: pd.DataFrame) -> Iterator[Claim]:
@@ -57,16 +86,16 @@ def _claims(table: pd.DataFrame) -> Iterator[Claim]:
 
 def _in_maps(checks: Checks, maps: Maps) -> Problems:
     """A fault of a whole entry is reported once, at its first line."""
-    links = list(_claims(maps.links))
+    links, strays = list(_claims(maps.links)), maps.links["stray"].fillna(False).tolist()
     seen = set()
-    for link in links:
-        for code, claim, message in checks.each(link):
+    for link, stray in zip(links, strays, strict=True):
+        for code, claim, message in [*checks.each(link), *([checks.stray(link)] if stray else [])]:
             if (
                 key := (code, claim.file, claim.roleset or claim.lemma, claim.propbank, claim.verbnet_class, message)
             ) not in seen:
                 seen.add(key)
                 yield code, claim, message
-    yield from checks.between_maps(links)
+    yield from checks.between_maps(link for link, stray in zip(links, strays, strict=True) if not stray)
 
 
 def _origins(graph: Graph) -> dict[str, tuple[list[str | None], list[int | None]]]:
@@ -81,27 +110,39 @@ def _origins(graph: Graph) -> dict[str, tuple[list[str | None], list[int | None]
     return found
 
 
-def _in_annotations(checks: Checks, graph: Graph) -> Problems:
-    """A fault of a whole proposition is reported once for it."""
+def _annotations(graph: Graph) -> pd.DataFrame:
+    """What is annotated of each argument, in the fields of a claim."""
     above = with_lexicon_names(graph.propositions)
-    rows = graph.frame(["file", "line"]).assign(
+    return graph.frame(["file", "line"]).assign(
         **{name: above[name].array.take(graph.proposition_of) for name in ("roleset", "lemma")},
         source=ANNOTATED,
         version=None,
         verbnet_class=annotated(graph.propositions, "verbnet_class").array.take(graph.proposition_of),
         **{scheme: annotated(graph.arguments, scheme) for scheme in ("propbank", "verbnet")},
     )
-    seen = set()
+
+
+def _in_annotations(checks: Checks, graph: Graph, wanted: Collection[str]) -> Problems:
+    """A fault of a whole proposition is reported once for it."""
+    rows, seen = _annotations(graph), set()
     kind_of, first = tables.groups(rows, Claim._fields[:-2])
     faults = [checks.each(claim) for claim in _claims(rows.iloc[first])]
     origins = _origins(graph)
+
+    def placed(code: str, claim: Claim, row: int) -> Claim:
+        places = ((files[row], lines[row]) for files, lines in map(origins.__getitem__, _CONTRADICTED[code]))
+        file, line = next((place for place in places if place[0]), (claim.file, claim.line))
+        return claim._replace(file=file, line=line)
+
     for row, (kind, proposition) in enumerate(zip(kind_of.tolist(), graph.proposition_of.tolist(), strict=True)):
         for code, claim, message in faults[kind]:
             if (proposition, message) not in seen:
                 seen.add((proposition, message))
-                places = ((files[row], lines[row]) for files, lines in map(origins.__getitem__, _CONTRADICTED[code]))
-                file, line = next((place for place in places if place[0]), (claim.file, claim.line))
-                yield code, claim._replace(file=file, line=line), message
+                yield code, placed(code, claim, row), message
+    found = [*usage.contradictions(graph, checks.names, wanted)]
+    for (code, row, message), claim in zip(found, _claims(rows.iloc[[row for _, row, _ in found]]), strict=True):
+        whole = code == "pattern-not-listed"
+        yield code, placed(code, claim._replace(propbank=None, verbnet=None) if whole else claim, row), message
 
 
 def _available(graph: Graph, maps: Maps) -> dict[str, bool]:
@@ -112,6 +153,11 @@ def _available(graph: Graph, maps: Maps) -> dict[str, bool]:
     )
     return {
         "VerbNet": maps.names.verbnet is not None,
+        "VerbNet's frames": len(graph.tables["frames"]) > 0,
+        "grammatical functions": bool(graph.arguments["function"].notna().any()),
+        "proto-role ratings": any(
+            annotated(graph.arguments, name).notna().any() for name in ratings.rating_columns(graph.arguments)
+        ),
         "the frames": len(graph.tables["rolesets"]) > 0,
         "a map": bool(maps.verbnet),
         "two maps": len(of_rolesets) > 1,
@@ -126,12 +172,13 @@ def audit(graph: Graph) -> Audit:
     maps = Maps(graph, Names(graph))
     available = _available(graph, maps)
     lacking = {code: [need for need in needs if not available[need]] for code, needs in CHECKS.items()}
-    if all(lacking.values()):
+    if all(needs for code, needs in lacking.items() if code != "stray-link") and not maps.links["stray"].any():
         raise RoleAlignError("there is nothing to compare; read two of: a map, VerbNet, the frames, annotations")
     checks, provenance = Checks(graph, maps), graph.provenance.then("audit")
     for scheme in BUILT_IN:  # inferred labels are not audited
         provenance = notices.telling(provenance, scheme, ())
-    found = [*_in_maps(checks, maps), *_in_annotations(checks, graph)]
+    wanted = [code for code, needs in lacking.items() if not needs]
+    found = [*_in_maps(checks, maps), *_in_annotations(checks, graph, wanted)]
     found.sort(key=lambda problem: list(CHECKS).index(problem[0]))
     rows = pd.DataFrame(
         [(code, claim.file, claim.line, message, *claim[:-2]) for code, claim, message in found],

@@ -1,5 +1,6 @@
 """The checks of the audit. Each takes claims, which are links or annotations, and yields those that fail."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
@@ -47,26 +48,32 @@ Problems = Iterator[tuple[str, Claim, str]]
 
 class Checks:
     def __init__(self, graph: Graph, maps: Maps) -> None:
-        self._maps, self._names = maps, maps.names
+        self._maps, self.names = maps, maps.names
         self._classes: dict[str, set[str]] = defaultdict(set)
         self._roles: dict[tuple[str, str], set[str]] = defaultdict(set)
         self._members: dict[tuple[str, str], set[str]] = defaultdict(set)
+        self._releases = {
+            version: f"VerbNet {version}"
+            if not version.endswith("?")
+            else f"the VerbNet in {posixpath.dirname(file) or file}"
+            for version, file in records(graph.tables["classes"].drop_duplicates("version"), "version", "file")
+        }
         parents = {}
         for version, name, parent in records(graph.tables["classes"], "version", "verbnet_class", "parent"):
             self._classes[version].add(name)
             parents[version, name] = parent if parent != name else ""
         for version, name, role in records(graph.tables["class_roles"], "version", "verbnet_class", "verbnet"):
-            role = self._names.role(role)
+            role = self.names.role(role)
             while name and role not in self._roles[version, name]:  # maps name a class for its subclasses too
                 self._roles[version, name].add(role)
                 name = parents.get((version, name), "")
         for version, name, lemma in records(graph.tables["members"], "version", "verbnet_class", "lemma"):
             self._members[version, name.partition("-")[0]] |= {lemma, lemma.partition("_")[0]}
         self._frames: dict[str, set[str]] = {
-            self._names.roleset(name): set() for name in graph.tables["rolesets"]["roleset"].unique()
+            self.names.roleset(name): set() for name in graph.tables["rolesets"]["roleset"].unique()
         }
         for roleset, label in records(graph.tables["roles"], "roleset", "propbank"):
-            self._frames[self._names.roleset(roleset)].add(label)
+            self._frames[self.names.roleset(roleset)].add(label)
         #: NomBank's rolesets are held only to NomBank's frames, and PropBank's only to PropBank's.
         self._framed = {version == labels.NOMBANK for version in graph.tables["rolesets"]["version"].unique()}
 
@@ -74,31 +81,31 @@ class Checks:
         """A claim is held to the version that it names if that is loaded, and else to the newest."""
         name, role = claim.verbnet_class, claim.verbnet
         argument = f" for {claim.roleset} {claim.propbank}" if claim.roleset and claim.propbank else ""
-        if role and role not in self._names.known_roles:
+        if role and role not in self.names.known_roles:
             yield "unknown-role", claim, f"{claim.speaker} names {role}{argument}, which is no VerbNet role"
             role = None
-        version = claim.version if claim.version in self._classes else self._names.verbnet
+        version = claim.version if claim.version in self._classes else self.names.verbnet
         if not name or not version:
             return
-        what = claim.roleset or claim.lemma
+        what, release = claim.roleset or claim.lemma, self._releases[version]
         puts = f"{claim.speaker} {f'puts {what} in' if what else 'names'} class {name}"
         whole = claim._replace(propbank=None, verbnet=None)
         if name not in self._classes[version]:
-            heir = self._names.in_verbnet(name, claim.verb) if version == self._names.verbnet else None
+            heir = self.names.in_verbnet(name, claim.verb) if version == self.names.verbnet else None
             hint = f"; it has {claim.verb} in {heir}" if heir else ""
-            yield "missing-class", whole, f"{puts}, which VerbNet {version} lacks{hint}"
+            yield "missing-class", whole, f"{puts}, which {release} lacks{hint}"
             return
         verbs = {claim.verb, claim.verb.partition("_")[0], claim.lemma}
         if claim.verb and not claim.of_noun and verbs.isdisjoint(self._members[version, name.partition("-")[0]]):
-            yield "missing-member", whole, f"{puts}, where VerbNet {version} does not list {claim.verb}"
-        if role and self._names.role(role) not in (present := self._roles[version, name]):
-            message = f"{claim.speaker} names {role}{argument}, but VerbNet {version} gives {name} only"
+            yield "missing-member", whole, f"{puts}, where {release} does not list {claim.verb}"
+        if role and self.names.role(role) not in (present := self._roles[version, name]):
+            message = f"{claim.speaker} names {role}{argument}, but {release} gives {name} only"
             yield "missing-role", claim, f"{message} {', '.join(sorted(present))}"
 
     def against_frames(self, claim: Claim) -> Problems:
         if not claim.roleset or claim.of_noun not in self._framed:
             return
-        present = self._frames.get(self._names.roleset(claim.roleset))
+        present = self._frames.get(self.names.roleset(claim.roleset))
         whole = claim._replace(version=None, verbnet_class=None, verbnet=None)
         if present is None:
             message = f"{whole.speaker} names {claim.roleset}, which the frames lack"
@@ -110,7 +117,7 @@ class Checks:
     def against_maps(self, claim: Claim) -> Problems:
         if claim.source != ANNOTATED or not claim.roleset or not self._maps.verbnet:
             return
-        entries = self._maps.verbnet.get(self._names.roleset(claim.roleset), [])
+        entries = self._maps.verbnet.get(self.names.roleset(claim.roleset), [])
         name, whole = claim.verbnet_class, claim._replace(propbank=None, verbnet=None)
         if not entries:
             if name or claim.verbnet:
@@ -123,10 +130,14 @@ class Checks:
         if claim.propbank and claim.verbnet:
             entries = [each for each in entries if name and kinship(name, each.group or name)] or entries
             roles = distinct([entry.roles.get(claim.propbank, ()) for entry in entries])
-            if self._names.role(claim.verbnet) not in roles:
+            if self.names.role(claim.verbnet) not in roles:
                 said = f"{claim.roleset} {claim.propbank} is annotated as {claim.verbnet}"
                 said += f" in {name}" if name else ""
                 yield "role-not-allowed", claim, f"{said}; the maps allow {', '.join(roles) or 'no role'}"
+
+    def stray(self, link: Claim) -> tuple[str, Claim, str]:
+        message = f"{link.speaker} links {link.roleset} {link.propbank} to class {link.verbnet_class}"
+        return "stray-link", link, f"{message}, but its <lexlinks> put the roleset in other classes only"
 
     def each(self, claim: Claim) -> list[tuple[str, Claim, str]]:
         return [*self.against_verbnet(claim), *self.against_frames(claim), *self.against_maps(claim)]
@@ -136,7 +147,7 @@ class Checks:
         said: dict[str, dict[Map, list[Claim]]] = defaultdict(lambda: defaultdict(list))
         for link in links:
             if link.roleset and link.verbnet_class:
-                said[self._names.roleset(link.roleset)][Map(link.source, link.version)].append(link)
+                said[self.names.roleset(link.roleset)][Map(link.source, link.version)].append(link)
         for roleset, by_map in said.items():
             for (one, first), (other, second) in combinations(by_map.items(), 2):
                 if one.source != other.source:
@@ -154,7 +165,7 @@ class Checks:
             key, name = (link.propbank, link.verbnet_class), link.verbnet_class or ""
             own = [each for each in first if (each.propbank, each.verbnet_class) == key]
             rivals = [e for e in second if e.propbank == link.propbank and kinship(e.verbnet_class or "", name) > 1]
-            mine, yours = ({self._names.role(each.verbnet or "") for each in side} for side in (own, rivals))
+            mine, yours = ({self.names.role(each.verbnet or "") for each in side} for side in (own, rivals))
             if rivals and link is own[0] and mine.isdisjoint(yours):
                 message = f"{roleset} {link.propbank} in {name} is {link.verbnet} in {link.speaker}"
                 yield "roles-disagree", link, f"{message}, but {rivals[0].verbnet} {other(rivals[0])}"

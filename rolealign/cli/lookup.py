@@ -1,4 +1,4 @@
-"""`rolealign lookup`: what one role maps to, according to whom, and how often."""
+"""`rolealign lookup`: what a role maps to, or the page of a verb or a class."""
 
 from itertools import groupby
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from rolealign import labels
+from rolealign.cli import pages
 from rolealign.cli.options import (
     Download,
     Encoding,
@@ -14,11 +15,14 @@ from rolealign.cli.options import (
     Json,
     LexiconVersion,
     Strict,
+    Treebank,
     Types,
+    check_output,
     open_corpus,
     print_json,
     stated,
 )
+from rolealign.errors import RoleAlignError
 from rolealign.graph import tables
 
 
@@ -34,7 +38,7 @@ def _line(row: tables.Row) -> str:
 
 def lookup(
     roleset: Annotated[
-        str, typer.Argument(metavar="ROLESET", help="Such as give.01; a lemma shows all of its rolesets.")
+        str, typer.Argument(metavar="NAME", help="A roleset (give.01), a verb (give) or a class (give-13.1).")
     ],
     rest: Annotated[
         list[str] | None,
@@ -44,7 +48,13 @@ def lookup(
             show_default=False,
         ),
     ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write the page of the verb or the class to this HTML file.")
+    ] = None,
+    export: pages.Export = None,
+    export_formats: pages.ExportFormats = None,
     download: Download = False,
+    treebank: Treebank = None,
     format: Format = None,
     encoding: Encoding = None,
     column_types: Types = None,
@@ -52,12 +62,24 @@ def lookup(
     strict: Strict = False,
     as_json: Json = False,
 ) -> None:
-    """Show what a PropBank role maps to, according to whom, and how often."""
+    """Show what a verb's roles map to and according to whom, or write the page of a verb or a class."""
     sources = list(rest or ())
     named = sources and labels.propbank_label(sources[0]) and not Path(sources[0]).exists()
     label = sources.pop(0) if named else None
     options = stated(encoding, column_types, lexicon_version)
-    corpus = open_corpus(sources, download=download, format=format, options=options, strict=strict)
+    destination = (
+        pages.Destination(output, export, export_formats, as_json) if output or export or export_formats else None
+    )
+    if destination and label:
+        raise RoleAlignError(f"a page has all the roles of a verb; leave out {label}")
+    corpus = open_corpus(sources, download=download, treebank=treebank, format=format, options=options, strict=strict)
+    if destination or (not label and roleset in corpus.lexicon.classes):
+        from rolealign.report.catalogue import page_of
+
+        if output:
+            check_output(output, corpus)
+        (destination or pages.Destination(None, None, None, as_json)).deliver(page_of(corpus.profile(roleset)), corpus)
+        return
     found = corpus.lookup(roleset, label)
     if as_json:
         print_json({"rows": found, "provenance": corpus.provenance.to_dict()})

@@ -1,9 +1,11 @@
-"""`rolealign search`: arguments in their sentences."""
+"""`rolealign search`: arguments or whole propositions in their sentences."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
+import pandas as pd
 import typer
 
 from rolealign.cli.options import (
@@ -21,38 +23,100 @@ from rolealign.cli.options import (
     print_json,
     stated,
 )
+from rolealign.cli.pages import names
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
+from rolealign.graph import schema, tables
 from rolealign.graph.schemes import scheme
-from rolealign.graph.views import Argument
+from rolealign.graph.views import Argument, Proposition
 
 _CONDITION = re.compile(r"\s*([^=<>!]+?)\s*(<=|>=|!=|==?|<|>)\s*(.*)", re.DOTALL)
+#: What stands between two conditions on one argument.
+_BETWEEN = re.compile(r"(?:\s+and\s|[\s,;&])+(?=[\w-]+\s*(?:[<>=]|!=))")
 
 
-def _narrowed(corpus: Corpus, condition: str) -> Corpus:
-    if not (match := _CONDITION.fullmatch(condition)):
-        raise RoleAlignError(f"--where {condition!r} must look like verbnet=Recipient,Goal or 'spr_volition<=2'")
-    column, operator, text = match.groups()
-    if operator[0] in "<>":
-        return corpus.select(**{column: operator + text})
-    values = [text] if column in ("text", "head") else [value.strip() or None for value in text.split(",")]
-    if operator == "!=":
-        excluded = corpus.select(**{column: values}).to_frame(column)[column].unique()
-        values = [
-            value for value in corpus.to_frame(column)[column].dropna().unique().tolist() if value not in excluded
-        ]
-    return corpus.select(**{column: values})
+def _values(corpus: Corpus, column: str) -> list[object]:
+    return tables.values(corpus.to_frame(column, categorical=True)[column].drop_duplicates())
 
 
-def _example(argument: Argument, schemes: tuple[str, ...]) -> str:
-    proposition = argument.proposition
+def _where(corpus: Corpus, option: str, conditions: Iterable[str]) -> dict[str, object]:
+    """The conditions as `select` takes them. Two on one column become the values that meet both."""
+    where: dict[str, object] = {}
+    for condition in conditions:
+        if not (match := _CONDITION.fullmatch(condition)):
+            raise RoleAlignError(f"{option} {condition!r} must look like verbnet=Recipient,Goal or 'spr_volition<=2'")
+        column, operator, text = match.groups()
+        wanted: object = [text] if column in ("text", "head") else [value.strip() or None for value in text.split(",")]
+        if operator[0] in "<>":
+            wanted = operator + text
+        elif operator == "!=":
+            excluded = {None, *_values(corpus.select(**{column: wanted}), column)}
+            wanted = [value for value in _values(corpus, column) if value not in excluded]
+        if column in where:
+            wanted = _values(corpus.select(**{column: where[column]}).select(**{column: wanted}), column)
+        where[column] = wanted
+    return where
+
+
+def _place(proposition: Proposition) -> str:
     sentence = proposition.sentence
-    labels = " ".join(
-        filter(None, (argument.label(name) for name in (*schemes, "function") if not scheme(name).groups))
-    )
     place = " ".join(str(part) for part in (sentence.document, sentence.sentence) if part is not None)
+    return f"{place}  {proposition.roleset or proposition.lemma or ''}"
+
+
+def _labels(argument: Argument, schemes: tuple[str, ...]) -> list[str]:
+    return [label for name in (*schemes, "function") if not scheme(name).groups and (label := argument.label(name))]
+
+
+def _argument_lines(corpus: Corpus, row: int) -> str:
+    argument = corpus.arguments[row]
     context = argument.context() or argument.text or "(no text)"
-    return f"{place}  {proposition.roleset or proposition.lemma or ''}  {labels}\n    {context}"
+    return f"{_place(argument.proposition)}  {' '.join(_labels(argument, corpus.schemes))}\n    {context}"
+
+
+def _proposition_lines(corpus: Corpus, row: int) -> str:
+    proposition = corpus.propositions[row]
+    labels = ", ".join(":".join(_labels(argument, corpus.schemes)) for argument in proposition.arguments)
+    return f"{_place(proposition)}  {labels}\n    {_context(corpus, row) or '(no text)'}"
+
+
+def _context(corpus: Corpus, row: int) -> str | None:
+    return corpus.propositions[row].context(*corpus.schemes[:1])
+
+
+def _print_patterns(counts: pd.DataFrame, limit: int, *, as_json: bool) -> None:
+    if as_json:
+        print_json({"patterns": counts})
+        return
+    shown = counts.sort_values("propositions", ascending=False, kind="stable").head(limit or len(counts))
+    for row in tables.rows(shown):
+        group = "".join(f"{row.get(name, '?')}  " for name in counts.columns[:-3])
+        typer.echo(f"{row['propositions']:>8,} {row['share']:>6.1%}  {group}{row['pattern']}")
+    typer.echo(f"{len(shown):,} of {len(counts):,} patterns shown", err=True)
+
+
+def _print_matches(found: Corpus, limit: int, output: Path | None, *, whole: bool, as_json: bool) -> None:
+    """Matches that have words come first."""
+    arguments = found.to_frame(["text", "proposition"], categorical=True)
+    wordless = arguments["text"].isna()
+    if whole:
+        wordless = wordless.groupby(arguments["proposition"]).all()
+        wordless = wordless.reindex(range(len(found.propositions)), fill_value=True)
+    shown, count = wordless.sort_values(kind="stable").index[: limit or None].tolist(), len(wordless)
+    if as_json:
+        if whole:
+            examples = found.proposition_frame(["text", "function"], by=next(iter(found.schemes), "propbank"))
+        else:
+            examples = found.to_frame()
+        context = [_context(found, row) if whole else found.arguments[row].context() for row in shown]
+        print_json(
+            {"matches": count, "examples": examples.iloc[shown].assign(context=tables.typed(context, schema.TEXT))}
+        )
+        return
+    for row in [] if output else shown:
+        typer.echo((_proposition_lines if whole else _argument_lines)(found, row))
+    rest = f", written to {output}" if output else f", {len(shown):,} shown" if len(shown) < count else ""
+    typer.echo(f"{count:,} {'match' if count == 1 else 'matches'}{rest}", err=True)
 
 
 def search(
@@ -61,6 +125,21 @@ def search(
         list[str] | None,
         typer.Option("--where", "-w", help="column=a,b or column!=a or a bound like spr_volition<=2; repeat for AND."),
     ] = None,
+    present: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--with",
+            help="Find whole propositions with such an argument, as in 'verbnet=Recipient function=oblique'."
+            " Repeat it for each further argument.",
+        ),
+    ] = None,
+    absent: Annotated[
+        list[str] | None, typer.Option("--without", help="Find whole propositions with no such argument. Repeatable.")
+    ] = None,
+    patterns: Annotated[
+        str | None, typer.Option(metavar="COLUMNS", help="Count the matches' patterns, as in verbnet,function.")
+    ] = None,
+    by: Annotated[str | None, typer.Option(metavar="COLUMNS", help="Count the patterns by these columns.")] = None,
     limit: Annotated[int, typer.Option("--limit", "-n", min=0, help="How many to print; 0 for all.")] = 20,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write all matches to this file.")] = None,
     download: Download = False,
@@ -72,21 +151,25 @@ def search(
     strict: Strict = False,
     as_json: Json = False,
 ) -> None:
-    """Print the arguments that meet every condition, in [brackets], with their predicate in *stars*."""
+    """Print the arguments, or the whole propositions, that meet every condition, in their sentences."""
     options = stated(encoding, column_types, lexicon_version)
     found = open_corpus(sources, download=download, treebank=treebank, format=format, options=options, strict=strict)
-    for condition in where or ():
-        found = _narrowed(found, condition)
+    if by and not patterns:
+        raise RoleAlignError("--by needs --patterns, as in --patterns propbank,function --by lemma")
+    if whole := bool(present or absent or patterns):
+        arguments, without = (
+            [_where(found, option, _BETWEEN.split(each)) for each in given or ()]
+            for option, given in (("--with", present), ("--without", absent))
+        )
+        if where:
+            found = found.having(_where(found, "--where", where))
+        found = found.having(*arguments, without=without) if arguments or without else found
+    else:
+        found = found.select(**_where(found, "--where", where or ()))
     if output:
         check_output(output, found)
         found.write(output)
-    with_text_first = found.to_frame("text", categorical=True)["text"].isna().sort_values(kind="stable").index
-    shown = with_text_first[: limit or None].tolist()
-    if as_json:
-        examples = found.to_frame().iloc[shown].assign(context=[found.arguments[row].context() for row in shown])
-        print_json({"matches": len(found), "examples": examples})
-        return
-    for row in [] if output else shown:
-        typer.echo(_example(found.arguments[row], found.schemes))
-    rest = f", written to {output}" if output else f", {len(shown):,} shown" if len(shown) < len(found) else ""
-    typer.echo(f"{len(found):,} {'match' if len(found) == 1 else 'matches'}{rest}", err=True)
+    if patterns:
+        _print_patterns(found.patterns(names(patterns) or (), by=names(by) or ()), limit, as_json=as_json)
+    else:
+        _print_matches(found, limit, output, whole=whole, as_json=as_json)

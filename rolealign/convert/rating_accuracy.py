@@ -9,7 +9,7 @@ from rolealign.convert import notices, proto_roles
 from rolealign.convert.scores import Score, calibration_error
 from rolealign.convert.settings import THRESHOLD, Settings
 from rolealign.errors import RoleAlignError
-from rolealign.graph import tables
+from rolealign.graph import displays, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.rating_sources import HIGH, SPR
 
@@ -83,6 +83,10 @@ class RatingScore(Score):
     def macro_f1(self) -> float:
         """The mean of the properties' F1, from 0 to 1."""
         return float(self.by_property["f1"].mean())
+
+    def _tables(self) -> list[str]:
+        shown = (table.round(3).astype(object).reset_index(names="") for table in (self.overall, self.by_property))
+        return [displays.table(table.to_numpy(), list(table.columns)) for table in shown]
 
 
 def _baseline(train: Graph, labels: pd.Series) -> pd.DataFrame:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from rolealign.graph import displays
 from rolealign.graph.provenance import Provenance
 
 _BINS = 10
@@ -66,3 +67,21 @@ class Score:
     def confusion(self) -> pd.DataFrame:
         """Annotated labels in rows, converted ones in columns, with `(none)` where none was given."""
         return pd.crosstab(self.rows["annotated"], self.rows["converted"].fillna("(none)"))
+
+    def _tables(self) -> list[str]:
+        pairs = self.rows[["annotated", "converted"]].dropna()
+        errors = pairs[pairs["annotated"] != pairs["converted"]].value_counts().head(10).reset_index()
+        reasons = self.rows["reason"].value_counts().reset_index()
+        return [
+            displays.table(errors.to_numpy(), ("annotated", "converted", "most frequent errors")),
+            displays.table(reasons.to_numpy(), ("why there is no label", "arguments")),
+        ]
+
+    def _repr_html_(self) -> str:
+        facts = {
+            "coverage": f"{self.coverage:.1%}",
+            "accuracy": self.labelled and f"{self.accuracy:.1%} ({self.correct:,} of {self.labelled:,})",
+            "method": self.provenance.steps[-1],
+            "notice": " ".join(self.provenance.notices),
+        }
+        return displays.panel("Conversion against the annotations", displays.facts(facts), *self._tables())

@@ -52,14 +52,14 @@ class _Argument:
         return row
 
 
-def _fold(marks: Sequence[Mark], scheme: str, file: File, records: Records) -> list[Row]:
+def fold(marks: Sequence[Mark], scheme: str, file: str, records: Records) -> list[Row]:
     """An argument for each mark that is no part of another."""
     parsed: list[tuple[Mark, Row, str | None]] = []
     for mark in marks:
         if label := ({}, None) if mark.label == "_" else role_labels.parse(mark.label, scheme):
             parsed.append((mark, *label))
         else:
-            records.report("bad-label", file.name, mark.line, f"{quoted(mark.label)} was left out: it is no role")
+            records.report("bad-label", file, mark.line, f"{quoted(mark.label)} was left out: it is no role")
     whole: list[_Argument] = []
     for mark, columns, part in sorted(parsed, key=lambda entry: entry[2] is not None):
         start = min(mark.words, default=0)
@@ -70,7 +70,7 @@ def _fold(marks: Sequence[Mark], scheme: str, file: File, records: Records) -> l
             whole.append(_Argument(mark, columns, [(part, mark)] if part else []))
             if part:
                 message = f"{mark.label} has no {columns[scheme]} to belong to, and stands as an argument itself"
-                records.report("lone-part", file.name, mark.line, message)
+                records.report("lone-part", file, mark.line, message)
     return [each.row() for each in sorted(whole, key=lambda each: marks.index(each.mark))]
 
 
@@ -104,9 +104,8 @@ def proposition_rows(
         "predicate_span": spans.encode(verb),
         "treebank": WORDS,
     }
-    return proposition, _fold(
-        [mark for mark in marks if mark.label.upper() not in role_labels.VERB], scheme, file, records
-    )
+    roles = [mark for mark in marks if mark.label.upper() not in role_labels.VERB]
+    return proposition, fold(roles, scheme, file.name, records)
 
 
 def add_proposition(rows: tuple[Row, list[Row]], sentence: int, line: int, file: File, records: Records) -> None:

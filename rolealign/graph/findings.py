@@ -25,6 +25,8 @@ NOTES = (
     "similar-labels",
     "column-type",
     "lone-part",
+    "not-a-role",
+    "words-not-found",
     "superseded",
     "ambiguous-document",
     "sentence-unmatched",

@@ -39,7 +39,7 @@ class Provenance:
     dataset: str | None = None
     version: str = __version__
 
-    def then(self, operation: str, **settings: object) -> "Provenance":
+    def then(self, operation: str, /, **settings: object) -> "Provenance":
         """This provenance with one more step, such as `convert(to='verbnet')`."""
         listed = ", ".join(f"{name}={value!r}" for name, value in settings.items())
         return replace(self, steps=(*self.steps, f"{operation}({listed})"))

@@ -1,86 +1,17 @@
-"""Cutting a graph down to the arguments that meet some conditions."""
+"""Cutting a graph down to some of its arguments, or to some of its propositions."""
 
-import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
-from rolealign import labels
-from rolealign.errors import RoleAlignError, unknown
-from rolealign.graph import schema, tables
+from rolealign.errors import RoleAlignError
+from rolealign.graph import conditions, schema, tables
+from rolealign.graph.conditions import Where
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation
-from rolealign.graph.schemes import BUILT_IN, Source, described_column, source_column
-from rolealign.graph.tables import Cell, Ids, Mask
-
-_COMPARISON = re.compile(r"(<=|>=|<|>)\s*(-?\d+(?:\.\d+)?)")
-_WHOLE = re.compile(r"-?[0-9]+")
-_OPERATORS = {"<=": "le", ">=": "ge", "<": "lt", ">": "gt"}
-#: Names that are no slip of the pen, even where this corpus happens not to use them.
-_INVENTORIES: dict[str, Collection[str]] = {
-    "propbank": labels.CORE_LABELS,
-    "verbnet": labels.VERBNET_GROUPS,
-    "verbnet_group": set(labels.VERBNET_GROUPS.values()),
-    "function": labels.FUNCTIONS,
-    "voice": ("active", "passive"),
-    "split": ("train", "dev", "test"),
-    "pos": labels.PARTS_OF_SPEECH,
-    **{scheme.source_column: list(Source) for scheme in BUILT_IN.values()},
-}
-_OPEN_COLUMNS = ("text", "head")
-
-
-def _label(name: str, column: pd.Series, value: Cell) -> str:
-    text = str(value)
-    known = {*column.cat.categories, *_INVENTORIES.get(name, ())}
-    if text in known or name in _OPEN_COLUMNS:
-        return text
-    if name == "propbank" and (label := labels.propbank_label(text)) and label == labels.Label(label.role):
-        return label.role
-    if name in ("verbnet_class", "verbnet_family") and labels.verbnet_class(text) in known:
-        return labels.verbnet_class(text)
-    if text in list(Source) and name == source_column(described_column(name) or ""):
-        return text
-    if not known:
-        raise RoleAlignError(f"no argument of this corpus has a value for {name!r}; read a source that gives it")
-    raise unknown(name, value, known)
-
-
-def _equals(name: str, column: pd.Series, value: Cell) -> pd.Series:
-    if pd.isna(value):
-        return column.isna()
-    if tables.is_label(column):
-        known = tables.distinct(column)
-        if not (_COMPARISON.fullmatch(str(value).strip()) and known and all(map(_WHOLE.fullmatch, known))):
-            return column.isin([_label(name, column, value)])
-        column = pd.Series(tables.map_values(column, float, schema.NUMBER))  # numbered categories have an order
-    if not isinstance(value, str):
-        return column == value
-    if comparison := _COMPARISON.fullmatch(value.strip()):
-        return getattr(column, _OPERATORS[comparison[1]])(float(comparison[2]))
-    try:
-        return column == float({"true": "1", "false": "0"}.get(value.lower(), value))
-    except ValueError:
-        raise RoleAlignError(f"{name} holds numbers, and {value!r} is neither one nor a bound like '<=2'") from None
-
-
-def _mask(name: str, column: pd.Series, condition: Cell) -> Mask:
-    if callable(condition):
-        try:
-            tests = [pd.Series(condition(column.astype("string") if tables.is_label(column) else column))]
-        except (AttributeError, TypeError, ValueError) as error:
-            raise RoleAlignError(f"the test on {name!r} gets the whole column, and failed: {error}") from error
-    else:
-        wanted = condition if pd.api.types.is_list_like(condition) else [condition]
-        tests = [_equals(name, column, value) for value in wanted]
-    mask = np.zeros(len(column), dtype=bool)
-    for test in tests:
-        if len(test) != len(column):
-            raise RoleAlignError(f"the test on {name!r} must take the whole column and give one truth value a row")
-        mask |= test.to_numpy(dtype=bool, na_value=False)
-    return mask
+from rolealign.graph.provenance import Provenance
+from rolealign.graph.tables import Ids, Mask
 
 
 def _cut_layer(annotation: Annotation, graph: Graph, new: Mapping[str, Ids]) -> Annotation:
@@ -100,21 +31,64 @@ def _cut_layer(annotation: Annotation, graph: Graph, new: Mapping[str, Ids]) -> 
     return replace(annotation, tables={table: frame[frame.index >= 0] for table, frame in renumbered.items()})
 
 
-def select(graph: Graph, where: Mapping[str, Cell]) -> Graph:
-    """The arguments that meet every condition, with the propositions and sentences that hold them."""
-    if not where:
-        return graph
-    mask = np.ones(len(graph.arguments), dtype=bool)
-    for name, condition in where.items():
-        mask &= _mask(name, pd.Series(graph.column(name)), condition)
-    kept = {"arguments": np.flatnonzero(mask)}
-    kept["propositions"] = np.unique(graph.proposition_of[kept["arguments"]])
-    kept["sentences"] = np.unique(graph.sentence_of[kept["propositions"]])
-    kept["judgments"] = np.flatnonzero(mask[tables.ids(graph.tables["judgments"]["argument"])])
+def _cut(graph: Graph, propositions: Ids, arguments: Mask, provenance: Provenance) -> Graph:
+    kept = {"arguments": np.flatnonzero(arguments), "propositions": propositions}
+    kept["sentences"] = np.unique(graph.sentence_of[propositions])
+    kept["judgments"] = np.flatnonzero(arguments[tables.ids(graph.tables["judgments"]["argument"])])
     new = {table: tables.renumbering(rows, len(graph.tables[table])) for table, rows in kept.items()}
     cut = {table: graph.tables[table].iloc[rows] for table, rows in kept.items()}
     for table, (key, parent) in schema.PARENTS.items():
         cut[table] = tables.with_columns(cut[table], {key: new[parent][tables.ids(cut[table][key])]})
-    described = {name: getattr(test, "__name__", test) if callable(test) else test for name, test in where.items()}
-    selected = graph.changed(graph.provenance.then("select", **described), **cut)
+    selected = graph.changed(provenance, **cut)
     return replace(selected, annotations=tuple(_cut_layer(each, graph, new) for each in graph.annotations))
+
+
+def select(graph: Graph, where: Where) -> Graph:
+    """The arguments that meet every condition, with the propositions and sentences that hold them."""
+    if not where:
+        return graph
+    mask, provenance = conditions.meeting(graph, where), graph.provenance.then("select", **conditions.described(where))
+    return _cut(graph, np.unique(graph.proposition_of[mask]), mask, provenance)
+
+
+def whole_propositions(graph: Graph, kept: Mask, provenance: Provenance) -> Graph:
+    """The propositions that `kept` marks, with all their arguments."""
+    return _cut(graph, np.flatnonzero(kept), kept[graph.proposition_of], provenance)
+
+
+def _holding(graph: Graph, arguments: Mask) -> Mask:
+    found = np.zeros(len(graph.propositions), dtype=bool)
+    found[graph.proposition_of[arguments]] = True
+    return found
+
+
+def _outnumbered(graph: Graph, meeting: Sequence[Mask], doubtful: Mask) -> Ids:
+    """Those of the `doubtful` propositions that cannot give each condition an argument of its own."""
+    from scipy.sparse import csgraph, csr_array
+
+    propositions = np.flatnonzero(doubtful)
+    condition, argument = np.nonzero(np.array(meeting) & doubtful[graph.proposition_of])
+    demand = np.searchsorted(propositions, graph.proposition_of[argument]) * len(meeting) + condition
+    shape = (len(propositions) * len(meeting), len(graph.arguments))
+    fits = csr_array((np.ones(len(demand)), (demand.astype(np.int32), argument.astype(np.int32))), shape=shape)
+    unmet = csgraph.maximum_bipartite_matching(fits, perm_type="column") < 0
+    return propositions[unmet.reshape(-1, len(meeting)).any(axis=1)]
+
+
+def having(graph: Graph, present: Sequence[Where], without: Where | Sequence[Where]) -> Graph:
+    """The propositions with a different argument for each of `present`, and with none that meets any of `without`."""
+    absent = [without] if isinstance(without, Mapping | str) else list(without)
+    for where in (*present, *absent):
+        if not isinstance(where, Mapping):
+            raise RoleAlignError(f"describe each argument by a dictionary like {{'propbank': 'ARG1'}}, not {where!r}")
+    kept = np.ones(len(graph.propositions), dtype=bool)
+    meeting, described = [], {"arguments": [*map(conditions.described, present)], "without": []}
+    for where in present:
+        meeting.append(conditions.meeting(graph, where))
+        kept &= _holding(graph, meeting[-1])
+    for where in absent:
+        kept &= ~_holding(graph, conditions.meeting(graph, where))
+        described["without"].append(conditions.described(where))
+    if len(meeting) > 1 and (doubtful := kept & _holding(graph, np.sum(meeting, axis=0) > 1)).any():
+        kept[_outnumbered(graph, meeting, doubtful)] = False
+    return whole_propositions(graph, kept, graph.provenance.then("having", **described))

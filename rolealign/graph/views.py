@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, overload
 
-from rolealign.graph import displays, rating_sources, spans, tables
+from rolealign.errors import RoleAlignError
+from rolealign.graph import displays, proposition_tables, rating_sources, spans, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import BUILT_IN, scheme
 from rolealign.graph.tables import Cell
@@ -62,7 +63,18 @@ class Views(Sequence[T]):
 
 
 class Sentence(_View):
-    """A sentence. It has words only if a treebank was read."""
+    """A sentence. It has words only if a treebank was read.
+
+    Attributes:
+        id: Its index in `corpus.sentences`.
+        document, sentence: Its document's name, and its number there, from 0.
+        sent_id: Its own identifier, if its file gives one.
+        genre, language: As in `to_frame`.
+
+    Example:
+        >>> Corpus.load("sample").sentences[7].text
+        'The baker gave her a bun , and she ate it on the steps .'
+    """
 
     _table = "sentences"
     document = _Column[str]()
@@ -97,7 +109,19 @@ class Sentence(_View):
 
 
 class Proposition(_View):
-    """A predicate with its arguments. `predicate` counts traces, as PropBank does; `word` does not."""
+    """A predicate with its arguments. `proposition["column"]` reads a column of `to_frame` on which they agree.
+
+    Attributes:
+        id: Its index in `corpus.propositions`.
+        predicate: The predicate's position as PropBank counts it, with traces.
+        word: Its index in the sentence's words, which have no traces.
+        lemma, roleset, verbnet_class, framenet_frame, voice, pos: As in `to_frame`.
+
+    Example:
+        >>> proposition = Corpus.load("sample").select(verbnet_class="13.1-1").propositions[0]
+        >>> proposition.roleset, proposition["verbnet_family"]
+        ('give.01', '13.1')
+    """
 
     _table = "propositions"
     predicate = _Column[int]()
@@ -117,6 +141,27 @@ class Proposition(_View):
     def arguments(self) -> Sequence["Argument"]:
         return Views(Argument, self._graph, self._graph.arguments_of(self.id))
 
+    def __getitem__(self, column: str) -> Cell:
+        if not self.arguments:
+            return tables.values(proposition_tables.column(self._graph, column).take([self.id]))[0]
+        values = {argument[column] for argument in self.arguments} - {None}
+        if len(values) > 1:
+            raise RoleAlignError(f"{column} differs between this proposition's arguments; read it from each of them")
+        return next(iter(values), None)
+
+    def context(self, column: str = "propbank") -> str | None:
+        """The sentence with the predicate in *stars* and each argument in [brackets], or None if it has no words.
+
+        Args:
+            column: The column whose labels the brackets show.
+
+        Example:
+            >>> Corpus.load("sample").select(verbnet_class="13.1-1").propositions[0].context("verbnet")
+            '[Agent My neighbour] *gave* [Theme some seeds] [Recipient to me] .'
+        """
+        arguments = [(argument.words or (), argument.label(column)) for argument in self.arguments]
+        return displays.marked(words, self.word, arguments) if (words := self.sentence.words) else None
+
     def __repr__(self) -> str:
         sentence = self.sentence
         return f"<Proposition {self.roleset or self.lemma} in {sentence.document} {sentence.sentence}>"
@@ -130,7 +175,17 @@ class Proposition(_View):
 
 
 class Argument(_View):
-    """An argument of a proposition. `argument["column"]` reads any column of `Corpus.to_frame`."""
+    """An argument of a proposition. `argument["column"]` reads any column of `Corpus.to_frame`.
+
+    Attributes:
+        id: Its index in `corpus.arguments`, and its row in `to_frame`.
+        propbank, verbnet, verbnet_group, framenet, function, deprel, text, head, pointer: As in `to_frame`.
+
+    Example:
+        >>> argument = Corpus.load("sample").select(verbnet="Recipient", function="oblique").arguments[0]
+        >>> argument.text, argument["lemma"]
+        ('to his parents', 'write')
+    """
 
     _table = "arguments"
     propbank = _Column[str]()
@@ -147,7 +202,15 @@ class Argument(_View):
         return self._graph.cell(None, column, self.id)
 
     def label(self, column: str) -> str | None:
-        """A column's value as text, so that a numbered category reads `1`."""
+        """A column's value as text, so that a numbered category reads `1`.
+
+        Args:
+            column: A column of `to_frame`.
+
+        Example:
+            >>> Corpus.load("sample").arguments[0].label("sentence")
+            '0'
+        """
         return tables.text(self[column])
 
     @property
@@ -171,10 +234,15 @@ class Argument(_View):
         return {name.removeprefix("spr_"): value for name in rated if (value := self._cell(name)) is not None}
 
     def context(self) -> str | None:
-        """The sentence with this argument in [brackets] and its predicate in *stars*."""
+        """The sentence with this argument in [brackets] and its predicate in *stars*.
+
+        Example:
+            >>> Corpus.load("sample").select(verbnet="Recipient", function="oblique").arguments[0].context()
+            'Nadia *wrote* a short note [to his parents] .'
+        """
         proposition = self.proposition
         words = proposition.sentence.words
-        return displays.marked(words, proposition.word, self.words) if words and self.words else None
+        return displays.marked(words, proposition.word, [(self.words, None)]) if words and self.words else None
 
     def __repr__(self) -> str:
         named = (self.label(name) for name in self._graph.schemes if not scheme(name).groups)

@@ -1,1 +1,25 @@
-"""Rolesets, VerbNet classes and the maps between them."""
+"""Rolesets, VerbNet classes and the maps between them, and how a corpus bears them out."""
+
+from rolealign.lexicon.attestation import Attestation
+from rolealign.lexicon.entries import Lexicon
+from rolealign.lexicon.profiles import Profile
+from rolealign.lexicon.restrictions import Feature, Restriction
+from rolealign.lexicon.rolesets import Example, Role, Roleset
+from rolealign.lexicon.verb_classes import Frame, Member, Predicate, Slot, Term, VerbClass
+
+__all__ = [
+    "Attestation",
+    "Example",
+    "Feature",
+    "Frame",
+    "Lexicon",
+    "Member",
+    "Predicate",
+    "Profile",
+    "Restriction",
+    "Role",
+    "Roleset",
+    "Slot",
+    "Term",
+    "VerbClass",
+]

@@ -5,12 +5,20 @@ Release 3.4 numbers the words. Earlier ones repeat each argument's text, often w
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
+from rolealign.graph.spans import MAX_WORDS
+
 _TRACE = re.compile(
-    r"\[(?:0|\*[^\]\s]*)\](?:-\d+)?|\*(?:[A-Za-z?]+\*)?(?:-\d+)?|(?<=\])-\d+|(?<=[A-Za-z])-\d\b(?![-.,]\w)"
+    r"\[(?:0|\*[^\]\s]*)\](?:-\d+)?|\*(?:[A-Za-z?]+(?:-?\d+|=[^*]*)?\*)?(?:-\d+)?"
+    r"|(?<=\])-\d+|(?<=[A-Za-z])-\d\b(?![-.,]\w)"
 )
-_WORD = re.compile(r"``|''|--|\.\.\.|n't\b|'(?:s|re|ve|ll|d|m)\b|\w+?(?=n't\b)|\w+(?:[-.,/&]\w+)*|[^\s\[\]]", re.I)
+_WORD = re.compile(
+    r"``|''|--|\.\.\.|-[LR][RCS]B-|n't\b|'(?:s|re|ve|ll|d|m)\b|\w+?(?=n't\b)"
+    r"|[A-Z][a-z]{0,3}(?:\.[A-Z])*\.(?=\s*,|\s+\w)|\w+(?:[-.,/&]\w+)*|[^\s\[\]]"
+)
+_RELATIVE = re.compile(r"(\w+ )?(that|which|who|whom|where|when|why|0)", re.IGNORECASE)
 Span = tuple[int, ...]
 
 
@@ -26,16 +34,57 @@ def _words(text: str | None) -> list[str]:
     return _WORD.findall(_TRACE.sub(" ", text or ""))
 
 
-def _places(part: str | None, words: Sequence[str]) -> list[Span]:
-    """Where the letters and digits of `part` are those of a run of words. `*trace* -> he` stands for *he*."""
-    wanted = [word.lower() for word in _words((part or "").rpartition("->")[2]) if word[-1].isalnum()]
-    kept = [number for number, word in enumerate(words) if word[-1].isalnum()]
-    forms = [words[number].lower() for number in kept]
-    starts = [at for at, form in enumerate(forms) if wanted[:1] == [form] and forms[at : at + len(wanted)] == wanted]
-    return [tuple(range(kept[at], kept[at + len(wanted) - 1] + 1)) for at in starts]
+def overt(part: str | None) -> str:
+    """The phrase that has an argument's words: in a chain like `a gene ---> that ---> *T*-1`, the antecedent."""
+    links = re.split(r"-+>", re.sub(r"\*trace=([^*]*)\*", r"\1", part or ""))
+    spoken = [link for link in links if _letters("".join(_words(link))) and link.strip() != "NIL"]
+    return min(spoken, key=lambda link: bool(_RELATIVE.fullmatch(" ".join(_words(link)))), default="")
 
 
-def _settled(options: Sequence[Sequence[Span]]) -> list[Span]:
+def _letters(word: str) -> str:
+    return (word if word.isalnum() else "".join(filter(str.isalnum, word))).lower()
+
+
+def _marks(words: Sequence[str]) -> int:
+    return len([*takewhile(lambda word: not _letters(word), words)])
+
+
+class _Text:
+    """The letters and digits of some words, in which a phrase is found however it is spaced or punctuated."""
+
+    def __init__(self, words: list[str]) -> None:
+        self._words, forms = words, [*map(_letters, words)]
+        self._letters, ends = "".join(forms), [*accumulate(map(len, forms))]
+        self._first = {end - len(forms[word]): word for word, end in enumerate(ends) if forms[word]}
+        self._last = {end: word for word, end in enumerate(ends) if forms[word]}
+
+    def _with_marks(self, first: int, last: int, own: list[str]) -> Span:
+        """With the signs that `own` opens and closes with, such as `$` and `%`, where the text has them too."""
+        before, after = _marks(own), _marks(own[::-1])
+        if self._words[max(first - before, 0) : first] == own[:before]:
+            first -= before
+        if self._words[last + 1 : last + 1 + after] == own[len(own) - after :]:
+            last += after
+        return tuple(range(first, last + 1))
+
+    def _runs(self, phrase: str) -> list[Span]:
+        own = _words(phrase)
+        wanted = "".join(map(_letters, own))
+        return [
+            self._with_marks(first, self._last[at + len(wanted)], own)
+            for at, first in self._first.items()
+            if wanted and self._letters.startswith(wanted, at) and at + len(wanted) in self._last
+        ]
+
+    def places(self, phrase: str) -> list[Span]:
+        """Every run of words that reads as `phrase`. One in pieces, `[too] , [to see]`, needs one place for each."""
+        if found := self._runs(phrase):
+            return found
+        pieces = [self._runs(piece) for piece in re.split(r"\]\s*,\s*\[", phrase)]
+        return [tuple(sorted({w for (run,) in pieces for w in run}))] if all(len(p) == 1 for p in pieces) else []
+
+
+def _unambiguous(options: Sequence[Sequence[Span]]) -> list[Span]:
     """A part has the one place that fits it and that no other part has taken."""
     found: list[Span] = [own[0] if len(own) == 1 else () for own in options]
     taken = {word for span in found for word in span}
@@ -48,15 +97,14 @@ def located(
 ) -> Located:
     """`numbered` has the predicate's words as the file numbers them, and each argument has its text and its own."""
     parts = [(predicate, numbered), *arguments]
-    stated = any(span for _, span in parts)
-    words = (text or "").split() if stated else _words(text)
-    options = []
+    words = ((text or "").split() if any(span for _, span in parts) else _words(text))[:MAX_WORDS]
+    whole, options = _Text(words), []
     for number, (part, span) in enumerate(parts):
-        if span and span[-1] < len(words) and [words[word] for word in span] == (part or "").split():
+        if span and span[-1] < len(words) and (not part or [words[word] for word in span] == part.split()):
             options.append([span])
         elif number:
-            options.append(_places(part, words))
+            options.append(whole.places(overt(part)))
         else:  # a particle may stand apart from its verb
-            options.append(_places(part, words) or _places(next(iter(_words(part)), None), words))
-    found = _settled(options)
+            options.append(whole.places(part or "") or whole.places(next(iter(_words(part)), "")))
+    found = _unambiguous(options)
     return Located(words, found[0], found[1:])

@@ -17,6 +17,7 @@ class Feature:
         positive: True for `+animate`, and false for `-animate`.
 
     Example:
+        >>> from rolealign.lexicon import Feature
         >>> print(Feature("animate", False))
         -animate
     """
@@ -37,6 +38,7 @@ class Restriction:
         logic: `and` or `or`.
 
     Example:
+        >>> from rolealign.lexicon import Feature, Restriction
         >>> either = Restriction((Feature("animate"), Feature("organization")), "or")
         >>> print(either)
         +animate | +organization
@@ -59,6 +61,7 @@ class Restriction:
             features: The alternatives.
 
         Example:
+            >>> from rolealign.lexicon import Feature, Restriction
             >>> Restriction((Feature("animate"), Feature("region", False))).requires(Feature("animate"))
             True
         """

@@ -1,6 +1,7 @@
 """What the maps and the annotations say about the roles of one roleset."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
@@ -32,64 +33,106 @@ def _rolesets(graph: Graph, names: Names, asked: str) -> list[str]:
     return found
 
 
-def _of(table: pd.DataFrame, names: Names, roleset: str) -> pd.DataFrame:
-    return table[tables.map_labels(table["roleset"], names.roleset) == roleset]
+def _by(column: str, table: pd.DataFrame) -> dict[str, list[Row]]:
+    found = defaultdict(list)
+    for row in tables.rows(table.dropna(subset=column)):
+        found[row[column]].append(row)
+    return found
 
 
-def _claim(link: Row, label: str, scheme: str) -> Row:
+def _by_roleset(table: pd.DataFrame, names: Names, rolesets: Sequence[str]) -> dict[str, list[Row]]:
+    spelt = tables.map_labels(table["roleset"], names.roleset)
+    return _by("roleset", table.assign(roleset=spelt)[spelt.isin([*rolesets])])
+
+
+def _claim(link: Row, label: str | None, scheme: str) -> Row:
     place = {name: link.get(name) for name in ("source", "version", "file", "line")}
-    return {"propbank": label, "scheme": scheme, "label": link[scheme], "within": link.get(WITHIN[scheme]), **place}
+    return {"propbank": label, "scheme": scheme, "label": link.get(scheme), "within": link.get(WITHIN[scheme]), **place}
 
 
-def _claims(maps: Maps, roleset: str) -> Iterator[Row]:
-    """The links of the roleset, and those that lead on from its classes to FrameNet."""
-    lemma, role = labels.roleset_lemma(roleset), maps.names.role
-    members = maps.members.get(lemma) or maps.members.get(lemma.partition("_")[0], [])
-    onward = maps.links[maps.links["framenet_frame"].isin([frame for _, _, frame in members])]
-    elements = list(tables.rows(onward.dropna(subset=["verbnet", "framenet"])))
-    for link in tables.rows(_of(maps.links, maps.names, roleset).dropna(subset="propbank")):
-        yield from (_claim(link, link["propbank"], scheme) for scheme in _TARGETS if scheme in link)
-        for element in elements if {"verbnet", "verbnet_class"} <= link.keys() else ():
-            if role(element["verbnet"]) == role(link["verbnet"]) and any(
-                frame == element["framenet_frame"]
-                and kinship(name, link["verbnet_class"])
-                and kinship(name, element["verbnet_class"])
-                for _, name, frame in members
-            ):
-                yield _claim(element, link["propbank"], "framenet")
+class RoleLinks:
+    """The links and the annotations of some rolesets, which are spelled as `maps.names` spells them."""
+
+    def __init__(self, graph: Graph, maps: Maps, rolesets: Sequence[str]) -> None:
+        self._maps, names = maps, maps.names
+        links = maps.links[~maps.links["stray"].fillna(False)]
+        self._links = _by_roleset(links, names, rolesets)
+        self._roles = _by_roleset(graph.tables["roles"].sort_values("version", kind="stable"), names, rolesets)
+        self._used = _by_roleset(graph.frame(["roleset", "propbank"]).drop_duplicates(), names, rolesets)
+        self._elements = _by("framenet_frame", links.dropna(subset=["verbnet", "framenet"]))
+        self._members = _by("lemma", links[links["roleset"].isna()].dropna(subset=["verbnet_class", "framenet_frame"]))
+        self._annotated, self._tokens, self._entries = {}, {}, {}
+        for scheme in _TARGETS:
+            above = graph.propositions[["roleset"]].assign(within=annotated(graph.propositions, WITHIN[scheme]))
+            roles = {"propbank": annotated(graph.arguments, "propbank"), "label": annotated(graph.arguments, scheme)}
+            tokens = above.iloc[graph.proposition_of].reset_index(drop=True).assign(**roles)
+            self._annotated[scheme] = bool(tokens["label"].notna().any())
+            self._tokens[scheme] = self._counts(tokens.dropna(subset=[*roles]), rolesets)
+            self._entries[scheme] = self._counts(above.dropna(), rolesets)
+
+    def _counts(self, table: pd.DataFrame, rolesets: Sequence[str]) -> dict[str, list[Row]]:
+        table = table.assign(roleset=tables.map_labels(table["roleset"], self._maps.names.roleset))
+        counts = table[table["roleset"].isin(rolesets)].groupby([*table.columns], observed=True, dropna=False).size()
+        return _by("roleset", counts.sort_values(ascending=False, kind="stable").reset_index(name="count"))
+
+    def _onward(self, roleset: str, verbnet_class: str) -> list[Row]:
+        """The links from the roleset's verb, as a member of this class, to FrameNet's frames."""
+        lemma = labels.roleset_lemma(roleset)
+        members = self._members.get(lemma) or self._members.get(lemma.partition("_")[0], [])
+        return [member for member in members if kinship(member["verbnet_class"], verbnet_class)]
+
+    def _claims(self, roleset: str) -> Iterator[Row]:
+        """The links of the roleset's roles, and those that lead on from its classes to FrameNet."""
+        role = self._maps.names.role
+        for link in (link for link in self._links[roleset] if "propbank" in link):
+            yield from (_claim(link, link["propbank"], scheme) for scheme in _TARGETS if scheme in link)
+            linked = {"verbnet", "verbnet_class"} <= link.keys()
+            for member in self._onward(roleset, link["verbnet_class"]) if linked else ():
+                for element in self._elements[member["framenet_frame"]]:
+                    same_role = role(element["verbnet"]) == role(link["verbnet"])
+                    if same_role and kinship(member["verbnet_class"], element["verbnet_class"]):
+                        yield _claim(element, link["propbank"], "framenet")
+
+    def _counted(self, roleset: str) -> Iterator[Row]:
+        """Each claim with the number of annotations that bear it out, then the annotations themselves."""
+        claims = {tuple(claim.values()): claim for claim in self._claims(roleset)}.values()
+        for scheme in _TARGETS:
+            seen, spelt = self._tokens[scheme][roleset], self._maps.names.role if scheme == "verbnet" else str.lower
+            for claim in (claim for claim in claims if claim["scheme"] == scheme):
+                agreeing = (
+                    each["count"]
+                    for each in seen
+                    if (each["propbank"], spelt(each["label"])) == (claim["propbank"], spelt(claim["label"]))
+                    and ("within" not in each or not claim["within"] or degree(scheme, each["within"], claim["within"]))
+                )
+                yield {**claim, "count": sum(agreeing) if self._annotated[scheme] else None}
+            yield from ({**each, "scheme": scheme, "source": "annotated"} for each in seen)
+
+    def of_roles(self, roleset: str) -> list[Row]:
+        """A role that nothing links has a row too."""
+        descriptions = {role["propbank"]: role.get("description") for role in self._roles[roleset]}
+        rows = list(self._counted(roleset))
+        used = {row.get("propbank") for row in self._used[roleset]}.intersection(labels.CORE_LABELS)
+        bare = {*descriptions, *used} - {row["propbank"] for row in rows}
+        rows = sorted([*rows, *({"propbank": label} for label in bare)], key=lambda row: row["propbank"])
+        return [{"roleset": roleset, "description": descriptions.get(row["propbank"]), **row} for row in rows]
+
+    def of_whole(self, roleset: str) -> Iterator[Row]:
+        """Who puts the roleset in a class or a frame, whether or not they link its roles."""
+        own = self._links[roleset]
+        classes = dict.fromkeys(link["verbnet_class"] for link in own if "verbnet_class" in link)
+        onward = [member for name in classes for member in self._onward(roleset, name)]
+        for scheme, links in (("verbnet", own), ("framenet", [*own, *onward])):
+            first: dict[tuple[object, ...], Row] = {}
+            for link in (link for link in links if WITHIN[scheme] in link):
+                first.setdefault((link[WITHIN[scheme]], link["source"], link.get("version")), link)
+            yield from ({"roleset": roleset, **_claim(link, None, scheme), "label": None} for link in first.values())
+            yield from ({**each, "scheme": scheme, "source": "annotated"} for each in self._entries[scheme][roleset])
 
 
-def _counted(graph: Graph, names: Names, roleset: str, claims: list[Row]) -> Iterator[Row]:
-    """Each claim with the number of annotations that bear it out, then the annotations themselves."""
-    for scheme in _TARGETS:
-        roles, spelt = annotated(graph.arguments, scheme), names.role if scheme == "verbnet" else str.lower
-        within = annotated(graph.propositions, WITHIN[scheme]).array.take(graph.proposition_of)
-        tokens = graph.frame(["roleset"]).assign(
-            propbank=annotated(graph.arguments, "propbank"), label=roles, within=within
-        )
-        tokens = _of(tokens, names, roleset).dropna(subset=["propbank", "label"])
-        counts = tokens.groupby(["propbank", "label", "within"], observed=True, dropna=False).size()
-        seen = list(tables.rows(counts.sort_values(ascending=False, kind="stable").reset_index(name="count")))
-        for claim in (claim for claim in claims if claim["scheme"] == scheme):
-            agreeing = (
-                each["count"]
-                for each in seen
-                if (each["propbank"], spelt(each["label"])) == (claim["propbank"], spelt(claim["label"]))
-                and ("within" not in each or not claim["within"] or degree(scheme, each["within"], claim["within"]))
-            )
-            yield {**claim, "count": sum(agreeing) if roles.notna().any() else None}
-        yield from ({**each, "scheme": scheme, "source": "annotated"} for each in seen)
-
-
-def _entry(graph: Graph, maps: Maps, roleset: str) -> list[Row]:
-    roles = _of(graph.tables["roles"], maps.names, roleset).sort_values("version", kind="stable")
-    descriptions = {role["propbank"]: role.get("description") for role in tables.rows(roles)}
-    claims = list({tuple(claim.values()): claim for claim in _claims(maps, roleset)}.values())
-    rows = list(_counted(graph, maps.names, roleset, claims))
-    used = _of(graph.frame(["roleset", "propbank"]), maps.names, roleset)["propbank"]
-    bare = {*descriptions, *used[used.isin(labels.CORE_LABELS)]} - {row["propbank"] for row in rows}
-    rows = sorted([*rows, *({"propbank": label} for label in bare)], key=lambda row: row["propbank"])
-    return [{"roleset": roleset, "description": descriptions.get(row["propbank"]), **row} for row in rows]
+def as_table(rows: Sequence[Row]) -> pd.DataFrame:
+    columns = {name: tables.typed([row.get(name) for row in rows], dtype) for name, dtype in _COLUMNS.items()}
+    return pd.DataFrame(columns)
 
 
 def lookup(graph: Graph, roleset: str, label: str | None) -> pd.DataFrame:
@@ -99,13 +142,13 @@ def lookup(graph: Graph, roleset: str, label: str | None) -> pd.DataFrame:
         roleset, label = words
     graph = graph.changed(graph.provenance, propositions=with_lexicon_names(graph.propositions))
     maps = Maps(graph, Names(graph))
-    rows = [row for name in _rolesets(graph, maps.names, roleset.strip()) for row in _entry(graph, maps, name)]
+    rolesets = _rolesets(graph, maps.names, roleset.strip())
+    links = RoleLinks(graph, maps, rolesets)
+    rows = [row for name in rolesets for row in links.of_roles(name)]
     if label is not None:
         if not (parsed := labels.propbank_label(str(label))):
             raise RoleAlignError(f"{label!r} is no PropBank label; write it like ARG2")
         if parsed.role not in (present := sorted({row["propbank"] for row in rows})):
             raise RoleAlignError(f"{roleset} has no {parsed.role} here; it has {', '.join(present) or 'no roles'}")
         rows = [row for row in rows if row["propbank"] == parsed.role]
-    return pd.DataFrame(
-        {name: tables.typed([row.get(name) for row in rows], dtype) for name, dtype in _COLUMNS.items()}
-    )
+    return as_table(rows)

@@ -45,6 +45,7 @@ class Slot:
         syntactic_restrictions: What form it must have, such as `+that_comp`.
 
     Example:
+        >>> from rolealign.lexicon import Slot
         >>> Slot("PREP", "to | into").words, Slot("NP", "?Goal").role
         (('to', 'into'), 'Goal')
     """
@@ -75,7 +76,13 @@ class Slot:
 
 
 class Term(NamedTuple):
-    """An argument of a semantic predicate. Its `type` is `Event`, `ThemRole`, `Constant` or the like."""
+    """An argument of a semantic predicate. Its `type` is `Event`, `ThemRole`, `Constant` or the like.
+
+    Example:
+        >>> from rolealign.lexicon import Term
+        >>> Term("ThemRole", "Agent").value
+        'Agent'
+    """
 
     type: str | None
     value: str | None
@@ -92,6 +99,7 @@ class Predicate:
         modality: Any other mark on it. VerbNet 3.3 has `?` for what may be so, and `intent`.
 
     Example:
+        >>> from rolealign.lexicon import Predicate, Term
         >>> print(Predicate("alive", (Term("Event", "e2"), Term("ThemRole", "Patient")), negated=True))
         ¬alive(e2, Patient)
     """

@@ -73,7 +73,46 @@ class Excerpts:
     excerpts: Sequence[Excerpt]
 
 
-Block = str | Note | Table | Figure | Excerpts
+class Line(NamedTuple):
+    """A line of a card: a term, what is said of it, and in small print how that is known."""
+
+    term: str
+    text: str = ""
+    source: str = ""
+
+
+class Drawn(NamedTuple):
+    """A sentence with its arguments marked, under a caption."""
+
+    caption: str
+    stretches: Sequence[Stretch]
+
+
+@dataclass(frozen=True)
+class Card:
+    """An entry of a lexicon, in a box. `share` draws a bar under its title, and `folded` has lists behind a click."""
+
+    title: str
+    remark: str = ""
+    lines: Sequence[Line] = ()
+    share: float | None = None
+    examples: Sequence[Drawn] = ()
+    folded: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Cards side by side under their headings, and examples below. Only the page shows it, if `folded` on a click."""
+
+    title: str
+    remark: str
+    columns: Mapping[str, Sequence[Card]]
+    lines: Sequence[Line] = ()
+    examples: Sequence[Drawn] = ()
+    folded: bool = False
+
+
+Block = str | Note | Table | Figure | Excerpts | Panel
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """Which page each kind of result gets."""
 
+from rolealign.lexicon import Attestation, Profile
 from rolealign.report import Page, comparison, groups, scoring
+from rolealign.report.lexicon import attestation_page, profile_page
 from rolealign.reportable import Reportable
 from rolealign.scoring import Agreement, Changes, Scorecard, ScoreDifference
 from rolealign.stats import GroupComparison
@@ -14,6 +16,10 @@ def page_of(result: Reportable) -> Page:
         return comparison.page(result)
     if isinstance(result, Scorecard | ScoreDifference | Agreement | Changes):
         return scoring.page(result)
+    if isinstance(result, Attestation):
+        return attestation_page.page(result)
+    if isinstance(result, Profile):
+        return profile_page.page(result)
     # Imported late, because linking brings scikit-learn and the statistics do without it.
     from rolealign.linking import Study
     from rolealign.report import linking

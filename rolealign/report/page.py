@@ -17,7 +17,7 @@ from rolealign.atomic import replacing
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph.provenance import Provenance
 from rolealign.report import figure_formats, latex, table_formats
-from rolealign.report.blocks import Excerpts, Figure, Note, Section, Table, Verdict
+from rolealign.report.blocks import Excerpts, Figure, Note, Panel, Section, Table, Verdict
 
 FORMATS = ("md", "tex", "csv", "json", "svg", "pdf")
 JSON_VERSION = 1
@@ -88,7 +88,7 @@ class Page:
         )
         environment.filters.update(grid=table_formats.first_rows, svg=figure_formats.inline)
         environment.tests.update(table=lambda b: isinstance(b, Table), figure=lambda b: isinstance(b, Figure))
-        environment.tests.update(excerpts=lambda b: isinstance(b, Excerpts))
+        environment.tests.update(excerpts=lambda b: isinstance(b, Excerpts), panel=lambda b: isinstance(b, Panel))
         return environment.get_template("page.html").render(page=self)
 
     def _repr_html_(self) -> str:

@@ -68,7 +68,7 @@ def contexts(graph: Graph, propositions: Ids, words: list[list[int]]) -> list[st
     texts = tables.values(graph.sentences["words"].array.take(graph.sentence_of[propositions]))
     predicates = tables.values(graph.propositions["word"].array.take(propositions))
     return [
-        text and displays.marked(text.split("\t"), predicate, own)
+        text and displays.marked(text.split("\t"), predicate, [(own, None)])
         for text, predicate, own in zip(texts, predicates, words, strict=True)
     ]
 

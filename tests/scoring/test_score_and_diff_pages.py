@@ -11,7 +11,6 @@ from typer.testing import CliRunner
 
 from rolealign import Corpus, RoleAlignError
 from rolealign.cli import app
-from rolealign.lexicon import entries
 from rolealign.report.blocks import Stretch
 from rolealign.report.scoring import passages
 from rolealign.scoring import agreement, changes, scorecard
@@ -19,9 +18,7 @@ from rolealign.scoring import agreement, changes, scorecard
 pytestmark = pytest.mark.slow
 GOLD = ["[A0 <script>x</script>] *lend.01 lent* [A1 a pan]", "[A0 =1+1] *bake.01 baked* [A1 100% pies]"]
 SYSTEM = ["[A2 <script>x</script>] *lend.02 lent* [A1 a pan]", "=1+1 *bake.01 baked* [A1 100% pies]"]
-EXAMPLES = [
-    test for module in (agreement, changes, scorecard, entries) for test in doctest.DocTestFinder().find(module)
-]
+EXAMPLES = [test for module in (agreement, changes, scorecard) for test in doctest.DocTestFinder().find(module)]
 
 
 @pytest.fixture

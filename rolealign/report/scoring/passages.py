@@ -1,36 +1,17 @@
 """Rows of a table of errors or differences, drawn in their sentences."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 
 from rolealign.graph import spans, tables
 from rolealign.graph.tables import Row
 from rolealign.report.blocks import Excerpt, Stretch
+from rolealign.report.stretches import shown_words, stretches
 
 #: The words of a sentence by its document and number, or None if it has none.
 Words = Callable[[str, int], Sequence[str] | None]
-_AROUND, _EXAMPLES = 4, 3
-
-
-def _shown(words: Sequence[str], landmarks: Sequence[int]) -> dict[int, str]:
-    """The words near the predicate or the edge of an argument. A stretch that is left out has dots at its start."""
-    near = {word for mark in landmarks for word in range(mark - _AROUND, mark + _AROUND + 1)}
-    found: dict[int, str] = {}
-    for kept, stretch in groupby(range(len(words)), near.__contains__):
-        own = [*stretch]
-        found |= {word: words[word] for word in own} if kept or len(own) < _AROUND else {own[0]: "…"}
-    return found
-
-
-def _stretches(
-    shown: Mapping[int, str], predicate: int | None, pieces: Sequence[tuple[list[int], str]]
-) -> Iterator[Stretch]:
-    owner = {word: number for number, (own, _) in enumerate(pieces) for word in own}
-    for (number, is_predicate), group in groupby(shown, lambda word: (owner.get(word), word == predicate)):
-        text = " ".join(shown[word] for word in group)
-        yield Stretch(text, None if number is None else pieces[number][1], is_predicate)
+_EXAMPLES = 3
 
 
 def _pieces(row: Row, side: str) -> list[tuple[list[int], str]]:
@@ -58,10 +39,10 @@ def _excerpt(row: Row, sides: Mapping[str, str], words_of: Words) -> Excerpt:
     if not words or not (edges or "word" in row):
         return Excerpt(place, [(name, _in_brief(row, side)) for side, name in sides.items()])
     predicate = row.get("word")
-    shown, lines = _shown(words, [*edges, *([] if predicate is None else [predicate])]), []
+    shown, lines = shown_words(words, [*edges, *([] if predicate is None else [predicate])]), []
     for side, name in sides.items():
         own = pieces[side] if edges or side not in row else [([row["word"]], row[side])]
-        lines.append((name, [*_stretches(shown, predicate, own)]))
+        lines.append((name, [*stretches(shown, predicate, own)]))
     return Excerpt(place, lines)
 
 

@@ -1,0 +1,124 @@
+"""Tables about whole propositions: a row for each, and counts of the patterns that their arguments make."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from rolealign import labels
+from rolealign.errors import RoleAlignError
+from rolealign.graph import schema, tables
+from rolealign.graph.graph import Graph
+from rolealign.graph.tables import Cell, Column, Ids, Row
+
+#: What the arguments of one proposition have in some columns.
+Pattern = tuple[tuple[Cell, ...], ...]
+
+MAX_CELLS = 200_000_000
+_IN_SENTENCES = (*schema.SENTENCE_COLUMNS, "genre", "language")
+_ABOVE = ("document", "sentence", "genre", "language", "pos", *schema.PROPOSITION_COLUMNS)
+
+
+def column(graph: Graph, name: str) -> Column:
+    """A column of `to_frame` for each proposition. One of the arguments' must not differ within a proposition."""
+    if name in _ABOVE and name not in graph.arguments:
+        if name in _IN_SENTENCES:
+            return tables.take(tables.array_of(graph.sentences[name]), graph.sentence_of)
+        return tables.array_of(graph.propositions[name])
+    if name == "verbnet_family" and name not in graph.arguments:
+        return tables.map_labels(graph.propositions["verbnet_class"], labels.verbnet_family)
+    values = graph.column(name)
+    given = np.flatnonzero(~tables.missing(values))
+    source = np.full(len(graph.propositions), -1)
+    source[graph.proposition_of[given]] = given
+    if not tables.equal(values.take(given), values.take(source[graph.proposition_of[given]])).all():
+        raise RoleAlignError(
+            f"{name} differs between the arguments of one proposition, so propositions cannot be counted by it;"
+            " make it one of the columns that describe an argument"
+        )
+    return tables.take(values, source)
+
+
+def patterns(arguments: pd.DataFrame, proposition_of: Ids, count: int) -> tuple[Ids, list[Pattern]]:
+    """A number for the pattern of each of `count` propositions, and the patterns. The arguments' order is ignored."""
+    kind_of, first = tables.groups(arguments, list(arguments.columns))
+    kinds = list(zip(*(tables.values(arguments[name].iloc[first]) for name in arguments.columns), strict=True))
+    ordered = kind_of[np.lexsort((kind_of, proposition_of))].tolist()
+    starts = np.searchsorted(proposition_of, np.arange(count + 1)).tolist()
+    numbers: dict[tuple[int, ...], int] = {}
+    found = [numbers.setdefault(tuple(ordered[start:stop]), len(numbers)) for start, stop in pairwise(starts)]
+    return np.array(found, dtype=np.int64), [tuple(kinds[kind] for kind in pattern) for pattern in numbers]
+
+
+def grouped(table: pd.DataFrame) -> Iterator[tuple[Row, Ids]]:
+    """Each distinct row, with the index values of the rows that equal it."""
+    group_of, first = tables.groups(table, list(table.columns))
+    members = np.split(table.index.to_numpy()[np.argsort(group_of, kind="stable")], np.cumsum(np.bincount(group_of)))
+    return zip(tables.rows(table.iloc[first]), members, strict=False)
+
+
+def speller(columns: Sequence[str]) -> Callable[[Pattern], str]:
+    """`Agent:subject, Recipient:oblique:to`. A missing value is `?`, but a marker or a tag need not be there."""
+    optional = [name in ("marker", "preposition", "tag") for name in columns]
+    ranks = {name: rank for rank, name in enumerate(("subject", None, "indirect_object", *labels.FUNCTIONS[1:]))}
+    function = columns.index("function") if "function" in columns else None
+
+    def spelt(argument: tuple[Cell, ...]) -> tuple[int, str]:
+        texts = (tables.text(value) or ("" if skip else "?") for value, skip in zip(argument, optional, strict=True))
+        rank = 0 if function is None else ranks.get(argument[function], len(ranks))
+        return rank, ":".join(filter(None, texts)) or "?"
+
+    return lambda pattern: ", ".join(text for _, text in sorted(map(spelt, pattern))) or "(no argument)"
+
+
+def _pattern_column(graph: Graph, columns: Sequence[str], *, core: bool) -> pd.Categorical:
+    if not columns:
+        raise RoleAlignError("name a column to describe the arguments by, such as 'propbank'")
+    kept = np.asarray(graph.column("core"), dtype=bool) | (not core)
+    numbers, found = patterns(graph.frame(columns)[kept], graph.proposition_of[kept], len(graph.propositions))
+    return tables.take(tables.as_labels([*map(speller(columns), found)]), numbers)
+
+
+def pattern_counts(graph: Graph, columns: Sequence[str], by: Sequence[str], *, core: bool) -> pd.DataFrame:
+    if taken := {"pattern", "propositions", "share"}.intersection(by):
+        raise RoleAlignError(f"the counts have a column {min(taken)} of their own; give yours another name")
+    described = {name: column(graph, name) for name in by}
+    table = pd.DataFrame({**described, "pattern": _pattern_column(graph, columns, core=core)})
+    row_of, first = tables.groups(table, [*by, "pattern"])
+    group_of = tables.groups(table, by)[0]
+    counts = np.bincount(row_of, minlength=len(first))
+    table = table.iloc[first].assign(propositions=counts, share=counts / np.bincount(group_of)[group_of[first]])
+    return table.sort_values(
+        [*by, "propositions", "pattern"], ascending=[*(True for _ in by), False, True]
+    ).reset_index(drop=True)
+
+
+def _by_label(graph: Graph, columns: Sequence[str], by: str) -> dict[str, Column]:
+    named = pd.DataFrame({"proposition": graph.proposition_of, "label": tables.as_labels(graph.column(by))}).dropna()
+    repeat = named.groupby(["proposition", "label"], observed=True).cumcount()
+    places = named.groupby([named["label"], repeat], observed=True)
+    if (cells := places.ngroups * len(columns) * len(graph.propositions)) > MAX_CELLS:
+        raise RoleAlignError(
+            f"a column for each label of {by} would make {cells:,} cells, and the limit is {MAX_CELLS:,};"
+            " select some of the propositions first"
+        )
+    values, found = {name: graph.column(name) for name in columns}, dict[str, Column]()
+    for (label, number), own in places:
+        source = np.full(len(graph.propositions), -1)
+        source[own["proposition"].to_numpy()] = own.index.to_numpy()
+        prefix = f"{label}#{int(str(number)) + 1}" if number else label
+        found |= {f"{prefix}_{name}": tables.take(values[name], source) for name in columns}
+    return found
+
+
+def frame(graph: Graph, columns: Sequence[str], by: str) -> pd.DataFrame:
+    """The columns that `to_frame` takes from sentences and propositions, the pattern, and each argument's `columns`."""
+    above = (*_ABOVE, "verbnet_family")
+    shared = {name: column(graph, name) for name in graph.columns if name in above and name not in graph.arguments}
+    counted = np.bincount(graph.proposition_of, minlength=len(graph.propositions))
+    table = {**shared, "arguments": counted, "pattern": _pattern_column(graph, [by], core=True)}
+    spread = _by_label(graph, columns, by) if columns else {}
+    if taken := table.keys() & spread.keys():
+        raise RoleAlignError(f"a label of {by} makes the column {min(taken)}, which the propositions have already")
+    return pd.DataFrame({**table, **spread}).rename_axis("proposition")

@@ -1,0 +1,260 @@
+"""VerbNet set against a corpus: which frames are attested, which patterns it lacks, and how its restrictions hold."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from rolealign.errors import RoleAlignError
+from rolealign.graph import schema, tables
+from rolealign.graph.graph import Graph
+from rolealign.graph.provenance import Provenance
+from rolealign.graph.tables import Ids, Mask, Row
+from rolealign.lexicon import clause_patterns, restriction_ratings
+from rolealign.lexicon.clause_patterns import Matcher, Use
+from rolealign.lexicon.spellings import Names
+from rolealign.reportable import Reportable
+
+ATTESTED, POSSIBLE, UNATTESTED = "attested", "possible", "unattested"
+_COUNTS = ("number", "propositions", "fitting", "clear", "verbs", "rated", "example")
+_TYPES = {**dict.fromkeys(_COUNTS, "Int64"), "share": schema.NUMBER, "baseline": schema.NUMBER, "listed": schema.FLAG}
+
+
+def typed_table(rows: Iterable[Row], columns: str) -> pd.DataFrame:
+    """The named columns of `rows`, which hold text unless their names are those of counts, shares or flags."""
+    names = columns.split()
+    return pd.DataFrame([*rows], columns=names, dtype=object).astype({n: _TYPES.get(n, schema.TEXT) for n in names})
+
+
+def _most_frequent_first(table: pd.DataFrame) -> pd.DataFrame:
+    return table.sort_values("propositions", ascending=False, kind="stable", ignore_index=True)
+
+
+def _count(uses: Iterable[Use]) -> int:
+    return sum(len(use.propositions) for use in uses)
+
+
+def _grouped(uses: Iterable[Use], *keys: str) -> dict[tuple[object, ...], list[Use]]:
+    found = defaultdict(list)
+    for use in uses:
+        found[tuple(getattr(use, key) for key in keys)].append(use)
+    return found
+
+
+def shortest(graph: Graph, lengths: Ids, propositions: Ids) -> int:
+    """The proposition in the shortest sentence that has words, or else the first. `lengths` counts them."""
+    own = lengths[graph.sentence_of[propositions]]
+    return int(propositions[np.argmin(np.where(own > 0, own, own.max() + 1))])
+
+
+def sentence_lengths(graph: Graph) -> Ids:
+    return tables.ids(graph.sentences["words"].str.count("\t")) + 1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Attestation(Reportable):
+    """How a corpus uses the verbs of VerbNet's classes. `Corpus.attestation` makes one, and `write` its page.
+
+    Attributes:
+        version: The release of VerbNet, which is the newest that was read.
+        provenance: How the corpus was made.
+
+    Example:
+        >>> found = Corpus.load("sample").select(verbnet_family="13.1").attestation()
+        >>> found.frames.loc[0, ["syntax", "verdict"]].tolist()
+        ['Agent V Theme {to} Recipient', 'attested']
+    """
+
+    version: str
+    provenance: Provenance
+    _graph: Graph = field(repr=False)
+    _matcher: Matcher = field(repr=False)
+    _within: Mask | None = field(repr=False)
+
+    @cached_property
+    def _uses(self) -> list[Use]:
+        return clause_patterns.uses(self._graph, self._matcher, self._within)
+
+    @cached_property
+    def _compared(self) -> list[Use]:
+        return [use for use in self._uses if not use.reason]
+
+    @cached_property
+    def _lengths(self) -> Ids:
+        return sentence_lengths(self._graph)
+
+    def _example(self, uses: Sequence[Use]) -> int | None:
+        propositions = np.sort(np.concatenate([use.propositions for use in uses])) if uses else None
+        return None if propositions is None else shortest(self._graph, self._lengths, propositions)
+
+    @property
+    def compared(self) -> int:
+        """How many propositions were compared with the frames of their class."""
+        return _count(self._compared)
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        """For each reason, how many propositions could not be compared."""
+        counts = Counter[str]()
+        for use in self._uses:
+            counts[use.reason or ""] += len(use.propositions)
+        return {reason: counts[reason] for reason in clause_patterns.REASONS if counts[reason]}
+
+    @property
+    def listed(self) -> float | None:
+        """The share of the compared propositions that fit a frame of their class."""
+        return _count(use for use in self._compared if use.fitting) / self.compared if self._compared else None
+
+    @cached_property
+    def baseline(self) -> pd.Series:
+        """Whether a verb's own class fits its uses better than any class with the same roles would.
+
+        `propositions` counts those whose roles some unrelated class has too. `own` is the share of them that fit a
+        frame of their own class, and `other` the share expected if each had one of those classes, drawn at random.
+        """
+        shares = ((use, self._matcher.elsewhere(use)) for use in self._compared)
+        rows = [(len(use.propositions), bool(use.fitting), share) for use, share in shares if share is not None]
+        counts, *fits = np.array(rows, dtype=float).reshape(-1, 3).T
+        own, other = (np.average(each, weights=counts) if rows else np.nan for each in fits)
+        return pd.Series({"propositions": counts.sum(), "own": own, "other": other})
+
+    @cached_property
+    def patterns(self) -> pd.DataFrame:
+        """A row for each `lemma`, `verbnet_class`, `voice` and `pattern` that was compared, the most frequent first.
+
+        It has the number of `propositions`, whether the pattern is `listed` in the class, the `frames` that it fits,
+        and an `example`, which is an index into `corpus.propositions`.
+        """
+        rows = (
+            {
+                **uses[0]._asdict(),
+                "pattern": clause_patterns.spelt(uses[0].arguments),
+                "propositions": _count(uses),
+                "listed": bool(uses[0].fitting),
+                "frames": "; ".join(dict.fromkeys(map(str, uses[0].fitting))) or None,
+                "example": self._example(uses),
+            }
+            for uses in _grouped(self._compared, "lemma", "verbnet_class", "voice", "arguments").values()
+        )
+        return _most_frequent_first(
+            typed_table(rows, "lemma verbnet_class voice pattern propositions listed frames example")
+        )
+
+    @cached_property
+    def lacking(self) -> pd.DataFrame:
+        """The patterns that fit no frame of their `verbnet_class`, the most frequent first.
+
+        A row has the `voice`, the `pattern`, the number of `propositions`, their `share` of those compared in the
+        class, the `lemmas` from the most frequent on, and an `example`.
+        """
+        totals = {name: _count(uses) for (name,), uses in _grouped(self._compared, "verbnet_class").items()}
+        rows = []
+        for uses in _grouped(
+            (u for u in self._compared if not u.fitting), "verbnet_class", "voice", "arguments"
+        ).values():
+            verbs = sorted(_grouped(uses, "lemma").items(), key=lambda pair: -_count(pair[1]))
+            rows.append(
+                {
+                    **uses[0]._asdict(),
+                    "pattern": clause_patterns.spelt(uses[0].arguments),
+                    "propositions": _count(uses),
+                    "share": _count(uses) / totals[uses[0].verbnet_class],
+                    "lemmas": ", ".join(str(lemma) for (lemma,), _ in verbs if lemma) or None,
+                    "example": self._example(uses),
+                }
+            )
+        return _most_frequent_first(typed_table(rows, "verbnet_class voice pattern propositions share lemmas example"))
+
+    def _frames(self, key: Sequence[str]) -> pd.DataFrame:
+        """A frame counts for the class that states it, and so gathers the uses of the subclasses that inherit it."""
+        groups = defaultdict(list)
+        for use in self._compared:
+            for frame in self._matcher.classes[use.verbnet_class or ""].frames:
+                groups[*(getattr(use, name) or "" for name in key), frame.verbnet_class, frame.number].append(
+                    (use, frame)
+                )
+        rows = []
+        for _, pairs in sorted(groups.items()):
+            uses, frame = [use for use, _ in pairs], pairs[0][1]
+            fitting = [use for use, own in pairs if any(each is own for each in use.fitting)]
+            clear = [use for use, own in pairs if any(each is own for each in use.clear)]
+            counts = {"propositions": _count(uses), "fitting": _count(fitting), "clear": _count(clear)}
+            rows.append(
+                {
+                    **{name: getattr(uses[0], name) for name in key},
+                    **{"stated_in": frame.verbnet_class, "number": frame.number, "syntax": str(frame), **counts},
+                    "verbs": len({use.lemma for use in fitting}),
+                    "verdict": ATTESTED if clear else POSSIBLE if fitting else UNATTESTED,
+                    "example": self._example(clear or fitting),
+                }
+            )
+        counted = "propositions fitting clear" if key else "propositions fitting clear verbs"
+        return typed_table(rows, f"{' '.join(key)} stated_in number syntax {counted} verdict example")
+
+    @cached_property
+    def frames(self) -> pd.DataFrame:
+        """A row for each frame of a class that is used: the class that it is `stated_in`, its `number` and `syntax`.
+
+        `propositions` counts those compared in that class and its subclasses. Of them, `fitting` may be uses of the
+        frame, by so many `verbs`, and `clear` are singled out as such by their annotation. The `verdict` is
+        `attested` if some are clear, else `possible` if some fit, else `unattested`. There is also an `example`.
+        """
+        return self._frames(())
+
+    @cached_property
+    def verb_frames(self) -> pd.DataFrame:
+        """As `frames`, for each `lemma` and `verbnet_class`."""
+        return self._frames(("lemma", "verbnet_class"))
+
+    @cached_property
+    def _rated(self) -> pd.DataFrame:
+        return restriction_ratings.rated(self._graph, self._matcher, self._within)
+
+    @cached_property
+    def restrictions(self) -> pd.DataFrame:
+        """A row for each `verbnet` role and `restriction`, which is `(none)` where a class leaves the role free.
+
+        It has the number of rated `arguments`, the shares rated 4 or 5 for `sentient`, `volition` and
+        `exists_as_physical`, and the share whose rating `contradicted` the restriction, if a rating can.
+        """
+        return restriction_ratings.summary(self._rated, ["verbnet", "restriction"])
+
+    @cached_property
+    def class_restrictions(self) -> pd.DataFrame:
+        """As `restrictions`, for each `verbnet_class`."""
+        return restriction_ratings.summary(self._rated, ["verbnet_class", "verbnet", "restriction"])
+
+    def __repr__(self) -> str:
+        listed = "" if self.listed is None else f", of which {self.listed:.1%} fit a frame of their class"
+        return f"<Attestation of VerbNet {self.version}: {self.compared:,} propositions compared{listed}>"
+
+
+def _notices(graph: Graph, version: str, within: Mask | None) -> Iterator[str]:
+    arguments = graph.arguments if within is None else graph.arguments[within[graph.proposition_of]]
+    if inferred := int(arguments["verbnet_source"].isin(["mapped", "predicted"]).sum()):
+        yield (
+            f"{inferred:,} of the {arguments['verbnet'].count():,} VerbNet roles are inferred, and so are the patterns"
+            " that they are in."
+        )
+    if version.endswith("?"):
+        yield f"VerbNet's version, {version}, is a guess; state it with version= or --lexicon-version."
+
+
+def compare(graph: Graph, matcher: Matcher, provenance: Provenance, within: Mask | None = None) -> Attestation:
+    """`within` marks the propositions to compare, if not all."""
+    version = matcher.names.verbnet or ""
+    provenance = replace(provenance, notices=(*provenance.notices, *_notices(graph, version, within)))
+    return Attestation(version, provenance, graph, matcher, within)
+
+
+def attestation(graph: Graph) -> Attestation:
+    if graph.tables["frames"].empty:
+        raise RoleAlignError(
+            "this corpus has none of VerbNet's frames; join VerbNet's class files, such as verbnet3.zip"
+        )
+    if graph.propositions["verbnet_class"].isna().all():
+        raise RoleAlignError("no proposition has a VerbNet class; read SemLink too, or call convert('verbnet') first")
+    return compare(graph, Matcher(graph, Names(graph)), graph.provenance.then("attestation"))

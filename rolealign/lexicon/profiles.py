@@ -1,0 +1,237 @@
+"""One verb, roleset or VerbNet class across every resource and a corpus."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from rolealign import labels
+from rolealign.errors import RoleAlignError, unknown
+from rolealign.graph import proposition_tables, ratings, schema, tables
+from rolealign.graph.graph import Graph, annotated
+from rolealign.graph.provenance import Provenance
+from rolealign.graph.tables import Mask, Row
+from rolealign.lexicon import attestation, clause_patterns, role_links
+from rolealign.lexicon.attestation import Attestation, typed_table
+from rolealign.lexicon.clause_patterns import Matcher
+from rolealign.lexicon.entries import Lexicon
+from rolealign.lexicon.maps import Maps
+from rolealign.lexicon.spellings import Names, records, with_lexicon_names
+from rolealign.reportable import Reportable
+
+_spelt = proposition_tables.speller(["propbank", "function", "marker"])
+
+
+class _Index:
+    """A graph's propositions, with their rolesets and classes as the lexicon spells them."""
+
+    def __init__(self, graph: Graph) -> None:
+        propositions = with_lexicon_names(graph.propositions)
+        self.graph = replace(graph, tables={**graph.tables, "propositions": propositions})
+        self.names, self.lexicon = Names(self.graph), Lexicon(graph.tables)
+        self.matcher, self.maps = Matcher(graph, self.names), Maps(self.graph, self.names)
+        kind_of, first = tables.groups(propositions, ["verbnet_class", "lemma"])
+        classes = [self.current(*pair) for pair in records(propositions.iloc[first], "verbnet_class", "lemma")]
+        self.propositions = propositions[["lemma", "voice"]].assign(
+            roleset=tables.map_labels(propositions["roleset"], self.names.roleset),
+            verbnet_class=tables.take(tables.as_labels(classes), kind_of),
+        )
+        links = self.maps.links[~self.maps.links["stray"].fillna(False)]
+        self.links = links.assign(roleset=tables.map_labels(links["roleset"], self.names.roleset))
+
+    def current(self, name: str | None, lemma: str | None) -> str | None:
+        """A class by its number in the loaded VerbNet, if it has one there."""
+        return name and (self.matcher.class_of(name, lemma) or name)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Profile(Reportable):
+    """What the lexicons say of a verb or a class, and how a corpus uses it. `Corpus.profile` makes one.
+
+    Attributes:
+        name: The lemma, the roleset, or the class's name.
+        kind: `verb`, `roleset` or `class`. A class includes its subclasses.
+        provenance: How the corpus was made.
+
+    Example:
+        >>> give = Corpus.load("sample").profile("give-13.1")
+        >>> give.classes["name"].tolist()
+        ['give-13.1', 'give-13.1-1']
+        >>> give.write("give-13.1.html")
+    """
+
+    name: str
+    kind: str
+    provenance: Provenance
+    _index: _Index = field(repr=False)
+    _rolesets: Sequence[str] = field(repr=False)
+    _classes: Sequence[str] = field(repr=False)
+    _within: Mask = field(repr=False)
+
+    @property
+    def propositions(self) -> int:
+        """How many propositions of the corpus have this verb, roleset or class."""
+        return int(self._within.sum())
+
+    def _counts(self, column: str) -> Mapping[str | None, int]:
+        return Counter(tables.values(self._index.propositions[column][self._within]))
+
+    @cached_property
+    def rolesets(self) -> pd.DataFrame:
+        """Each `roleset` with its `name` and how many of the `propositions` have it, the most frequent first."""
+        counts, entries = self._counts("roleset"), self._index.lexicon.rolesets
+        rows = (
+            {"roleset": name, "name": entries[name].name if name in entries else None, "propositions": counts[name]}
+            for name in sorted(self._rolesets, key=lambda name: -counts[name])
+        )
+        return typed_table(rows, "roleset name propositions")
+
+    @cached_property
+    def classes(self) -> pd.DataFrame:
+        """Each `verbnet_class` with its `name`, unless VerbNet lacks it, and its number of `propositions`."""
+        counts, entries = self._counts("verbnet_class"), self._index.lexicon.classes
+        rows = (
+            {
+                "verbnet_class": name,
+                "name": entries[name].name if name in entries else None,
+                "propositions": counts[name],
+            }
+            for name in sorted(self._classes, key=lambda name: (self.kind != "class" and -counts[name], name))
+        )
+        return typed_table(rows, "verbnet_class name propositions")
+
+    @cached_property
+    def verbs(self) -> pd.DataFrame:
+        """Each `lemma` with its `verbnet_class`, whether VerbNet has it `listed` there, and its `propositions`."""
+        entries, used = self._index.lexicon.classes, self._index.propositions[self._within]
+        counts = Counter(records(used.dropna(subset=["lemma", "verbnet_class"]), "lemma", "verbnet_class"))
+        listed = {
+            (lemma, name): None
+            for name in self._classes
+            for lemma in (entries[name].members if name in entries else ())
+            if self.kind == "class" or lemma in {self.name, *map(labels.roleset_lemma, self._rolesets)}
+        }
+        rows = (
+            {"lemma": pair[0], "verbnet_class": pair[1], "listed": pair in listed, "propositions": counts[pair]}
+            for pair in sorted({*counts, *listed}, key=lambda pair: (-counts[pair], pair))
+        )
+        return typed_table(rows, "lemma verbnet_class listed propositions")
+
+    @cached_property
+    def links(self) -> pd.DataFrame:
+        """The rows of `Corpus.lookup` for the rolesets, and without a `propbank` label those of a whole roleset."""
+        links = role_links.RoleLinks(self._index.graph, self._index.maps, self._rolesets)
+        rows = (row for name in self.rolesets["roleset"] for row in (*links.of_whole(name), *links.of_roles(name)))
+        return role_links.as_table([row for row in rows if "scheme" in row])
+
+    @cached_property
+    def patterns(self) -> pd.DataFrame:
+        """For each `roleset`, each `pattern` of numbered arguments with its `voice`, the most frequent first.
+
+        A row has the number of `propositions`, their `share` of the roleset's, and an `example`, which is an index
+        into `corpus.propositions`.
+        """
+        graph, within = self._index.graph, self._within
+        kept = np.asarray(graph.column("core"), dtype=bool) & within[graph.proposition_of]
+        described = clause_patterns.observed(graph, graph.arguments["propbank"])[kept]
+        numbers, found = proposition_tables.patterns(described, graph.proposition_of[kept], len(within))
+        table = self._index.propositions.assign(pattern=numbers)[within]
+        counts, lengths, rows = self._counts("roleset"), attestation.sentence_lengths(graph), []
+        for row, own in proposition_tables.grouped(table[["roleset", "voice", "pattern"]]):
+            row |= {"pattern": _spelt(found[row["pattern"]]), "propositions": len(own)}
+            example = attestation.shortest(graph, lengths, own)
+            rows.append({**row, "share": len(own) / counts[row.get("roleset")], "example": example})
+        rows.sort(key=lambda row: -row["propositions"])
+        return typed_table(rows, "roleset voice pattern propositions share example")
+
+    @cached_property
+    def proto_roles(self) -> pd.DataFrame:
+        """For each `role` and `property`, how many arguments were `rated` and the `share` rated 4 or 5.
+
+        A class's roles are VerbNet's, and a verb's are like `give.01 ARG0`. The `baseline` is the share among the
+        other rated arguments of the corpus that have the same label. Predicted ratings do not count.
+        """
+        graph, scheme = self._index.graph, "verbnet" if self.kind == "class" else "propbank"
+        label = pd.Series(tables.map_labels(graph.arguments[scheme], self._index.names.role), dtype=schema.TEXT)
+        roleset = (
+            self._index.propositions["roleset"].astype("string").fillna("unknown_sense").iloc[graph.proposition_of]
+        )
+        ours, rows = self._within[graph.proposition_of], list[Row]()
+        role = label[ours] if self.kind == "class" else roleset.set_axis(label.index)[ours] + " " + label[ours]
+        for column in ratings.rating_columns(graph.arguments):
+            having = (annotated(graph.arguments, column) >= 4).dropna()
+            inside = ours[having.index]
+            baseline = having[~inside].groupby(label).mean()
+            for (name, own), group in having[inside].groupby([role, label]) if column.startswith("spr_") else ():
+                found = {"rated": len(group), "share": group.mean(), "baseline": baseline.get(own)}
+                rows.append({"role": name, "property": column.removeprefix("spr_"), **found})
+        return typed_table(sorted(rows, key=lambda row: row["role"]), "role property rated share baseline")
+
+    @cached_property
+    def attestation(self) -> Attestation:
+        """These propositions set against the frames and the restrictions of their classes."""
+        return attestation.compare(self._index.graph, self._index.matcher, self.provenance, self._within)
+
+    def __repr__(self) -> str:
+        counts = f"rolesets {len(self._rolesets):,}, classes {len(self._classes):,}, propositions {self.propositions:,}"
+        return f"<Profile of {self.name}: {counts}>"
+
+
+def _of_class(index: _Index, number: str, provenance: Provenance) -> Profile:
+    def inside(name: str | None) -> bool:
+        return f"{name}-".startswith(f"{number}-")
+
+    entries, propositions = index.lexicon.classes, index.propositions
+    classes = {*filter(inside, [*entries, *tables.distinct(propositions["verbnet_class"])]), number}
+    within = propositions["verbnet_class"].isin(classes).to_numpy()
+    linked = records(index.links[["roleset", "verbnet_class"]].dropna().drop_duplicates(), "roleset", "verbnet_class")
+    rolesets = {roleset for roleset, name in linked if inside(index.current(name, labels.roleset_lemma(roleset)))}
+    rolesets.update(tables.distinct(propositions["roleset"][within]))
+    name = entries[number].name if number in entries else number
+    return Profile(name, "class", provenance, index, sorted(rolesets), sorted(classes), within)
+
+
+def _of_verb(index: _Index, name: str, provenance: Provenance) -> Profile:
+    """A verb has the rolesets with a particle too, and a roleset only the classes that it is linked to or used in."""
+    propositions = index.propositions
+    known = {
+        *map(index.names.roleset, index.lexicon.rolesets),
+        *tables.distinct(index.links["roleset"]),
+        *tables.distinct(propositions["roleset"]),
+    }
+    if (roleset := index.names.roleset(name)) in known:
+        within = propositions["roleset"].isin([roleset]).to_numpy()
+        linked = tables.distinct(index.links["verbnet_class"][index.links["roleset"] == roleset])
+        classes = {index.current(each, labels.roleset_lemma(roleset)) or each for each in linked}
+        classes.update(tables.distinct(propositions["verbnet_class"][within]))
+        return Profile(roleset, "roleset", provenance, index, [roleset], sorted(classes), within)
+    stems = {each: labels.roleset_lemma(each) for each in known}
+    own = {each for each, stem in stems.items() if name in (stem, stem.partition("_")[0])}
+    own = own or {each for each, stem in stems.items() if stem == labels.of_noun(name)}
+    within = (propositions["lemma"].isin([name, labels.of_noun(name)]) | propositions["roleset"].isin(own)).to_numpy()
+    own.update(tables.distinct(propositions["roleset"][within]))
+    classes = {each for lemma in {name, *map(stems.__getitem__, own)} for each in index.matcher.listing(lemma)}
+    classes.update(tables.distinct(propositions["verbnet_class"][within]))
+    if not (own or classes or within.any()):
+        verbs = [*stems.values(), *tables.distinct(index.graph.tables["members"]["lemma"])]
+        names = tables.distinct(index.graph.tables["classes"]["name"])
+        raise unknown("verb, roleset or class", name, [*verbs, *known, *names, *tables.distinct(propositions["lemma"])])
+    return Profile(name, "verb", provenance, index, sorted(own), sorted(classes), within)
+
+
+def profile(graph: Graph, name: str) -> Profile:
+    if not isinstance(name, str) or not name.strip():
+        raise RoleAlignError("give a verb, a roleset or a class to look up, such as 'give' or 'give-13.1'")
+    name, index = name.strip().replace(" ", "_"), _Index(graph)
+    provenance, number = graph.provenance.then("profile", name=name), labels.verbnet_class(name)
+    used = (index.propositions["verbnet_class"], index.links["verbnet_class"])
+    if name in index.lexicon.classes:
+        return _of_class(index, index.lexicon.classes[name].id, provenance)
+    if number not in index.lexicon.classes and any(
+        f"{each}-".startswith(f"{number}-") for own in used for each in tables.distinct(own)
+    ):
+        return _of_class(index, number, provenance)
+    return _of_verb(index, name, provenance)

@@ -1,0 +1,78 @@
+"""A VerbNet class with its frames, sorted by whether the corpus attests them, and the patterns that it lacks."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from rolealign.graph import tables
+from rolealign.graph.tables import Row
+from rolealign.lexicon import Frame, Profile, VerbClass
+from rolealign.report.blocks import Card, Line, Panel
+from rolealign.report.lexicon import drawn_examples
+from rolealign.stats.wording import counted
+
+_OPEN, _LACKING, _MEMBERS = 2, 5, 25
+
+
+def _frame_card(profile: Profile, frame: Frame, entry: VerbClass, counts: pd.DataFrame) -> tuple[int, Card]:
+    """The number of clear uses, and the card."""
+    own = counts[(counts["stated_in"] == frame.verbnet_class) & (counts["number"] == frame.number)]
+    compared, fitting, clear = (int(own[name].sum()) for name in ("propositions", "fitting", "clear"))
+    remarks = [frame.primary or "", f"from {frame.verbnet_class}" if frame.verbnet_class != entry.id else ""]
+    if compared:
+        remarks.append(f"{fitting:,} of {counted(compared, 'use')} fit" + (f", {clear:,} clearly" if fitting else ""))
+    lines = [Line("e.g.", text) for text in frame.examples[:1]]
+    folded = {"Semantics": [*map(str, frame.semantics)], "More examples": frame.examples[1:]}
+    example = next(iter(own.loc[own["clear"] > 0, "example"]), None)
+    drawn = drawn_examples.of_proposition(profile._index.graph, example, "verbnet")
+    remark, share = " · ".join(filter(None, remarks)), clear / compared if clear else None
+    return clear, Card(str(frame), remark, lines, share, [drawn] if drawn.stretches else [], folded)
+
+
+def _lacking_cards(profile: Profile, rows: Sequence[Row]) -> Iterator[Card]:
+    for row in rows[:_LACKING]:
+        drawn = drawn_examples.of_proposition(profile._index.graph, row["example"], "verbnet")
+        verbs = ", ".join(row.get("lemmas", "").split(", ")[:4]) if profile.kind == "class" else ""
+        remark = " · ".join(filter(None, [counted(row["propositions"], "use"), row.get("voice"), verbs]))
+        yield Card(row["pattern"], remark, share=row["share"], examples=[drawn] if drawn.stretches else [])
+    if rest := rows[_LACKING:]:
+        uses = counted(sum(row["propositions"] for row in rest), "use")
+        yield Card(counted(len(rest), "rarer pattern"), f"{uses}, listed in the table of lacking patterns")
+
+
+def _facts(profile: Profile, entry: VerbClass) -> Iterator[Line]:
+    roles = (f"{role} [{limit}]" if limit else role for role, limit in entry.restrictions.items())
+    yield Line("Roles", ", ".join(roles) or ", ".join(entry.roles))
+    shown = entry.members if profile.kind == "class" else entry.members[:_MEMBERS]
+    more = f" and {len(entry.members) - len(shown):,} more" if len(shown) < len(entry.members) else ""
+    yield Line("Members", ", ".join(shown) + more or "none of its own")
+    for verb in entry.verbs if profile.kind != "class" else ():
+        if verb.lemma in set(profile.verbs["lemma"]) and (verb.wordnet or verb.features):
+            senses = f"WordNet {', '.join(verb.wordnet)}" if verb.wordnet else ""
+            yield Line(verb.lemma, " · ".join(filter(None, [", ".join(verb.features), senses])))
+
+
+def panels(profile: Profile) -> Iterator[Panel]:
+    """On the page of a class, each subclass shows only the frames that it adds."""
+    found, entries = profile.attestation, profile._index.lexicon.classes
+    for place, row in enumerate(tables.rows(profile.classes.dropna(subset="name"))):
+        entry = entries[row["verbnet_class"]]
+        counts = found.frames if profile.kind == "class" else found.verb_frames
+        counts = counts if profile.kind == "class" else counts[counts["verbnet_class"] == entry.id]
+        frames = [
+            each for each in entry.frames if profile.kind != "class" or not place or each.verbnet_class == entry.id
+        ]
+        cards = sorted((_frame_card(profile, frame, entry, counts) for frame in frames), key=lambda pair: -pair[0])
+        lacking = [*tables.rows(found.lacking[found.lacking["verbnet_class"] == entry.id])]
+        columns = {"Frames": [card for _, card in cards]}
+        if len(counts):
+            columns = {
+                "Attested frames": [card for clear, card in cards if clear],
+                "Other frames": [card for clear, card in cards if not clear],
+                "Patterns that VerbNet lacks": [*_lacking_cards(profile, lacking)],
+            }
+        listing = profile.verbs.loc[(profile.verbs["verbnet_class"] == entry.id) & profile.verbs["listed"], "lemma"]
+        members = counted(len(listing), "member") if profile.kind == "class" else ", ".join(listing)
+        remark = " · ".join(filter(None, [members, counted(row["propositions"], "use")]))
+        folded = place >= _OPEN or bool(place and not row["propositions"])
+        yield Panel(entry.name, remark, columns, [*_facts(profile, entry)], folded=folded)

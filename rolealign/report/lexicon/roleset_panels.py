@@ -1,0 +1,102 @@
+"""A roleset beside the classes and the FrameNet frames that it is linked to, with who asserts each link."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from rolealign import labels
+from rolealign.graph import tables
+from rolealign.graph.tables import Row
+from rolealign.lexicon import Profile, Roleset
+from rolealign.report.blocks import Card, Drawn, Line, Panel
+from rolealign.report.lexicon import drawn_examples
+from rolealign.stats.wording import counted
+
+_OPEN, _PATTERNS, _FROM_FRAMES = 2, 5, 2
+
+
+def _grouped(rows: Sequence[Row], key: Callable[[Row], object]) -> dict[object, list[Row]]:
+    found = defaultdict(list)
+    for row in rows:
+        found[key(row)].append(row)
+    return found
+
+
+def _annotated(rows: Sequence[Row]) -> int:
+    return sum(row.get("count", 0) for row in rows if row["source"] == "annotated")
+
+
+def _asserted(rows: Sequence[Row]) -> str:
+    sources = [*dict.fromkeys(row["source"] for row in rows if row["source"] != "annotated")]
+    return ", ".join([*(sources or ["no map"]), *([f"{_annotated(rows):,} annotated"] if _annotated(rows) else [])])
+
+
+def _role_lines(rows: Sequence[Row], spelling: Callable[[str], str]) -> Iterator[Line]:
+    pairs = _grouped([row for row in rows if "label" in row], lambda row: (row["propbank"], spelling(row["label"])))
+    for own in sorted(pairs.values(), key=lambda own: (own[0]["propbank"], -_annotated(own))):
+        yield Line(own[0]["propbank"], f"→ {spelling(own[0]['label'])}", _asserted(own))
+
+
+def _cards(
+    rows: Sequence[Row], title: Callable[[str], str], spelling: Callable[[str], str], unnamed: str
+) -> list[Card]:
+    """One card for each class or frame, the most used first."""
+    groups = _grouped(rows, lambda row: title(row["within"]) if "within" in row else unnamed)
+    whole = {name: [row for row in own if "propbank" not in row] for name, own in groups.items()}
+    return [
+        Card(str(name), _asserted(whole[name] or groups[name]), [*_role_lines(groups[name], spelling)])
+        for name in sorted(groups, key=lambda name: -_annotated(whole[name]))
+    ]
+
+
+def _own_card(entry: Roleset | None, name: str) -> Card:
+    if entry is None:
+        return Card(name, "The frame files that were read do not describe it.")
+    aliases = f"; also {', '.join(entry.aliases)}" if entry.aliases else ""
+    lines = [Line(role.label, " · ".join(filter(None, [role.description, role.tag]))) for role in entry.roles]
+    folded = {"Examples": [example.text for example in entry.examples if example.text], "Notes": entry.notes}
+    return Card(entry.id, f"frames-{entry.version}{aliases}", lines, folded=folded)
+
+
+def _examples(profile: Profile, patterns: Sequence[Row], entry: Roleset | None) -> list[Drawn]:
+    """The most frequent patterns, and the frame file's examples if the corpus has the words of none."""
+    patterns = [row for row in patterns if re.search(r":[^?]", row["pattern"])]  # some function is known
+    drawn = [
+        drawn_examples.of_proposition(
+            profile._index.graph,
+            row["example"],
+            "propbank",
+            f"{row['propositions']:,} × {row['pattern']}{' (passive)' if row.get('voice') == 'passive' else ''}",
+        )
+        for row in patterns[:_PATTERNS]
+    ]
+    if entry and not any(example.stretches for example in drawn):
+        drawn += map(drawn_examples.of_example, entry.examples[:_FROM_FRAMES])
+    return drawn
+
+
+def panels(profile: Profile) -> Iterator[Panel]:
+    index = profile._index
+    links, patterns = (
+        _grouped([*tables.rows(table)], lambda row: row.get("roleset")) for table in (profile.links, profile.patterns)
+    )
+    for place, row in enumerate(tables.rows(profile.rolesets)):
+        name, entry = row["roleset"], index.lexicon.rolesets.get(row["roleset"])
+
+        def class_title(number: str, lemma: str = labels.roleset_lemma(name)) -> str:
+            current = index.current(number, lemma) or number
+            if current in index.names.class_roles:
+                return index.lexicon.classes[current].name
+            return f"{number} (not in VerbNet {index.names.verbnet})" if index.names.verbnet else number
+
+        by_scheme = _grouped(links.get(name, []), lambda link: link["scheme"])
+        columns = {
+            "PropBank": [_own_card(entry, name)],
+            "VerbNet": _cards(by_scheme.get("verbnet", []), class_title, index.names.role, "No class named"),
+            "FrameNet": _cards(by_scheme.get("framenet", []), str, index.names.element, "No frame named"),
+        }
+        remark = " · ".join(filter(None, [row.get("name"), counted(row["propositions"], "use")]))
+        examples = _examples(profile, patterns.get(name, []), entry)
+        yield Panel(
+            name, remark, columns, examples=examples, folded=place >= _OPEN or bool(place and not row["propositions"])
+        )
