@@ -13,7 +13,16 @@ from rolealign.cli import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
-SLOW_PAGES = {"tutorial.md", "statistics.md", "groups.md", "linking.md", "scoring.md", "agreement.md", "differences.md"}
+SLOW_PAGES = {
+    "lexicon.md",
+    "tutorial.md",
+    "statistics.md",
+    "groups.md",
+    "linking.md",
+    "scoring.md",
+    "agreement.md",
+    "differences.md",
+}
 COMMANDS = typer.main.get_command(app).commands
 
 
@@ -43,6 +52,13 @@ def test_examples_run(page, tmp_path, monkeypatch):
             assert result.attempted and not result.failed
 
 
+def test_the_recipe_for_the_dative_alternation_is_short_and_gives_its_figures(data):
+    ((_, code),) = [block for block in blocks(ROOT / "docs" / "recipes.md", "py") if "double object" in block[1]]
+    exec(code, names := {})
+    assert len(code.splitlines()) <= 10
+    assert names["table"].loc[["give", "sell"]].to_numpy().tolist() == [[259, 67], [3, 104]]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_flags_exist(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
@@ -61,7 +77,7 @@ def test_links_and_flags_exist(page):
 def test_the_reference_lists_every_public_name_and_command():
     text = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     names = [*rolealign.__all__, *rolealign.stats.__all__, *rolealign.linking.__all__, *rolealign.datasets.__all__]
-    names += rolealign.scoring.__all__
+    names += [*rolealign.scoring.__all__, *rolealign.lexicon.__all__]
     names += [name for name in vars(rolealign.Corpus) if not name.startswith("_")]
     assert [name for name in [*names, *COMMANDS] if not re.search(rf"`[\w. ]*\b{name}\b", text)] == []
 
