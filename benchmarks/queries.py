@@ -34,9 +34,8 @@ def main():
         having, select = map(statistics.median, zip(*pairs, strict=True))
         ratios.append(having / select)
         verdict = "met" if ratios[-1] <= TARGET else "MISSED"
-        print(
-            f"{first} and {second}\n  {having:.3f} s against {select:.3f} s: {ratios[-1]:.2f}, at most {TARGET}: {verdict}"
-        )
+        print(f"{first} and {second}")
+        print(f"  {having:.3f} s against {select:.3f} s, ratio {ratios[-1]:.2f}, at most {TARGET}: {verdict}")
     return max(ratios) > TARGET
 
 

@@ -35,7 +35,7 @@ def test_score_prints_writes_and_keeps_text_as_text(run, tmp_path):
     assert re.search(r"Total +54.55% +60.00% +50.00% +3 +2 +3", done.stdout) and "|unit:heads|" in done.stdout
     assert re.search(r"seen +54.55%", done.stdout)
     page = (tmp_path / "score.html").read_text()
-    assert "<script" not in page and "<mark>&lt;script&gt;x&lt;/script&gt; <small>ARG2</small></mark>" in page
+    assert "<script" not in page and "<mark>&lt;script&gt;x&lt;/script&gt;&nbsp;<small>ARG2</small></mark>" in page
     assert ",'=1+1 *baked*" in (tmp_path / "out" / "errors.csv").read_text()
     assert r"100\%" in (tmp_path / "out" / "errors.tex").read_text()
 
