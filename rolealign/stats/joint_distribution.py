@@ -82,7 +82,9 @@ def analyse(subcorpus: Subcorpus) -> JointTables:
             f" {other.title} labels come from {SUPPLIERS[other.name]}"
         )
     frame = subcorpus.frame
-    pairs = {(a, b): measures.distribution(frame[a], frame[b])[["count"]] for a, b in subcorpus.pairs}
+    pairs = {
+        (a, b): measures.distribution(frame[a], frame[b])[["count"]].rename_axis([a, b]) for a, b in subcorpus.pairs
+    }
     rows = [
         {
             "joint_entropy": measures.joint_entropy(table),

@@ -158,14 +158,15 @@ def test_nodes_are_those_that_nltk_selects(sample):
                 assert forest.where(lambda name, tags, e=expected: "-".join([name, *tags]) == e.label())[node]
 
 
-def test_a_long_chain_of_dependencies_visits_each_word_once(tmp_path, monkeypatch):
+@pytest.mark.parametrize("length", [300, pytest.param(5000, marks=pytest.mark.slow)])
+def test_a_long_chain_of_dependencies_visits_each_word_once(length, tmp_path, monkeypatch):
     """Every word but the first is an argument of the first, and hangs on the word before it."""
     lines = ["1\tgo\tgo\tVERB\tVB\t_\t0\troot\t_\t_\tgo.01\tV"]
-    lines += [f"{n + 1}\tw{n}\t_\tNOUN\tNN\t_\t{n}\tconj\t_\t_\t_\tARG1" for n in range(1, 300)]
+    lines += [f"{n + 1}\tw{n}\t_\tNOUN\tNN\t_\t{n}\tconj\t_\t_\t_\tARG1" for n in range(1, length)]
     steps, governor = [], Dependencies.governor
     monkeypatch.setattr(Dependencies, "governor", lambda *args: steps.append(1) or governor(*args))
     corpus = Corpus.read(*written(tmp_path, a_conllu="\n".join(lines)))
-    assert cells(corpus, "text") == [f"w{n}" for n in range(1, 300)]
+    assert cells(corpus, "text") == [f"w{n}" for n in range(1, length)]
     assert len(steps) < 20 * len(lines)
 
 

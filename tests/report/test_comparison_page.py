@@ -1,7 +1,9 @@
 import json
 import re
+import tracemalloc
 
 import lxml.html
+import numpy as np
 import pandas as pd
 import pytest
 from lxml import etree
@@ -162,3 +164,22 @@ def test_published_figures_need_the_papers_population(sample, change, options, s
     corpus = Corpus.from_frame(frame.assign(**change) if isinstance(change, dict) else frame)
     corpus = corpus.select(function="subject") if change == "select" else corpus
     assert (stats.compare(corpus, resamples=0, examples=False, **options).published is not None) == shown
+
+
+@pytest.mark.slow
+def test_two_schemes_of_5000_labels_cost_less_than_a_table_of_every_pair():
+    rng, row = np.random.default_rng(0), np.arange(20_000)
+    schemes = {name: [f"{name}{label}" for label in rng.integers(0, 5000, len(row))] for name in ("mine", "other")}
+    frame = pd.DataFrame({"document": row // 100, "sentence": row % 100 // 2, "predicate": 1, "lemma": "go", **schemes})
+    corpus = Corpus.from_frame(frame)
+    tracemalloc.start()
+    try:
+        result = stats.compare(corpus, "mine", "other", resamples=0)
+        table = result.to_dict()["tables"]["joint-mine-other"]
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    counts = frame.value_counts(["mine", "other"])
+    assert result.joint_tables.pairs["mine", "other"]["count"].to_dict() == counts.to_dict()
+    assert len(table["rows"]) == len(counts)
+    assert peak < 8 * frame["mine"].nunique() * frame["other"].nunique() / 2
