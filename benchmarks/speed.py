@@ -215,7 +215,10 @@ class Bench:
         return now() - start
 
     def start(self):
-        commands = {"import rolealign": ("-c", "import rolealign"), "rolealign --help": ("-m", "rolealign", "--help")}
+        commands = {
+            "Import the library": ("-c", "from rolealign import Corpus, datasets, scoring, stats"),
+            "rolealign --help": ("-m", "rolealign", "--help"),
+        }
         for what, arguments in commands.items():
             rounds = [(self._started(*arguments), self._started("-c", "import pandas")) for _ in range(2 * self.runs)]
             ours, peer = zip(*rounds, strict=True)

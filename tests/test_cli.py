@@ -170,7 +170,18 @@ def test_matches_go_out_to_a_table_and_come_back_onto_a_saved_corpus(run, tmp_pa
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("arguments", [["-c", "import rolealign"], ["-m", "rolealign", "--help"]])
+@pytest.mark.parametrize("module", ["pandas", "typer"])
+def test_ctrl_c_while_the_command_is_still_starting_is_one_line(module):
+    script = f"""import runpy, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(lambda event, given: event == "import" and given[0] == {module!r} and signal.raise_signal(2))
+runpy.run_module("rolealign", run_name="__main__")"""
+    done = subprocess.run([sys.executable, "-c", script, "info"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "interrupted\n")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("arguments", [["-c", "from rolealign import Corpus, stats"], ["-m", "rolealign", "--help"]])
 def test_starting_imports_nothing_heavy(arguments):
     done = subprocess.run([sys.executable, "-X", "importtime", *arguments], capture_output=True, text=True, check=True)
     imported = set(re.findall(r"\| +(\w+)$", done.stderr, re.MULTILINE))
