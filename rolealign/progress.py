@@ -24,7 +24,7 @@ class _Step:
     done: int = 0
 
     def __str__(self) -> str:
-        return f"{self.description} {self.done / self.total:.0%}" if self.total else self.description
+        return f"{self.description} {self.done / self.total:.0%}" if self.total and self.total > 1 else self.description
 
 
 class _Line(threading.Thread):

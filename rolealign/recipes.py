@@ -39,11 +39,8 @@ _RECIPES: dict[str, Callable[[Dataset], Graph]] = {"wsj": _wsj, "ewt": _ewt, "on
 
 def graph_of(dataset: Dataset) -> Graph:
     """The dataset's graph, from the cache if it is there."""
-
-    def build() -> Graph:
-        with progress.shown(), progress.step(f"Loading {dataset.name}"):
-            return _RECIPES.get(dataset.name, _plain)(dataset)
-
-    graph = cache.cached(dataset.name, list(dict.fromkeys([*filter(None, [dataset.skeletons]), *dataset.paths])), build)
+    paths = list(dict.fromkeys([*filter(None, [dataset.skeletons]), *dataset.paths]))
+    with progress.shown(), progress.step(f"Loading {dataset.name}"):
+        graph = cache.cached(dataset.name, paths, lambda: _RECIPES.get(dataset.name, _plain)(dataset))
     notices = (*dataset.notices, *graph.provenance.notices)
     return replace(graph, provenance=replace(graph.provenance, dataset=dataset.name, notices=notices))

@@ -2,11 +2,13 @@ import io
 import sys
 import threading
 
+import pandas as pd
 import pytest
 from helpers import FORMATS
 
 from rolealign import Corpus, progress
 from rolealign.align import pipeline
+from rolealign.graph import tables
 
 
 class Stream(io.StringIO):
@@ -46,6 +48,31 @@ def test_a_long_read_shows_a_line_and_wipes_it(kind, job, at_once, monkeypatch):
     *lines, wiped, last = stream.getvalue().split("\r")
     assert any("Aligning" in line for line in lines)
     assert wiped.isspace() and not last and "\n" not in stream.getvalue()
+
+
+@pytest.mark.parametrize("kind", [Terminal, Notebook])
+@pytest.mark.parametrize(
+    ("job", "expected"),
+    [
+        (lambda: Corpus.open(FORMATS.parent / "stored" / "corpus-v2.rolealign"), "Opening"),
+        (lambda: Corpus.load("sample"), "Loading sample: Opening"),
+        (lambda: Corpus.read(FORMATS / "prop.txt"), "Reading: propbank"),
+        (lambda: Corpus.from_frame(pd.DataFrame({"lemma": ["go"], "propbank": ["ARG0"]})), "Reading"),
+    ],
+    ids=["open", "load", "read", "from_frame"],
+)
+def test_every_way_of_getting_a_corpus_names_its_step(kind, job, expected, sample, at_once, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", stream := kind())
+    conform = tables.conform
+
+    def slowly(*given, **options):
+        if expected not in stream.getvalue():
+            stream.await_drawing()
+        return conform(*given, **options)
+
+    monkeypatch.setattr(tables, "conform", slowly)
+    job()
+    assert expected in stream.getvalue()
 
 
 def test_the_share_is_shown_and_an_error_wipes_it(at_once, monkeypatch):

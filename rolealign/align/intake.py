@@ -81,11 +81,13 @@ def assemble(
         provenance = earlier.combined(provenance, graph.provenance)
     paths = [expanded(source) for source in sources if isinstance(source, str | os.PathLike)]
     provenance = earlier.located(provenance, paths)
-    resources = source_files.read(paths, records, format, provenance.resources, members)
+    with progress.step("Reading"):
+        resources = source_files.read(paths, records, format, provenance.resources, members)
     provenance = replace(provenance, resources=tuple(dict.fromkeys(provenance.resources + resources)))
     for frame in (source for source in sources if isinstance(source, pd.DataFrame)):
         number = 1 + sum(step.startswith("from_frame(") for step in provenance.steps)
-        table.read_frame(frame, "DataFrame" if number == 1 else f"DataFrame {number}", records)
+        with progress.step("Reading"):
+            table.read_frame(frame, "DataFrame" if number == 1 else f"DataFrame {number}", records)
         records.close(table.LAYER)
         provenance = provenance.then("from_frame", rows=len(frame), columns=[str(name) for name in frame.columns])
     for number, part in enumerate(records.parts):

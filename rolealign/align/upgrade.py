@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from rolealign import progress
 from rolealign.align import extents, places
 from rolealign.formats.records import Records
 from rolealign.formats.registry import READERS
@@ -34,6 +35,8 @@ def _with_roleset_sources(graph: Graph) -> Graph:
     return graph.changed(graph.provenance, propositions=graph.propositions.assign(roleset_source=sources))
 
 
+@progress.shown()
+@progress.step("Opening")
 def upgraded(graph: Graph) -> Graph:
     """`graph` with one layer that says what it shows, and with the columns that version 1 did not have."""
     graph = _with_roleset_sources(graph)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from rolealign import progress
 from rolealign.errors import RoleAlignError
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
@@ -58,7 +59,7 @@ def each(read: Callable[[File, Records], None]) -> Callable[[Sequence[File], Rec
     """Read files one by one, so that a bad one does not stop the others."""
 
     def read_all(files: Sequence[File], records: Records) -> None:
-        for file in files:
+        for file in progress.counted(files, "files"):
             try:
                 read(file, records)
             except RoleAlignError as error:

@@ -96,7 +96,7 @@ def _sound_words(brackets: list[str]) -> list[str | None]:
 
 
 def _read(files: Sequence[File], records: Records) -> None:
-    found = _trees(progress.counted(files, "Reading trees"), records)
+    found = _trees(progress.counted(files, "files"), records)
     while batch := list(islice(found, _BATCH)):
         kept = []
         for row, words in zip(batch, _sound_words([row[-1] for row in batch]), strict=True):

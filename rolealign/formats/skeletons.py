@@ -195,7 +195,7 @@ def read(files: Sequence[File], rows_of: RowMaker, records: Records) -> list[Fil
     """Read those of `files` that are well-formed skeletons, and return the others."""
     done = set()
     chunks = list(_chunks([file for file in files if starts_as_one(file)]))
-    for _, found in zip(progress.counted(chunks, "Reading skeletons"), threads.ahead(_prepared, chunks), strict=True):
+    for _, found in zip(progress.counted(chunks, "files"), threads.ahead(_prepared, chunks), strict=True):
         if found:
             lines, sentences, marks = found
             _add_roles(lines, marks, records.sentences.extend(sentences), rows_of, records)

@@ -161,9 +161,10 @@ def read(
                 by_source.setdefault(name, []).append(file)
         formats = tuple(sorted({kind for kind, _ in readable}))
         resources.append(Resource(name, str(path.resolve()), files.digest(path), formats, len(readable)))
-    for kind, own in progress.counted(by_format.items(), "Reading"):
+    for kind, own in by_format.items():
         if own:
-            READERS[kind].read(own, records)
+            with progress.step(kind):
+                READERS[kind].read(own, records)
             if layer := READERS[kind].layer:
                 records.close(replace(layer, format=kind))
         for file in own:

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rolealign import threads
+from rolealign import progress, threads
 from rolealign.atomic import replacing
 from rolealign.errors import RoleAlignError
 from rolealign.graph import consistency, layers, schema, tables
@@ -43,6 +43,8 @@ def _packed(table: pd.DataFrame) -> bytes:
     return table.to_parquet(index=False, compression="zstd", write_statistics=False)
 
 
+@progress.shown()
+@progress.step("Saving")
 def save(graph: Graph, path: str | os.PathLike[str], *, private: bool = False) -> None:
     """Only a `private` file, which stays on this computer, records where the sources are."""
     manifest = {
@@ -108,6 +110,8 @@ def is_saved(path: Path) -> bool:
     return start.startswith(b"PK") and MANIFEST.encode() in start
 
 
+@progress.shown()
+@progress.step("Opening")
 def load(path: str | os.PathLike[str], *, trusted: bool = False) -> Graph:
     """A graph of version 1 comes without layers. A `trusted` file is not checked, and its layers are parsed on use."""
     name = os.fspath(path)
