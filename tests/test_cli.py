@@ -210,3 +210,14 @@ def test_every_command_that_reads_files_checks_what_is_stated(command, run):
     ]:
         status, _, error = run(*command.split(), FORMATS / "mine.csv", *flags)
         assert status == 1 and message in error
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not pass on that a signal is ignored")
+def test_workers_leave_ctrl_c_to_the_command():
+    script = """import functools, signal
+from rolealign.linking import parallel
+signal.signal(signal.SIGINT, signal.default_int_handler)
+ask = functools.partial(signal.getsignal, signal.SIGINT)
+assert parallel.run([ask, ask], 2, "") == [signal.SIG_IGN] * 2 and ask() is signal.default_int_handler"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,6 +1,9 @@
 """Independent jobs, with the same results on any number of cores."""
 
-from collections.abc import Callable, Iterable, Sequence
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from numbers import Integral
 from typing import Any, TypeVar
@@ -28,6 +31,22 @@ def _on_one_thread(job: Callable[[], T]) -> T:
         return job()
 
 
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Workers that start meanwhile inherit this, so they print no traceback; the interrupted parent ends them."""
+    if (
+        threading.current_thread() is not threading.main_thread()
+        or (handler := signal.getsignal(signal.SIGINT)) is None
+    ):
+        yield
+        return
+    try:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
 def cores(n_jobs: int | None, n_arguments: int) -> int:
     """How many cores to ask joblib for. −1 means all, unless the arguments are too few to gain by that."""
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
@@ -39,5 +58,6 @@ def run(jobs: Sequence[Callable[[], T]], n_cores: int, description: str, *, prog
     """The result of each job, in order. Workers are new processes, so a job must carry all that it needs."""
     results: Iterable[T] = map(_on_one_thread, jobs)
     if n_cores != 1 and len(jobs) > 1:
-        results = Parallel(n_cores, return_as="generator", max_nbytes=None)(map(delayed(_on_one_thread), jobs))
+        with _deaf_to_ctrl_c():
+            results = Parallel(n_cores, return_as="generator", max_nbytes=None)(map(delayed(_on_one_thread), jobs))
     return list(track(results, description, show=progress, total=len(jobs)))
