@@ -1,0 +1,76 @@
+site_name: rolealign
+use_directory_urls: false # so that the built site also opens from the disk
+exclude_docs: "*.py\n__pycache__/"
+hooks: [docs/site_pages.py]
+validation: { anchors: warn, omitted_files: warn, unrecognized_links: warn }
+
+theme:
+  name: material
+  font: false
+  features: [navigation.sections, content.code.copy]
+markdown_extensions:
+  - admonition
+  - pymdownx.superfences
+  - toc: { permalink: true, toc_depth: 3 }
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [.]
+          options:
+            docstring_section_style: list
+            docstring_options: { warn_missing_types: false }
+            filters: ["!^_"]
+            inherited_members: true
+            members_order: source
+            separate_signature: true
+            show_bases: false
+            show_root_full_path: false
+            show_root_heading: true
+            show_source: false
+
+nav:
+  - Start:
+      - Overview: index.md
+      - tutorial.md
+      - recipes.md
+  - Your data:
+      - datasets.md
+      - formats.md
+      - own-data.md
+      - findings.md
+      - graph.md
+      - layers.md
+      - searching.md
+      - lexicon.md
+  - Comparing:
+      - statistics.md
+      - groups.md
+      - scoring.md
+      - agreement.md
+      - differences.md
+      - audit.md
+  - Converting and modelling:
+      - conversion.md
+      - migration.md
+      - linking.md
+  - Evidence:
+      - merlo-van-der-plas.md
+      - white-et-al.md
+      - alignment.md
+      - performance.md
+  - Reference:
+      - api.md
+      - reference/rolealign.md
+      - reference/lexicon.md
+      - reference/convert.md
+      - reference/audit.md
+      - reference/scoring.md
+      - reference/stats.md
+      - reference/linking.md
+      - reference/datasets.md
+      - reference/commands.md
+  - Developing:
+      - architecture.md
+      - CONTRIBUTING.md
