@@ -20,7 +20,7 @@ plugins:
           paths: [.]
           options:
             docstring_section_style: list
-            docstring_options: { warn_missing_types: false }
+            docstring_options: { warn_missing_types: false, warn_unknown_params: false }
             filters: ["!^_"]
             inherited_members: true
             members_order: source
