@@ -205,7 +205,9 @@ def print_ratings(*, development):
     f1_row("wsj, unseen verbs", ratings_of_unseen_verbs(train, test))
     both = wsj.join(Corpus.load("ontonotes"), layer="ontonotes")
     f1_row("wsj with OntoNotes' trees", predict_ratings(rated(both, "train"), rated(both, name)))
-    f1_row("SPR2 in ewt, trained on wsj", predict_ratings(train, rated(Corpus.load("ewt"), name)))
+    ewt = Corpus.load("ewt")
+    f1_row("ewt, trained on wsj", predict_ratings(train, rated(ewt, name)))
+    f1_row("ewt", predict_ratings(rated(ewt, "train"), rated(ewt, name)))
     header("Property", "High ratings", "F1", "Baseline")
     for each in score.by_property.itertuples():
         row(each.Index, each.high, f"{100 * each.f1:.1f}", f"{100 * each.baseline_f1:.1f}")

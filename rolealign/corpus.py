@@ -480,7 +480,7 @@ class Corpus:
         """Infer labels of a scheme, each with its source, its candidates and, failing a label, the reason.
 
         Args:
-            to: The scheme. An earlier conversion to it is replaced.
+            to: The scheme, or `spr` for proto-role ratings. An earlier conversion to it is replaced.
             policy: How to choose among candidates: `unique`, `first`, `frequent` or `predict`.
             train: The annotated corpus that `frequent` and `predict` learn from.
             min_confidence: The probability below which `predict` gives no label.

@@ -8,11 +8,15 @@ import pytest
 
 from rolealign import Corpus, corpus
 from rolealign.audit import checks
+from rolealign.convert import rating_accuracy, scores
 from rolealign.graph import schemes, views
 from rolealign.lexicon import attestation, entries, profiles, restrictions, rolesets, verb_classes
 
 MODULES = (corpus, schemes, views, checks, attestation, entries, profiles, restrictions, rolesets, verb_classes)
-EXAMPLES = [test for module in MODULES for test in doctest.DocTestFinder().find(module) if test.examples]
+CONVERSION = (scores, rating_accuracy)
+EXAMPLES = [
+    test for module in (*MODULES, *CONVERSION) for test in doctest.DocTestFinder().find(module) if test.examples
+]
 
 
 @pytest.mark.slow

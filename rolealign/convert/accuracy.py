@@ -20,6 +20,7 @@ def _shared(graph: Graph, train: Graph) -> int:
 
 
 def score(graph: Graph, settings: conversion.Settings, *, hide_senses: bool = False) -> Score:
+    """Convert `graph` without its annotations of the target, and with `hide_senses` without its rolesets too."""
     if settings.to == SPR:
         return rating_accuracy.score(graph, settings, hide_senses=hide_senses)
     target = settings.target

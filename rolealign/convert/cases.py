@@ -27,6 +27,7 @@ class Slot(NamedTuple):
 
     @property
     def adjunct(self) -> bool:
+        """Whether its PropBank label is no numbered one."""
         return self.propbank is not None and self.propbank not in labels.CORE_LABELS
 
 
@@ -45,6 +46,7 @@ class Case(NamedTuple):
         return [None if slot.adjunct else getattr(slot, scheme) for slot in self.slots]
 
     def group(self, scheme: str) -> str | None:
+        """The roleset, class or frame within which the labels of `scheme` hold."""
         name: str | None = getattr(self, WITHIN[scheme])
         return name
 
@@ -59,6 +61,7 @@ class Cases:
 
     @property
     def counts(self) -> list[int]:
+        """How many propositions each case stands for."""
         return list(np.bincount(self.case_of, minlength=len(self.distinct)).tolist())
 
 

@@ -92,6 +92,7 @@ class Classifier:
 
 
 def probabilities(evidence: Floats, scales: Sequence[float]) -> Floats:
+    """For each question, the probability of each label."""
     return np.asarray(softmax(evidence @ np.array(scales), axis=1))
 
 

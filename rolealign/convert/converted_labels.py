@@ -21,10 +21,12 @@ _FORMAT = "convert"
 
 
 def spread(values: Sequence[str | None], rows: tables.Ids) -> pd.Series:
+    """A column with each argument's value, from a value for each slot."""
     return pd.Series(tables.as_labels(list(values)).take(rows))
 
 
 def confidences(verdicts: Sequence[Verdict], rows: tables.Ids) -> pd.Series:
+    """A column with the confidence of each argument's verdict."""
     return pd.Series(tables.typed([each.confidence for each in verdicts], schema.NUMBER).take(rows))
 
 

@@ -13,10 +13,12 @@ Block = tuple[str, float, Iterable[str | None]]
 
 
 def words_of(text: str) -> list[str]:
+    """The words of a description, in lower case."""
     return re.findall(r"[^\W_]+", text.lower())
 
 
 def stem(word: str) -> str:
+    """The start of a word, without a common English ending."""
     return re.sub(r"(ing|ed|er|or|ee|ion|es|e|s)$", "", word)[:6]
 
 

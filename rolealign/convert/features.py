@@ -25,10 +25,13 @@ class Question(NamedTuple):
     function: str | None = None
 
     def others(self) -> list["Question"]:
+        """The questions about the roleset's other labels."""
         return [Question(self.lemma, self.group, label, self.labels) for label in self.labels if label != self.label]
 
 
 class Features:
+    """Turns a `Question` into a sparse vector."""
+
     def __init__(self, route: Route, names: Names, graphs: Sequence[Graph]) -> None:
         self._route = route
         self._frames = Descriptions(names, graphs if route.source == "propbank" else ())

@@ -28,6 +28,7 @@ def spelled(release: object) -> str:
 
 
 def title(release: str) -> str:
+    """A release as a sentence names it."""
     return "PropBank I" if release == "1" else f"PropBank {release}"
 
 
@@ -42,6 +43,7 @@ def rolesets_of(graph: Graph) -> pd.Series:
 
 
 def ids(graph: Graph, release: str) -> set[str]:
+    """The rolesets that a graph's frames of this release have."""
     rolesets = graph.tables["rolesets"]
     return {*tables.distinct(rolesets["roleset"][rolesets["version"] == release])}
 
@@ -60,6 +62,7 @@ def best_fitting(graph: Graph) -> list[str]:
 
 
 def migrations(graph: Graph) -> list[Annotation]:
+    """The layers that a migration added."""
     return [each for each in graph.annotations if each.layer.format == MIGRATE]
 
 

@@ -39,6 +39,7 @@ class Decision(NamedTuple):
 
 
 def candidates(case: Case, readings: Sequence[Reading]) -> list[tuple[str, ...]]:
+    """For each argument, every label that some reading offers."""
     return [distinct([each.offers[n].labels for each in readings]) for n in range(len(case.slots))]
 
 

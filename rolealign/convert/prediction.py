@@ -59,15 +59,20 @@ def _shares(guess: Guess, candidates: Sequence[str]) -> Guess:
 
 
 class Blend(NamedTuple):
+    """The `trust` in each map, and how many examples the prior weighs as: its `strength`."""
+
     trust: Mapping[str, float]
     strength: float
 
     def prior(self, guess: Guess, options: Options, label: str) -> float:
+        """The probability of `label` before the roleset's own examples are counted."""
         trust = self.trust.get(options.source, _UNTESTED) if options.labels else 0
         return trust * _shares(guess, options.labels).get(label, 0) + (1 - trust) * guess.get(label, 0)
 
 
 class Predictor:
+    """Fitted to the examples of `counts`. With `bare_lemmas`, it is also calibrated for cases without a roleset."""
+
     def __init__(self, counts: Frequencies, maps: Maps, features: Features, *, bare_lemmas: bool) -> None:
         self._counts, self._route, self._features = counts, counts.route, features
         self._classifier: Classifier | None = None

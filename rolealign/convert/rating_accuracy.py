@@ -108,6 +108,7 @@ def _shared(graph: Graph, train: Graph) -> int:
 
 
 def score(graph: Graph, settings: Settings, *, hide_senses: bool) -> RatingScore:
+    """Predict the ratings of the rated arguments of `graph`, with `hide_senses` without their rolesets."""
     train, truth = settings.train, proto_roles.annotations(graph)
     assert train is not None
     if truth.empty:

@@ -58,6 +58,7 @@ class Settings:
 
     @property
     def target(self) -> str:
+        """The scheme whose labels are inferred; groups follow from roles."""
         return (BUILT_IN[self.to].groups or BUILT_IN[self.to]).name
 
     def described(self, **switches: bool) -> dict[str, object]:

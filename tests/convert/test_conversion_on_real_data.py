@@ -1,6 +1,7 @@
 import json
 import runpy
 import zipfile
+from collections import defaultdict
 from pathlib import Path
 from types import SimpleNamespace
 from xml.etree import ElementTree
@@ -29,9 +30,46 @@ def test_predict_on_held_out_sections(tokens, to, least):
     assert score.accuracy >= least
 
 
-def test_unique_agrees_with_a_plain_reading_of_the_map(tokens):
-    score = benchmark.split(tokens)[1].score_conversion(maps=["semlink-xml"])
-    assert (score.coverage, score.accuracy) == pytest.approx((0.763, 0.981), abs=0.002)
+def test_unique_agrees_with_a_plain_reading_of_the_map(tokens, data):
+    """Plainly: a label has a role if the roleset's classes offer it just one, and every class has some links."""
+    classes = defaultdict(list)
+    for argmap in ElementTree.parse(data / "semlink-1.2.2c" / "vnpbMappings").iter("argmap"):
+        roles = {(f"ARG{role.get('pb-arg')}", role.get("vn-theta")) for role in argmap.iter("role")}
+        classes[argmap.get("pb-roleset")].append(roles)
+    rows = benchmark.split(tokens)[1].score_conversion(maps=["semlink-xml"], from_lemma=False).rows
+    plain = []
+    for roleset, label in zip(rows["roleset"].fillna(""), rows["propbank"], strict=True):
+        offered = {role for roles in classes[roleset] for given, role in roles if given == label}
+        plain.append(offered.pop() if len(offered) == 1 and all(classes[roleset]) else "")
+    assert (rows["converted"].fillna("") == plain).mean() > 0.995
+
+
+def test_semlink_2_does_not_make_speakers_causes(tokens, data):
+    test = benchmark.split(tokens)[1].join(data / "semlink-2")
+    score = test.score_conversion(maps=["semlink-2"])
+    assert set(score.rows.query("roleset == 'say.01' and propbank == 'ARG0'")["reason"].fillna("")) == {"ambiguous"}
+    assert score.accuracy > 0.96
+
+
+def test_a_migrated_corpus_is_mapped_better_by_the_new_frames(tokens, data):
+    test = benchmark.split(tokens)[1].join(data / "propbank-frames" / "propbank-frames-3.1.zip")
+    before, after = (each.score_conversion(maps=["frames-3.1"]) for each in (test, test.migrate("3.1", source="1")))
+    assert after.correct > before.correct and after.accuracy > 0.98
+
+
+def test_lemmas_convert_better_than_the_baselines(tokens):
+    train, test = benchmark.split(tokens)
+    assert test.score_conversion(hide_senses=True).accuracy > 0.99
+    score = test.score_conversion(policy="predict", train=train, hide_senses=True)
+    assert score.correct > benchmark.first_sense(test).correct > benchmark.commonest_role(train, test) * 9259
+    assert score.accuracy > 0.975 and score.calibration_error < 0.01
+
+
+def test_predicted_ratings_beat_a_plain_logistic_regression(wsj):
+    score = benchmark.predict_ratings(benchmark.rated(wsj, "train"), benchmark.rated(wsj, "test"))
+    assert (score.arguments, score.labelled) == (969, 969 * 18)
+    assert score.micro_f1 >= 0.799 and score.macro_f1 >= 0.603 and score.calibration_error < 0.02
+    assert score.overall.loc["baseline"].tolist() == pytest.approx([0.737, 0.450], abs=0.002)
 
 
 def test_verbs_with_no_map_and_no_example(tokens):

@@ -115,9 +115,10 @@ def test_predictions_are_not_counted_as_annotations(partly_rated, predicted):
 
 
 @pytest.mark.slow
-def test_the_audit_and_the_report_keep_predictions_apart(sample):
+def test_the_audit_and_the_statistics_keep_predictions_apart(sample):
     converted = sample.convert("spr", policy="predict", train=sample)
     assert converted.audit().rows.equals(sample.audit().rows)
+    assert converted.profile("want").proto_roles.equals(sample.profile("want").proto_roles)
     assert stats.agreement(converted).equals(stats.agreement(sample))
     assert (
         converted.select(spr_source="annotated")
