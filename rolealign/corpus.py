@@ -540,7 +540,8 @@ class Corpus:
         """Hide the annotations of a scheme, convert to it, and compare.
 
         Args:
-            to: The scheme. The other parameters are those of `convert`, but for the last.
+            to: The scheme.
+            policy, train, min_confidence, maps, from_lemma: As in `convert`.
             hide_senses: Hide the rolesets too, to measure a conversion from lemmas.
 
         Example:
@@ -665,7 +666,8 @@ class Corpus:
         """The differences of `diff` and of the two lexicons, with their summaries and their page.
 
         Args:
-            other: The later release, or the second annotator. The other parameters are those of `diff`.
+            other: The later release, or the second annotator.
+            scheme, unit: As in `diff`.
 
         Example:
             >>> corpus = Corpus.load("sample")

@@ -74,7 +74,13 @@ class Reportable:
         return self._page().to_dict()
 
     def to_json(self) -> str:
-        """`to_dict` as JSON text."""
+        """`to_dict` as JSON text.
+
+        Example:
+            >>> from rolealign import Corpus, stats
+            >>> '"format_version": 1' in stats.animacy(Corpus.load("sample")).to_json()
+            True
+        """
         return self._page().to_json()
 
     def _repr_html_(self) -> str:

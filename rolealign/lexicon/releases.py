@@ -217,6 +217,10 @@ def _verbnet(lexicons: Sequence[Tables], versions: Sequence[str]) -> Iterator[_R
         if role in later and (number, later[role]) in roles[1].keys() - roles[0].keys()
     }
     yield from _renumbered("class role", roles, pairs)
+    if all(frames := facts("frames", ["verbnet_class", "syntax"], "semantics")):  # the first release saved none
+        yield from _compared("syntactic frame", frames, owners=kept)
+        limits, shared = facts("class_roles", ["verbnet_class", "verbnet"], "restrictions"), roles[0].keys() & roles[1]
+        yield from _compared("restriction", [{key: side[key] for key in shared} for side in limits])
     links = (own["links"][own["links"]["source"] == "verbnet"] for own in lexicons)
     yield from _links(["frame link"], [*links], owners=kept)
 

@@ -160,6 +160,17 @@ def test_a_version_must_say_whose_it_is(tmp_path, version, message):
         Corpus.read(*written(tmp_path, class_xml=CLASS, ladle_xml=FRAMES), version=version)
 
 
+def test_two_releases_differ_in_their_frames_and_restrictions(corpus, tmp_path):
+    later = CLASS.replace('"concrete"', '"solid"').replace('value="move"', 'value="flow"').replace("<ADV/>", "")
+    rows = corpus.lexicon.diff(Corpus.read(*written(tmp_path, a_xml=later, b_xml=FRAMES)).lexicon)
+    assert cells(rows, "kind", "what", "id", "after") == [
+        ("changed", "syntactic frame", "9.9 Agent V Theme[-sentential] {into/onto} ?Goal", "¬at(e1, Theme) ∧ flow(e2)"),
+        ("added", "syntactic frame", "9.9-1 Theme V", None),
+        ("removed", "syntactic frame", "9.9-1 Theme V ADV", None),
+        ("changed", "restriction", "9.9 Theme", "+solid"),
+    ]
+
+
 def test_a_notebook_shows_entries_and_keeps_their_text_as_text(corpus):
     shown = corpus.lexicon.rolesets["ladle.01"]._repr_html_()
     assert "server" in shown and "Mr. Oak" in shown and "&lt;script&gt;" in shown and "<script>" not in shown
