@@ -1,16 +1,22 @@
-"""The linking models against their plain counterparts, on SPR1.0 and one core.
+"""`rolealign link` against the first release, and the linking models against their plain counterparts.
 
-    python benchmarks/linking.py [SOURCE ...]
+    python benchmarks/linking.py [--only sample wsj routines] [--release FOLDER] [--runs N] [SOURCE ...]
 
-Without sources it reads spr/protoroles_eng_pb.tar.gz under ROLEALIGN_DATA. Times are CPU seconds. The exit
-status is 1 if a ratio misses its target.
+The command runs with its defaults, on all cores, and is judged by the clock. The release comes from git unless a
+folder is named. The routines run on one core, in CPU seconds, on the sources or else on spr/protoroles_eng_pb.tar.gz
+under ROLEALIGN_DATA. It needs a Unix. The exit status is 1 if a ratio misses its target.
 """
 
+import argparse
+import json
 import os
+import resource
+import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from time import process_time
+from time import perf_counter, process_time
 
 import numpy as np
 from scipy import stats
@@ -28,6 +34,54 @@ from rolealign.linking.sprolim.adagrad import adagrad
 from rolealign.linking.sprolim.local_search import height, search
 from rolealign.linking.sprolim.observations import Observations
 from rolealign.linking.sprolim.restarts import merge_equal
+
+ROOT = Path(__file__).parents[1]
+FIRST_RELEASE = "62c3a46"
+#: How many times as fast as the first release the command must be.
+TARGETS = {"sample": 5, "wsj": 1}
+#: The tables whose rows have no SPROLIM in them, and so must not change.
+CLASSIFIERS = ("scores", "local-scores", "global-scores")
+
+
+def link(library: Path, scratch: Path, *arguments: str) -> tuple[float, float, dict]:
+    """Seconds by the clock, processor seconds with the workers', and the tables."""
+    settings = {**os.environ, "PYTHONPATH": str(library), "ROLEALIGN_CACHE": str(scratch / "cache")}
+    settings |= {"PYTHONPYCACHEPREFIX": str(scratch / "compiled"), "PYTHONDONTWRITEBYTECODE": ""}
+    command = [sys.executable, "-m", "rolealign", "link", *arguments, "-o", "linking.html", "--json"]
+    start, before = perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    done = subprocess.run(command, cwd=scratch, env=settings, capture_output=True, check=False)
+    if done.returncode:
+        sys.exit(done.stderr.decode())
+    used = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return perf_counter() - start, used, json.loads(done.stdout)["tables"]
+
+
+def figures(tables: dict) -> dict[tuple, float]:
+    return {
+        (name, *(cell for cell in row if isinstance(cell, str)), column): cell
+        for name in CLASSIFIERS
+        for row in tables[name]["rows"]
+        for column, cell in zip(tables[name]["columns"], row, strict=True)
+        if isinstance(cell, float)
+    }
+
+
+def command(dataset: str, release: Path, runs: int) -> bool:
+    """The two versions take turns. A small run first compiles each one's code and fills its cache."""
+    with tempfile.TemporaryDirectory() as new, tempfile.TemporaryDirectory() as old:
+        sides = ((ROOT, Path(new)), (release, Path(old)))
+        for side in sides:
+            link(*side, dataset, "--roles", "1", "--restarts", "1", "--folds", "2", "--jobs", "1")
+        rounds = [[link(*side, dataset) for side in sides] for _ in range(runs)]
+    ours, theirs = np.median([[run[:2] for run in each] for each in rounds], axis=0)
+    now, then = (figures(run[2]) for run in rounds[0])
+    gap, (ratio, cpu_ratio) = max(abs(now[key] - then[key]) for key in then), theirs / ours
+    print(
+        f"link {dataset}: {ours[0]:.1f} s, {FIRST_RELEASE} {theirs[0]:.1f} s; CPU {ours[1]:.1f} and {theirs[1]:.1f} s"
+    )
+    print(f"  {ratio:.1f} times as fast (target {TARGETS[dataset]}), and {cpu_ratio:.1f} times in CPU seconds")
+    print(f"  {len(then)} classifier figures differ by at most {gap:.4f} (target 0.002)")
+    return bool(ratio >= TARGETS[dataset] and gap <= 0.002)
 
 
 def cross_validation(corpus: Corpus) -> bool:
@@ -133,14 +187,32 @@ def solvers(corpus: Corpus, seeds: int = 5) -> bool:
     return bool(np.median(ratios) >= 10)
 
 
-def main() -> int:
+def routines(sources: list[str]) -> bool:
     default = Path(os.environ.get("ROLEALIGN_DATA", ".")) / "spr" / "protoroles_eng_pb.tar.gz"
     try:
-        corpus = Corpus.read(*(sys.argv[1:] or [default]))
+        corpus = Corpus.read(*(sources or [default]))
     except RoleAlignError as error:
         sys.exit(f"{error}\nSet ROLEALIGN_DATA, or name the SPR1.0 archive.")
     with threadpool_limits(1):
-        return 0 if all([cross_validation(corpus), folds(corpus), paired_test(corpus), solvers(corpus)]) else 1
+        return all([cross_validation(corpus), folds(corpus), paired_test(corpus), solvers(corpus)])
+
+
+def main() -> int:
+    parser, parts = argparse.ArgumentParser(description=__doc__), [*TARGETS, "routines"]
+    parser.add_argument("sources", nargs="*")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--release", type=Path, help=f"a folder with the source of {FIRST_RELEASE}")
+    parser.add_argument("--runs", type=int, default=1, help="how often to run each command; the median counts")
+    options = parser.parse_args()
+    datasets = [name for name in TARGETS if name in options.only]
+    with tempfile.TemporaryDirectory() as folder:
+        if datasets and options.release is None:
+            archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=ROOT, stdout=subprocess.PIPE, check=True)
+            subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        met = [command(name, (options.release or Path(folder)).resolve(), options.runs) for name in datasets]
+    if "routines" in options.only:
+        met.append(routines(options.sources))
+    return 0 if all(met) else 1
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ to the same rows, so they are solved as one stack. `GridSearchCV` gives the same
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,6 +56,7 @@ class Problem:
         #: The penalised optimum's weights sum to zero over the classes, which leaves one direction fewer.
         self._basis = np.array([[-0.5], [0.5]]) if n_classes == 2 else np.asarray(linalg.helmert(n_classes).T)
         self.shape = (n_classes - 1, width + 1)
+        self._direction_pairs = np.triu_indices(n_classes - 1)
         self._dense = self.shape[0] * self.shape[1] <= _NEWTON_LIMIT
         rows = features.toarray() if self._dense else features
         if mirrored:
@@ -95,13 +96,16 @@ class Problem:
         if len(self._basis) == 2:
             mean = np.tanh(scores / 2) / 2
             return mean, 0.25 - mean * mean
-        probabilities, (a, b) = special.softmax(self._basis @ scores, axis=1), np.triu_indices(self.shape[0])
+        probabilities, (a, b) = special.softmax(self._basis @ scores, axis=1), self._direction_pairs
         mean = self._basis.T @ probabilities
         return mean, (self._basis[:, a] * self._basis[:, b]).T @ probabilities - mean[:, a] * mean[:, b]
 
-    def _loss(self, weights: Floats, counts: Floats, penalty: Floats) -> Floats:
-        logs = special.log_softmax(self.logits(weights), axis=1)
-        return np.asarray((penalty * weights**2).sum(axis=(1, 2)) / 2 - (counts * logs).sum(axis=(1, 2)))
+    def _loss(self, weights: Floats, scores: Floats, totals: Floats, target: Floats, penalty: Floats) -> Floats:
+        logits = self._basis @ scores
+        top = logits.max(axis=1, keepdims=True)
+        normaliser = top + np.log(np.exp(logits - top).sum(axis=1, keepdims=True))
+        terms = (penalty * weights**2 / 2, totals * normaliser, -target * scores)
+        return np.asarray(np.add.reduce([each.sum(axis=(1, 2)) for each in terms]))
 
     def _slope(self, weights: Floats, residual: Floats, penalty: Floats) -> Floats:
         return np.asarray(
@@ -127,8 +131,8 @@ class Problem:
 
     def _hessian(self, spread: Floats, penalty: Floats) -> Floats:
         size, flat = self.shape[0] * self.shape[1], spread.reshape(-1, spread.shape[2])
-        folded = np.add.reduce([flat[:, rows] @ each for rows, each in self._kept_products or self._products()])
-        hessian = folded.reshape(len(spread), -1).take(self._unfolding, axis=1)
+        folded = reduce(np.add, (flat[:, rows] @ each for rows, each in self._kept_products or self._products()))
+        hessian = folded.reshape(len(spread), -1).take(self._unfolding, axis=1, mode="wrap")
         hessian[:, :: size + 1] += np.tile(penalty[:, 0], self.shape[0])
         return np.asarray(hessian.reshape(-1, size, size))
 
@@ -137,8 +141,9 @@ class Problem:
 
         def objective(flat: Floats) -> tuple[float, Floats]:
             weights = flat.reshape(start.shape)
-            residual = totals * self._moments(self._scores(weights))[0] - target
-            return float(self._loss(weights, counts, penalty)[0]), self._slope(weights, residual, penalty).ravel()
+            scores = self._scores(weights)
+            slope = self._slope(weights, totals * self._moments(scores)[0] - target, penalty)
+            return float(self._loss(weights, scores, totals, target, penalty)[0]), slope.ravel()
 
         found = optimize.minimize(
             objective,
@@ -165,17 +170,17 @@ class Problem:
         for _ in range(100):
             mean, spread = self._moments(scores)
             slope = self._slope(weights, totals * mean - target, penalty).reshape(len(models), -1, 1)
-            step = np.linalg.solve(self._hessian(totals * spread, penalty), slope).reshape(weights.shape)
+            step = _solved(self._hessian(totals * spread, penalty), slope).reshape(weights.shape)
             moved = self._scores(step)
             change = np.abs(moved).max(axis=(1, 2))
             # The curvature changes too little over a short step for it to overshoot, so only a long one is checked.
-            while len(long := np.flatnonzero(change > 1)):
-                own = (counts[models[long]], penalty[long])
-                too_long = long[self._loss(weights[long] - step[long], *own) > self._loss(weights[long], *own)]
-                if not len(too_long):
-                    break
+            long = np.flatnonzero(change > 1)
+            while len(long):
+                here, own = (weights[long], scores[long]), (totals[long], target[long], penalty[long])
+                long = long[self._loss(here[0] - step[long], here[1] - moved[long], *own) > self._loss(*here, *own)]
                 for each in (step, moved, change):
-                    each[too_long] /= 2
+                    each[long] /= 2
+                long = long[change[long] > 1]
             weights, scores = weights - step, scores - moved
             result[models], on = weights, change >= tol
             if tested is not None:
@@ -193,6 +198,15 @@ class Problem:
             return np.abs(scores[:, 0])
         a, b = np.triu_indices(len(self._basis), 1)
         return np.asarray(np.abs((self._basis[a] - self._basis[b]) @ scores).min(axis=1) / 2)
+
+
+def _solved(hessians: Floats, slopes: Floats) -> Floats:
+    """Newton's steps. On all but small matrices, Cholesky's method one at a time beats NumPy's on the whole stack."""
+    if hessians.shape[1] > 12:
+        found = [linalg.lapack.dposv(a.T, b, lower=True) for a, b in zip(hessians, slopes, strict=True)]
+        if not any(failed for _, _, failed in found):
+            return np.array([step for _, step, _ in found])
+    return np.linalg.solve(hessians, slopes)
 
 
 def _pair_numbers(size: int) -> Ints:

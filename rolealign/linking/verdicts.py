@@ -94,9 +94,10 @@ def _properties(results: Results) -> dict[str, Judgment]:
     if len(named := weights.index.intersection(["instigation", "volition", "created"])):
         agree = signs(weights.loc[named], folds, len(named)) * dowtys[named]
         values = listed(f"{weights['mean'][name]:+.2f} for {name}".replace("-", "−") for name in named)
+        unsure = f" Chance could give the sign for {listed(named[agree == 0])}." if (agree == 0).any() else ""
         found["agent_properties"] = judgment(
             "Instigation and volition make a subject, and being created makes a non-subject.",
-            f"A point of rating changes the log odds of a subject by {values}.",
+            f"A point of rating changes the log odds of a subject by {values}.{unsure}",
             holds=len(named) == 3 and bool((agree > 0).all()),
             fails=bool((agree < 0).any()),
         )

@@ -116,7 +116,7 @@ def test_the_command_takes_a_users_columns_and_a_second_corpus(small_frame, tmp_
     assert set(tables["learning-curves"]["theory"]) == {"mine", "salience", "PropBank", "SPR ratings"}
     assert "second corpus" in tables["stability"]
     own = next(section for section in result["sections"] if section["name"] == "theories")
-    assert "Leaving out salience costs mine most." in own["findings"]
+    assert "Of the columns of mine, salience adds most." in own["findings"]
     assert any(each.startswith("Supported: “mine links better than the ratings.”") for each in own["findings"])
 
 

@@ -58,8 +58,9 @@ def test_instigation_is_the_strongest_sign_of_a_subject(experiment):
     assert experiment.evaluate("spr").coefficients["mean"].idxmax() == "instigation"
 
 
-def test_five_seeds_reach_a_good_optimum_and_agree(spr1):
-    found = [Sprolim(6, random_state=seed, n_jobs=2).fit(spr1).log_likelihood_ for seed in range(5)]
+@pytest.mark.parametrize("corpus", ["spr1", "wsj"])
+def test_five_seeds_reach_a_good_optimum_and_agree(spr1, wsj, corpus):
+    found = [Sprolim(6, random_state=seed).fit({"spr1": spr1, "wsj": wsj}[corpus]).log_likelihood_ for seed in range(5)]
     assert min(found) >= -105_871
     assert np.ptp(found) <= 10
 

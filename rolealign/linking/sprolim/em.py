@@ -33,6 +33,14 @@ _GAP_PRODUCTS = np.einsum("gi,gj->gij", _GAPS, _GAPS).reshape(3, 16)
 _CELLS = 150_000
 
 
+def _padded(stack: Floats) -> Floats:
+    """With empty roles up to a multiple of four, on which matrix products are up to twice as fast."""
+    models, n_roles, size = stack.shape
+    if n_roles % 4 == 0 or n_roles < 3:
+        return stack
+    return np.concatenate([stack, np.zeros((models, -n_roles % 4, size), stack.dtype)], axis=1)
+
+
 class Table:
     """Counts of types × outcomes, laid out for many E steps, which take half the time in single precision.
 
@@ -63,7 +71,8 @@ class Table:
 
         Each model's log-likelihood is added to `scores`. `models` says whose counts these are, if they differ.
         """
-        by_type, by_outcome = np.empty_like(weights), np.zeros_like(emitted)
+        n_roles, weights, emitted = weights.shape[1], _padded(weights), _padded(emitted)
+        by_type, by_outcome = np.empty_like(weights), np.zeros_like(emitted.mT, order="C")
         for start in range(0, len(weights), self._at_once):
             some = slice(start, start + self._at_once)
             for types, counts, cells, seen in zip(self._types, self._blocks, self._cells, self._seen, strict=True):
@@ -78,8 +87,8 @@ class Table:
                     scores[some] += terms.sum(axis=1)
                 np.divide(counts, work, out=work)
                 np.matmul(emitted[some], work, out=by_type[some, :, types])
-                by_outcome[some] += own @ work.mT
-        return by_type, by_outcome
+                by_outcome[some] += work @ own.mT
+        return by_type[:, :n_roles], by_outcome.mT[:, :n_roles]
 
     def expect(self, stack: Parameters, models: Ints | None = None) -> tuple[Floats, Floats, Floats]:
         """Each model's log-likelihood, and the expected counts of types × roles and of roles × outcomes."""

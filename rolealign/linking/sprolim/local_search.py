@@ -92,11 +92,18 @@ def _regroup(table: Table, parents: Sequence[Parameters], rng: np.random.Generat
 
 
 def _forget(parent: Parameters, chances: Floats, rng: np.random.Generator) -> Parameters:
-    """Move every role back to the middle of the scale for a few properties."""
+    """Move every role back to the middle of the scale for one to three properties."""
     soft = soften(parent)
-    chosen = rng.choice(len(chances), 3, p=chances)
-    soft.ratings[:, chosen] = rng.normal(soft.cutpoints[-1] / 2, 2, (len(soft.linking), 3))
+    chosen = rng.choice(len(chances), rng.integers(1, 4), p=chances)
+    soft.ratings[:, chosen] = rng.normal(soft.cutpoints[-1] / 2, 2, (len(soft.linking), len(chosen)))
     return soft
+
+
+def _blur(parent: Parameters, rng: np.random.Generator) -> Parameters:
+    """Shrink the whole scale and shake the roles, so that those near a cutpoint can cross it."""
+    soft, factor = soften(parent), rng.uniform(0.2, 0.6)
+    ratings = factor * soft.ratings + rng.normal(0, 0.7, soft.ratings.shape)
+    return soft._replace(ratings=ratings, cutpoints=factor * soft.cutpoints)
 
 
 def _redraw(table: Table, parent: Parameters, rng: np.random.Generator) -> Parameters:
@@ -156,11 +163,13 @@ def search(
     for _ in range(effort**2 if n_roles > 1 else 0):
         leaders = _leaders(fits, 6 * _ROUGH * total)
         best, parents = fits[leaders[0]], [leaders[i % len(leaders)] for i in range(brood)]
-        starts = _regroup(table, [fits[i].parameters for i in parents], rng).unstack()
+        # Regrouping finds the large gains, and costs most. Once it has failed, more goes into the small ones.
+        regrouped = parents[: 2 if idle else brood]
+        starts = _regroup(table, [fits[i].parameters for i in regrouped], rng).unstack()
         starts += [_forget(fits[i].parameters, hardness / hardness.sum(), rng) for i in parents]
-        parents *= 2
-        if not idle:
-            starts, parents = [*starts, _redraw(table, best.parameters, rng)], [*parents, leaders[0]]
+        starts += [_blur(best.parameters, rng) for _ in range(brood - 1 if idle else 1)]
+        starts += [] if idle else [_redraw(table, best.parameters, rng)]
+        parents = [*regrouped, *parents, *leaders[:1] * (len(starts) - len(regrouped) - brood)]
         for i, fit in zip(parents, rough(starts, rival=height(fits[leaders[-1]])), strict=True):
             fits[i] = max(fits[i], fit, key=height)
         yield fits

@@ -13,7 +13,7 @@ def page(result: Study) -> Page:
         title="Linking",
         subtitle="How well does an argument's meaning predict its syntactic position? The experiments of"
         " White et al., Computational Linking Theory. Columns headed “published” are theirs, on SPR1.0."
-        " The verdicts are for this corpus alone.",
+        " The claims are paraphrased, and the verdicts are for this corpus alone.",
         sections=[
             argument_counts.section(result),
             traditional_models.traditional(result),

@@ -49,7 +49,7 @@ def section(study: Study) -> Section:
     if study.selection is None:
         return Section("roles", title, missing=score_tables.NO_RATINGS)
     table, model = study.selection.table, study.selection.best
-    how = "was set to" if len(table) == 1 else "that AIC picks, as in the paper, is"
+    how = "was set to" if len(table) == 1 else "by AIC, the paper's criterion, is"
     findings, profiles = [f"The number of roles {how} {model.n_roles}. That model is shown below."], model.profiles()
     formats = dict.fromkeys(("log-likelihood", "AIC", "BIC", "range of restarts"), ",.0f")
     blocks: list[Block] = [
@@ -89,7 +89,7 @@ def section(study: Study) -> Section:
 def _recurrence(stability: RoleStability) -> list[str]:
     seeds, shares = stability.log_likelihoods, stability.table
     findings = [f"With its search, the solver's {len(seeds)} seeds end within {seeds.max() - seeds.min():,.1f} nats."]
-    for check, where in ((SIZES, "at most of the other numbers of roles"), (CORPUS, "in the second corpus")):
+    for check, where in ((SIZES, "in most of the fits with another number of roles"), (CORPUS, "in the second corpus")):
         if check in shares:
             roles = shares.index[shares[check] > 0.5]
             findings.append(

@@ -16,7 +16,7 @@ _FORMATS = {"p": "p", "q": "p"}
 def _ablations(study: Study) -> tuple[list[str], list[Block]]:
     tables = {study.evaluations.titles[name]: table for name, table in study.ablations.items()}
     findings = [
-        f"Leaving out {table.index[0]} costs {title} most."
+        f"Of the columns of {title}, {table.index[0]} adds most."
         if table["difference"].iloc[0] < 0 and table["q_value"].iloc[0] < 0.05
         else f"No single column clearly matters to {title}."
         for title, table in tables.items()
