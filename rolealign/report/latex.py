@@ -18,7 +18,8 @@ _LATEX = str.maketrans(
     | {"κ": r"$\kappa$", "ρ": r"$\rho$", "τ": r"$\tau$", "–": r"\textendash{}", "…": r"\dots{}"}
     | {"“": "``", "”": "''"}
 )
-#: Widths are in ems of \footnotesize, of which a line of LaTeX's standard classes holds at least 39.
+#: The widths of a line, of the gap between two columns, and of a column of wrapped text. They are in ems of
+#: \footnotesize, of which a line of LaTeX's standard classes holds at least 39.
 _LINE, _GAP, _WRAPPED = 38.5, 0.8, 11.0
 _LINES_ON_A_PAGE = 40
 
@@ -50,17 +51,18 @@ def _escape(text: str) -> str:
     return re.sub(r"-(?=-)", "-{}", one_line(text).translate(_LATEX))
 
 
+def _character_width(character: str) -> float:
+    if character in " .,:;()[]|ilfjtI'!-":
+        return 0.39
+    if character in "MW…":
+        return 1.05
+    small = character.isascii() and character.isalnum() and not character.isupper() and character not in "mw"
+    return 0.55 if small else 0.86
+
+
 def _width(text: str) -> float:
     """A little more than Computer Modern needs."""
-
-    def of(c: str) -> float:
-        if c in " .,:;()[]|ilfjtI'!-":
-            return 0.39
-        return (
-            1.05 if c in "MW…" else 0.55 if c.isascii() and c.isalnum() and not c.isupper() and c not in "mw" else 0.86
-        )
-
-    return sum(map(of, text))
+    return sum(map(_character_width, text))
 
 
 def _column(cells: list[str], numeric: bool) -> _Column:
@@ -118,7 +120,8 @@ def _table(columns: list[_Column], caption: str, below: list[str]) -> list[str]:
         for place, row in enumerate(rows)
     )
     height = sum(
-        max(math.ceil(_width(text) / max(w, 1) - 1e-6) for text, w in zip(row, widths, strict=True)) for row in rows
+        max(math.ceil(_width(text) / max(width, 1) - 1e-6) for text, width in zip(row, widths, strict=True))
+        for row in rows
     )
     alignment = "".join("r" if column.numeric else "l" for column in columns)
     spacing = f"\\footnotesize\\setlength{{\\tabcolsep}}{{{_GAP / 2}em}}"

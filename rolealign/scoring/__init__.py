@@ -2,6 +2,7 @@
 
 from rolealign.scoring.agreement import Agreement
 from rolealign.scoring.changes import Changes
-from rolealign.scoring.scorecard import Counts, Scorecard, ScoreDifference
+from rolealign.scoring.scorecard import Scorecard, ScoreDifference
+from rolealign.scoring.tallies import Counts
 
 __all__ = ["Agreement", "Changes", "Counts", "ScoreDifference", "Scorecard"]

@@ -17,31 +17,31 @@ from rolealign.graph import schemes
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.reportable import Reportable
-from rolealign.scoring import adjudication, markings, sides
+from rolealign.scoring import adjudication, markings, side_by_side
 from rolealign.scoring.coefficients import ABSENT, Coefficients, Judgments, coefficients
 from rolealign.scoring.items import Items, Unit, choose_unit
 from rolealign.scoring.markings import Marking, Predicate
 from rolealign.scoring.sides import Sides
 
 #: A `Corpus`, which is defined above this package.
-C = TypeVar("C", covariant=True)
+CorpusT = TypeVar("CorpusT", covariant=True)
 Tally = Counter[tuple[int, ...]]
 TASKS = ("identification", "labelling")
 
 
 def _identification(predicates: Iterable[Predicate]) -> Tally:
-    found = Tally()
+    tally = Tally()
     for predicate in predicates:
-        found.update(marked := predicate.marked_words(predicate.markings))
-        found[predicate.unmarked] += predicate.length - marked.total()
-    return found
+        tally.update(marked := predicate.marked_words(predicate.markings))
+        tally[predicate.unmarked] += predicate.length - marked.total()
+    return tally
 
 
-def _regrouped(tally: Judgments, new: Callable[[tuple[int, ...]], tuple[int, ...]]) -> Tally:
-    found = Tally()
+def _regrouped(tally: Judgments, recode: Callable[[tuple[int, ...]], tuple[int, ...]]) -> Tally:
+    regrouped = Tally()
     for codes, count in tally.items():
-        found[new(codes)] += count
-    return found
+        regrouped[recode(codes)] += count
+    return regrouped
 
 
 def _table(rows: Mapping[str, tuple[int, Judgments, Judgments]], name: str) -> pd.DataFrame:
@@ -56,17 +56,19 @@ def _table(rows: Mapping[str, tuple[int, Judgments, Judgments]], name: str) -> p
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Agreement(Reportable, Generic[C]):
+class Agreement(Reportable, Generic[CorpusT]):
     """The agreement of two or more annotators, on the predicates that at least two of them annotated.
+
+    `Corpus.agreement` makes one.
 
     Identification asks of each word of the sentence whether it is the head of an argument or, for spans, whether it
     begins one, continues one or is in none. Labelling asks which label a place gets from those who marked it.
 
     Attributes:
-        unit: `spans`, `heads` or `pointers`: what two arguments must share to be one.
+        unit: What two arguments must share to count as the same, which is `spans`, `heads` or `pointers`.
         scheme: The column whose labels were compared.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus
         >>> agreement = Corpus.load("sample").agreement("propbank", "semlink")
         >>> agreement.annotators, float(agreement.overall.loc["labelling", "kappa"])
@@ -76,11 +78,11 @@ class Agreement(Reportable, Generic[C]):
     unit: str
     scheme: str
     _sides: Sides
-    _corpus: Callable[[Graph], C]
+    _corpus: Callable[[Graph], CorpusT]
 
     @property
     def annotators(self) -> tuple[str, ...]:
-        """The names of the layers."""
+        """The annotators' names, which are those of their layers or, if two are alike, `first`, `second` and so on."""
         return tuple(side.name for side in self._sides.sides)
 
     @property
@@ -95,7 +97,7 @@ class Agreement(Reportable, Generic[C]):
 
     @cached_property
     def _items(self) -> Items:
-        return Items(self._sides, Unit(self.unit), self.scheme, whole=True, wanted=self._sides.have.sum(axis=0) > 1)
+        return Items(self._sides, Unit(self.unit), self.scheme, whole=True, wanted=self._sides.shared_by_two)
 
     @cached_property
     def _predicates(self) -> list[Predicate]:
@@ -110,8 +112,8 @@ class Agreement(Reportable, Generic[C]):
         names = sorted({label for marking in self._markings for label in marking.labels})
         return {None: ABSENT, **{name: code for code, name in enumerate(names)}}
 
-    def _labelling(self, own: Iterable[Marking]) -> Tally:
-        return Counter(tuple(self._codes[item and item.label] for item in marking.items) for marking in own)
+    def _labelling(self, marked: Iterable[Marking]) -> Tally:
+        return Counter(tuple(self._codes[item and item.label] for item in marking.items) for marking in marked)
 
     @cached_property
     def _tallies(self) -> tuple[Tally, Tally]:
@@ -119,16 +121,16 @@ class Agreement(Reportable, Generic[C]):
 
     @property
     def notices(self) -> tuple[str, ...]:
-        """What was aligned or left out."""
-        found = [*self._sides.notices(self.scheme), *self._items.notices()]
+        """Sentences that say what was aligned or left out."""
+        notices = [*self._sides.notices(self.scheme), *self._items.notices()]
         if alone := int((self._sides.have.sum(axis=0) == 1).sum()):
-            found.append(f"Predicates that only one annotator has are not in κ or α: {alone:,}.")
+            notices.append(f"Predicates that only one annotator has are not in κ or α: {alone:,}.")
         if wordless := sum(not predicate.length for predicate in self._predicates):
-            found.append(
+            notices.append(
                 "κ and α for identification count the words that nobody marked, so they leave out the predicates whose"
                 f" arguments were compared without words: {wordless:,} of {len(self._predicates):,}."
             )
-        return tuple(found)
+        return tuple(notices)
 
     @cached_property
     def overall(self) -> pd.DataFrame:
@@ -165,18 +167,20 @@ class Agreement(Reportable, Generic[C]):
         for predicate in self._predicates:
             words[predicate.unmarked] += predicate.length
             for label in {label for marking in predicate.markings for label in marking.labels}:
-                own = [marking for marking in predicate.markings if label in marking.labels]
-                marked[label].update(found := predicate.marked_words(own))
-                marked[label][predicate.unmarked] -= found.total()
-                counts[label] += len(own)
+                with_label = [marking for marking in predicate.markings if label in marking.labels]
+                marked[label].update(its_words := predicate.marked_words(with_label))
+                marked[label][predicate.unmarked] -= its_words.total()
+                counts[label] += len(with_label)
         for tally in marked.values():
             tally.update(words)
 
         def against_others(code: int) -> Tally:
-            return _regrouped(self._tallies[1], lambda codes: tuple(c if c < 0 else int(c == code) for c in codes))
+            return _regrouped(
+                self._tallies[1], lambda codes: tuple(given if given < 0 else int(given == code) for given in codes)
+            )
 
         return _table(
-            {name: (n, marked[name], against_others(self._codes[name])) for name, n in counts.items()}, "label"
+            {name: (count, marked[name], against_others(self._codes[name])) for name, count in counts.items()}, "label"
         )
 
     @cached_property
@@ -186,9 +190,9 @@ class Agreement(Reportable, Generic[C]):
         for predicate in self._predicates:
             verbs[predicate.lemma or adjudication.NONE].append(predicate)
         rows = {}
-        for lemma, own in verbs.items():
-            marked = [marking for predicate in own for marking in predicate.markings]
-            rows[lemma] = (len(marked), _identification(own), self._labelling(marked))
+        for lemma, predicates in verbs.items():
+            marked = [marking for predicate in predicates for marking in predicate.markings]
+            rows[lemma] = (len(marked), _identification(predicates), self._labelling(marked))
         return _table(rows, "lemma")
 
     @cached_property
@@ -201,25 +205,30 @@ class Agreement(Reportable, Generic[C]):
         return self._disputes.table.copy()
 
     def write_disagreements(self, path: str | os.PathLike[str]) -> None:
-        """Write `disagreements` as a CSV file for a spreadsheet.
+        """Write `disagreements` as a file for a spreadsheet.
 
         Args:
-            path: A new file. One that exists may hold decisions, and is never replaced.
+            path: A new file, which is a workbook if its name ends in `.xlsx` and else CSV. A file that exists may hold
+                decisions, and is never replaced.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus
             >>> Corpus.load("sample").agreement("propbank", "semlink").write_disagreements("disputes.csv")
         """
         adjudication.write(self._disputes.table, path)
 
-    def adjudicate(self, decisions: pd.DataFrame | str | os.PathLike[str]) -> C:
-        """Join the decisions back: a corpus with all that was agreed and all that was decided.
+    def adjudicate(self, decisions: pd.DataFrame | str | os.PathLike[str]) -> CorpusT:
+        """Make one annotation from all that the annotators agree on and all that was decided.
 
         Args:
             decisions: The table of `disagreements`, or its file. A `decision` is a label, a roleset, an annotator's
-                name, or `(none)` for no argument. Where it is blank the first annotator stands, with a warning.
+                name, or `(none)` for no argument. Where it is blank the first annotator's opinion stands, with a
+                warning.
 
-        Example:
+        Returns:
+            A corpus with one layer, `adjudicated`.
+
+        Examples:
             >>> from rolealign import Corpus
             >>> first = Corpus.load("sample")
             >>> agreement = first.agreement(first.select(core=True))
@@ -238,20 +247,21 @@ class Agreement(Reportable, Generic[C]):
 
 
 def _labelling_layers(graph: Graph, scheme: str) -> list[str]:
-    read = (each for each in graph.annotations if not each.layer.derivation)
+    read = (annotation for annotation in graph.annotations if not annotation.layer.derivation)
     column = (schemes.scheme(scheme).groups or schemes.scheme(scheme)).name
-    return [*dict.fromkeys(each.layer.name for each in read if column in each.arguments)]
+    return [*dict.fromkeys(annotation.layer.name for annotation in read if column in annotation.arguments)]
 
 
 def agreement(
-    graph: Graph, others: Sequence[Graph | str], scheme: str, unit: str | None, corpus: Callable[[Graph], C]
-) -> Agreement[C]:
+    graph: Graph, others: Sequence[Graph | str], scheme: str, unit: str | None, corpus: Callable[[Graph], CorpusT]
+) -> Agreement[CorpusT]:
     """Among the named layers of `graph`, among all that label `scheme`, or between `graph` and other graphs."""
-    graphs, names = [each for each in others if isinstance(each, Graph)], [e for e in others if isinstance(e, str)]
+    graphs = [other for other in others if isinstance(other, Graph)]
+    names = [other for other in others if isinstance(other, str)]
     if len(others) not in (len(graphs), len(names)):
         raise RoleAlignError("give either the names of this corpus's layers, or other corpora")
     if graphs:
-        compared = sides.of_corpora(sides.named([graph, *graphs]))
+        compared = side_by_side.of_corpora(side_by_side.named([graph, *graphs]))
     else:
         names = [*dict.fromkeys(names)] or _labelling_layers(graph, scheme)
         if len(names) < 2:
@@ -259,9 +269,9 @@ def agreement(
                 f"agreement needs two layers with {scheme} labels, and has {names[0] if names else 'none'}; name more"
                 " of them, or give another corpus"
             )
-        compared = sides.of_layers(graph, names)
+        compared = side_by_side.of_layers(graph, names)
     compared.check_scheme(scheme)
-    if not (compared.have.sum(axis=0) > 1).any():
+    if not compared.shared_by_two.any():
         raise RoleAlignError(
             "no two of the annotators have a predicate in common. If their files have different names, read each as a"
             " corpus of its own, and call first.agreement(second)"

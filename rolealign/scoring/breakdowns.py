@@ -1,4 +1,4 @@
-"""A ledger by the values of a column, and its errors as a table for a reader."""
+"""A ledger as tables for a reader: by label, by kind of error, by the values of a column, and error by error."""
 
 import numpy as np
 import pandas as pd
@@ -8,15 +8,51 @@ from rolealign.graph import displays, schema, spans, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.tables import Column, Ids
 from rolealign.scoring.ledger import Part
+from rolealign.scoring.outcomes import Kind
 from rolealign.scoring.sides import Side, Sides
+from rolealign.scoring.tallies import Counts, counted, tallied, with_figures
+
+#: In the confusion matrix, the label of a place where a side has no argument.
+NONE = "(none)"
 
 
-def summed(tallies: pd.DataFrame, gold: pd.Series, system: pd.Series, name: str) -> pd.DataFrame:
-    """The counts for each value. What is correct or missed goes by gold's value, and what is excess by the system's."""
-    own, theirs = tallies.assign(excess=0), tallies.assign(correct=0, missed=0)
-    both = pd.concat([own.assign(value=gold), theirs.assign(value=system)])
-    found = both[both[tallies.columns].any(axis=1)].groupby("value", dropna=False).sum()
-    return found.rename_axis(name)
+def by_value(rows: pd.DataFrame, gold: pd.Series, system: pd.Series, name: str) -> pd.DataFrame:
+    """The figures for each value. What is correct or missed goes by gold's value, and excess by the system's."""
+    tallies = tallied(rows)
+    both = pd.concat([tallies.assign(excess=0, value=gold), tallies.assign(correct=0, missed=0, value=system)])
+    sums = both[both[tallies.columns].any(axis=1)].groupby("value", dropna=False).sum()
+    return with_figures(sums.rename_axis(name))
+
+
+def by_label(rows: pd.DataFrame) -> pd.DataFrame:
+    """The figures for each label, with those that are not in the total last."""
+    gold, system = (rows[side].astype("string") for side in ("gold", "system"))
+    table = by_value(rows, gold, system, "label")
+    apart = table.index.isin(pd.concat([gold, system])[rows.index[rows["part"] == Part.VERB]].dropna())
+    return table.assign(in_total=~apart).iloc[np.argsort(apart, kind="stable")]
+
+
+def by_kind(rows: pd.DataFrame, *, with_senses: bool) -> pd.DataFrame:
+    """For each kind of error, how many there are and what mending them would do to F1."""
+    total, figures = counted(rows), {}
+    for kind in Kind:
+        if kind is not Kind.CORRECT and (kind is not Kind.SENSE or with_senses):
+            wrong = rows[rows["kind"] == kind]
+            gold, system = int(wrong["gold"].count()), int(wrong["system"].count())
+            mended = Counts(total.correct + gold, total.excess - system, total.missed - gold).f1
+            figures[kind.value] = (wrong["error"].nunique(), mended, mended - total.f1)
+    return pd.DataFrame([*figures.values()], pd.Index([*figures], name="kind"), ["errors", "f1", "gain"])
+
+
+def confusion(rows: pd.DataFrame) -> pd.DataFrame:
+    """Gold's labels against the system's. Two items in different places each count against `NONE`."""
+    together = rows["kind"].isin([Kind.CORRECT, Kind.LABEL])
+    both = rows[["gold", "system"]].astype("string")
+    pairs = pd.concat([both[together], *(both.loc[~together, [side]].dropna() for side in both)]).fillna(NONE)
+    order = [*sorted({*pairs["gold"], *pairs["system"]} - {NONE}), NONE]
+    return pd.crosstab(pairs["gold"].to_numpy(), pairs["system"].to_numpy()).reindex(
+        index=pd.Index(order, name="gold"), columns=pd.Index(order, name="system"), fill_value=0
+    )
 
 
 def _of_propositions(graph: Graph, name: str, shown: Column) -> Column:
@@ -36,22 +72,23 @@ def _of_propositions(graph: Graph, name: str, shown: Column) -> Column:
 
 def values(sides: Sides, rows: pd.DataFrame, name: str) -> tuple[pd.Series, pd.Series]:
     """A column's value for the gold item and for the system's item of each row. Gold describes the predicate."""
-    graph, found = sides.graph, []
+    graph, columns = sides.graph, []
     shown = graph.column(name)
-    above = tables.take(_of_propositions(graph, name, shown), rows["proposition"].to_numpy())
+    of_predicate = tables.take(_of_propositions(graph, name, shown), rows["proposition"].to_numpy())
     for side, key in zip(sides.sides, ("gold_row", "system_row"), strict=True):
-        own = rows[key].to_numpy()
-        column = tables.take(shown, own)
+        arguments = rows[key].to_numpy()
+        column = tables.take(shown, arguments)
         if name == "core":
-            column = _core(side, own)
+            column = is_core(side, arguments)
         elif name in side.arguments and name not in (*schema.SHARED_NAMES, "split"):
-            column = tables.filled(side.at("arguments", name, own), column)
-        series = pd.Series(tables.filled(column, above) if name != "core" else column, rows.index)
-        found.append(series.astype("string") if tables.is_label(series) else series)
-    return found[0], found[1]
+            column = tables.filled(side.at("arguments", name, arguments), column)
+        series = pd.Series(tables.filled(column, of_predicate) if name != "core" else column, rows.index)
+        columns.append(series.astype("string") if tables.is_label(series) else series)
+    return columns[0], columns[1]
 
 
-def _core(side: Side, rows: Ids) -> Column:
+def is_core(side: Side, rows: Ids) -> Column:
+    """Whether each of these arguments is numbered or has no PropBank label. It is blank for the row -1."""
     label = pd.Series(side.at("arguments", "propbank", rows))
     return (label.isin(labels.CORE_LABELS) | label.isna()).astype("boolean").mask(rows < 0).array
 
@@ -68,8 +105,8 @@ def contexts(graph: Graph, propositions: Ids, words: list[list[int]]) -> list[st
     texts = tables.values(graph.sentences["words"].array.take(graph.sentence_of[propositions]))
     predicates = tables.values(graph.propositions["word"].array.take(propositions))
     return [
-        text and displays.marked(text.split("\t"), predicate, [(own, None)])
-        for text, predicate, own in zip(texts, predicates, words, strict=True)
+        text and displays.marked(text.split("\t"), predicate, [(marked, None)])
+        for text, predicate, marked in zip(texts, predicates, words, strict=True)
     ]
 
 
@@ -83,10 +120,10 @@ def origins(side: Side, propositions: Ids, arguments: Ids) -> dict[str, Column]:
 
 def _joined(rows: pd.DataFrame, column: str, separator: str) -> list[str | None]:
     """For each error, the values of all its rows."""
-    found: dict[int, list[str]] = {}
+    by_error: dict[int, list[str]] = {}
     for error, value in zip(rows["error"].tolist(), tables.values(rows[column]), strict=True):
-        found.setdefault(error, []).extend([] if value is None else [value])
-    return [separator.join(own) or None for own in found.values()]
+        by_error.setdefault(error, []).extend([] if value is None else [value])
+    return [separator.join(cells) or None for cells in by_error.values()]
 
 
 def errors(sides: Sides, rows: pd.DataFrame) -> pd.DataFrame:
@@ -96,15 +133,15 @@ def errors(sides: Sides, rows: pd.DataFrame) -> pd.DataFrame:
     propositions, sense = first["proposition"].to_numpy(), (first["part"] == Part.SENSE).to_numpy()
     columns: dict[str, Column] = {"kind": first["kind"].array, **sides.places(propositions)}
     columns["paired"] = pd.array(sides.shared[propositions], dtype="boolean")
-    later: dict[str, Column] = {}
+    details: dict[str, Column] = {}
     for side, name in zip(sides.sides, ("gold", "system"), strict=True):
-        own = first[f"{name}_row"].to_numpy()
+        arguments = first[f"{name}_row"].to_numpy()
         label = tables.as_labels(_joined(rows, name, " + "))
         columns[name] = tables.where(sense, side.at("propositions", "roleset", propositions), label)
         words = _joined(rows, f"{name}_words", " + ")
         marked = [[word for piece in (text or "").split(" + ") for word in spans.decode(piece)] for text in words]
-        later[f"{name}_words"] = tables.as_labels(words)
-        later[f"{name}_pointer"] = side.at("arguments", "pointer", own)
-        later[f"{name}_context"] = tables.as_labels(contexts(sides.graph, propositions, marked))
-        later |= {f"{name}_{key}": cells for key, cells in origins(side, propositions, own).items()}
-    return tables.plain(pd.DataFrame(columns | later))
+        details[f"{name}_words"] = tables.as_labels(words)
+        details[f"{name}_pointer"] = side.at("arguments", "pointer", arguments)
+        details[f"{name}_context"] = tables.as_labels(contexts(sides.graph, propositions, marked))
+        details |= {f"{name}_{key}": cells for key, cells in origins(side, propositions, arguments).items()}
+    return tables.plain(pd.DataFrame(columns | details))

@@ -18,8 +18,8 @@ from rolealign.graph.provenance import Provenance
 from rolealign.graph.tables import Column
 from rolealign.lexicon import releases
 from rolealign.reportable import Reportable
-from rolealign.scoring import breakdowns, outcomes, sides
-from rolealign.scoring.agreement import Agreement, C
+from rolealign.scoring import breakdowns, outcomes, side_by_side
+from rolealign.scoring.agreement import Agreement, CorpusT
 from rolealign.scoring.items import Item, Items, Unit, choose_unit
 from rolealign.scoring.sides import Sides
 
@@ -46,14 +46,17 @@ def _unit(compared: Sides, asked: str | None) -> Unit:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Changes(Reportable, Generic[C]):
+class Changes(Reportable, Generic[CorpusT]):
     """What changed from one corpus to another. `Corpus.changes` makes one.
+
+    `rows` lists the differences between the two annotations, and `lexicon` those between their lexicons. `write` makes
+    a page of both.
 
     Attributes:
         scheme: The column whose labels were compared.
         provenance: The resources behind both corpora.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus
         >>> corpus = Corpus.load("sample")
         >>> corpus.changes(corpus.select(core=True)).counts.loc["argument", "removed"].item()
@@ -64,7 +67,7 @@ class Changes(Reportable, Generic[C]):
     provenance: Provenance
     _graphs: tuple[Graph, Graph]
     _asked_unit: str | None
-    _corpus: Callable[[Graph], C]
+    _corpus: Callable[[Graph], CorpusT]
 
     @property
     def annotated(self) -> bool:
@@ -74,8 +77,11 @@ class Changes(Reportable, Generic[C]):
     @property
     def names(self) -> tuple[str, ...]:
         """What the two corpora are called: by their dataset, or else by their first file."""
-        made = (graph.provenance for graph in self._graphs)
-        return tuple(own.dataset or (own.resources[0].name if own.resources else "a table") for own in made)
+        provenances = (graph.provenance for graph in self._graphs)
+        return tuple(
+            provenance.dataset or (provenance.resources[0].name if provenance.resources else "a table")
+            for provenance in provenances
+        )
 
     @cached_property
     def _sides(self) -> Sides:
@@ -83,17 +89,17 @@ class Changes(Reportable, Generic[C]):
             raise RoleAlignError(
                 "one of the two has no propositions; to compare lexicons, call a.lexicon.diff(b.lexicon)"
             )
-        compared = sides.of_corpora(dict(zip(("first", "second"), self._graphs, strict=True)))
+        compared = side_by_side.of_corpora(dict(zip(("first", "second"), self._graphs, strict=True)))
         compared.check_scheme(self.scheme)
         return compared
 
     @cached_property
     def unit(self) -> str:
-        """`spans`, `heads` or `pointers`: what two arguments must share to be in the same place."""
+        """What two arguments must share to be in the same place, which is `spans`, `heads` or `pointers`."""
         return _unit(self._sides, self._asked_unit).value
 
     @cached_property
-    def agreement(self) -> Agreement[C]:
+    def agreement(self) -> Agreement[CorpusT]:
         """κ and α on the predicates that both have."""
         return Agreement(self.unit, self.scheme, self._sides, self._corpus)
 
@@ -122,44 +128,44 @@ class Changes(Reportable, Generic[C]):
 
     @property
     def notices(self) -> tuple[str, ...]:
-        """What was aligned, and what could not be compared."""
-        found = [*self._lexicons.notices]
+        """Sentences that say what was aligned, and what could not be compared."""
+        notices = [*self._lexicons.notices]
         if not self.annotated:
             if any(len(graph.propositions) for graph in self._graphs):
-                found.append("Only one of the two has propositions, so only the lexicons were compared.")
-            return tuple(found)
-        found += [*self._sides.notices(self.scheme, "roleset"), *self._items.notices()]
+                notices.append("Only one of the two has propositions, so only the lexicons were compared.")
+            return tuple(notices)
+        notices += [*self._sides.notices(self.scheme, "roleset"), *self._items.notices()]
         if count := self._items.unchecked:
-            found.append(
+            notices.append(
                 f"Arguments that have no words, nor pointers into one treebank, were paired by their order and labels:"
                 f" {count:,}. Whether they moved cannot be told."
             )
         if sum(side.fills("propositions", "roleset") for side in self._sides.sides) == 1:
-            found.append("Only one of the two has senses, so senses were not compared.")
-        return tuple(found)
+            notices.append("Only one of the two has senses, so senses were not compared.")
+        return tuple(notices)
 
     @cached_property
     def _of_arguments(self) -> tuple[list[_Change], Counter[tuple[int, str | None]]]:
         """The changes, and how many arguments of each proposition and label kept their place."""
         first, second = self._items.of(0), self._items.of(1)
-        found, stayed = list[_Change](), Counter[tuple[int, str | None]]()
+        changes, stayed = list[_Change](), Counter[tuple[int, str | None]]()
         for row in sorted({*first, *second}):
             old, new = first[row], second[row]
             stayed.update((row, item.label) for item, _ in outcomes.paired(old, new, outcomes.identical))
             for item, other in outcomes.paired(old, new, outcomes.same_place):
                 stayed[row, item.label] += 1
-                found.append(_Change(row, "argument", RELABELLED, item, other))
+                changes.append(_Change(row, "argument", RELABELLED, item, other))
             for fit in (outcomes.shifted, outcomes.same_label):
-                found += (_Change(row, "argument", MOVED, *pair) for pair in outcomes.paired(old, new, fit))
-            found += (_Change(row, "argument", REMOVED, before=item) for item in old)
-            found += (_Change(row, "argument", ADDED, after=item) for item in new)
-        return found, stayed
+                changes += (_Change(row, "argument", MOVED, *pair) for pair in outcomes.paired(old, new, fit))
+            changes += (_Change(row, "argument", REMOVED, before=item) for item in old)
+            changes += (_Change(row, "argument", ADDED, after=item) for item in new)
+        return changes, stayed
 
     def _of_propositions(self) -> Iterator[_Change]:
         compared, graph = self._sides, self._sides.graph
         shared = compared.in_document.all(axis=0)
         for number, kind in enumerate((REMOVED, ADDED)):
-            alone = compared.have[number] & ~compared.have[1 - number]
+            alone = compared.only_in(number)
             yield from (_Change(row, "proposition", kind) for row in np.flatnonzero(alone & shared).tolist())
             rows = np.flatnonzero(alone & ~shared)
             firsts = np.unique(compared.document_of[graph.sentence_of[rows]], return_index=True)[1]
@@ -172,25 +178,25 @@ class Changes(Reportable, Generic[C]):
 
     @cached_property
     def rows(self) -> pd.DataFrame:
-        """The table of `Corpus.diff`."""
+        """A row for each difference between the two annotations. This is the table that `Corpus.diff` gives."""
         changes = sorted([*self._of_propositions(), *self._of_arguments[0]], key=lambda change: change.proposition)
         compared, rows = self._sides, np.array([change.proposition for change in changes], dtype=np.int64)
         what = tables.as_labels([change.what for change in changes])
         columns: dict[str, Column] = {"kind": tables.as_labels([change.kind for change in changes]), "what": what}
         columns |= compared.places(rows)
-        later: dict[str, Column] = {}
+        details: dict[str, Column] = {}
         for end, side in zip(ENDS, compared.sides, strict=True):
             items: list[Item | None] = [getattr(change, end) for change in changes]
-            own = np.array([item.row if item else -1 for item in items], dtype=np.int64)
+            arguments = np.array([item.row if item else -1 for item in items], dtype=np.int64)
             name = tables.filled(side.at("propositions", "roleset", rows), side.at("propositions", "lemma", rows))
             label = tables.as_labels([item and item.label for item in items])
             columns[end] = tables.where(np.asarray(what == "proposition"), name, label)
-            later[f"{end}_words"] = tables.as_labels([item and spans.encode(item.words) for item in items])
-            later[f"{end}_pointer"] = side.at("arguments", "pointer", own)
-            later |= {f"{end}_{key}": cells for key, cells in breakdowns.origins(side, rows, own).items()}
+            details[f"{end}_words"] = tables.as_labels([item and spans.encode(item.words) for item in items])
+            details[f"{end}_pointer"] = side.at("arguments", "pointer", arguments)
+            details |= {f"{end}_{key}": cells for key, cells in breakdowns.origins(side, rows, arguments).items()}
         words = [item.words if (item := change.before or change.after) else [] for change in changes]
         columns["context"] = tables.as_labels(breakdowns.contexts(compared.graph, rows, words))
-        frame = pd.DataFrame(columns | later)
+        frame = pd.DataFrame(columns | details)
         frame.loc[what == "document", ["sentence", "predicate", "word", "lemma", "roleset", "context"]] = None
         return tables.plain(frame)
 
@@ -198,10 +204,10 @@ class Changes(Reportable, Generic[C]):
         """The words that the numbers in a row of `rows` count, from 0, or None if the sentence has none.
 
         Args:
-            document: The row's `document`.
-            sentence: Its `sentence`.
+            document: The `document` of that row.
+            sentence: The `sentence` of that row.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus
             >>> corpus = Corpus.load("sample")
             >>> corpus.changes(corpus).words("sample_01", 0)[:2]
@@ -212,9 +218,9 @@ class Changes(Reportable, Generic[C]):
     @property
     def counts(self) -> pd.DataFrame:
         """How many documents, propositions and arguments have each kind of change."""
-        found = Counter(zip(self.rows["what"], self.rows["kind"], strict=True))
+        tally = Counter(zip(self.rows["what"], self.rows["kind"], strict=True))
         index = pd.Index(["document", "proposition", "argument"], name="what")
-        return pd.DataFrame([[found[what, kind] for kind in KINDS] for what in index], index, [*KINDS])
+        return pd.DataFrame([[tally[what, kind] for kind in KINDS] for what in index], index, [*KINDS])
 
     @cached_property
     def relabelled(self) -> pd.DataFrame:
@@ -232,21 +238,22 @@ class Changes(Reportable, Generic[C]):
         totals = Counter[tuple[str | None, str | None]]()
         for (row, label), count in stayed.items():
             totals[roleset(row), label] += count
-        found = Counter(
+        relabellings = Counter(
             (roleset(row), old.label, new.label)
             for row, _, kind, old, new in changes
             if kind == RELABELLED and old and new
         )
         rows = [
             (name, old, new, count, count / totals[name, old], not any(map(_is_modifier, (old, new))))
-            for (name, old, new), count in found.most_common()
+            for (name, old, new), count in relabellings.most_common()
         ]
         types = dict.fromkeys(("roleset", *ENDS), "string") | {"arguments": "int64", "share": "float64", "core": "bool"}
         return pd.DataFrame(rows, columns=[*types]).astype(types)
 
     def __repr__(self) -> str:
-        counts = {"annotation": self.rows if self.annotated else None, "lexicon": self.lexicon}
-        return f"<Changes: {', '.join(f'{len(t):,} in the {name}' for name, t in counts.items() if t is not None)}>"
+        compared = {"annotation": self.rows if self.annotated else None, "lexicon": self.lexicon}
+        counts = (f"{len(table):,} in the {name}" for name, table in compared.items() if table is not None)
+        return f"<Changes: {', '.join(counts)}>"
 
 
 def _is_modifier(label: str | None) -> bool:
@@ -254,11 +261,13 @@ def _is_modifier(label: str | None) -> bool:
     return parsed is not None and parsed.role.startswith("ARGM")
 
 
-def changes(first: Graph, second: Graph, scheme: str, unit: str | None, corpus: Callable[[Graph], C]) -> Changes[C]:
+def changes(
+    first: Graph, second: Graph, scheme: str, unit: str | None, corpus: Callable[[Graph], CorpusT]
+) -> Changes[CorpusT]:
     """The tables are worked out when they are first asked for."""
-    found = Changes(scheme, earlier.combined(first.provenance, second.provenance), (first, second), unit, corpus)
-    if not found.annotated and not found.releases:
+    result = Changes(scheme, earlier.combined(first.provenance, second.provenance), (first, second), unit, corpus)
+    if not result.annotated and not result.releases:
         raise RoleAlignError(
             "there is nothing to compare: both need propositions, or frames, or VerbNet, or maps of the same kind"
         )
-    return found
+    return result

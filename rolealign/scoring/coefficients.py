@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rolealign.graph.tables import Ids
+from rolealign.scoring.significance import Floats
 
 #: In place of a category, for an annotator who did not judge the item.
 ABSENT = -1
@@ -24,12 +25,12 @@ class Coefficients(NamedTuple):
     alpha: float
 
 
-def _totals(codes: Ids, weights: Ids, size: int) -> "np.ndarray[tuple[int, ...], np.dtype[np.float64]]":
+def _totals(codes: Ids, weights: Ids, size: int) -> Floats:
     """For each annotator, in the rows, how often each category was given."""
-    return np.array([np.bincount(own[own >= 0], weights[own >= 0], size) for own in codes.T], dtype=np.float64)
+    return np.array([np.bincount(given[given >= 0], weights[given >= 0], size) for given in codes.T], dtype=np.float64)
 
 
-def _beyond(observed: float, expected: float) -> float:
+def _beyond_chance(observed: float, expected: float) -> float:
     return float((observed - expected) / (1 - expected)) if expected < 1 - 1e-12 else nan
 
 
@@ -38,7 +39,7 @@ def coefficients(judgments: Judgments) -> Coefficients:
 
     α allows for missing judgments. Both are NaN where only one category was ever given.
     """
-    pairable = {codes: n for codes, n in judgments.items() if n and len(codes) - codes.count(ABSENT) > 1}
+    pairable = {codes: count for codes, count in judgments.items() if count and len(codes) - codes.count(ABSENT) > 1}
     if not pairable:
         return Coefficients(0, nan, nan, nan)
     codes, weights = np.array([*pairable], dtype=np.int64), np.array([*pairable.values()], dtype=np.int64)
@@ -46,10 +47,10 @@ def coefficients(judgments: Judgments) -> Coefficients:
     agreeing = np.sum([(one == other) & (one >= 0) for one, other in combinations(codes.T, 2)], axis=0)
     share = agreeing / (judges * (judges - 1) / 2)
     observed, given = float(np.average(share, weights=weights * judges)), _totals(codes, weights, size).sum(axis=0)
-    alpha = _beyond(observed, (given * (given - 1)).sum() / (given.sum() * (given.sum() - 1)))
+    alpha = _beyond_chance(observed, (given * (given - 1)).sum() / (given.sum() * (given.sum() - 1)))
     kappa, complete = nan, judges == codes.shape[1]
     if complete.any():
         shares = _totals(codes[complete], weights[complete], size) / weights[complete].sum()
         expected = shares[0] @ shares[1] if len(shares) == 2 else (shares.mean(axis=0) ** 2).sum()
-        kappa = _beyond(float(np.average(share[complete], weights=weights[complete])), expected)
+        kappa = _beyond_chance(float(np.average(share[complete], weights=weights[complete])), expected)
     return Coefficients(int(weights.sum()), observed, kappa, alpha)

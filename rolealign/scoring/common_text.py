@@ -20,10 +20,11 @@ from rolealign.graph import tables, trees
 from rolealign.graph.dependencies import XPOS, Dependencies
 from rolealign.graph.graph import Graph
 
+#: Places in a list of the first corpus's sentences, each with its partner's place in a list of the second's.
 Pairs = list[tuple[int, int]]
 #: For each token of the second corpus's sentence, the tokens of the first corpus's that stand in its place.
 WordMap = Sequence[Sequence[int]]
-TEXT_COLUMNS = ["words", "tree", "conllu"]
+_TEXT_COLUMNS = ["words", "tree", "conllu"]
 
 
 class _Text(NamedTuple):
@@ -59,7 +60,7 @@ class _Sentences:
         self._graph, table = graph, graph.sentences
         self.documents: dict[str, list[int]] = {name: [] for name in table["document"].dropna().unique()}
         annotated = np.isin(np.arange(len(table)), graph.sentence_of)
-        usable = table[table[TEXT_COLUMNS].notna().any(axis=1) & table["document"].notna()]
+        usable = table[table[_TEXT_COLUMNS].notna().any(axis=1) & table["document"].notna()]
         usable = usable.iloc[np.argsort(~annotated[usable.index], kind="stable")]
         usable = usable.drop_duplicates(["document", "sentence"]).sort_index()  # a sentence can be in two treebanks
         for row, name in zip(usable.index.tolist(), tables.values(usable["document"]), strict=True):
@@ -87,102 +88,104 @@ class _Sentences:
         return ("_",) * (words.count("\t") + 1 if words else len(self.tags(row)))
 
     def texts(self, rows: Sequence[int], read: Callable[[int], tuple[str, ...]], *, numbered: bool) -> list[_Text]:
-        graph, found = self._graph, []
+        graph, texts = self._graph, []
         starts, ends = (np.searchsorted(graph.sentence_of, rows, side).tolist() for side in ("left", "right"))
         for place, (row, start, end) in enumerate(zip(rows, starts, ends, strict=True)):
             words, lemmas = (
                 tuple(
-                    value for own in range(start, end) if (value := graph.cell("propositions", name, own)) is not None
+                    value
+                    for proposition in range(start, end)
+                    if (value := graph.cell("propositions", name, proposition)) is not None
                 )
                 for name in ("word", "lemma")
             )
-            found.append(_Text(row, self._cell("sentence", row) if numbered else place, read(row), words, lemmas))
-        return found
+            texts.append(_Text(row, self._cell("sentence", row) if numbered else place, read(row), words, lemmas))
+        return texts
 
 
 def _same_documents(first: Sequence[str], second: Sequence[str]) -> dict[str, str]:
     """For each name in `second`, the same name in `first`, or the only one there that differs just in its genre."""
-    found = {name: name for name in set(first).intersection(second)}
+    partners = {name: name for name in set(first).intersection(second)}
     stems: list[dict[str, list[str]]] = [defaultdict(list), defaultdict(list)]
     for side, names in zip(stems, (first, second), strict=True):
         for name in names:
             side[paths.genre_and_stem(name)[1]].append(name)
     for stem, (name, *others) in stems[1].items():
-        if not others and len(hosts := stems[0].get(stem, [])) == 1:
-            genres = {paths.genre_and_stem(each)[0] for each in (name, hosts[0])}
+        if not others and len(namesakes := stems[0].get(stem, [])) == 1:
+            genres = {paths.genre_and_stem(document)[0] for document in (name, namesakes[0])}
             if len(genres - {None}) < 2:
-                found[name] = hosts[0]
-    return found
+                partners[name] = namesakes[0]
+    return partners
 
 
 def _characters(text: _Text) -> str:
     return "".join(text.tokens)
 
 
-def _in_step(hosts: Sequence[_Text], guests: Sequence[_Text], *, words: bool) -> Pairs:
+def _by_number(firsts: Sequence[_Text], seconds: Sequence[_Text], *, words: bool) -> Pairs:
     """Pairs by number, if every pair fits. Like the official scorers, this allows a few other words or tags."""
-    numbered = {host.number: place for place, host in enumerate(hosts)}
-    pairs = [(numbered[guest.number], place) for place, guest in enumerate(guests) if guest.number in numbered]
+    numbered = {first.number: place for place, first in enumerate(firsts)}
+    pairs = [(numbered[second.number], place) for place, second in enumerate(seconds) if second.number in numbered]
 
-    def fit(host: _Text, guest: _Text) -> bool:
-        if len(host.tokens) != len(guest.tokens):
+    def fit(first: _Text, second: _Text) -> bool:
+        if len(first.tokens) != len(second.tokens):
             return False
         if words:
-            return 2 * sum(map(eq, host.tokens, guest.tokens)) > len(host.tokens)
-        return len(hosts) == len(guests) or host.lemmas == guest.lemmas
+            return 2 * sum(map(eq, first.tokens, second.tokens)) > len(first.tokens)
+        return len(firsts) == len(seconds) or first.lemmas == second.lemmas
 
-    whole = len(pairs) == min(len(hosts), len(guests))
-    return pairs if whole and all(fit(hosts[host], guests[guest]) for host, guest in pairs) else []
+    whole = len(pairs) == min(len(firsts), len(seconds))
+    return pairs if whole and all(fit(firsts[first], seconds[second]) for first, second in pairs) else []
 
 
-def _in_order(hosts: Sequence[_Text], guests: Sequence[_Text], key: Callable[[_Text], Hashable]) -> Pairs:
+def _in_order(firsts: Sequence[_Text], seconds: Sequence[_Text], key: Callable[[_Text], Hashable]) -> Pairs:
     """Sentences with equal keys, and between those the ones with similar tokens."""
     pairs: Pairs = []
-    matcher = SequenceMatcher(None, [*map(key, hosts)], [*map(key, guests)], autojunk=False)
-    for kind, start, end, guest_start, guest_end in matcher.get_opcodes():
+    matcher = SequenceMatcher(None, [*map(key, firsts)], [*map(key, seconds)], autojunk=False)
+    for kind, start, end, second_start, second_end in matcher.get_opcodes():
         if kind == "equal":
-            pairs += zip(range(start, end), range(guest_start, guest_end), strict=True)
+            pairs += zip(range(start, end), range(second_start, second_end), strict=True)
         elif kind == "replace":
-            gaps = ([text.tokens for text in side] for side in (guests[guest_start:guest_end], hosts[start:end]))
-            pairs += [(start + host, guest_start + guest) for guest, host in tokens.pair_sentences(*gaps)]
+            gaps = ([text.tokens for text in side] for side in (seconds[second_start:second_end], firsts[start:end]))
+            pairs += [(start + first, second_start + second) for second, first in tokens.pair_sentences(*gaps)]
     return pairs
 
 
-def _by_words(hosts: Sequence[_Text], guests: Sequence[_Text]) -> Pairs:
+def _by_words(firsts: Sequence[_Text], seconds: Sequence[_Text]) -> Pairs:
     """Sentences in order, and then those with the same words elsewhere, since a labeller may sort its input."""
-    pairs = _in_order(hosts, guests, _characters)
-    texts = [[*map(_characters, side)] for side in (hosts, guests)]
-    loose = [(host, guest) for host, guest in pairs if texts[0][host] != texts[1][guest]]
+    pairs = _in_order(firsts, seconds, _characters)
+    texts = [[*map(_characters, side)] for side in (firsts, seconds)]
+    loose = [(first, second) for first, second in pairs if texts[0][first] != texts[1][second]]
     exact = dict(set(pairs).difference(loose))
     free: dict[str, list[int]] = defaultdict(list)
-    for host in reversed(range(len(hosts))):
-        if host not in exact:
-            free[texts[0][host]].append(host)
-    for guest in sorted(set(range(len(guests))).difference(exact.values())):
-        if free[texts[1][guest]]:
-            exact[free[texts[1][guest]].pop()] = guest
+    for first in reversed(range(len(firsts))):
+        if first not in exact:
+            free[texts[0][first]].append(first)
+    for second in sorted(set(range(len(seconds))).difference(exact.values())):
+        if free[texts[1][second]]:
+            exact[free[texts[1][second]].pop()] = second
     taken = set(exact.values())
-    return [*exact.items(), *((host, guest) for host, guest in loose if host not in exact and guest not in taken)]
+    return [*exact.items(), *((first, second) for first, second in loose if first not in exact and second not in taken)]
 
 
-def _share_predicates(hosts: Sequence[_Text], guests: Sequence[_Text], pairs: Pairs) -> bool:
+def _share_predicates(firsts: Sequence[_Text], seconds: Sequence[_Text], pairs: Pairs) -> bool:
     """Any two texts have sentences of equal length, so without words half of the predicates must bear the pairs out."""
     shared = sum(
         max(
-            len(set(hosts[host].predicates).intersection(guests[guest].predicates)),
-            (Counter(hosts[host].lemmas) & Counter(guests[guest].lemmas)).total(),
+            len(set(firsts[first].predicates).intersection(seconds[second].predicates)),
+            (Counter(firsts[first].lemmas) & Counter(seconds[second].lemmas)).total(),
         )
-        for host, guest in pairs
+        for first, second in pairs
     )
-    return 2 * shared >= min(sum(len(text.predicates) for text in side) for side in (hosts, guests))
+    return 2 * shared >= min(sum(len(text.predicates) for text in side) for side in (firsts, seconds))
 
 
-def _word_map(host: _Text, guest: _Text) -> WordMap:
+def _word_map(first: _Text, second: _Text) -> WordMap:
     """By characters where both spell the same text, and else by the tokens that they have in common."""
-    if _characters(host) != _characters(guest):
-        return tokens.word_map(guest.tokens, host.tokens)
-    owner = [word for word, form in enumerate(host.tokens) for _ in form]
-    ends = [*accumulate(map(len, guest.tokens))]
+    if _characters(first) != _characters(second):
+        return tokens.word_map(second.tokens, first.tokens)
+    owner = [word for word, form in enumerate(first.tokens) for _ in form]
+    ends = [*accumulate(map(len, second.tokens))]
     return [sorted(set(owner[start:end])) for start, end in zip([0, *ends], ends, strict=False)]
 
 
@@ -193,38 +196,47 @@ def _groups(first: _Sentences, second: _Sentences) -> Iterator[tuple[str | None,
         if name in same:
             yield same[name], first.documents[same[name]], rows
     if not same:
-        hosts, guests = ([row for rows in side.documents.values() for row in rows] for side in (first, second))
-        yield None, hosts, guests
+        first_rows, second_rows = (
+            [row for rows in side.documents.values() for row in rows] for side in (first, second)
+        )
+        yield None, first_rows, second_rows
+
+
+def _paired_texts(
+    firsts: Sequence[_Text], seconds: Sequence[_Text], *, words: bool, tags: bool
+) -> list[tuple[_Text, _Text]]:
+    """The sentences that are the same, by their `words`, by their `tags`, or with neither by their lengths."""
+    pairs = _by_number(firsts, seconds, words=words)
+    if words:
+        pairs = pairs or _by_words(firsts, seconds)
+    else:
+        pairs = pairs or _in_order(firsts, seconds, lambda text: (text.tokens, text.predicates))
+        pairs = [(one, other) for one, other in pairs if tags or len(firsts[one].tokens) == len(seconds[other].tokens)]
+        pairs = pairs if _share_predicates(firsts, seconds, pairs) else []
+    return [(firsts[one], seconds[other]) for one, other in pairs]
 
 
 def correspondence(first: Graph, second: Graph) -> Correspondence:
     """Pair the sentences that have tokens in both graphs."""
-    own, theirs = _Sentences(first), _Sentences(second)
-    found, by_tags = Correspondence({}, {}, {}, by_tags=False), False
-    for document, host_rows, guest_rows in _groups(own, theirs):
-        if not (host_rows and guest_rows):
+    of_first, of_second = _Sentences(first), _Sentences(second)
+    matches, by_tags = Correspondence({}, {}, {}, by_tags=False), False
+    for document, first_rows, second_rows in _groups(of_first, of_second):
+        if not (first_rows and second_rows):
             continue
-        words = own.have_words(host_rows) and theirs.have_words(guest_rows)
-        tags = not words and {*own.tags(host_rows[0])} != {"_"} != {*theirs.tags(guest_rows[0])}
-        hosts, guests = (
+        words = of_first.have_words(first_rows) and of_second.have_words(second_rows)
+        tags = not words and {*of_first.tags(first_rows[0])} != {"_"} != {*of_second.tags(second_rows[0])}
+        firsts, seconds = (
             side.texts(rows, side.words if words else side.tags if tags else side.blanks, numbered=bool(document))
-            for side, rows in ((own, host_rows), (theirs, guest_rows))
+            for side, rows in ((of_first, first_rows), (of_second, second_rows))
         )
-        pairs = _in_step(hosts, guests, words=words)
-        if words:
-            pairs = pairs or _by_words(hosts, guests)
-        else:
-            pairs = pairs or _in_order(hosts, guests, lambda text: (text.tokens, text.predicates))
-            pairs = [(h, g) for h, g in pairs if tags or len(hosts[h].tokens) == len(guests[g].tokens)]
-            pairs = pairs if _share_predicates(hosts, guests, pairs) else []
-        for host, guest in ((hosts[host], guests[guest]) for host, guest in pairs):
-            found.partners[guest.row] = host.row
-            if len(host.tokens) != len(guest.tokens) or (words and host.tokens != guest.tokens):
-                word_map = _word_map(host, guest) if words else tokens.word_map(guest.tokens, host.tokens)
-                if [[*each] for each in word_map] != [[word] for word in range(len(host.tokens))]:
-                    found.word_maps[guest.row], by_tags = word_map, by_tags or tags
-        found.alone.update({row: document for row in guest_rows if row not in found.partners})
-    return found._replace(by_tags=by_tags)
+        for one, other in _paired_texts(firsts, seconds, words=words, tags=tags):
+            matches.partners[other.row] = one.row
+            if len(one.tokens) != len(other.tokens) or (words and one.tokens != other.tokens):
+                word_map = _word_map(one, other) if words else tokens.word_map(other.tokens, one.tokens)
+                if [[*targets] for targets in word_map] != [[word] for word in range(len(one.tokens))]:
+                    matches.word_maps[other.row], by_tags = word_map, by_tags or tags
+        matches.alone.update({row: document for row in second_rows if row not in matches.partners})
+    return matches._replace(by_tags=by_tags)
 
 
 def names(sentences: pd.DataFrame) -> pd.MultiIndex:

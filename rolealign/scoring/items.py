@@ -93,13 +93,16 @@ def _exact_pieces(argument: _Argument) -> list[Piece]:
     if not argument.parts:
         return _as_phrases(_runs(argument.span))
     parts = spans.decode_parts(argument.parts)
-    own = set(spans.decode(argument.span)).difference(*(words for _, words in parts))
-    return [*_as_phrases(spans.runs(own)), *((f"{kind}-", run) for kind, words in parts for run in spans.runs(words))]
+    main_words = set(spans.decode(argument.span)).difference(*(words for _, words in parts))
+    return [
+        *_as_phrases(spans.runs(main_words)),
+        *((f"{kind}-", run) for kind, words in parts for run in spans.runs(words)),
+    ]
 
 
-def _folded(pieces: Iterable[tuple[Piece, _Argument]]) -> Iterator[Item]:
+def _with_continuations(pieces: Iterable[tuple[Piece, _Argument]]) -> Iterator[Item]:
     """CoNLL-2005's arguments: a `C-` phrase continues the last argument with its label, or else begins one."""
-    found: list[tuple[str | None, list[Run], _Argument]] = []
+    arguments: list[tuple[str | None, list[Run], _Argument]] = []
     last: dict[str | None, list[Run]] = {}
     for (prefix, run), argument in sorted(pieces, key=lambda pair: pair[0][1]):
         label = argument.label and (REFERENCE if prefix == REFERENCE else "") + argument.label
@@ -107,8 +110,8 @@ def _folded(pieces: Iterable[tuple[Piece, _Argument]]) -> Iterator[Item]:
             last[label].append(run)
         else:
             last[label] = [run]
-            found.append((label, last[label], argument))
-    return (Item(label, tuple(runs), tuple(runs), argument.row) for label, runs, argument in found)
+            arguments.append((label, last[label], argument))
+    return (Item(label, tuple(runs), tuple(runs), argument.row) for label, runs, argument in arguments)
 
 
 class Items:
@@ -148,8 +151,10 @@ class Items:
     def _is_empty(self, side: Side) -> Mask:
         """Which arguments have a pointer that leads to no word, though their predicate's does."""
         blank = {name: tables.missing(side.column("arguments", name)) for name in ("span", "head_word", "pointer")}
-        found = ~tables.missing(side.at("propositions", "word", self._graph.proposition_of[side.arguments.index]))
-        return found & blank["span"] & blank["head_word"] & ~blank["pointer"]
+        predicate_has_word = ~tables.missing(
+            side.at("propositions", "word", self._graph.proposition_of[side.arguments.index])
+        )
+        return predicate_has_word & blank["span"] & blank["head_word"] & ~blank["pointer"]
 
     def _fallbacks(self) -> tuple[Mask, Mask]:
         """The rows for which some side has no words, and those whose pointers all count one treebank."""
@@ -186,7 +191,10 @@ class Items:
         if parse := self._parse(int(self._graph.sentence_of[proposition])):
             return parse.head_of(words)
         marked = self._heads[proposition]
-        return min(words, key=lambda w: (w not in marked, marked.get(w) != argument.label, w != argument.head, w))
+        return min(
+            words,
+            key=lambda word: (word not in marked, marked.get(word) != argument.label, word != argument.head, word),
+        )
 
     def _head_pieces(self, side: Side, argument: _Argument, proposition: int) -> list[Piece]:
         if (side.spans and not side.parsed) or argument.head is None:
@@ -207,8 +215,8 @@ class Items:
             return _exact_pieces(argument)
         parts = spans.decode_parts(argument.parts)
         heads = [self._head(words, proposition, argument) for kind, words in parts if f"{kind}-" == REFERENCE]
-        own = [run for run in _runs(argument.span) if not any(run[0] <= head <= run[1] for head in heads)]
-        return [*_as_phrases(own), *((REFERENCE, (head, head)) for head in heads)]
+        runs = [run for run in _runs(argument.span) if not any(run[0] <= head <= run[1] for head in heads)]
+        return [*_as_phrases(runs), *((REFERENCE, (head, head)) for head in heads)]
 
     def _labels(self, side: Side) -> Column:
         """`ARG1-DSP` is a label of its own, as it is to the official scorers.
@@ -219,7 +227,7 @@ class Items:
         if self._scheme != PROPBANK.name:
             return names
         ending = tables.filled(side.column("arguments", "tag"), side.column("arguments", "preposition"))
-        if any(each.fills("arguments", "pointer") for each in self._sides.sides):
+        if any(other.fills("arguments", "pointer") for other in self._sides.sides):
             ending = tables.map_labels(ending, lambda text: text if text == "DSP" else None)
         rows = np.flatnonzero(~tables.missing(ending) & ~tables.missing(names))
         both = zip(tables.values(names.take(rows)), tables.values(ending.take(rows)), strict=True)
@@ -234,14 +242,14 @@ class Items:
 
     def of(self, number: int) -> dict[int, list[Item]]:
         """The items of one side."""
-        side, found = self._sides.sides[number], defaultdict[int, list[Item]](list)
+        side, items = self._sides.sides[number], defaultdict[int, list[Item]](list)
         unworded = self._unworded[side.arguments.index] & ~self._left_out[number]
         rows = side.arguments.index[unworded & self._one_treebank[side.arguments.index]].to_numpy()
         nodes = tables.map_labels(side.at("arguments", "pointer", rows), _nodes)
         pointers: dict[int, Hashable] = dict(zip(rows.tolist(), tables.values(nodes), strict=True))
         for proposition, argument in self._arguments(side, unworded):
             place = pointers.get(argument.row, argument.row)
-            found[proposition].append(Item(argument.label, place, _runs(argument.span), argument.row, argument.span))
+            items[proposition].append(Item(argument.label, place, _runs(argument.span), argument.row, argument.span))
         phrases: dict[int, list[tuple[Piece, _Argument]]] = defaultdict(list)
         for proposition, argument in self._arguments(side, ~unworded & ~self._left_out[number]):
             if self._unit == Unit.HEADS:
@@ -250,16 +258,16 @@ class Items:
                 pieces = self._span_pieces(argument, proposition)
             if self._whole:
                 runs = tuple(sorted(run for _, run in pieces))
-                found[proposition].append(
+                items[proposition].append(
                     Item(argument.label, tuple(sorted(pieces)), runs, argument.row, argument.span)
                 )
             elif self._unit == Unit.HEADS:
-                found[proposition] += (
+                items[proposition] += (
                     Item(argument.label and prefix + argument.label, run, (run,), argument.row, argument.span)
                     for prefix, run in pieces
                 )
             else:
                 phrases[proposition] += ((piece, argument) for piece in pieces)
-        for proposition, own in phrases.items():
-            found[proposition] += _folded(own)
-        return found
+        for proposition, parts in phrases.items():
+            items[proposition] += _with_continuations(parts)
+        return items

@@ -93,8 +93,8 @@ def _of_predicates(sides: Sides, part: Part, start: int) -> Iterator[_Row]:
             kind = Kind.CORRECT if same else wrong
         else:
             kind = Kind.MISSED if row in gold else Kind.EXTRA
-        own, theirs = (label if row in side else None for side in (gold, system))
-        yield _Row(row, part, kind, start + row, own, theirs, -1, -1, None, None)
+        gold_label, system_label = (label if row in side else None for side in (gold, system))
+        yield _Row(row, part, kind, start + row, gold_label, system_label, -1, -1, None, None)
 
 
 def ledger(sides: Sides, unit: Unit, scheme: str) -> Ledger:
@@ -103,17 +103,17 @@ def ledger(sides: Sides, unit: Unit, scheme: str) -> Ledger:
     gold, system = items.of(0), items.of(1)
     left_out = Counter[str]()
     with_verbs = scheme == PROPBANK.name and all(side.fills("propositions", "predicate_span") for side in sides.sides)
-    for side, own in zip(sides.sides, (gold, system), strict=True):
+    for side, by_proposition in zip(sides.sides, (gold, system), strict=True):
         for proposition, item in _particles(side) if unit == Unit.HEADS and not side.spans else ():
-            if with_verbs and not any(each.spans for each in sides.sides):
-                own[proposition].append(item)
+            if with_verbs and not any(compared.spans for compared in sides.sides):
+                by_proposition[proposition].append(item)
             else:
                 left_out[f"Cells C-{VERB} of {side.name}, which mark a predicate's particle,"] += 1
     rows: list[_Row] = []
     for proposition in sorted({*gold, *system}):
-        for kind, own_items, their_items in _judged(gold[proposition], system[proposition], left_out):
+        for kind, gold_items, system_items in _judged(gold[proposition], system[proposition], left_out):
             error = len(rows)
-            for one, other in zip_longest(own_items, their_items, fillvalue=_NOTHING):
+            for one, other in zip_longest(gold_items, system_items, fillvalue=_NOTHING):
                 words = (None, None) if kind is Kind.CORRECT else (spans.encode(one.words), spans.encode(other.words))
                 rows.append(
                     _Row(proposition, Part.ARGUMENT, kind, error, one.label, other.label, one.row, other.row, *words)

@@ -67,21 +67,24 @@ def _length(graph: Graph, sentence: int) -> int:
 
 def _markings(row: int, sides: Sequence[Sequence[Item]]) -> list[Marking]:
     """An annotator who gives one place two labels has marked it twice."""
-    found: dict[tuple[Hashable, int], list[Item | None]] = {}
+    by_place: dict[tuple[Hashable, int], list[Item | None]] = {}
     for number, items in enumerate(sides):
         times = Counter[Hashable]()
         for item in sorted(items, key=lambda item: item.label or ""):
-            found.setdefault((item.place, times[item.place]), [None] * len(sides))[number] = item
+            by_place.setdefault((item.place, times[item.place]), [None] * len(sides))[number] = item
             times[item.place] += 1
-    return sorted((Marking(row, tuple(items)) for items in found.values()), key=lambda m: (m.item.runs, m.item.row))
+    return sorted(
+        (Marking(row, tuple(items)) for items in by_place.values()),
+        key=lambda marking: (marking.item.runs, marking.item.row),
+    )
 
 
 def predicates(sides: Sides, items: Items, *, with_words: bool) -> Iterator[Predicate]:
     """The shared predicates, in the order of the text."""
-    graph, own = sides.graph, [items.of(number) for number in range(len(sides.sides))]
+    graph, by_side = sides.graph, [items.of(number) for number in range(len(sides.sides))]
     lengths: dict[int, int] = {}
-    for row in np.flatnonzero(sides.have.sum(axis=0) > 1).tolist():
-        markings, sentence = _markings(row, [side[row] for side in own]), int(graph.sentence_of[row])
+    for row in np.flatnonzero(sides.shared_by_two).tolist():
+        markings, sentence = _markings(row, [side[row] for side in by_side]), int(graph.sentence_of[row])
         worded = with_words and all(isinstance(marking.item.place, tuple) for marking in markings)
         if worded and sentence not in lengths:
             lengths[sentence] = _length(graph, sentence)

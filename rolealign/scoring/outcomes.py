@@ -56,8 +56,8 @@ def shifted(one: Item, other: Item) -> bool:
         return False
     if not (one.runs and other.runs):
         return one.row == other.row
-    own, theirs = ({*item.words, *spans.decode(item.span)} for item in (one, other))
-    return not (own.isdisjoint(other.words) and theirs.isdisjoint(one.words))
+    one_phrase, other_phrase = ({*item.words, *spans.decode(item.span)} for item in (one, other))
+    return not (one_phrase.isdisjoint(other.words) and other_phrase.isdisjoint(one.words))
 
 
 def _cut_up(wholes: list[Item], pieces: list[Item]) -> Iterator[tuple[tuple[Item, ...], tuple[Item, ...]]]:
@@ -75,12 +75,12 @@ def _cut_up(wholes: list[Item], pieces: list[Item]) -> Iterator[tuple[tuple[Item
 def outcomes(gold: Sequence[Item], system: Sequence[Item]) -> list[Outcome]:
     """Every item of both sides, each in one outcome."""
     missed, extra = list(gold), list(system)
-    found = [Outcome(Kind.CORRECT, (one,), (other,)) for one, other in paired(missed, extra, identical)]
+    judged = [Outcome(Kind.CORRECT, (one,), (other,)) for one, other in paired(missed, extra, identical)]
     if missed and extra:
-        found += (Outcome(Kind.LABEL, (one,), (other,)) for one, other in paired(missed, extra, same_place))
-        found += (Outcome(Kind.SPLIT, whole, pieces) for whole, pieces in _cut_up(missed, extra))
-        found += (Outcome(Kind.SPLIT, pieces, whole) for whole, pieces in _cut_up(extra, missed))
-        found += (Outcome(Kind.BOUNDARY, (one,), (other,)) for one, other in paired(missed, extra, shifted))
-    found += (Outcome(Kind.MISSED, (item,), ()) for item in missed)
-    found += (Outcome(Kind.EXTRA, (), (item,)) for item in extra)
-    return found
+        judged += (Outcome(Kind.LABEL, (one,), (other,)) for one, other in paired(missed, extra, same_place))
+        judged += (Outcome(Kind.SPLIT, whole, pieces) for whole, pieces in _cut_up(missed, extra))
+        judged += (Outcome(Kind.SPLIT, pieces, whole) for whole, pieces in _cut_up(extra, missed))
+        judged += (Outcome(Kind.BOUNDARY, (one,), (other,)) for one, other in paired(missed, extra, shifted))
+    judged += (Outcome(Kind.MISSED, (item,), ()) for item in missed)
+    judged += (Outcome(Kind.EXTRA, (), (item,)) for item in extra)
+    return judged

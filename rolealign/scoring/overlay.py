@@ -26,7 +26,9 @@ def _heads_first(word_map: WordMap, first: Graph, sentence: int) -> WordMap:
     """
     propositions = first.propositions_of(sentence)
     predicates = {first.cell("propositions", "word", row) for row in propositions}
-    heads = {first.cell("arguments", "head_word", own) for row in propositions for own in first.arguments_of(row)}
+    heads = {
+        first.cell("arguments", "head_word", argument) for row in propositions for argument in first.arguments_of(row)
+    }
     parse = Dependencies(first.cell("sentences", "conllu", sentence) or "")
 
     def ordered(words: list[int]) -> list[int]:
@@ -36,15 +38,15 @@ def _heads_first(word_map: WordMap, first: Graph, sentence: int) -> WordMap:
     return [ordered([*words]) for words in word_map]
 
 
-def _on_first_tokens(first: Graph, second: Graph, found: Correspondence, partner: Ids) -> dict[str, pd.DataFrame]:
-    maps = {row: _heads_first(word_map, first, found.partners[row]) for row, word_map in found.word_maps.items()}
+def _on_first_tokens(first: Graph, second: Graph, matches: Correspondence, partner: Ids) -> dict[str, pd.DataFrame]:
+    maps = {row: _heads_first(word_map, first, matches.partners[row]) for row, word_map in matches.word_maps.items()}
     propositions, arguments = places.retokenise(second.propositions, second.arguments, maps)
     trees = (tables.take(first.sentences["tree"].array, partner), second.sentences["tree"].array)
     treebanks = (tables.take(first.sentences["treebank"].array, partner), second.sentences["treebank"].array)
     # Pointers must not be looked up again in a tree that is not their own.
     foreign = np.isin(np.arange(len(partner)), [*maps]) | (tables.equal(*treebanks) & ~tables.equal(*trees))
     foreign = foreign[second.sentence_of] & propositions["word"].notna().to_numpy()
-    moved = (partner >= 0) | np.isin(np.arange(len(partner)), [*found.alone])
+    moved = (partner >= 0) | np.isin(np.arange(len(partner)), [*matches.alone])
     changed = {
         "treebank": tables.where(foreign, tables.label(WORDS, len(foreign)), propositions["treebank"].array),
         "predicate": tables.where(foreign, propositions["word"].array, propositions["predicate"].array),
@@ -53,17 +55,17 @@ def _on_first_tokens(first: Graph, second: Graph, found: Correspondence, partner
     return {"propositions": tables.with_columns(propositions, changed), "arguments": arguments}
 
 
-def _with_text_of(first: Graph, second: Graph, found: Correspondence) -> pd.DataFrame:
+def _with_text_of(first: Graph, second: Graph, matches: Correspondence) -> pd.DataFrame:
     """The first corpus's sentences, with the words and the dependencies that only the second has."""
     source = np.full(len(first.sentences), -1)
-    same = [row for row in found.partners if row not in found.word_maps]
-    source[[found.partners[row] for row in same]] = same
-    own, theirs = first.sentences, second.sentences
-    columns = {"words": tables.filled(own["words"].array, tables.take(theirs["words"].array, source))}
+    same = [row for row in matches.partners if row not in matches.word_maps]
+    source[[matches.partners[row] for row in same]] = same
+    kept, incoming = first.sentences, second.sentences
+    columns = {"words": tables.filled(kept["words"].array, tables.take(incoming["words"].array, source))}
     if is_parsed(second) and not is_parsed(first):
         for name in ("conllu", "extra_columns"):
-            columns[name] = tables.where(source >= 0, tables.take(theirs[name].array, source), own[name].array)
-    return tables.with_columns(own, columns)
+            columns[name] = tables.where(source >= 0, tables.take(incoming[name].array, source), kept[name].array)
+    return tables.with_columns(kept, columns)
 
 
 def _appended(first: pd.DataFrame, second: pd.DataFrame, alone: Mapping[int, str | None]) -> pd.DataFrame:
@@ -78,18 +80,18 @@ def _appended(first: pd.DataFrame, second: pd.DataFrame, alone: Mapping[int, str
     return tables.stack([first, tables.put(second.iloc[[*alone]], changes)])
 
 
-def overlaid(first: Graph, second: Graph, found: Correspondence) -> tuple[Graph, Graph]:
-    """The two graphs with all the sentences of `found` in the first, and only their names in the second.
+def overlaid(first: Graph, second: Graph, matches: Correspondence) -> tuple[Graph, Graph]:
+    """The two graphs with all the sentences of `matches` in the first, and only their names in the second.
 
     The tables of the second graph change, and its layers do not: the caller makes them anew from the tables.
     """
-    if not found.partners and not found.alone:
+    if not matches.partners and not matches.alone:
         return first, second
     partner = np.full(len(second.sentences), -1)
-    partner[[*found.partners]] = [*found.partners.values()]
-    moved = _on_first_tokens(first, second, found, partner)
-    sentences = _appended(_with_text_of(first, second, found), second.sentences, found.alone)
-    partner[[*found.alone]] = len(first.sentences) + np.arange(len(found.alone))
+    partner[[*matches.partners]] = [*matches.partners.values()]
+    moved = _on_first_tokens(first, second, matches, partner)
+    sentences = _appended(_with_text_of(first, second, matches), second.sentences, matches.alone)
+    partner[[*matches.alone]] = len(first.sentences) + np.arange(len(matches.alone))
     columns = {name: second.sentences[name].mask(partner >= 0).array for name in second.sentences.columns}
     for name in ("document", "sentence"):
         columns[name] = tables.filled(columns[name], tables.take(sentences[name].array, partner))

@@ -2,27 +2,24 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
 
-from rolealign import labels
 from rolealign.errors import RoleAlignError
 from rolealign.graph import tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.reportable import Reportable
 from rolealign.scoring import breakdowns, significance
+from rolealign.scoring.breakdowns import NONE
 from rolealign.scoring.ledger import Part
 from rolealign.scoring.outcomes import Kind
 from rolealign.scoring.sides import Sides
 from rolealign.scoring.significance import Resampling
+from rolealign.scoring.tallies import Counts, counted, tallied
 from rolealign.version import __version__
-
-COUNTS = ["correct", "excess", "missed"]
-#: In the confusion matrix, the label of a place where a side has no argument.
-NONE = "(none)"
 
 
 class HasGraph(Protocol):
@@ -31,67 +28,22 @@ class HasGraph(Protocol):
     _graph: Graph
 
 
-class Counts(NamedTuple):
-    """How many items are `correct`, how many only the system has (`excess`), and how many only gold (`missed`).
-
-    Example:
-        >>> from rolealign.scoring import Counts
-        >>> counts = Counts(correct=3, excess=1, missed=3)
-        >>> counts.precision, counts.recall, counts.f1
-        (0.75, 0.5, 0.6)
-    """
-
-    correct: int
-    excess: int
-    missed: int
-
-    @property
-    def precision(self) -> float:
-        """The share of the system's items that are correct."""
-        return self.correct / max(self.correct + self.excess, 1)
-
-    @property
-    def recall(self) -> float:
-        """The share of gold's items that the system has right."""
-        return self.correct / max(self.correct + self.missed, 1)
-
-    @property
-    def f1(self) -> float:
-        """The harmonic mean of precision and recall."""
-        return 2 * self.correct / max(2 * self.correct + self.excess + self.missed, 1)
-
-
-def _tallied(rows: pd.DataFrame, right: "pd.Series[bool] | None" = None) -> pd.DataFrame:
-    """What each row adds to the three counts. By default a row is right if its kind is `correct`."""
-    right = rows["kind"] == Kind.CORRECT if right is None else right
-    columns = (right, rows["system"].notna() & ~right, rows["gold"].notna() & ~right)
-    return pd.DataFrame(dict(zip(COUNTS, columns, strict=True))).astype("int64")
-
-
-def _total(tallies: pd.DataFrame) -> Counts:
-    return Counts(*tallies.sum().tolist())
-
-
-def with_figures(counts: pd.DataFrame) -> pd.DataFrame:
-    """A table of the three counts, with precision, recall and F1 added."""
-    values = counts[COUNTS].to_numpy(dtype=float)
-    precision, recall = (significance.ratio(values[:, 0], values[:, 0] + values[:, other]) for other in (1, 2))
-    return counts.assign(precision=precision, recall=recall, f1=significance.f1(values))
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Scorecard(Reportable):
     """A system's annotation scored against gold. `Corpus.score` makes one.
 
+    The things that are counted are called items. They are the arguments and, if `counts_senses`, the predicates'
+    senses. `write` makes a page that shows the errors in their sentences.
+
     Attributes:
-        unit: `spans`, `heads` or `pointers`: what an argument must share with gold's.
+        unit: What an argument must share with gold's to be correct, which is `spans`, `heads` or `pointers`.
         scheme: The column whose labels were compared.
         counts_senses: Whether each predicate's sense is one more item of the total, as in CoNLL-2009.
-        notices: What was missing, aligned or left out.
+        notices: Sentences that say what was missing, aligned or left out.
         provenance: The resources behind both corpora.
-        unconverted: If both were converted to the scheme, the score of their PropBank labels.
+        unconverted: The score of the PropBank labels if both corpora were converted to the scheme, and else None.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus
         >>> gold = Corpus.load("sample")
         >>> score = gold.score(gold.select(core=True))
@@ -120,15 +72,19 @@ class Scorecard(Reportable):
     def _part(self, *parts: Part) -> pd.DataFrame:
         return self._ledger[self._ledger["part"].isin(parts)]
 
+    @property
+    def _counted_parts(self) -> tuple[Part, ...]:
+        return (Part.ARGUMENT, Part.SENSE) if self.counts_senses else (Part.ARGUMENT,)
+
     @cached_property
     def _rows(self) -> pd.DataFrame:
         """The rows of the ledger that the total counts."""
-        return self._part(Part.ARGUMENT, *([Part.SENSE] if self.counts_senses else []))
+        return self._part(*self._counted_parts)
 
     @cached_property
     def total(self) -> Counts:
         """The counts behind the headline figures."""
-        return _total(_tallied(self._rows))
+        return counted(self._rows)
 
     @property
     def correct(self) -> int:
@@ -147,34 +103,34 @@ class Scorecard(Reportable):
 
     @property
     def precision(self) -> float:
-        """From 0 to 1."""
+        """The share of the system's items that are correct, from 0 to 1."""
         return self.total.precision
 
     @property
     def recall(self) -> float:
-        """From 0 to 1."""
+        """The share of gold's items that the system has right, from 0 to 1."""
         return self.total.recall
 
     @property
     def f1(self) -> float:
-        """From 0 to 1."""
+        """The harmonic mean of precision and recall, from 0 to 1."""
         return self.total.f1
 
     @property
     def arguments(self) -> Counts:
         """The counts of the arguments alone."""
-        return _total(_tallied(self._part(Part.ARGUMENT)))
+        return counted(self._part(Part.ARGUMENT))
 
     @property
     def senses(self) -> Counts | None:
         """The counts of the predicates' senses alone, or None if a side has no senses."""
         given = all(side.has_senses for side in self._sides.sides)
-        return _total(_tallied(self._part(Part.SENSE))) if given else None
+        return counted(self._part(Part.SENSE)) if given else None
 
     @property
     def unlabelled(self) -> Counts:
         """The total when only the place counts, and not the label or the sense."""
-        return _total(_tallied(self._rows, self._rows["kind"].isin([Kind.CORRECT, Kind.LABEL, Kind.SENSE])))
+        return counted(self._rows, self._rows["kind"].isin([Kind.CORRECT, Kind.LABEL, Kind.SENSE]))
 
     @cached_property
     def strict(self) -> Counts | None:
@@ -185,9 +141,8 @@ class Scorecard(Reportable):
         senses = self._part(Part.SENSE)
         wrong = senses.loc[senses["kind"] == Kind.SENSE, "proposition"].to_numpy()
         wrong = wrong[~tables.missing(gold.at("propositions", "roleset", wrong))]
-        label = pd.Series(gold.at("arguments", "propbank", rows["gold_row"].to_numpy()), rows.index)
-        core = (rows["gold_row"] >= 0) & (label.isin(labels.CORE_LABELS) | label.isna())
-        return _total(_tallied(rows, (rows["kind"] == Kind.CORRECT) & ~(core & rows["proposition"].isin(wrong))))
+        core = breakdowns.is_core(gold, rows["gold_row"].to_numpy()).to_numpy(dtype=bool, na_value=False)
+        return counted(rows, (rows["kind"] == Kind.CORRECT) & ~(rows["proposition"].isin(wrong) & core))
 
     @cached_property
     def _perfect(self) -> tables.Mask:
@@ -210,7 +165,7 @@ class Scorecard(Reportable):
     @property
     def paired(self) -> Counts:
         """The total on only those predicates that both sides have."""
-        return _total(_tallied(self._rows[self._sides.shared[self._rows["proposition"]]]))
+        return counted(self._rows[self._sides.shared[self._rows["proposition"]]])
 
     @property
     def coverage(self) -> pd.DataFrame:
@@ -220,11 +175,7 @@ class Scorecard(Reportable):
     @cached_property
     def by_label(self) -> pd.DataFrame:
         """The counts and figures of each label. `V`, the predicate's own words, is listed but not `in_total`."""
-        rows = self._part(Part.ARGUMENT, Part.VERB, *([Part.SENSE] if self.counts_senses else []))
-        names = {side: rows[side].astype("string") for side in ("gold", "system")}
-        counts = with_figures(breakdowns.summed(_tallied(rows), names["gold"], names["system"], "label"))
-        apart = counts.index.isin(pd.concat(names.values())[rows.index[rows["part"] == Part.VERB]].dropna())
-        return counts.assign(in_total=~apart).iloc[np.argsort(apart, kind="stable")]
+        return breakdowns.by_label(self._part(*self._counted_parts, Part.VERB))
 
     def by(self, column: str, *, train: HasGraph | None = None) -> pd.DataFrame:
         """The counts and figures for each value of a column, with a last row for the items that have none.
@@ -233,7 +184,10 @@ class Scorecard(Reportable):
             column: Any column of `to_frame`, such as `genre`, `pos` or `lemma`; or `seen`.
             train: For `seen`, the corpus that the system was trained on. A predicate is seen if its lemma is there.
 
-        Example:
+        Returns:
+            A row for each value, with `correct`, `excess`, `missed`, `precision`, `recall` and `f1`.
+
+        Examples:
             >>> from rolealign import Corpus
             >>> gold = Corpus.load("sample")
             >>> gold.score(gold.select(core=True)).by("core")["recall"].tolist()
@@ -247,31 +201,17 @@ class Scorecard(Reportable):
             gold, system = breakdowns.values(self._sides, self._rows, column)
         else:
             gold = system = breakdowns.seen(self._sides, self._rows, train._graph)
-        return with_figures(breakdowns.summed(_tallied(self._rows), gold, system, column))
+        return breakdowns.by_value(self._rows, gold, system, column)
 
     @cached_property
     def confusion(self) -> pd.DataFrame:
         """How often each gold label, in the rows, has each label of the system in the same place."""
-        rows = self._part(Part.ARGUMENT)
-        together = rows["kind"].isin([Kind.CORRECT, Kind.LABEL])
-        both = rows[["gold", "system"]].astype("string")
-        pairs = pd.concat([both[together], *(both.loc[~together, [side]].dropna() for side in both)]).fillna(NONE)
-        order = [*sorted({*pairs["gold"], *pairs["system"]} - {NONE}), NONE]
-        return pd.crosstab(pairs["gold"].to_numpy(), pairs["system"].to_numpy()).reindex(
-            index=pd.Index(order, name="gold"), columns=pd.Index(order, name="system"), fill_value=0
-        )
+        return breakdowns.confusion(self._part(Part.ARGUMENT))
 
     @cached_property
     def by_kind(self) -> pd.DataFrame:
         """For each kind of error, the number of `errors`, the `f1` if they alone were mended, and the `gain`."""
-        found, (correct, excess, missed) = {}, self.total
-        for kind in Kind:
-            if kind is not Kind.CORRECT and (kind is not Kind.SENSE or self.counts_senses):
-                rows = self._rows[self._rows["kind"] == kind]
-                gold, system = int(rows["gold"].count()), int(rows["system"].count())
-                mended = Counts(correct + gold, excess - system, missed - gold).f1
-                found[kind.value] = (rows["error"].nunique(), mended, mended - self.f1)
-        return pd.DataFrame([*found.values()], pd.Index([*found], name="kind"), ["errors", "f1", "gain"])
+        return breakdowns.by_kind(self._rows, with_senses=self.counts_senses)
 
     @cached_property
     def errors(self) -> pd.DataFrame:
@@ -282,10 +222,10 @@ class Scorecard(Reportable):
         """The words that the numbers in a row of `errors` count, from 0, or None if the sentence has none.
 
         Args:
-            document: The row's `document`.
-            sentence: Its `sentence`.
+            document: The `document` of that row.
+            sentence: The `sentence` of that row.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus
             >>> corpus = Corpus.load("sample")
             >>> corpus.score(corpus).words("sample_01", 0)[:2]
@@ -303,7 +243,7 @@ class Scorecard(Reportable):
     def _by_unit(self) -> pd.DataFrame:
         """The three counts for each document or sentence, by its name."""
         graph, keys = self._sides.graph, ["document", *(["sentence"] if self.resample == "sentences" else [])]
-        sums = _tallied(self._rows).groupby(graph.sentence_of[self._rows["proposition"]]).sum()
+        sums = tallied(self._rows).groupby(graph.sentence_of[self._rows["proposition"]]).sum()
         sums = sums.reindex(
             np.flatnonzero(self._sides.sides[0].sentences | self._sides.sides[1].sentences), fill_value=0
         )
@@ -312,14 +252,14 @@ class Scorecard(Reportable):
 
     @cached_property
     def interval(self) -> tuple[float, float]:
-        """The bootstrap's percentile interval for F1."""
+        """The two ends of the bootstrap's percentile interval for F1. They are NaN if there is only one unit."""
         counts = self._by_unit.to_numpy()
         return self._resampling.percentiles(significance.f1(self._resampling.bootstrap(counts)), len(counts))
 
     @property
     def settings(self) -> dict[str, str | int | float]:
         """Everything that decides the figures, apart from the system."""
-        how = self._resampling
+        resampling = self._resampling
         return {
             "unit": self.unit,
             "scheme": self.scheme,
@@ -327,9 +267,9 @@ class Scorecard(Reportable):
             "senses": "yes" if self.counts_senses else "no",
             "gold": self._gold_digest,
             "resample": self.resample,
-            "resamples": how.resamples,
-            "confidence": how.confidence,
-            "seed": how.random_state,
+            "resamples": resampling.resamples,
+            "confidence": resampling.confidence,
+            "seed": resampling.random_state,
         }
 
     @property
@@ -343,7 +283,10 @@ class Scorecard(Reportable):
         Args:
             other: The other system's score, made with the same settings.
 
-        Example:
+        Returns:
+            The other's F1 less this one's, with its interval and its p-value.
+
+        Examples:
             >>> from rolealign import Corpus
             >>> gold = Corpus.load("sample")
             >>> test = gold.score(gold.select(core=True)).compare(gold.score(gold))
@@ -371,17 +314,18 @@ class Scorecard(Reportable):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ScoreDifference(Reportable):
-    """Two systems on one gold. `Scorecard.compare` makes one.
+    """A test of whether two systems differ on the same gold. `Scorecard.compare` makes one.
 
     Attributes:
-        first: One system's score.
-        second: The other's.
+        first: The score on which `compare` was called.
+        second: The score that it was given.
         difference: The second's F1 less the first's.
         low: The lower end of the paired bootstrap's interval for the difference.
-        high: Its upper end.
-        p_value: How often a difference as large arises when the two outputs are swapped at random, unit by unit.
+        high: The upper end of that interval.
+        p_value: How often a difference as large arises when the two outputs are swapped at random in each document
+            or sentence.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus
         >>> gold = Corpus.load("sample")
         >>> gold.score(gold).compare(gold.score(gold))

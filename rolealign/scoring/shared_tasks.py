@@ -11,7 +11,7 @@ from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import BUILT_IN, PROPBANK
-from rolealign.scoring import sides as sides_of
+from rolealign.scoring import side_by_side
 from rolealign.scoring.items import Unit, choose_unit
 from rolealign.scoring.ledger import ledger
 from rolealign.scoring.scorecard import Scorecard
@@ -53,37 +53,38 @@ def _digest(gold: Graph, scheme: str) -> str:
 
 def _converted(gold: Graph, system: Graph, rules: Rules) -> dict[str, Graph]:
     """Both graphs converted with the same maps. An argument that does not convert keeps its PropBank label."""
-    owner = gold if len(gold.tables["links"]) else system
-    lexicon, found = {name: owner.tables[name] for name in schema.LEXICON}, {}
+    with_maps = gold if len(gold.tables["links"]) else system
+    lexicon, converted = {name: with_maps.tables[name] for name in schema.LEXICON}, {}
     for name, graph in (("gold", gold), ("system", system)):
         if PROPBANK.name not in graph.schemes:
             raise RoleAlignError(f"no argument of {name} has a PropBank label to convert")
         # Annotated roles and classes are blanked, so that a side which has them is converted like one which has not.
-        own = {
+        blanked = {
             table: graph.tables[table].drop(
-                columns=[each for each in graph.tables[table].columns if each.startswith(("verbnet", "framenet"))]
+                columns=[column for column in graph.tables[table].columns if column.startswith(("verbnet", "framenet"))]
             )
             for table in ("propositions", "arguments")
         }
-        bare = sides_of.as_one_layer(graph.changed(graph.provenance, **own), name)
+        bare = side_by_side.as_one_layer(graph.changed(graph.provenance, **blanked), name)
         settings = conversion.Settings(rules.scheme, rules.convert or _POLICIES[0])
         new = conversion.convert(replace(bare, tables={**bare.tables, **lexicon}), settings)
         label = tables.filled(new.arguments[rules.scheme].array, new.arguments[PROPBANK.name].array)
         provenance = replace(graph.provenance, notices=new.provenance.notices if graph is gold else ())
-        found[name] = graph.changed(provenance, arguments=tables.with_columns(graph.arguments, {rules.scheme: label}))
-    return found
+        converted[name] = graph.changed(
+            provenance, arguments=tables.with_columns(graph.arguments, {rules.scheme: label})
+        )
+    return converted
 
 
 def _notices(sides: Sides, unit: Unit) -> Iterator[str]:
     (gold, system), sentence_of = sides.sides, sides.graph.sentence_of
     for number, (side, other, verdict) in enumerate(((gold, system, "missed"), (system, gold, "excess"))):
-        alone = sides.have[number] & ~sides.have[1 - number]
         if count := int((side.sentences & ~other.sentences).sum()):
             yield f"Sentences that only {side.name} has: {count:,}. All that it annotates in them counts as {verdict}."
-        if count := int((alone & other.sentences[sentence_of]).sum()):
+        if count := int((sides.only_in(number) & other.sentences[sentence_of]).sum()):
             yield f"Predicates that only {side.name} has, in shared sentences: {count:,}. They count as {verdict}."
     for side in sides.sides:
-        if unit == Unit.HEADS and side.spans and not all(each.spans for each in sides.sides):
+        if unit == Unit.HEADS and side.spans and not all(compared.spans for compared in sides.sides):
             yield f"Each span of {side.name} was scored by its head."
         if unit == Unit.SPANS and not side.spans and len(side.arguments):
             yield f"The spans of {side.name} were not annotated, but worked out from its heads."
@@ -92,22 +93,33 @@ def _notices(sides: Sides, unit: Unit) -> Iterator[str]:
 def score(gold: Graph, system: Graph, rules: Rules) -> Scorecard:
     """Align the two graphs, and judge each item."""
     graphs = _converted(gold, system, rules) if rules.convert else {"gold": gold, "system": system}
-    sides = sides_of.of_corpora(graphs)
+    sides = side_by_side.of_corpora(graphs)
     sides.check_scheme(rules.scheme, "" if rules.scheme == PROPBANK.name else "; give `convert` (--convert) to map it")
     unit = choose_unit(sides, rules.unit)
-    without = [side.name for side in sides.sides if not side.has_senses]
-    if rules.senses and without:
-        raise RoleAlignError(f"no predicate of {without[0]} has a sense, so senses cannot be scored")
-    usual = unit == Unit.HEADS and rules.scheme == PROPBANK.name
-    senses = usual and not without if rules.senses is None else bool(rules.senses)
+    without_senses = [side.name for side in sides.sides if not side.has_senses]
+    if rules.senses and without_senses:
+        raise RoleAlignError(f"no predicate of {without_senses[0]} has a sense, so senses cannot be scored")
+    senses_by_default = unit == Unit.HEADS and rules.scheme == PROPBANK.name
+    senses = senses_by_default and not without_senses if rules.senses is None else bool(rules.senses)
 
     def card(scheme: str, unconverted: Scorecard | None) -> Scorecard:
         rows, left_out = ledger(sides, unit, scheme)
         notices = [*_notices(sides, unit), *left_out]
-        if usual and rules.senses is None and len(without) == 1:
-            notices.append(f"No predicate of {without[0]} has a sense, so senses were not scored.")
+        if senses_by_default and rules.senses is None and len(without_senses) == 1:
+            notices.append(f"No predicate of {without_senses[0]} has a sense, so senses were not scored.")
         notices += sides.notices(*([] if unconverted else [scheme]), *(["roleset"] if senses else []))
-        made = (sides, rows, rules.resampling, _digest(graphs["gold"], scheme), rules.convert if unconverted else None)
-        return Scorecard(unit.value, scheme, senses, tuple(notices), sides.graph.provenance, unconverted, *made)
+        return Scorecard(
+            unit.value,
+            scheme,
+            senses,
+            tuple(notices),
+            sides.graph.provenance,
+            unconverted,
+            _sides=sides,
+            _ledger=rows,
+            _resampling=rules.resampling,
+            _gold_digest=_digest(graphs["gold"], scheme),
+            _policy=rules.convert if unconverted else None,
+        )
 
     return card(rules.scheme, card(PROPBANK.name, None) if rules.convert else None)

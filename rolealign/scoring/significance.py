@@ -60,11 +60,11 @@ class Resampling:
     def randomisation(self, first: Ids, second: Ids) -> float:
         """The two-sided p of approximate randomisation (Noreen 1989): each unit swaps its two rows or keeps them."""
         rows, times = np.unique(second - first, axis=0, return_counts=True)
-        own, theirs = first.sum(axis=0, dtype=float), second.sum(axis=0, dtype=float)
-        observed, rng, extreme = abs(f1(theirs) - f1(own)), np.random.default_rng(self.random_state), 0
+        first_total, second_total = first.sum(axis=0, dtype=float), second.sum(axis=0, dtype=float)
+        observed, rng, extreme = abs(f1(second_total) - f1(first_total)), np.random.default_rng(self.random_state), 0
         for size in self._batches():
             swapped = rng.binomial(times, 0.5, (size, len(times))) @ rows.astype(float)
-            extreme += int((abs(f1(theirs - swapped) - f1(own + swapped)) >= observed - 1e-12).sum())
+            extreme += int((abs(f1(second_total - swapped) - f1(first_total + swapped)) >= observed - 1e-12).sum())
         return (extreme + 1) / (self.resamples + 1)
 
 

@@ -1,4 +1,4 @@
-"""Files that are not in lockstep are aligned, and what stays alone is counted."""
+"""Files whose sentences or tokens differ are aligned, and what stays alone is counted."""
 
 import pandas as pd
 import pytest

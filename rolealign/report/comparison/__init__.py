@@ -31,9 +31,8 @@ _TITLES = {
 def page(result: Analysis) -> Page:
     names = context_sections.scheme_titles(result)
     heading = f"{listed(names)} roles" + (" compared" if len(names) > 1 else "")
-    corpus = f" of the corpus “{result.provenance.dataset}”" if result.provenance.dataset else ""
-    subtitle = f"{result.population.used:,} arguments{corpus}, by the methods of Merlo & van der Plas (2009)."
-    subtitle += f" {result.predicates}"
+    counted = context_sections.arguments_counted(result)
+    subtitle = f"{counted}, by the methods of Merlo & van der Plas (2009). {result.predicates}"
     opening = context_sections.coverage(result) if isinstance(result, stats.Comparison) else _section(result)
     opening = replace(opening, blocks=[*context_sections.conventions(result), *opening.blocks])
     if not isinstance(result, stats.Comparison):

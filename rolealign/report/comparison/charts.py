@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from rolealign.report import Figure
-from rolealign.report.style import COLORS, FAINT, INK, MARKS, MUTED, WIDTH, short
+from rolealign.report.style import COLORS, FAINT, INK, MARKS, MUTED, short
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure as Canvas
+    from matplotlib.lines import Line2D
 
 _ROW = 0.19
 
@@ -119,7 +120,15 @@ def heat_map(name: str, caption: str, table: pd.DataFrame) -> Figure:
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
 
-    return Figure(name, caption, draw, 0.22 * max(len(table), 4) + 1.2, WIDTH)
+    return Figure(name, caption, draw, 0.22 * max(len(table), 4) + 1.2)
+
+
+def draw_intervals(axes: "Axes", table: pd.DataFrame, series: int, shift: float) -> "Line2D":
+    """A point with its interval for each row, `shift` rows further down, in the colour and mark of that series."""
+    heights = np.arange(len(table)) + shift
+    color, mark = COLORS[series % len(COLORS)], MARKS[series % len(MARKS)]
+    axes.hlines(heights, table["low"], table["high"], color, linewidth=1.6)
+    return axes.plot(table["value"], heights, mark, color=color, markersize=3.2)[0]
 
 
 def forest(name: str, caption: str, panels: Mapping[str, Mapping[str, pd.DataFrame]], label: str) -> Figure:
@@ -131,20 +140,12 @@ def forest(name: str, caption: str, panels: Mapping[str, Mapping[str, pd.DataFra
         grid = _panels(figure, rows)
         for axes, series in zip(grid, panels.values(), strict=True):
             axes.axvline(0, color=MUTED, linewidth=0.8)
-            axes.hlines(
-                np.arange(len(next(iter(series.values()))) - 1) + 0.5,
-                0,
-                1,
-                FAINT,
-                lw=0.6,
-                transform=axes.get_yaxis_transform(),
-            )
+            between_rows = np.arange(len(next(iter(series.values()))) - 1) + 0.5
+            axes.hlines(between_rows, 0, 1, FAINT, lw=0.6, transform=axes.get_yaxis_transform())
             marks = []
-            for i, table in enumerate(series.values()):
-                at = np.arange(len(table)) + (i - (len(series) - 1) / 2) * 0.78 / max(len(series), 3)
-                color, mark = COLORS[i % len(COLORS)], MARKS[i % len(MARKS)]
-                axes.hlines(at, table["low"], table["high"], color, linewidth=1.6)
-                marks += axes.plot(table["value"], at, mark, color=color, markersize=3.2)
+            for number, table in enumerate(series.values()):
+                shift = (number - (len(series) - 1) / 2) * 0.78 / max(len(series), 3)
+                marks.append(draw_intervals(axes, table, number, shift))
         grid[-1].set_xlabel(label)
         figure.legend(marks, [short(key, 60) for key in series], loc="outside upper left")
 

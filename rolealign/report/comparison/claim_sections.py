@@ -3,7 +3,8 @@
 import pandas as pd
 
 from rolealign import stats
-from rolealign.report import Figure, Note, Section, Table, Verdict
+from rolealign.report import Section, Table, Verdict
+from rolealign.report.blocks import Block
 from rolealign.report.comparison import charts
 from rolealign.report.comparison.phrases import rows_of, stated
 from rolealign.stats import error_reduction, evidence
@@ -41,7 +42,7 @@ def verdicts(result: stats.Comparison, section: str) -> list[Verdict]:
 
 def claims(result: stats.Comparison) -> Section:
     unit, first = result.settings["unit"], title(result.schemes[0])
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         "A scheme with more labels seems to share more information with anything. Chance is what a figure would be"
         " with the labels shuffled, and the adjusted figure takes that off (Vinh, Epps & Bailey 2010). The held-out"
         f" figure measures how well each {unit}'s labels are predicted from the other {unit}s, which labels with no"
@@ -60,10 +61,10 @@ def claims(result: stats.Comparison) -> Section:
         )
         blocks.append(Table("claims", caption, table.drop(columns="Reason"), folded=True))
         blocks.append(Table("claim-reasons", "The reason for each verdict.", table[["Verdict", "Reason"]], folded=True))
-    if len(found := result.evidence):
-        names = [_measure(claim, scale) for claim, scale, _ in found.index]
-        shown = found.set_axis(pd.MultiIndex.from_arrays([names, [title(key[2]) for key in found.index]]))
-        main = shown[found.index.get_level_values("scale") != "bits"]
+    if len(figures := result.evidence):
+        names = [_measure(claim, scale) for claim, scale, _ in figures.index]
+        shown = figures.set_axis(pd.MultiIndex.from_arrays([names, [title(key[2]) for key in figures.index]]))
+        main = shown[figures.index.get_level_values("scale") != "bits"]
         panels = {str(name): rows.droplevel(0) for name, rows in main.groupby(level=0, sort=False)}
         caption = "Each figure beside its chance level and its placebos."
         blocks.append(charts.against_chance("evidence", caption, panels))
@@ -89,9 +90,11 @@ def generalisation(result: stats.Generalisation) -> Section:
     drawn = summary.rename(columns={"reduction": "value"}, index=TASKS, level=0)
     series = {title(name): rows_of(drawn, scheme=name) for name in result.schemes}
     headings = {"arguments": "Tested", "reduction": "Reduction", "placebo": "Placebo"}
-    table = summary.drop(columns=["placebo_low", "placebo_high"]).rename(columns=lambda c: headings.get(c, c.title()))
+    table = summary.drop(columns=["placebo_low", "placebo_high"]).rename(
+        columns=lambda column: headings.get(column, column.title())
+    )
     table = table.rename(index=TASKS, level="task").rename(index=title, level="scheme").rename_axis(["Task", "Scheme"])
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         "A labeller predicts each argument's label from its grammatical function, the voice, its side of the predicate"
         " and its adposition or case, by relative frequencies (Gildea & Jurafsky 2002). Seen verbs are tested in"
         f" held-out {unit}s, and unseen verbs by holding out the verb, which then tells the labeller nothing. The"

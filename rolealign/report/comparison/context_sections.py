@@ -4,7 +4,8 @@ import pandas as pd
 
 from rolealign import stats
 from rolealign.graph.schemes import VERBNET_GROUP, scheme
-from rolealign.report import Figure, Note, Section, Table
+from rolealign.report import Note, Section, Table
+from rolealign.report.blocks import Block
 from rolealign.report.comparison.phrases import leading, titled
 from rolealign.stats.analysis import Analysis
 from rolealign.stats.headline import MEASURES
@@ -19,7 +20,7 @@ _LAYERS = {
     "spr": "Proto-role ratings",
     "spr (predicted)": "Predicted proto-role ratings",
 }
-_OWN_GROUPS: dict[str, str] = {
+_USERS_GROUPS: dict[str, str] = {
     Grouping.CORPUS: "those of the corpus's column verbnet_group",
     Grouping.OPTION: "those given as an option",
 }
@@ -28,7 +29,13 @@ _OWN_GROUPS: dict[str, str] = {
 def scheme_titles(result: Analysis) -> list[str]:
     """The schemes as a heading names them, without the groups of one that is there."""
     schemes = [scheme(name) for name in result.schemes]
-    return [each.title for each in schemes if each.groups not in schemes]
+    return [counted.title for counted in schemes if counted.groups not in schemes]
+
+
+def arguments_counted(result: Analysis) -> str:
+    """How many arguments were counted and of which corpus, as a subtitle begins."""
+    corpus = f" of the corpus “{result.provenance.dataset}”" if result.provenance.dataset else ""
+    return f"{result.population.used:,} arguments{corpus}"
 
 
 def notices(result: stats.Comparison | stats.GroupComparison) -> list[str]:
@@ -52,7 +59,7 @@ def conventions(result: Analysis) -> list[Note]:
             "The predicates are of several parts of speech, and “verb” on this page means any of them."
             " To count verbs alone, as the paper does, add --pos verb (in Python, pos='verb')."
         )
-    if whose := _OWN_GROUPS.get(settings.get("grouping", Grouping.PAPER)):
+    if whose := _USERS_GROUPS.get(settings.get("grouping", Grouping.PAPER)):
         notes.append(f"The VerbNet groups are {whose}, not those of Merlo & van der Plas (2009).")
     if pooled := settings.get("pooled_across"):
         same = [f"each {title(name)} label counts as the same in every {unit_name(pooled[name])}" for name in pooled]
@@ -85,7 +92,9 @@ def policies(result: stats.Comparison) -> Section | None:
     if (table := result.policies) is None:
         return None
     used = table.iloc[0].astype(int)
-    findings = [f"Arguments counted under each policy: {listed([f'{n:,} ({policy})' for policy, n in used.items()])}."]
+    findings = [
+        f"Arguments counted under each policy: {listed([f'{count:,} ({policy})' for policy, count in used.items()])}."
+    ]
     if (key := ("u_verb", VERBNET_GROUP.name)) in table.index:
         by_policy = table.T
         spreads = [
@@ -97,7 +106,7 @@ def policies(result: stats.Comparison) -> Section | None:
     shown = table.astype(object)
     shown.iloc[0] = used.tolist()
     shown.index = pd.Index([": ".join(filter(None, key)) for key in titled(table).index], name="Measure")
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         "No VerbNet role in this corpus is annotated, so the figures depend on how roles are inferred."
         " Unique labels an argument only where all its candidate roles agree; first takes the first"
         " candidate; frequent takes the commonest in training data; predict also labels verbs that no map"
@@ -133,7 +142,7 @@ def published(result: stats.Comparison) -> Section | None:
         name="Figure",
     )
     table = result.published.set_axis(names).set_axis(["Published", "Ours, no section 23", "Ours, this report"], axis=1)
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         "Merlo & van der Plas (2009) used SemLink 1.1, with VerbNet's older role names, and left out"
         " section 23. Other versions of SemLink label other arguments, so expect the same pattern and not"
         " the same digits.",

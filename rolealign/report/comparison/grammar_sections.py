@@ -4,7 +4,8 @@ import pandas as pd
 
 from rolealign import stats
 from rolealign.labels import FUNCTIONS
-from rolealign.report import Figure, Note, Section, Table
+from rolealign.report import Note, Section, Table
+from rolealign.report.blocks import Block
 from rolealign.report.comparison import charts
 from rolealign.report.comparison.phrases import by_scheme, leading, p_value, slug, stated
 from rolealign.stats.labellings import Grouping
@@ -27,7 +28,7 @@ def functions(result: stats.GrammaticalFunctions) -> Section:
     tables = {name: table[columns].rename_axis(index=title(name)) for name, table in result.tables.items()}
     panels = {title(name): charts.folded(tables[name], 10, 7) for name in leading(result.schemes)}
     headings = [f"H(role, {by})", f"H(role | {by})", f"I(role; {by})", f"U(role, {by})"]
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         charts.stacked(f"{by}s", f"The {what} of each role.", panels),
         Table(
             f"{by}s",
@@ -61,7 +62,7 @@ def hierarchy(result: stats.Hierarchy) -> Section:
         if result.by == "function"
         else "it comes first"
     )
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         f"An argument outranks another of the same clause if {basis}. Roles are ordered by Bradley–Terry"
         " strength: a gap of 1 means odds of 2.7 to 1. Neighbours that seldom meet are ordered only"
         " through other roles, so read the order with the tables of pairs. Consistency is measured on the"
@@ -102,18 +103,18 @@ def animacy(result: stats.Animacy) -> Section:
     independence, unit = tests[list(headings)].rename(columns=headings), result.settings["unit"]
     anova = result.anova.set_axis(["F", "df between", "df within", "p"], axis=1)
     merged = result.settings.get("grouping") == Grouping.PAPER
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         charts.stacked("animacy", "Animate and inanimate pronouns in each role.", panels),
         Table(
             "animacy-independence",
             "Independence of role and animacy, with Cramér's V as the effect size.",
-            _rows(independence),
+            _with_scheme_titles(independence),
             {"χ²": ",.1f", "p": "p", "p if independent": "p"},
         ),
         Table(
             "animacy-anova",
             "The paper's analysis of variance" + (", with the group Patient merged into PredAttr." if merged else "."),
-            _rows(anova),
+            _with_scheme_titles(anova),
             {"F": ",.2f", "p": "p"},
         ),
         Note(
@@ -137,5 +138,5 @@ def animacy(result: stats.Animacy) -> Section:
     return Section("animacy", "Animacy", findings, blocks, str(result.population))
 
 
-def _rows(summary: pd.DataFrame) -> pd.DataFrame:
+def _with_scheme_titles(summary: pd.DataFrame) -> pd.DataFrame:
     return summary.rename(index=title).rename_axis("Scheme")

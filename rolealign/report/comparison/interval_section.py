@@ -3,7 +3,8 @@
 import pandas as pd
 
 from rolealign import stats
-from rolealign.report import Figure, Note, Section, Table
+from rolealign.report import Note, Section, Table
+from rolealign.report.blocks import Block
 from rolealign.report.comparison import charts
 from rolealign.report.comparison.phrases import leading, titled
 from rolealign.stats.headline import MEASURES
@@ -23,7 +24,7 @@ _RELIABLE_UNITS = 50
 
 def intervals(result: stats.Intervals) -> Section:
     resamples, units = result.settings["resamples"], counted(result.units, result.unit)
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         "Value is the figure as the paper computes it. With many rare verbs it overstates association, so"
         f" Corrected takes off the bias found by leaving out each {result.unit} in turn. "
         + (
@@ -89,7 +90,11 @@ def _panels(series: dict[str, pd.DataFrame]) -> dict[str, dict[str, pd.DataFrame
     """Figures in bits apart from those on a scale of 0 to 1."""
     panels = {}
     for heading, bits in (("In bits", True), ("On a scale of 0 to 1", False)):
-        rows = [key for key, m in MEASURES.items() if m.bits == bits and any(key in t.index for t in series.values())]
+        rows = [
+            key
+            for key, measure in MEASURES.items()
+            if measure.bits == bits and any(key in table.index for table in series.values())
+        ]
         panels[heading] = {
             name: table.reindex(rows).rename(index=lambda key: MEASURES[key].title) for name, table in series.items()
         }

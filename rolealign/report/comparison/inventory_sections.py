@@ -3,7 +3,8 @@
 import pandas as pd
 
 from rolealign import stats
-from rolealign.report import Figure, Note, Section, Table
+from rolealign.report import Note, Section, Table
+from rolealign.report.blocks import Block
 from rolealign.report.comparison import charts
 from rolealign.report.comparison.flow_chart import flow
 from rolealign.report.comparison.phrases import by_scheme, leading, slug, stated
@@ -32,13 +33,13 @@ def inventories(result: stats.Inventories) -> Section:
         f"{counted(summary['labels'][name], labels(name).removesuffix('s'))} ({number(summary['entropy'][name])} bits)"
         for name in result.schemes
     ]
-    commonest = [f"{summary['commonest'][name]} ({summary['baseline'][name]:.0%})" for name in result.schemes[:2]]
+    top_labels = [f"{summary['commonest'][name]} ({summary['baseline'][name]:.0%})" for name in result.schemes[:2]]
     findings = [
-        f"The arguments take {listed(sizes)}. The commonest {'are' if commonest[1:] else 'is'} {listed(commonest)}.",
+        f"The arguments take {listed(sizes)}. The commonest {'are' if top_labels[1:] else 'is'} {listed(top_labels)}.",
         *stated("U(role, verb)", summary["u_verb"]),
     ]
     panels = {title(name): 100 * charts.folded(table, 12)["share"] for name, table in result.distributions.items()}
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         "Entropy H is the uncertainty about a label, in bits. Mutual information I is how much of it the"
         " verb removes, and symmetric uncertainty U is that on a scale from 0 (independent) to 1 (each"
         " determines the other).",
@@ -59,7 +60,7 @@ def inventories(result: stats.Inventories) -> Section:
     return Section("inventories", "Inventories", findings, blocks, population, missing)
 
 
-def _folded(pairs: pd.DataFrame, *most: int | None) -> pd.DataFrame:
+def _folded_pairs(pairs: pd.DataFrame, *most: int | None) -> pd.DataFrame:
     """Counts of pairs as a table of the commonest rows and columns, with all the others summed into one more."""
     sides, orders = [], []
     for side, limit in enumerate(most):
@@ -76,7 +77,7 @@ def _folded(pairs: pd.DataFrame, *most: int | None) -> pd.DataFrame:
 def joint(result: stats.JointTables) -> Section:
     a, b = leading(result.schemes)[:2]
     named = {pair: counts.rename_axis([*map(title, pair)]) for pair, counts in result.pairs.items()}
-    counts, row = _folded(named[a, b], 3, None), result.summary.loc[[(a, b)]].iloc[0]
+    counts, row = _folded_pairs(named[a, b], 3, None), result.summary.loc[[(a, b)]].iloc[0]
     mostly = [
         f"{cells.max() / cells.sum():.0%} of {label} is {cells.idxmax()}" for label, cells in counts.head(3).iterrows()
     ]
@@ -85,18 +86,18 @@ def joint(result: stats.JointTables) -> Section:
         f" (U = {number(row['symmetric_uncertainty'])}): {listed(mostly)}."
     ]
     caption = f"The flow from {labels(a)} to {labels(b)}. A band is as wide as its arguments are many."
-    blocks: list[str | Note | Table | Figure] = [flow("flow", caption, _folded(named[a, b], 7, 11))]
+    blocks: list[Block] = [flow("flow", caption, _folded_pairs(named[a, b], 7, 11))]
     for (first, second), pairs in sorted(named.items(), key=lambda item: item[0] != (a, b)):
         name = f"joint-{slug(result.schemes, first, second)}"
         height, width = (pairs.index.get_level_values(side).nunique() for side in (0, 1))
         tall = pairs.swaplevel() if width >= height else pairs
         caption = f"{labels(first)} against {labels(second)}"
-        shown = _folded(tall, 24, 7)
+        shown = _folded_pairs(tall, 24, 7)
         blocks.append(charts.heat_map(name, f"{caption}, in % of all arguments. A dot is none.", shown))
         if min(height, width) > _MOST_COLUMNS:
             caption, table = f"{caption}: the pairs that occur, commonest first.", pairs.rename(columns=str.capitalize)
         else:
-            caption, table = f"{caption}, as counts.", _folded(tall, None, None)
+            caption, table = f"{caption}, as counts.", _folded_pairs(tall, None, None)
         blocks.append(Table(name, caption, table, limit=100, folded=True))
     headings = ["H(A, B)", "H(A | B)", "H(B | A)", "I(A; B)", "U(A, B)"]
     names = [f"A: {title(first)}, B: {title(second)}" for first, second in result.summary.index]

@@ -1,7 +1,8 @@
 """The section on role sets."""
 
 from rolealign import stats
-from rolealign.report import Figure, Note, Section, Table
+from rolealign.report import Note, Section, Table
+from rolealign.report.blocks import Block
 from rolealign.report.comparison import charts
 from rolealign.report.comparison.phrases import by_scheme, leading, slug, stated
 from rolealign.stats.population import lacking
@@ -28,7 +29,7 @@ def role_sets(result: stats.RoleSets) -> Section:
         *stated("U(role set, verb)", summary["u_verb"]),
     ]
     panels = {title(name): result.unordered[name].head(8) for name in schemes}
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         "A role set is the labels of one proposition's counted arguments. Its expected share is the"
         " paper's, the product of its labels' shares. Those products do not sum to 1, so the tables also"
         " give the share expected by size: the chance of the set if each proposition kept its number of"

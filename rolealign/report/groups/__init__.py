@@ -9,8 +9,8 @@ from rolealign.stats.wording import listed
 
 def page(result: stats.GroupComparison) -> Page:
     heading = f"{listed(context_sections.scheme_titles(result))} roles by {result.settings.get('by', 'corpus')}"
-    corpus = f" of the corpus “{result.provenance.dataset}”" if result.provenance.dataset else ""
-    subtitle = f"{result.population.used:,} arguments{corpus}, in {len(result.sizes)} groups. {result.predicates}"
+    counted = context_sections.arguments_counted(result)
+    subtitle = f"{counted}, in {len(result.sizes)} groups. {result.predicates}"
     sections = [
         measure_sections.sizes(result),
         measure_sections.claims(result),

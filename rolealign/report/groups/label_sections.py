@@ -3,7 +3,8 @@
 import pandas as pd
 
 from rolealign import stats
-from rolealign.report import Figure, Note, Section, Table
+from rolealign.report import Note, Section, Table
+from rolealign.report.blocks import Block
 from rolealign.report.comparison.charts import folded
 from rolealign.report.comparison.phrases import leading, rows_of, slug
 from rolealign.report.groups import small_multiples
@@ -17,7 +18,7 @@ _ITEMS_SHOWN, _PAIRS_DRAWN, _GROUPS_NAMED = 3, 6, 8
 
 def distributions(result: stats.GroupComparison) -> Section:
     findings: list[str] = []
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         "The distance between two groups is the share of one group's arguments that would need another label for it to"
         " match the other. The Jensen–Shannon divergence (Lin 1991) measures the same gap in bits, from 0 to 1, and"
         " chance is its mean when units are dealt to the two groups at random."
@@ -45,13 +46,13 @@ def _furthest_apart(result: stats.GroupComparison, scheme: str) -> str:
     pairs = rows_of(result.differences, measure="labels", scheme=scheme)
     if not pairs["differs"].count():
         return f"The groups have too few units for their {labels(scheme)} to be compared."
-    if (found := differing(pairs)).empty:
+    if (distinct := differing(pairs)).empty:
         return f"The data do not show that any two groups differ in their distribution of {labels(scheme)}."
-    a, b = widest(found)
+    a, b = widest(distinct)
     divergence, chance = rows_of(result.divergences, scheme=scheme, a=a).loc[[b]].to_numpy()[0]
     return (
         f"The distribution of {labels(scheme)} is shown to differ in {how_many(pairs)}. The distance reaches"
-        f" {number(found['value'].max(), '.1%')} between {a} and {b}, whose"
+        f" {number(distinct['value'].max(), '.1%')} between {a} and {b}, whose"
         f" divergence is {number(divergence, '.4f')} bits where chance gives {number(chance, '.4f')}."
     )
 
@@ -61,7 +62,7 @@ def decomposition(result: stats.GroupComparison) -> Section:
     if result.decomposition["same_verbs"].isna().all():
         return Section("decomposition", heading, missing=sentence(str(lacking("a verb", "lemma"))))
     findings = []
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         "Two groups can differ in their labels because they use other verbs, or because they use the same verbs"
         " differently. The second part is the difference that remains when each verb is compared only with itself"
         " (Mantel–Haenszel), and the first part is the rest. The two parts can offset each other. Groups with no verb"
@@ -110,7 +111,7 @@ def _largest_part(result: stats.GroupComparison, scheme: str, pairs: pd.DataFram
 
 
 def items(result: stats.GroupComparison) -> Section:
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         "Each group is held against all the others together. The excess is how many more occurrences it has than their"
         f" share would give it. Items that occur at least {FEWEST_OCCURRENCES} times are tested, with an adjustment for"
         f" all of those tests. For each group, a table lists the {_ITEMS_SHOWN} with the largest excess or"
@@ -122,23 +123,25 @@ def items(result: stats.GroupComparison) -> Section:
         ("verbs", "verbs", "propositions", result.verbs),
         ("uses", "uses of a verb", "that verb's arguments", result.uses),
     )
-    schemes, same = leading(result.schemes), []
+    schemes, alike = leading(result.schemes), []
     formats = {"Share": ".1%", "Elsewhere": ".1%", "Excess": "+,.0f"}
     for name, what, whole, table in kinds:
-        found = differing(table)
-        if "scheme" in found.index.names:
-            found = found[found.index.get_level_values("scheme").isin(schemes)]
-            found = found.droplevel("scheme") if len(schemes) == 1 else found
-        found = found.groupby([level for level in ("scheme", "group") if level in found.index.names]).head(_ITEMS_SHOWN)
-        if found.empty:
-            same.append(what)
+        key_items = differing(table)
+        if "scheme" in key_items.index.names:
+            key_items = key_items[key_items.index.get_level_values("scheme").isin(schemes)]
+            key_items = key_items.droplevel("scheme") if len(schemes) == 1 else key_items
+        key_items = key_items.groupby([level for level in ("scheme", "group") if level in key_items.index.names]).head(
+            _ITEMS_SHOWN
+        )
+        if key_items.empty:
+            alike.append(what)
         else:
             caption = f"The {what} that differ most, as a share of {whole}."
             blocks.append(
-                Table(f"key-{name}", caption, headed(found[["count", "share", "elsewhere", "excess"]]), formats)
+                Table(f"key-{name}", caption, headed(key_items[["count", "share", "elsewhere", "excess"]]), formats)
             )
-    if same:
-        blocks.append(Note(f"The data show no difference between any group and the rest in single {listed(same)}."))
+    if alike:
+        blocks.append(Note(f"The data show no difference between any group and the rest in single {listed(alike)}."))
     verbs = differing(result.verbs)
     favoured = [f"“{verb}” in {group}" for group, verb in verbs[verbs["excess"] > 0].groupby("group").head(1).index]
     findings = [f"The verb most in excess is {listed(favoured)}."] if 0 < len(favoured) <= _GROUPS_NAMED else []

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from rolealign import stats
-from rolealign.report import Figure, Note, Section, Table
+from rolealign.report import Note, Section, Table
+from rolealign.report.blocks import Block
 from rolealign.report.comparison import context_sections
 from rolealign.report.comparison.phrases import leading, rows_of
 from rolealign.report.groups import small_multiples
@@ -42,15 +43,15 @@ def widest(pairs: pd.DataFrame) -> tuple[str, str]:
 
 def how_many(table: pd.DataFrame) -> str:
     """The number of pairs of groups that differ, of those that could be tested."""
-    tested, found = table["differs"].count(), len(differing(table))
-    if not found:
+    tested, different = table["differs"].count(), len(differing(table))
+    if not different:
         return "no pair of groups"
-    return "the one pair of groups tested" if tested == 1 else f"{found} of {tested} pairs of groups"
+    return "the one pair of groups tested" if tested == 1 else f"{different} of {tested} pairs of groups"
 
 
 def sizes(result: stats.GroupComparison) -> Section:
     table, tests = result.sizes, result.differences["p"].count()
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         Table("groups", "The groups, and the units that are resampled in each.", headed(table)),
         f"The arguments of one document are alike, so every test treats a unit as one observation. The {tests:,}"
         " comparisons between pairs of groups are adjusted together, by Bonferroni's method: if no groups differed, the"
@@ -80,7 +81,7 @@ def claims(result: stats.GroupComparison) -> Section | None:
         findings.append(f"“{rows['statement'].iloc[0]}” This is {'; '.join(where)}.")
     table = headed(result.claims.rename_axis(["group", "claim"]))
     caption = "The claims in each group. An estimate is the second scheme's figure less the first's."
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         "Each claim of Merlo & van der Plas (2009) is tested within each group, on all of its arguments. The intervals"
         " are widened to allow for the number of groups. A claim that is supported in one group and undecided in"
         " another does not show that the groups differ.",
@@ -100,7 +101,7 @@ def measures(result: stats.GroupComparison) -> Section:
         findings = [
             f"At equal sample size, {tested.sum()} of {counted(tested.count(), 'comparison')} show a difference."
         ]
-    blocks: list[str | Note | Table | Figure] = [
+    blocks: list[Block] = [
         "Information depends on the size of the sample: a verb that occurs once seems to determine its roles. So each"
         " value is the mean over random samples of whole units, with the same number of observations in every group."
         " A group that is too small for that size has only its figure on all of its observations."
@@ -126,10 +127,10 @@ def measures(result: stats.GroupComparison) -> Section:
 
 def _widest_gap(result: stats.GroupComparison, measure: str, scheme: str) -> list[str]:
     pairs = rows_of(result.differences, measure=measure, scheme=scheme)
-    if (found := differing(pairs)).empty:
+    if (distinct := differing(pairs)).empty:
         return []
     estimates = rows_of(result.estimates, measure=measure, scheme=scheme)
-    lower, higher = sorted(widest(found), key=estimates["value"].to_dict().__getitem__)
+    lower, higher = sorted(widest(distinct), key=estimates["value"].to_dict().__getitem__)
     return [
         f"For {labels(scheme)}, {MEASURES[measure].title} is shown to differ in {how_many(pairs)}."
         f" On samples of {estimates['size'].iloc[0]:,}, it is {number(estimates['value'][higher])} in {higher} and"

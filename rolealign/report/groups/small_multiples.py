@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rolealign.report import Figure
-from rolealign.report.style import COLORS, INK, MARKS, short
+from rolealign.report.comparison.charts import draw_intervals
+from rolealign.report.style import COLORS, INK, short
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -62,12 +63,10 @@ def forests(name: str, caption: str, panels: Mapping[str, Mapping[str, pd.DataFr
     def draw(figure: "Canvas") -> None:
         marks = {}
         for axes, series in zip(_grid(figure, list(panels), groups, 2, sharex=False), panels.values(), strict=True):
-            for scheme, found in series.items():
-                i, table = schemes.index(scheme), found.reindex(groups)
-                at = np.arange(len(groups)) + (i - (len(schemes) - 1) / 2) * 0.7 / len(schemes)
-                color, mark = COLORS[i % len(COLORS)], MARKS[i % len(MARKS)]
-                axes.hlines(at, table["low"], table["high"], color, linewidth=1.6)
-                (marks[short(scheme, 20)],) = axes.plot(table["value"], at, mark, color=color, markersize=3.2)
+            for scheme, table in series.items():
+                number = schemes.index(scheme)
+                shift = (number - (len(schemes) - 1) / 2) * 0.7 / len(schemes)
+                marks[short(scheme, 20)] = draw_intervals(axes, table.reindex(groups), number, shift)
         if len(schemes) > 1:
             figure.legend(list(marks.values()), list(marks), loc="outside upper center", ncols=3)
 

@@ -17,7 +17,7 @@ _QUESTIONS = {
 }
 
 
-def _lettered(table: pd.DataFrame) -> pd.DataFrame:
+def _with_greek(table: pd.DataFrame) -> pd.DataFrame:
     return table.rename(columns=lambda name: name.replace("kappa", "κ").replace("alpha", "α").replace("_", " "))
 
 
@@ -31,12 +31,12 @@ def section(result: Agreement[object]) -> Section:
     several = len(result.annotators) > 2
     kind = "Fleiss's, on the items that all judged" if several else "Cohen's"
     caption = f"κ is {kind}, and α is Krippendorff's. Both are 0 for chance and 1 for full agreement."
-    blocks: list[Block] = [Table("agreement", caption, _lettered(result.overall), {"observed": ".2%"})]
+    blocks: list[Block] = [Table("agreement", caption, _with_greek(result.overall), {"observed": ".2%"})]
     if several:
-        blocks.append(Table("agreement-pairs", "Cohen's κ of each two annotators.", _lettered(result.pairs)))
+        blocks.append(Table("agreement-pairs", "Cohen's κ of each two annotators.", _with_greek(result.pairs)))
     for name, table in (("label", result.by_label), ("verb", result.by_verb)):
         caption = f"Agreement by {name}, the commonest first."
-        blocks.append(Table(f"agreement-by-{name}", caption, _lettered(table), limit=_ROWS, folded=True))
+        blocks.append(Table(f"agreement-by-{name}", caption, _with_greek(table), limit=_ROWS, folded=True))
     population = (
         f"The predicates that two or more annotators have. Identification asks of each word {_QUESTIONS[result.unit]}."
         " Labelling asks which label a place gets from those who marked it."

@@ -33,9 +33,9 @@ def _overview(result: Changes[object]) -> Section:
         Table("counts", "The differences. What lies in an added or removed whole is not counted again.", counts),
     ]
     for kind in ("relabelled", "moved", "added", "removed"):
-        if len(own := rows[(rows["kind"] == kind) & (rows["what"] == "argument")]):
-            found = passages.excerpts(own, _SIDES, result.words, "context")
-            blocks.append(Excerpts(f"Arguments {kind}: {len(found)} of {len(own):,}", found))
+        if len(of_kind := rows[(rows["kind"] == kind) & (rows["what"] == "argument")]):
+            examples = passages.excerpts(of_kind, _SIDES, result.words, "context")
+            blocks.append(Excerpts(f"Arguments {kind}: {len(examples)} of {len(of_kind):,}", examples))
     if len(rows):
         blocks.append(
             Table("differences", "Every difference, with both files and lines.", rows, limit=_ROWS, folded=True)
@@ -74,10 +74,10 @@ def _senses(result: Changes[object]) -> Iterator[Section]:
     rows = result.rows[result.rows["kind"] == "sense"]
     if len(rows):
         counts = rows[[*_SIDES]].value_counts(dropna=False).reset_index(name="propositions")
-        found = passages.excerpts(rows, _SIDES, result.words, "context")
+        examples = passages.excerpts(rows, _SIDES, result.words, "context")
         blocks: list[Block] = [
             Table("senses", "The changes of roleset, the commonest first.", counts, limit=_ROWS),
-            Excerpts(f"Another sense: {len(found)} of {len(rows):,}", found),
+            Excerpts(f"Another sense: {len(examples)} of {len(rows):,}", examples),
         ]
         yield Section("senses", "Senses", blocks=blocks)
 
@@ -98,10 +98,12 @@ def _lexicon(rows: pd.DataFrame, compared: dict[str, tuple[str, str]]) -> Sectio
     blocks: list[Block] = [Table("lexicon-counts", caption, counts)]
     for what in counts.index:
         for kind in (kind for kind in releases.KINDS if counts.loc[what, kind]):
-            own = rows.loc[(rows["what"] == what) & (rows["kind"] == kind), ["id", *_SIDES]].dropna(axis=1, how="all")
-            caption = f"{_plural(what).capitalize()} {kind}: {len(own):,}."
+            entries = rows.loc[(rows["what"] == what) & (rows["kind"] == kind), ["id", *_SIDES]].dropna(
+                axis=1, how="all"
+            )
+            caption = f"{_plural(what).capitalize()} {kind}: {len(entries):,}."
             blocks.append(
-                Table(f"{what.replace(' ', '-')}-{kind}", caption, tables.plain(own), limit=1000, folded=True)
+                Table(f"{what.replace(' ', '-')}-{kind}", caption, tables.plain(entries), limit=1000, folded=True)
             )
     blocks.append(Table("lexicon", "Every difference, with both files and lines.", rows, limit=_ROWS, folded=True))
     return Section("lexicon", "Lexicon", findings, blocks, population)

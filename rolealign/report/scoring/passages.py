@@ -35,14 +35,14 @@ def _excerpt(row: Row, sides: Mapping[str, str], words_of: Words) -> Excerpt:
     words = words_of(row["document"], row["sentence"]) if "document" in row and "sentence" in row else None
     pieces = {side: _pieces(row, side) for side in sides}
     place = f"{row.get('roleset') or row.get('lemma', '')} in {row.get('document')}, sentence {row.get('sentence')}"
-    edges = [edge for own in pieces.values() for piece, _ in own for run in spans.runs(piece) for edge in run]
+    edges = [edge for marked in pieces.values() for piece, _ in marked for run in spans.runs(piece) for edge in run]
     if not words or not (edges or "word" in row):
         return Excerpt(place, [(name, _in_brief(row, side)) for side, name in sides.items()])
     predicate = row.get("word")
     shown, lines = shown_words(words, [*edges, *([] if predicate is None else [predicate])]), []
     for side, name in sides.items():
-        own = pieces[side] if edges or side not in row else [([row["word"]], row[side])]
-        lines.append((name, [*stretches(shown, predicate, own)]))
+        labelled = pieces[side] if edges or side not in row else [([row["word"]], row[side])]
+        lines.append((name, [*stretches(shown, predicate, labelled)]))
     return Excerpt(place, lines)
 
 

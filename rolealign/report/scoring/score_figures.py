@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rolealign.report import Figure, style
-from rolealign.scoring.scorecard import NONE
+from rolealign.scoring.breakdowns import NONE
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -40,8 +40,8 @@ def confusion(matrix: pd.DataFrame, name: str) -> Figure:
         shades = np.sqrt(counts / max(counts.max(), 1))
         axes.pcolormesh(shades, vmin=0, vmax=1, edgecolors="white", linewidth=0.5)
         for row, column in zip(*np.nonzero(counts), strict=True):
-            colour = "white" if shades[row, column] > 0.6 else style.INK
-            axes.text(column + 0.5, row + 0.5, str(counts[row, column]), ha="center", va="center", size=7, color=colour)
+            color = "white" if shades[row, column] > 0.6 else style.INK
+            axes.text(column + 0.5, row + 0.5, str(counts[row, column]), ha="center", va="center", size=7, color=color)
         axes.set_xticks(np.arange(len(kept)) + 0.5, names, rotation=90)
         axes.set_yticks(np.arange(len(kept)) + 0.5, names)
         axes.set(xlabel="System", ylabel="Gold")

@@ -10,9 +10,10 @@ from rolealign.align import earlier
 from rolealign.graph.schemes import scheme
 from rolealign.report import Figure, Note, Page, Section, Table
 from rolealign.report.blocks import Block, Excerpts
+from rolealign.report.comparison.phrases import p_value
 from rolealign.report.scoring import passages, score_figures
 from rolealign.scoring import Counts, Scorecard, ScoreDifference
-from rolealign.scoring.scorecard import COUNTS, with_figures
+from rolealign.scoring.tallies import COUNTS, with_figures
 
 #: Gives the table of a score for each value of one column.
 Breakdown = Callable[[Scorecard], pd.DataFrame]
@@ -83,8 +84,8 @@ def _errors(card: Scorecard) -> Section:
     ]
     for kind in kinds.index:
         rows = card.errors[card.errors["kind"] == kind]
-        found = passages.excerpts(rows, {"gold": "Gold", "system": "System"}, card.words, "gold_context")
-        blocks.append(Excerpts(f"{kind.capitalize()}: {len(found)} of {len(rows):,}", found))
+        examples = passages.excerpts(rows, {"gold": "Gold", "system": "System"}, card.words, "gold_context")
+        blocks.append(Excerpts(f"{kind.capitalize()}: {len(examples)} of {len(rows):,}", examples))
     blocks.append(Table("errors", "Every error, with both files and lines.", card.errors, limit=_ROWS, folded=True))
     count, gain = kinds["errors"].iloc[0], 100 * kinds["gain"].iloc[0]
     finding = f"Mending the kind “{kinds.index[0]}” would bring most: {gain:.2f} points of F1 (errors: {count:,})."
@@ -103,7 +104,7 @@ def _labels(card: Scorecard) -> Section:
 
 
 def _groups(card: Scorecard, by: Mapping[str, Breakdown]) -> Iterator[Section]:
-    usual = {name: own for name in _USUAL_COLUMNS if len((own := card.by(name)).index.dropna()) > 1}
+    usual = {name: groups for name in _USUAL_COLUMNS if len((groups := card.by(name)).index.dropna()) > 1}
     blocks: list[Block] = []
     for number, (name, table) in enumerate((usual | {name: make(card) for name, make in by.items()}).items(), 1):
         table = table.iloc[(-table["correct"] - table["missed"]).argsort(kind="stable")]
@@ -128,9 +129,10 @@ def _of_system(section: Section, place: str) -> Section:
 
 def _test(test: ScoreDifference) -> Section:
     level, unit = float(test.first.settings["confidence"]), test.first.resample
-    p = "p < 0.001" if test.p_value < 0.001 else f"p = {test.p_value:.3f}"
     spread = "" if isnan(test.low) else f"{level:.0%} interval {100 * test.low:+.2f} to {100 * test.high:+.2f}; "
-    figures = f"The second's F1 less the first's is {100 * test.difference:+.2f} points ({spread}{p})."
+    figures = (
+        f"The second's F1 less the first's is {100 * test.difference:+.2f} points ({spread}{p_value(test.p_value)})."
+    )
     verdict = "Chance alone could give such a difference."
     if test.p_value < 1 - level:
         verdict = f"The {'second' if test.difference > 0 else 'first'} system is better by more than chance would give."
@@ -166,9 +168,9 @@ def page(result: Scorecard | ScoreDifference, by: Mapping[str, Breakdown] | None
             "A system against gold", _sections(card, by or {}), card.provenance, settings, subtitle, card.notices
         )
     cards = {"first": result.first, "second": result.second}
-    sections = [_of_system(section, place) for place, each in cards.items() for section in _sections(each, by or {})]
-    notices = [f"{place.capitalize()} system: {notice}" for place, each in cards.items() for notice in each.notices]
-    own, other = card.provenance, result.second.provenance
-    steps = (*own.steps, *(step for step in other.steps if step not in own.steps))
-    provenance = replace(earlier.combined(own, other), steps=steps)
+    sections = [_of_system(section, place) for place, score in cards.items() for section in _sections(score, by or {})]
+    notices = [f"{place.capitalize()} system: {notice}" for place, score in cards.items() for notice in score.notices]
+    first, second = card.provenance, result.second.provenance
+    steps = (*first.steps, *(step for step in second.steps if step not in first.steps))
+    provenance = replace(earlier.combined(first, second), steps=steps)
     return Page("Two systems against gold", [_test(result), *sections], provenance, settings, subtitle, notices)
