@@ -16,10 +16,11 @@ from rolealign.graph.tables import Ids, Mask, Row
 from rolealign.lexicon import clause_patterns, restriction_ratings
 from rolealign.lexicon.clause_patterns import Matcher, Use
 from rolealign.lexicon.spellings import Names
+from rolealign.lexicon.verb_classes import Frame
 from rolealign.reportable import Reportable
 
 ATTESTED, POSSIBLE, UNATTESTED = "attested", "possible", "unattested"
-_COUNTS = ("number", "propositions", "fitting", "clear", "verbs", "rated", "example")
+_COUNTS = ("number", "propositions", "fitting", "clear", "incomplete", "verbs", "rated", "example")
 _TYPES = {**dict.fromkeys(_COUNTS, "Int64"), "share": schema.NUMBER, "baseline": schema.NUMBER, "listed": schema.FLAG}
 
 
@@ -170,37 +171,41 @@ class Attestation(Reportable):
 
     def _frames(self, key: Sequence[str]) -> pd.DataFrame:
         """A frame counts for the class that states it, and so gathers the uses of the subclasses that inherit it."""
-        groups = defaultdict(list)
-        for use in self._compared:
+        groups: dict[tuple[object, ...], tuple[Frame, list[Use]]] = {}
+        for use in (use for use in self._uses if not use.reason or use.fitting):
             for frame in self._matcher.classes[use.verbnet_class or ""].frames:
-                groups[*(getattr(use, name) or "" for name in key), frame.verbnet_class, frame.number].append(
-                    (use, frame)
-                )
-        rows = []
-        for _, pairs in sorted(groups.items()):
-            uses, frame = [use for use, _ in pairs], pairs[0][1]
-            fitting = [use for use, own in pairs if any(each is own for each in use.fitting)]
-            clear = [use for use, own in pairs if any(each is own for each in use.clear)]
-            counts = {"propositions": _count(uses), "fitting": _count(fitting), "clear": _count(clear)}
-            rows.append(
-                {
-                    **{name: getattr(uses[0], name) for name in key},
-                    **{"stated_in": frame.verbnet_class, "number": frame.number, "syntax": str(frame), **counts},
-                    "verbs": len({use.lemma for use in fitting}),
-                    "verdict": ATTESTED if clear else POSSIBLE if fitting else UNATTESTED,
-                    "example": self._example(clear or fitting),
-                }
-            )
-        counted = "propositions fitting clear" if key else "propositions fitting clear verbs"
+                place = (*(getattr(use, name) or "" for name in key), frame.verbnet_class, frame.number)
+                groups.setdefault(place, (frame, []))[1].append(use)
+        rows = (
+            {**{name: getattr(uses[0], name) for name in key}, **self._frame_row(frame, uses)}
+            for _, (frame, uses) in sorted(groups.items())
+        )
+        counted = "propositions fitting clear incomplete" + ("" if key else " verbs")
         return typed_table(rows, f"{' '.join(key)} stated_in number syntax {counted} verdict example")
+
+    def _frame_row(self, frame: Frame, uses: Sequence[Use]) -> Row:
+        compared = [use for use in uses if not use.reason]
+        fitting, clear = [use for use in compared if frame in use.fitting], [use for use in uses if frame in use.clear]
+        incomplete = [use for use in uses if use.reason and frame in use.fitting]
+        counted = {"propositions": compared, "fitting": fitting, "clear": clear, "incomplete": incomplete}
+        return {
+            "stated_in": frame.verbnet_class,
+            "number": frame.number,
+            "syntax": str(frame),
+            **{name: _count(each) for name, each in counted.items()},
+            "verbs": len({use.lemma for use in fitting}),
+            "verdict": ATTESTED if clear else POSSIBLE if fitting or incomplete else UNATTESTED,
+            "example": self._example(clear or fitting or incomplete),
+        }
 
     @cached_property
     def frames(self) -> pd.DataFrame:
         """A row for each frame of a class that is used: the class that it is `stated_in`, its `number` and `syntax`.
 
         `propositions` counts those compared in that class and its subclasses. Of them, `fitting` may be uses of the
-        frame, by so many `verbs`, and `clear` are singled out as such by their annotation. The `verdict` is
-        `attested` if some are clear, else `possible` if some fit, else `unattested`. There is also an `example`.
+        frame, by so many `verbs`, and `clear` are singled out as such by their annotation. `incomplete` counts those
+        that were left out because an argument has no role, and that would fit if it had the right one. The `verdict`
+        is `attested` if some are clear, else `possible` if any may fit, else `unattested`. There is also an `example`.
         """
         return self._frames(())
 

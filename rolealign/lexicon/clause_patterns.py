@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,8 @@ NO_ROLE = "a numbered argument without a VerbNet role"
 FOREIGN_ROLE = "a role that the class lacks"
 NO_SYNTAX = "no argument with a grammatical function"
 REASONS = (NO_VERB, NO_CLASS, UNKNOWN_CLASS, NO_FRAMES, NO_ROLE, FOREIGN_ROLE, NO_SYNTAX)
+#: Every way of giving them to the unlabelled arguments is tried. No published frame has more roles.
+_MOST_OPEN_ROLES = 6
 
 spelt = proposition_tables.speller(["verbnet", "function", "marker"])
 
@@ -34,7 +37,8 @@ spelt = proposition_tables.speller(["verbnet", "function", "marker"])
 class Use(NamedTuple):
     """The propositions that have one verb, class, voice and pattern. Unless there is a `reason`, they were compared.
 
-    `fitting` has the frames that they may be uses of, and `clear` the frames that their annotation singles out.
+    `fitting` has the frames that they may be uses of, and `clear` the frames that their annotation singles out. Where
+    an argument has no role, `fitting` has those that would fit if it had the right one.
     """
 
     lemma: str | None
@@ -51,9 +55,12 @@ class Matcher:
     """The newest VerbNet of a graph, as shapes."""
 
     def __init__(self, graph: Graph, names: Names) -> None:
-        self.names, self.classes = names, Lexicon(graph.tables).classes
+        self._graph, self.names, self.classes = graph, names, Lexicon(graph.tables).classes
         self._shapes, self._fit = cache(self._shapes_of), cache(frame_shapes.fit)
         self._classes_able = cache(self._able)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Matcher, (self._graph, self.names)
 
     def listing(self, lemma: str) -> list[str]:
         return self.names.classes_of.get(lemma, [])
@@ -67,6 +74,19 @@ class Matcher:
     def _shapes_of(self, name: str) -> list[Shape]:
         return [frame_shapes.shape(frame, self.names.role) for frame in self.classes[name].frames]
 
+    def _completes(self, form: Shape, use: Use) -> bool:
+        labelled = tuple(argument for argument in use.arguments if argument.role)
+        bare = [argument for argument in use.arguments if not argument.role]
+        free = {place.role for place in form.places}.difference(argument.role for argument in labelled)
+        return len(free) <= _MOST_OPEN_ROLES and any(
+            self._fit(
+                form,
+                (*labelled, *(Observed(role, *each[1:]) for role, each in zip(roles, bare, strict=True))),
+                use.voice,
+            )[0]
+            for roles in permutations(sorted(free), len(bare))
+        )
+
     def matched(self, use: Use, pos: str | None) -> Use:
         name = use.verbnet_class and self.class_of(use.verbnet_class, use.lemma)
         if pos not in (None, "verb") or not name:
@@ -79,9 +99,11 @@ class Matcher:
             FOREIGN_ROLE: not roles <= self.names.class_roles[name],
             NO_SYNTAX: not any(argument.function for argument in use.arguments),
         }
-        if fault := next((reason for reason, holds in faults.items() if holds), None):
-            return use._replace(verbnet_class=name, reason=fault)
         frames = zip(self.classes[name].frames, self._shapes(name), strict=True)
+        if fault := next((reason for reason, holds in faults.items() if holds), None):
+            completed = fault == NO_ROLE and not faults[NO_SYNTAX]
+            fitting = (frame for frame, form in frames if completed and self._completes(form, use))
+            return use._replace(verbnet_class=name, reason=fault, fitting=tuple(fitting))
         fits = [(frame, form, *self._fit(form, use.arguments, use.voice)) for frame, form in frames]
         single = len({form.places for _, form, fitting, _ in fits if fitting and form.plain}) == 1
         return use._replace(

@@ -30,6 +30,7 @@ class _Index:
 
     def __init__(self, graph: Graph) -> None:
         propositions = with_lexicon_names(graph.propositions)
+        self._given = graph
         self.graph = replace(graph, tables={**graph.tables, "propositions": propositions})
         self.names, self.lexicon = Names(self.graph), Lexicon(graph.tables)
         self.matcher, self.maps = Matcher(graph, self.names), Maps(self.graph, self.names)
@@ -41,6 +42,9 @@ class _Index:
         )
         links = self.maps.links[~self.maps.links["stray"].fillna(False)]
         self.links = links.assign(roleset=tables.map_labels(links["roleset"], self.names.roleset))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _Index, (self._given,)
 
     def current(self, name: str | None, lemma: str | None) -> str | None:
         """A class by its number in the loaded VerbNet, if it has one there."""

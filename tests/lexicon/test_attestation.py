@@ -1,5 +1,6 @@
 """A corpus's patterns against VerbNet's frames, and its ratings against VerbNet's restrictions."""
 
+import pickle
 import random
 
 import pytest
@@ -9,14 +10,14 @@ from lexicons import clauses, verb_class, verbnet
 from rolealign import Corpus, RoleAlignError
 
 TO, DOUBLE, BARE = "Agent V Theme {to} Goal", "Agent V Goal Theme", "Agent V Theme"
-CLAUSE, MIDDLE, ALONE, FOR = "Agent V Theme[+that_comp]", "Theme V ADV", "Theme V", "Agent V Theme {for} ?Asset"
+CLAUSE, MIDDLE, ALONE, FOR = "Agent V Theme[+that_comp]", "Theme V ADV", "Theme V", "Agent V Theme {for} Asset"
 ROLES = {"Agent": "+animate", "Theme": "", "Goal": "+animate|+organization"}
 
 
 @pytest.fixture(scope="module")
 def lexicon(tmp_path_factory):
     frames = [TO, DOUBLE, BARE, "Agent V Theme+that_comp", MIDDLE]
-    selling = verb_class("hand-1.1-1", "sell", {"Asset": ""}, [FOR.replace("?", ""), ALONE], tag="VNSUBCLASS")
+    selling = verb_class("hand-1.1-1", "sell", {"Asset": ""}, [FOR, ALONE], tag="VNSUBCLASS")
     other = verb_class(
         "load-2.1", "load", {**ROLES, "Agent": "", "Theme": "-animate"}, [BARE, "Agent V Goal {with} Theme"]
     )
@@ -81,13 +82,21 @@ def test_every_proposition_is_compared_or_left_out_for_a_reason(used):
 def test_a_frame_gathers_the_uses_of_the_subclass_that_lists_the_verb(used):
     found = used.attestation()
     counts = cells(found.frames[found.frames["clear"] > 0], "stated_in", "syntax", "propositions", "clear", "verbs")
-    assert counts == [("1.1", BARE, 6, 3, 2), ("1.1-1", FOR.replace("?", ""), 2, 1, 1), ("2.1", BARE, 1, 1, 1)]
+    assert counts == [("1.1", BARE, 6, 3, 2), ("1.1-1", FOR, 2, 1, 1), ("2.1", BARE, 1, 1, 1)]
     own = found.verb_frames[found.verb_frames["syntax"] == BARE]
     assert cells(own, "lemma", "verbnet_class", "clear") == [
         ("hand", "1.1", 2),
         ("load", "2.1", 1),
         ("sell", "1.1-1", 1),
     ]
+
+
+def test_a_frame_is_possible_if_only_a_role_is_missing_from_its_uses(lexicon):
+    found = lexicon.join(clauses("sell 1.1-1 active Agent:subject Theme:object ?:oblique:for")).attestation()
+    assert cells(found.frames.query("verdict != 'unattested'"), "syntax", "fitting", "incomplete", "verdict") == [
+        (FOR, 0, 1, "possible")
+    ]
+    assert pickle.loads(pickle.dumps(found)).frames.equals(found.frames)
 
 
 def test_the_patterns_that_verbnet_lacks_have_counts_and_an_example(used):
@@ -163,6 +172,8 @@ def test_the_page_is_written_however_little_was_compared(used, lemma, tmp_path):
 def test_on_the_wall_street_journal_a_verbs_own_class_fits_best(wsj):
     found = wsj.attestation()
     assert found.compared + sum(found.left_out.values()) == len(wsj.propositions)
+    assert (found.compared, round(found.listed, 3)) == (42_249, 0.865)  # the figures of the manual
+    assert found.frames["verdict"].value_counts().to_dict() == {"possible": 525, "attested": 418, "unattested": 213}
     assert found.baseline["own"] > found.baseline["other"] + 0.3
     give = found.verb_frames.query("lemma == 'give' and syntax == 'Agent V Recipient Theme'")
     active = wsj.select(lemma="give", voice="active", verbnet_family="13.1")

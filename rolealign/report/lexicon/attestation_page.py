@@ -7,7 +7,7 @@ import pandas as pd
 
 from rolealign.graph import tables
 from rolealign.lexicon import Attestation
-from rolealign.lexicon.attestation import ATTESTED, POSSIBLE
+from rolealign.lexicon.attestation import ATTESTED, POSSIBLE, UNATTESTED
 from rolealign.lexicon.restriction_ratings import NONE, PROPERTIES
 from rolealign.report import Figure, Note, Page, Section, Table, style
 from rolealign.report.blocks import Block, Card, Panel
@@ -56,7 +56,7 @@ def _frames(found: Attestation) -> Section:
         f"Of the {counted(len(frames), 'frame')} of the classes that are used, {attested:,} are attested,"
         f" {possible:,} may be, and {len(frames) - attested - possible:,} fit no use."
     ]
-    unattested = frames[frames["fitting"] == 0].drop(columns=["fitting", "clear", "verbs", "verdict"])
+    unattested = frames.loc[frames["verdict"] == UNATTESTED, ["stated_in", "number", "syntax", "propositions"]]
     blocks: list[Block] = [
         Note(HOW),
         table(

@@ -21,6 +21,8 @@ def _frame_card(profile: Profile, frame: Frame, entry: VerbClass, counts: pd.Dat
     remarks = [frame.primary or "", f"from {frame.verbnet_class}" if frame.verbnet_class != entry.id else ""]
     if compared:
         remarks.append(f"{fitting:,} of {counted(compared, 'use')} fit" + (f", {clear:,} clearly" if fitting else ""))
+    if incomplete := int(own["incomplete"].sum()):
+        remarks.append(f"{incomplete:,} with an unlabelled argument may fit")
     lines = [Line("e.g.", text) for text in frame.examples[:1]]
     folded = {"Semantics": [*map(str, frame.semantics)], "More examples": frame.examples[1:]}
     example = next(iter(own.loc[own["clear"] > 0, "example"]), None)
@@ -59,16 +61,16 @@ def panels(profile: Profile) -> Iterator[Panel]:
         entry = entries[row["verbnet_class"]]
         counts = found.frames if profile.kind == "class" else found.verb_frames
         counts = counts if profile.kind == "class" else counts[counts["verbnet_class"] == entry.id]
-        frames = [
-            each for each in entry.frames if profile.kind != "class" or not place or each.verbnet_class == entry.id
-        ]
+        adding = profile.kind == "class" and place > 0
+        frames = [frame for frame in entry.frames if not adding or frame.verbnet_class == entry.id]
         cards = sorted((_frame_card(profile, frame, entry, counts) for frame in frames), key=lambda pair: -pair[0])
         lacking = [*tables.rows(found.lacking[found.lacking["verbnet_class"] == entry.id])]
-        columns = {"Frames": [card for _, card in cards]}
+        added = " that it adds" if adding else ""
+        columns = {f"Frames{added}": [card for _, card in cards]}
         if len(counts):
             columns = {
-                "Attested frames": [card for clear, card in cards if clear],
-                "Other frames": [card for clear, card in cards if not clear],
+                f"Attested frames{added}": [card for clear, card in cards if clear],
+                f"Other frames{added}": [card for clear, card in cards if not clear],
                 "Patterns that VerbNet lacks": [*_lacking_cards(profile, lacking)],
             }
         listing = profile.verbs.loc[(profile.verbs["verbnet_class"] == entry.id) & profile.verbs["listed"], "lemma"]
