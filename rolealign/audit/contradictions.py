@@ -163,9 +163,9 @@ class Checks:
             yield ("classes-disagree", first[0]._replace(propbank=None, verbnet=None), f"{message} {other(second[0])}")
         for link in (link for link in first if link.verbnet):
             key, name = (link.propbank, link.verbnet_class), link.verbnet_class or ""
-            own = [each for each in first if (each.propbank, each.verbnet_class) == key]
+            alike = [each for each in first if (each.propbank, each.verbnet_class) == key]
             rivals = [e for e in second if e.propbank == link.propbank and kinship(e.verbnet_class or "", name) > 1]
-            mine, yours = ({self.names.role(each.verbnet or "") for each in side} for side in (own, rivals))
-            if rivals and link is own[0] and mine.isdisjoint(yours):
+            mine, yours = ({self.names.role(each.verbnet or "") for each in side} for side in (alike, rivals))
+            if rivals and link is alike[0] and mine.isdisjoint(yours):
                 message = f"{roleset} {link.propbank} in {name} is {link.verbnet} in {link.speaker}"
                 yield "roles-disagree", link, f"{message}, but {rivals[0].verbnet} {other(rivals[0])}"

@@ -67,9 +67,9 @@ def verbnet_releases(files: Sequence[File], records: Records) -> Iterator[Releas
 def frame_releases(files: Sequence[File], records: Records) -> Iterator[Release]:
     """The files of one folder are one release, and a file that the user named speaks for itself."""
     stated = _stated(records, "frames")
-    for own in [*xml_files.by_folder([file for file in files if not file.named]), *([f] for f in files if f.named)]:
-        guess = _of_frames(own)
-        yield (stated, STATED, own) if stated and guess != labels.NOMBANK else (guess, GUESSED, own)
+    for release in [*xml_files.by_folder([file for file in files if not file.named]), *([f] for f in files if f.named)]:
+        guess = _of_frames(release)
+        yield (stated, STATED, release) if stated and guess != labels.NOMBANK else (guess, GUESSED, release)
 
 
 def check_use(records: Records, earlier: Sequence[Graph]) -> None:

@@ -100,17 +100,17 @@ class _ClassFile:
         self._add("classes", element, verbnet_class=number, name=name, version_source=self.version_source, **described)
         for member in element.iterfind("MEMBERS/MEMBER"):
             self._member(member, number)
-        own = {
+        declared = {
             labels.verbnet_role(stated): each
             for each in (*element.iterfind("THEMROLES/THEMROLE"), *element.iterfind("THEMROLE"))  # 3.4 has both
             if (stated := self._required(each, "type"))
         }
         roles = dict(inherited)
-        for role, each in own.items():
+        for role, each in declared.items():
             roles[role] = str(self._restriction(each, "SELRESTR")) or roles.get(role)
         for role, limits in roles.items():
-            row = {"verbnet": role, "inherited": role not in own, "restrictions": limits}
-            self._add("class_roles", own.get(role, element), verbnet_class=number, **row)
+            row = {"verbnet": role, "inherited": role not in declared, "restrictions": limits}
+            self._add("class_roles", declared.get(role, element), verbnet_class=number, **row)
         for place, frame in enumerate(element.iterfind("FRAMES/FRAME"), 1):
             self._frame(frame, number, place)
         for subclass in element.iterfind("SUBCLASSES/VNSUBCLASS"):

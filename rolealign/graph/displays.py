@@ -16,7 +16,7 @@ _COLOURS = ("#dbe9f6", "#fde6cf", "#dcefd9", "#eadff2", "#fbf3c4")
 def marked(words: Sequence[str], predicate: int | None, arguments: Iterable[tuple[Sequence[int], str | None]]) -> str:
     """The predicate in stars, and each argument in brackets that open with its label, if it has one."""
     shown = [f"*{word}*" if index == predicate else word for index, word in enumerate(words)]
-    runs = [(run, label) for own, label in arguments for run in spans.runs(at for at in own if at < len(shown))]
+    runs = [(run, label) for span, label in arguments for run in spans.runs(at for at in span if at < len(shown))]
     for (first, last), label in sorted(runs, key=lambda each: each[0][1] - each[0][0]):
         shown[first] = f"[{label} {shown[first]}" if label else f"[{shown[first]}"
         shown[last] += "]"

@@ -58,11 +58,11 @@ def ordered(findings: pd.DataFrame, more: Sequence[Finding] = ()) -> pd.DataFram
 def about(findings: pd.DataFrame, annotations: Iterable[Annotation]) -> Mask:
     """Which findings are at a line that one of these layers still has, so that they can be found again."""
     keys = ["file", "line"]
-    own = [findings[keys].iloc[:0]]
+    lines = [findings[keys].iloc[:0]]
     for annotation in annotations if len(findings) else ():
         if annotation.layer.format != VERSION_1:
-            own += [table[keys] for table in annotation.tables.values() if "line" in table]
-    places = tables.stack([findings[keys], *own])
+            lines += [table[keys] for table in annotation.tables.values() if "line" in table]
+    places = tables.stack([findings[keys], *lines])
     codes = tables.ids(places["file"]) * 2**32 + tables.ids(places["line"])
     return pd.Series(codes[: len(findings)]).isin(codes[len(findings) :]).to_numpy()
 

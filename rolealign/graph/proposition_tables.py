@@ -104,9 +104,9 @@ def _by_label(graph: Graph, columns: Sequence[str], by: str) -> dict[str, Column
             " select some of the propositions first"
         )
     values, found = {name: graph.column(name) for name in columns}, dict[str, Column]()
-    for (label, number), own in places:
+    for (label, number), arguments in places:
         source = np.full(len(graph.propositions), -1)
-        source[own["proposition"].to_numpy()] = own.index.to_numpy()
+        source[arguments["proposition"].to_numpy()] = arguments.index.to_numpy()
         prefix = f"{label}#{int(str(number)) + 1}" if number else label
         found |= {f"{prefix}_{name}": tables.take(values[name], source) for name in columns}
     return found

@@ -16,18 +16,20 @@ from rolealign.graph.tables import Ids, Mask
 
 def _cut_layer(annotation: Annotation, graph: Graph, new: Mapping[str, Ids]) -> Annotation:
     """What a layer says about the rows that stay, under their `new` numbers."""
-    own = dict(annotation.tables)
+    stated = dict(annotation.tables)
     if "sentence_id" in annotation.propositions:
         rows = annotation.propositions.index.to_numpy()
         sentences = new["sentences"][tables.ids(annotation.propositions["sentence_id"])]
         gone = sentences < 0  # a layer on other tokens loses its sentence, and so what counts its words
         sentences[gone] = new["sentences"][graph.sentence_of[rows[gone]]]
-        own["propositions"] = annotation.propositions.assign(sentence_id=sentences)
+        stated["propositions"] = annotation.propositions.assign(sentence_id=sentences)
         for table, parents in (("propositions", rows), ("arguments", graph.proposition_of[annotation.arguments.index])):
             lost = np.isin(parents, rows[gone & (new["propositions"][rows] >= 0)])
-            names = own[table].columns.intersection(list(schema.WORD_INDEXES[table]))
-            own[table] = tables.with_columns(own[table], {name: own[table][name].mask(lost).array for name in names})
-    renumbered = {table: frame.set_axis(new[table][frame.index.to_numpy(np.int64)]) for table, frame in own.items()}
+            names = stated[table].columns.intersection(list(schema.WORD_INDEXES[table]))
+            stated[table] = tables.with_columns(
+                stated[table], {name: stated[table][name].mask(lost).array for name in names}
+            )
+    renumbered = {table: frame.set_axis(new[table][frame.index.to_numpy(np.int64)]) for table, frame in stated.items()}
     return replace(annotation, tables={table: frame[frame.index >= 0] for table, frame in renumbered.items()})
 
 

@@ -47,8 +47,8 @@ def _grouped(uses: Iterable[Use], *keys: str) -> dict[tuple[object, ...], list[U
 
 def shortest(graph: Graph, lengths: Ids, propositions: Ids) -> int:
     """The proposition in the shortest sentence that has words, or else the first. `lengths` counts them."""
-    own = lengths[graph.sentence_of[propositions]]
-    return int(propositions[np.argmin(np.where(own > 0, own, own.max() + 1))])
+    sizes = lengths[graph.sentence_of[propositions]]
+    return int(propositions[np.argmin(np.where(sizes > 0, sizes, sizes.max() + 1))])
 
 
 def sentence_lengths(graph: Graph) -> Ids:

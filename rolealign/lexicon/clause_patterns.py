@@ -67,9 +67,9 @@ class Matcher:
 
     def class_of(self, name: str, lemma: str | None) -> str | None:
         """The class as this VerbNet numbers it. If just one subclass of it lists the verb, that subclass."""
-        own, listing = self.names.in_verbnet(name, lemma or ""), self.listing(lemma or "")
-        below = {other for other in listing if other.startswith(f"{own}-")}
-        return below.pop() if len(below) == 1 and own not in listing else own
+        current, listing = self.names.in_verbnet(name, lemma or ""), self.listing(lemma or "")
+        below = {other for other in listing if other.startswith(f"{current}-")}
+        return below.pop() if len(below) == 1 and current not in listing else current
 
     def _shapes_of(self, name: str) -> list[Shape]:
         return [frame_shapes.shape(frame, self.names.role) for frame in self.classes[name].frames]
@@ -129,8 +129,8 @@ class Matcher:
 
     def elsewhere(self, use: Use) -> float | None:
         """Of the unrelated classes that have the roles of a use too, the share with a frame that it fits."""
-        own = labels.verbnet_family(use.verbnet_class or "")
-        others = [fits for family, fits in self._classes_able(use.arguments, use.voice) if family != own]
+        its_family = labels.verbnet_family(use.verbnet_class or "")
+        others = [fits for family, fits in self._classes_able(use.arguments, use.voice) if family != its_family]
         return sum(others) / len(others) if others else None
 
 

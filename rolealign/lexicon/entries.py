@@ -131,8 +131,8 @@ class Lexicon:
 
     def _example(self, number: int, row: Row) -> Example:
         arguments = tuple(
-            ExampleArgument(own.get("label"), own.get("text"), tuple(spans.decode(own.get("span"))))
-            for own in self._where("example_arguments", example=number)
+            ExampleArgument(argument.get("label"), argument.get("text"), tuple(spans.decode(argument.get("span"))))
+            for argument in self._where("example_arguments", example=number)
         )
         return Example(row.get("name"), row.get("text"), row.get("predicate"), arguments)
 
@@ -160,7 +160,7 @@ class Lexicon:
 
     def _predicate(self, number: int, row: Row) -> Predicate:
         terms = (
-            Term(own.get("type"), own.get("value")) for own in self._where("predicate_arguments", predicate=number)
+            Term(term.get("type"), term.get("value")) for term in self._where("predicate_arguments", predicate=number)
         )
         return Predicate(row["predicate"], tuple(terms), row["negated"], row.get("modality"))
 
@@ -172,8 +172,8 @@ class Lexicon:
             primary=row.get("primary"),
             secondary=row.get("secondary"),
             syntax=tuple(
-                Slot(own["category"], own.get("value"), *(restrictions.parse(own.get(name)) for name in limits))
-                for own in self._where("slots", frame=number)
+                Slot(slot["category"], slot.get("value"), *(restrictions.parse(slot.get(name)) for name in limits))
+                for slot in self._where("slots", frame=number)
             ),
             semantics=tuple(self._predicate(*each) for each in self._numbered("predicates", frame=number)),
             examples=tuple(row.get("examples", "").splitlines()),
@@ -186,13 +186,13 @@ class Lexicon:
         inherited = next((self._frames(row) for row, _ in reversed(parents) if row < number), ())
         if entry.get("parent") == entry["verbnet_class"]:
             return inherited
-        own = self._numbered("frames", verbnet_class=entry["verbnet_class"], file=entry["file"])
-        return (*inherited, *(self._frame(*each) for each in own))
+        stated = self._numbered("frames", verbnet_class=entry["verbnet_class"], file=entry["file"])
+        return (*inherited, *(self._frame(*each) for each in stated))
 
     def _class(self, number: int) -> VerbClass:
         entry = self._rows("classes")[number]
-        own = {"verbnet_class": entry["verbnet_class"], "file": entry["file"]}
-        roles = self._where("class_roles", **own)
+        place = {"verbnet_class": entry["verbnet_class"], "file": entry["file"]}
+        roles = self._where("class_roles", **place)
         verbs = tuple(
             Member(
                 row["lemma"],
@@ -201,7 +201,7 @@ class Lexicon:
                 verb_classes.features(row.get("features")),
                 row.get("key"),
             )
-            for row in self._where("members", **own)
+            for row in self._where("members", **place)
         )
         below = self._where("classes", parent=entry["verbnet_class"], file=entry["file"])
         return VerbClass(

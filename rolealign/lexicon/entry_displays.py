@@ -12,14 +12,17 @@ if TYPE_CHECKING:
 
 
 def example(entry: "Example") -> str:
-    found = example_words.located(entry.text, entry.predicate, (), [(own.text, own.words) for own in entry.arguments])
-    arguments = [(words, [own.label]) for own, words in zip(entry.arguments, found.arguments, strict=True)]
+    found = example_words.located(
+        entry.text, entry.predicate, (), [(argument.text, argument.words) for argument in entry.arguments]
+    )
+    arguments = [(words, [argument.label]) for argument, words in zip(entry.arguments, found.arguments, strict=True)]
     return displays.stacked(found.words, [""], (next(iter(found.predicate), None), [None]), arguments, entry.predicate)
 
 
 def frames(entries: Sequence["Frame"]) -> str:
     rows = [
-        (own.verbnet_class, str(own), " ".join(own.examples), " ∧ ".join(map(str, own.semantics))) for own in entries
+        (frame.verbnet_class, str(frame), " ".join(frame.examples), " ∧ ".join(map(str, frame.semantics)))
+        for frame in entries
     ]
     return displays.table(rows, ("stated in", "syntax", "example", "semantics"))
 
@@ -38,7 +41,9 @@ def roleset(entry: "Roleset") -> str:
     return displays.panel(
         f"{entry.id}: {entry.name}" if entry.name else entry.id,
         displays.facts(facts),
-        displays.table([(own.label, own.description, own.tag) for own in entry.roles], ("role", "description", "tag")),
+        displays.table(
+            [(role.label, role.description, role.tag) for role in entry.roles], ("role", "description", "tag")
+        ),
         displays.folded(f"Examples ({len(entry.examples)})", *map(example, entry.examples)),
         displays.folded(f"Notes ({len(entry.notes)})", displays.table([(note,) for note in entry.notes])),
     )

@@ -58,20 +58,20 @@ class _Text:
         self._first = {end - len(forms[word]): word for word, end in enumerate(ends) if forms[word]}
         self._last = {end: word for word, end in enumerate(ends) if forms[word]}
 
-    def _with_marks(self, first: int, last: int, own: list[str]) -> Span:
-        """With the signs that `own` opens and closes with, such as `$` and `%`, where the text has them too."""
-        before, after = _marks(own), _marks(own[::-1])
-        if self._words[max(first - before, 0) : first] == own[:before]:
+    def _with_marks(self, first: int, last: int, phrase_words: list[str]) -> Span:
+        """With the signs around the phrase, such as `$` and `%`, where the text has them too."""
+        before, after = _marks(phrase_words), _marks(phrase_words[::-1])
+        if self._words[max(first - before, 0) : first] == phrase_words[:before]:
             first -= before
-        if self._words[last + 1 : last + 1 + after] == own[len(own) - after :]:
+        if self._words[last + 1 : last + 1 + after] == phrase_words[len(phrase_words) - after :]:
             last += after
         return tuple(range(first, last + 1))
 
     def _runs(self, phrase: str) -> list[Span]:
-        own = _words(phrase)
-        wanted = "".join(map(_letters, own))
+        phrase_words = _words(phrase)
+        wanted = "".join(map(_letters, phrase_words))
         return [
-            self._with_marks(first, self._last[at + len(wanted)], own)
+            self._with_marks(first, self._last[at + len(wanted)], phrase_words)
             for at, first in self._first.items()
             if wanted and self._letters.startswith(wanted, at) and at + len(wanted) in self._last
         ]
@@ -86,10 +86,10 @@ class _Text:
 
 def _unambiguous(options: Sequence[Sequence[Span]]) -> list[Span]:
     """A part has the one place that fits it and that no other part has taken."""
-    found: list[Span] = [own[0] if len(own) == 1 else () for own in options]
+    found: list[Span] = [places[0] if len(places) == 1 else () for places in options]
     taken = {word for span in found for word in span}
-    free = ([span for span in own if taken.isdisjoint(span)] for own in options)
-    return [span or (own[0] if len(own) == 1 else ()) for span, own in zip(found, free, strict=True)]
+    free = ([span for span in places if taken.isdisjoint(span)] for places in options)
+    return [span or (places[0] if len(places) == 1 else ()) for span, places in zip(found, free, strict=True)]
 
 
 def located(

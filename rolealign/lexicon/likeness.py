@@ -43,10 +43,10 @@ def senses(lexicon: Tables, version: str) -> dict[str, Sense]:
     """The rolesets of one release, by id. Of two with one id, the first counts."""
     found: dict[str, Sense] = {}
     entries: dict[object, Sense] = {}
-    for entry, (name, predicate, title, own) in enumerate(
+    for entry, (name, predicate, title, release) in enumerate(
         records(lexicon["rolesets"], "roleset", "predicate", "name", "version")
     ):
-        if own == version and name not in found:
+        if release == version and name not in found:
             lemmas = [_lemma(predicate or labels.roleset_lemma(name)), _lemma(labels.roleset_lemma(name))]
             found[name] = entries[entry] = Sense(name, lemmas[0], title or "", lemmas={*lemmas})
     for key, label, description in records(lexicon["roles"], "entry", "propbank", "description"):
@@ -85,8 +85,12 @@ class Likeness:
 
     def of_texts(self, one: str, other: str) -> float:
         """The cosine of two names or descriptions."""
-        own, theirs = _words(one), _words(other)
-        return self._weight(own & theirs) / math.sqrt(self._weight(own) * self._weight(theirs)) if own & theirs else 0
+        first, second = _words(one), _words(other)
+        return (
+            self._weight(first & second) / math.sqrt(self._weight(first) * self._weight(second))
+            if first & second
+            else 0
+        )
 
     def of_senses(self, old: Sense, new: Sense) -> float:
         """The mean likeness of the names and of the roles, whatever the roles' numbers."""

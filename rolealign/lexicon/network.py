@@ -94,8 +94,8 @@ class _Builder:
             for scheme, within in WITHIN.items():
                 if name := entries[number].get(within):
                     self._edge(node, self._entry(scheme, name), "instance_of", source=row.get(source_column(within)))
-        own = [name for name in graph.frame().columns if name not in frame or name in graph.arguments]
-        for number, row in enumerate(tables.rows(graph.frame(own))):
+        columns = [name for name in graph.frame().columns if name not in frame or name in graph.arguments]
+        for number, row in enumerate(tables.rows(graph.frame(columns))):
             node = self._node("argument", number, row)
             self._edge(f"predicate:{row['proposition']}", node, "has_argument", label=row.get("propbank"))
             for scheme, within in WITHIN.items():

@@ -144,10 +144,10 @@ class Profile(Reportable):
         numbers, found = proposition_tables.patterns(described, graph.proposition_of[kept], len(within))
         table = self._index.propositions.assign(pattern=numbers)[within]
         counts, lengths, rows = self._counts("roleset"), attestation.sentence_lengths(graph), []
-        for row, own in proposition_tables.grouped(table[["roleset", "voice", "pattern"]]):
-            row |= {"pattern": _spelt(found[row["pattern"]]), "propositions": len(own)}
-            example = attestation.shortest(graph, lengths, own)
-            rows.append({**row, "share": len(own) / counts[row.get("roleset")], "example": example})
+        for row, members in proposition_tables.grouped(table[["roleset", "voice", "pattern"]]):
+            row |= {"pattern": _spelt(found[row["pattern"]]), "propositions": len(members)}
+            example = attestation.shortest(graph, lengths, members)
+            rows.append({**row, "share": len(members) / counts[row.get("roleset")], "example": example})
         rows.sort(key=lambda row: -row["propositions"])
         return typed_table(rows, "roleset voice pattern propositions share example")
 
@@ -169,8 +169,8 @@ class Profile(Reportable):
             having = (annotated(graph.arguments, column) >= 4).dropna()
             inside = ours[having.index]
             baseline = having[~inside].groupby(label).mean()
-            for (name, own), group in having[inside].groupby([role, label]) if column.startswith("spr_") else ():
-                found = {"rated": len(group), "share": group.mean(), "baseline": baseline.get(own)}
+            for (name, bare_label), group in having[inside].groupby([role, label]) if column.startswith("spr_") else ():
+                found = {"rated": len(group), "share": group.mean(), "baseline": baseline.get(bare_label)}
                 rows.append({"role": name, "property": column.removeprefix("spr_"), **found})
         return typed_table(sorted(rows, key=lambda row: row["role"]), "role property rated share baseline")
 
@@ -213,17 +213,19 @@ def _of_verb(index: _Index, name: str, provenance: Provenance) -> Profile:
         classes.update(tables.distinct(propositions["verbnet_class"][within]))
         return Profile(roleset, "roleset", provenance, index, [roleset], sorted(classes), within)
     stems = {each: labels.roleset_lemma(each) for each in known}
-    own = {each for each, stem in stems.items() if name in (stem, stem.partition("_")[0])}
-    own = own or {each for each, stem in stems.items() if stem == labels.of_noun(name)}
-    within = (propositions["lemma"].isin([name, labels.of_noun(name)]) | propositions["roleset"].isin(own)).to_numpy()
-    own.update(tables.distinct(propositions["roleset"][within]))
-    classes = {each for lemma in {name, *map(stems.__getitem__, own)} for each in index.matcher.listing(lemma)}
+    rolesets = {each for each, stem in stems.items() if name in (stem, stem.partition("_")[0])}
+    rolesets = rolesets or {each for each, stem in stems.items() if stem == labels.of_noun(name)}
+    within = (
+        propositions["lemma"].isin([name, labels.of_noun(name)]) | propositions["roleset"].isin(rolesets)
+    ).to_numpy()
+    rolesets.update(tables.distinct(propositions["roleset"][within]))
+    classes = {each for lemma in {name, *map(stems.__getitem__, rolesets)} for each in index.matcher.listing(lemma)}
     classes.update(tables.distinct(propositions["verbnet_class"][within]))
-    if not (own or classes or within.any()):
+    if not (rolesets or classes or within.any()):
         verbs = [*stems.values(), *tables.distinct(index.graph.tables["members"]["lemma"])]
         names = tables.distinct(index.graph.tables["classes"]["name"])
         raise unknown("verb, roleset or class", name, [*verbs, *known, *names, *tables.distinct(propositions["lemma"])])
-    return Profile(name, "verb", provenance, index, sorted(own), sorted(classes), within)
+    return Profile(name, "verb", provenance, index, sorted(rolesets), sorted(classes), within)
 
 
 def profile(graph: Graph, name: str) -> Profile:
@@ -235,7 +237,7 @@ def profile(graph: Graph, name: str) -> Profile:
     if name in index.lexicon.classes:
         return _of_class(index, index.lexicon.classes[name].id, provenance)
     if number not in index.lexicon.classes and any(
-        f"{each}-".startswith(f"{number}-") for own in used for each in tables.distinct(own)
+        f"{each}-".startswith(f"{number}-") for column in used for each in tables.distinct(column)
     ):
         return _of_class(index, number, provenance)
     return _of_verb(index, name, provenance)

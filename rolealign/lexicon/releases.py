@@ -3,6 +3,7 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
@@ -72,7 +73,7 @@ def _facts(table: pd.DataFrame, keys: Sequence[str], *values: str) -> Facts:
         key = tuple(cell for cell in cells[: len(keys)] if cell)
         said[key].add("; ".join(" ".join(cell.split()) for cell in cells[len(keys) :] if cell))
         places.setdefault(key, (file, line))
-    return {key: _Fact(" | ".join(sorted(own - {""})) or None, *places[key]) for key, own in said.items()}
+    return {key: _Fact(" | ".join(sorted(texts - {""})) or None, *places[key]) for key, texts in said.items()}
 
 
 def _compared(what: str, facts: Sequence[Facts], owners: Collection[str] | None = None) -> Iterator[_Row]:
@@ -94,11 +95,11 @@ def _compared(what: str, facts: Sequence[Facts], owners: Collection[str] | None 
 
 def _successions(what: str, old: Facts, new: Facts, heirs: Mapping[str, Sequence[str]]) -> Iterator[_Row]:
     """An id with one heir other than itself was renamed, and one with several was split."""
-    for name, own in sorted(heirs.items()):
-        if own and [*own] != [name]:
-            first = next(heir for heir in own if heir != name)
-            before, after = old[name,]._replace(value=name), new[first,]._replace(value=", ".join(own))
-            yield _Row(SPLIT if len(own) > 1 else RENAMED, what, name, before, after)
+    for name, successors in sorted(heirs.items()):
+        if successors and [*successors] != [name]:
+            first = next(heir for heir in successors if heir != name)
+            before, after = old[name,]._replace(value=name), new[first,]._replace(value=", ".join(successors))
+            yield _Row(SPLIT if len(successors) > 1 else RENAMED, what, name, before, after)
 
 
 def _renumbered(what: str, facts: Sequence[Facts], pairs: Mapping[tuple[str, str], str]) -> Iterator[_Row]:
@@ -117,12 +118,19 @@ def _links(kinds: Sequence[str], both: Sequence[pd.DataFrame], owners: Collectio
         keys, value = _LINKS[what]
         sides = [_link_rows(links, what) for links in both]
         if what == "element link":  # the frames write elements in lower case
-            sides = [own.assign(framenet=tables.map_labels(own[value], str.capitalize)) for own in sides]
-        yield from _compared(what, [_facts(own, keys, value) for own in sides], owners)
+            sides = [side.assign(framenet=tables.map_labels(side[value], str.capitalize)) for side in sides]
+        yield from _compared(what, [_facts(side, keys, value) for side in sides], owners)
 
 
 def _of_version(lexicon: Tables, table: str, version: str) -> pd.DataFrame:
     return lexicon[table][lexicon[table]["version"] == version]
+
+
+def _facts_of_both(
+    lexicons: Sequence[Tables], versions: Sequence[str], table: str, keys: Sequence[str], *values: str
+) -> list[Facts]:
+    sides = zip(lexicons, versions, strict=True)
+    return [_facts(_of_version(lexicon, table, version), keys, *values) for lexicon, version in sides]
 
 
 def _roleset_heirs(alike: Likeness) -> dict[str, list[str]]:
@@ -135,29 +143,30 @@ def _roleset_heirs(alike: Likeness) -> dict[str, list[str]]:
                 origins[new.id] = max(origins.get(new.id, (0, "")), (score, old.id))
     for name, (_, origin) in sorted(origins.items()):
         heirs[origin].append(name)
-    for name in (name for name, own in heirs.items() if not own):
+    for name in (name for name, successors in heirs.items() if not successors):
         heirs[name] = [new.id for score, new in alike.ranked(alike.old[name])[:1] if score >= _ALIKE]
     return heirs
 
 
 def _frames(lexicons: Sequence[Tables], versions: Sequence[str]) -> Iterator[_Row]:
-    def facts(table: str, keys: Sequence[str], *values: str) -> list[Facts]:
-        return [_facts(_of_version(own, table, v), keys, *values) for own, v in zip(lexicons, versions, strict=True)]
-
+    facts = partial(_facts_of_both, lexicons, versions)
     old, new = facts("rolesets", ["roleset"], "name")
     kept = {name for (name,) in old.keys() & new.keys()}
-    alike = Likeness(*(likeness.senses(own, version) for own, version in zip(lexicons, versions, strict=True)))
+    alike = Likeness(*(likeness.senses(lexicon, version) for lexicon, version in zip(lexicons, versions, strict=True)))
     yield from _compared("roleset", (old, new))
     yield from _successions("roleset", old, new, _roleset_heirs(alike))
     # PropBank I gives its numbered roles no function tags, so that gaining one is no change of the role.
     roles = facts("roles", ["roleset", "propbank"], "description", *([] if "1" in versions else ["tag"]))
     yield from _compared("role", roles, owners=kept)
     moves = {name: alike.renumbering(alike.old[name], alike.new[name]) for name in kept}
-    pairs = {(name, label): heir for name, own in moves.items() for label, heir in own.items() if heir != label}
+    pairs = {(name, label): heir for name, moved in moves.items() for label, heir in moved.items() if heir != label}
     yield from _renumbered("role", roles, pairs)
     if "1" not in versions:  # nor has it aliases
         yield from _compared("alias", facts("aliases", ["roleset", "alias", "propbank"], "pos"), owners=kept)
-    links = (own["links"][own["links"]["source"] == f"frames-{v}"] for own, v in zip(lexicons, versions, strict=True))
+    links = (
+        lexicon["links"][lexicon["links"]["source"] == f"frames-{v}"]
+        for lexicon, v in zip(lexicons, versions, strict=True)
+    )
     yield from _links([*_LINKS], [*links], owners=kept)
 
 
@@ -173,11 +182,11 @@ def _class_heirs(old: Facts, new: Facts, members: Sequence[Facts]) -> dict[str, 
     ]
     heirs = {number: [number] if number in titles[1] else [] for number in titles[0]}
     for number in sorted(titles[1].keys() - titles[0].keys()):
-        own = lemmas[1][number]
-        left = {origin: len(own & (lemmas[0][origin] - lemmas[1][origin])) for origin in titles[0]}
+        verbs = lemmas[1][number]
+        left = {origin: len(verbs & (lemmas[0][origin] - lemmas[1][origin])) for origin in titles[0]}
         named = [origin for origin, title in titles[0].items() if title == titles[1][number] and left[origin]]
         origin = max(named or left, key=left.__getitem__, default="")
-        if named or (left.get(origin, 0) >= _HEIRS and 2 * left[origin] >= len(own)):
+        if named or (left.get(origin, 0) >= _HEIRS and 2 * left[origin] >= len(verbs)):
             heirs[origin].append(number)
     return heirs
 
@@ -199,9 +208,7 @@ def _members(old: Facts, new: Facts) -> Iterator[_Row]:
 
 
 def _verbnet(lexicons: Sequence[Tables], versions: Sequence[str]) -> Iterator[_Row]:
-    def facts(table: str, keys: Sequence[str], *values: str) -> list[Facts]:
-        return [_facts(_of_version(own, table, v), keys, *values) for own, v in zip(lexicons, versions, strict=True)]
-
+    facts = partial(_facts_of_both, lexicons, versions)
     old, new = facts("classes", ["verbnet_class"], "name")
     members = facts("members", ["verbnet_class", "lemma"])
     kept = {name for (name,) in old.keys() & new.keys()}
@@ -221,7 +228,7 @@ def _verbnet(lexicons: Sequence[Tables], versions: Sequence[str]) -> Iterator[_R
         yield from _compared("syntactic frame", frames, owners=kept)
         limits, shared = facts("class_roles", ["verbnet_class", "verbnet"], "restrictions"), roles[0].keys() & roles[1]
         yield from _compared("restriction", [{key: side[key] for key in shared} for side in limits])
-    links = (own["links"][own["links"]["source"] == "verbnet"] for own in lexicons)
+    links = (lexicon["links"][lexicon["links"]["source"] == "verbnet"] for lexicon in lexicons)
     yield from _links(["frame link"], [*links], owners=kept)
 
 
@@ -237,8 +244,8 @@ def _releases(lexicon: Tables) -> dict[str, str]:
 
 def differences(old: Tables, new: Tables) -> Differences:
     """Compare each resource that both lexicons hold."""
-    own, theirs = _releases(old), _releases(new)
-    compared = {name: (own[name], theirs[name]) for name in own if name in theirs}
+    earlier, later = _releases(old), _releases(new)
+    compared = {name: (earlier[name], later[name]) for name in earlier if name in later}
     rows: list[_Row] = []
     for name, versions in compared.items():
         if name in _MAPS:
@@ -253,7 +260,7 @@ def differences(old: Tables, new: Tables) -> Differences:
     types = {name: schema.INDEX if name.endswith("_line") else schema.TEXT for name in columns}
     notices = [
         f"Only the {place} of the two has {', '.join(alone)}, so that was not compared."
-        for place, side in (("first", own), ("second", theirs))
+        for place, side in (("first", earlier), ("second", later))
         if (alone := [name for name in side if name not in compared])
     ]
     return Differences(pd.DataFrame(columns, dtype=object).astype(types), compared, notices)

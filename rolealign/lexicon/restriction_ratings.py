@@ -43,7 +43,7 @@ def rated(graph: Graph, matcher: Matcher, within: Mask | None = None, *, inferre
     for number, row in zip(table.index, tables.rows(table), strict=True):
         name, role = matcher.class_of(row["verbnet_class"], row.get("lemma")), matcher.names.role(row["verbnet"])
         limits = matcher.classes[name].restrictions if name else {}
-        restriction = next((each for own, each in limits.items() if matcher.names.role(own) == role), None)
+        restriction = next((each for spelling, each in limits.items() if matcher.names.role(spelling) == role), None)
         if restriction is not None:
             expected = {each: value for each, value in expectations(restriction).items() if each in row}
             wrong = (each for each, value in expected.items() if (row[each] <= 2 if value else row[each] >= 4))

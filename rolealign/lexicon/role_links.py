@@ -119,10 +119,10 @@ class RoleLinks:
 
     def of_whole(self, roleset: str) -> Iterator[Row]:
         """Who puts the roleset in a class or a frame, whether or not they link its roles."""
-        own = self._links[roleset]
-        classes = dict.fromkeys(link["verbnet_class"] for link in own if "verbnet_class" in link)
+        direct = self._links[roleset]
+        classes = dict.fromkeys(link["verbnet_class"] for link in direct if "verbnet_class" in link)
         onward = [member for name in classes for member in self._onward(roleset, name)]
-        for scheme, links in (("verbnet", own), ("framenet", [*own, *onward])):
+        for scheme, links in (("verbnet", direct), ("framenet", [*direct, *onward])):
             first: dict[tuple[object, ...], Row] = {}
             for link in (link for link in links if WITHIN[scheme] in link):
                 first.setdefault((link[WITHIN[scheme]], link["source"], link.get("version")), link)

@@ -16,16 +16,16 @@ _OPEN, _LACKING, _MEMBERS = 2, 5, 25
 
 def _frame_card(profile: Profile, frame: Frame, entry: VerbClass, counts: pd.DataFrame) -> tuple[int, Card]:
     """The number of clear uses, and the card."""
-    own = counts[(counts["stated_in"] == frame.verbnet_class) & (counts["number"] == frame.number)]
-    compared, fitting, clear = (int(own[name].sum()) for name in ("propositions", "fitting", "clear"))
+    rows = counts[(counts["stated_in"] == frame.verbnet_class) & (counts["number"] == frame.number)]
+    compared, fitting, clear = (int(rows[name].sum()) for name in ("propositions", "fitting", "clear"))
     remarks = [frame.primary or "", f"from {frame.verbnet_class}" if frame.verbnet_class != entry.id else ""]
     if compared:
         remarks.append(f"{fitting:,} of {counted(compared, 'use')} fit" + (f", {clear:,} clearly" if fitting else ""))
-    if incomplete := int(own["incomplete"].sum()):
+    if incomplete := int(rows["incomplete"].sum()):
         remarks.append(f"{incomplete:,} with an unlabelled argument may fit")
     lines = [Line("e.g.", text) for text in frame.examples[:1]]
     folded = {"Semantics": [*map(str, frame.semantics)], "More examples": frame.examples[1:]}
-    example = next(iter(own.loc[own["clear"] > 0, "example"]), None)
+    example = next(iter(rows.loc[rows["clear"] > 0, "example"]), None)
     drawn = drawn_examples.of_proposition(profile._index.graph, example, "verbnet")
     remark, share = " · ".join(filter(None, remarks)), clear / compared if clear else None
     return clear, Card(str(frame), remark, lines, share, [drawn] if drawn.stretches else [], folded)

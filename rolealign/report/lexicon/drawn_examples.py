@@ -13,7 +13,7 @@ from rolealign.report.stretches import shown_words, stretches
 def _marked(
     words: Sequence[str], predicate: int | None, arguments: Sequence[tuple[Sequence[int], str]]
 ) -> list[Stretch]:
-    edges = [edge for own, _ in arguments for run in spans.runs(own) for edge in run]
+    edges = [edge for span, _ in arguments for run in spans.runs(span) for edge in run]
     shown = shown_words(words, [*edges, *([] if predicate is None else [predicate])] or range(len(words)))
     return [*stretches(shown, predicate, sorted(arguments, key=lambda each: -len(each[0])))]
 
@@ -33,7 +33,9 @@ def of_proposition(graph: Graph, row: int | None, scheme: str, caption: str = ""
 
 
 def of_example(example: Example) -> Drawn:
-    found = example_words.located(example.text, example.predicate, (), [own[1:] for own in example.arguments])
-    arguments = [(words, own.label or "?") for own, words in zip(example.arguments, found.arguments, strict=True)]
+    found = example_words.located(example.text, example.predicate, (), [argument[1:] for argument in example.arguments])
+    arguments = [
+        (words, argument.label or "?") for argument, words in zip(example.arguments, found.arguments, strict=True)
+    ]
     caption = f"From the frame file: {example.name}" if example.name else "From the frame file"
     return Drawn(caption, _marked(found.words, next(iter(found.predicate), None), arguments))

@@ -33,8 +33,8 @@ def _asserted(rows: Sequence[Row]) -> str:
 
 def _role_lines(rows: Sequence[Row], spelling: Callable[[str], str]) -> Iterator[Line]:
     pairs = _grouped([row for row in rows if "label" in row], lambda row: (row["propbank"], spelling(row["label"])))
-    for own in sorted(pairs.values(), key=lambda own: (own[0]["propbank"], -_annotated(own))):
-        yield Line(own[0]["propbank"], f"→ {spelling(own[0]['label'])}", _asserted(own))
+    for links in sorted(pairs.values(), key=lambda links: (links[0]["propbank"], -_annotated(links))):
+        yield Line(links[0]["propbank"], f"→ {spelling(links[0]['label'])}", _asserted(links))
 
 
 def _cards(
@@ -42,7 +42,7 @@ def _cards(
 ) -> list[Card]:
     """One card for each class or frame, the most used first."""
     groups = _grouped(rows, lambda row: title(row["within"]) if "within" in row else unnamed)
-    whole = {name: [row for row in own if "propbank" not in row] for name, own in groups.items()}
+    whole = {name: [row for row in links if "propbank" not in row] for name, links in groups.items()}
     return [
         Card(str(name), _asserted(whole[name] or groups[name]), [*_role_lines(groups[name], spelling)])
         for name in sorted(groups, key=lambda name: -_annotated(whole[name]))
