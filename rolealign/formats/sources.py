@@ -1,7 +1,8 @@
 """From sources to records: find the files, recognise each one, and account for those that no reader takes."""
 
+import zlib
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,11 +10,12 @@ from rolealign import progress
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.formats import charsets, files, table, workbooks
 from rolealign.formats.files import File
+from rolealign.formats.paths import document_name, shelf
 from rolealign.formats.records import Records
 from rolealign.formats.registry import READERS
 from rolealign.graph import storage
 from rolealign.graph.findings import DAMAGE
-from rolealign.graph.provenance import Resource
+from rolealign.graph.provenance import Resource, distinct_name, endings
 
 #: A file with one of these endings is meant as data, so it is damage, not clutter, if it cannot be recognised.
 _DATA = (".mrg", ".parse", ".prop", ".conllu", ".conllup", ".conll", ".gold_conll", ".gold_skel", ".okay")
@@ -117,6 +119,21 @@ def _require_records(sources: dict[str, list[File]], records: Records) -> None:
             raise RoleAlignError(f"{first['message']}; nothing else in it could be read", file=first["file"], line=line)
 
 
+def _names(sources: Iterable[Path], known: Set[str]) -> dict[Path, str]:
+    """Each source's name. It is saved and shared, so it has only the folders that tell it from its namesakes.
+
+    Among namesakes it also keeps the folders that a corpus names its documents by, such as `bn/abc/00`.
+    """
+    every = {path: endings(path) for path in sources}
+    uses = Counter(ending for options in every.values() for ending in options) + Counter(known)
+    names = {}
+    for path, options in every.items():
+        meaning = [(document_name(name), shelf(name)) for name in options]
+        unfit = [name for name, each in zip(options, meaning, strict=True) if uses[name] > 1 or each != meaning[-1]]
+        names[path] = distinct_name(path, unfit if uses[path.name] > 1 else (), f"{zlib.crc32(bytes(path)):08x}")
+    return names
+
+
 def read(
     paths: Sequence[Path],
     records: Records,
@@ -126,17 +143,14 @@ def read(
 ) -> tuple[Resource, ...]:
     """Read every source into `records`, in an order that does not depend on the order of `paths`.
 
-    A source is called by its whole path if another one, here or among the `known`, has its short name.
+    A source's name differs from those of the others, here and among the `known`.
     `members` gives, for some zip files, a pattern for the members to read.
     """
     if format is not None and format not in READERS:
         raise unknown("format", format, READERS)
     distinct = {path.resolve(): path for path in paths}
-    short = Counter(path.name for path in distinct)
-    short.update(each.name for each in known if Path(each.path) not in distinct)
-    named = sorted(
-        (whole.name if short[whole.name] == 1 else path.as_posix(), path) for whole, path in distinct.items()
-    )
+    names = _names(distinct, {each.name for each in known if Path(each.path) not in distinct})
+    named = sorted((names[whole], path) for whole, path in distinct.items())
     resources, seen = [], defaultdict[tuple[int, str], list[File]](list)
     by_format: dict[str, list[File]] = {name: [] for name in READERS}
     by_source: dict[str, list[File]] = {}

@@ -23,10 +23,14 @@ class Resource:
     files: int = 1
 
 
+def endings(path: PurePath) -> list[str]:
+    """The last part of `path`, then the last two, and so on. The root or drive is in none of them."""
+    return ["/".join(path.parts[start:]) for start in reversed(range(bool(path.anchor), len(path.parts)))]
+
+
 def distinct_name(path: PurePath, taken: Collection[str], otherwise: str) -> str:
     """A source's name behind as few of its folders as make it differ from those `taken`, or else behind `otherwise`."""
-    endings = ("/".join(path.parts[start:]) for start in reversed(range(bool(path.anchor), len(path.parts))))
-    return next((name for name in endings if name not in taken), f"{otherwise[:8]}/{path.name}")
+    return next((name for name in endings(path) if name not in taken), f"{otherwise[:8]}/{path.name}")
 
 
 @dataclass(frozen=True)

@@ -112,9 +112,9 @@ def test_files_of_one_name_in_two_folders_stay_apart(tmp_path):
     for folder, text in (("a", LEND), ("b", OTHERWISE)):
         (tmp_path / folder).mkdir()
         paths += written(tmp_path / folder, roles_prop=text)
-    for second, name in ((paths[1], paths[1].as_posix()), (Corpus.read(paths[1]), "b/roles.prop")):
+    for second in (paths[1], Corpus.read(paths[1])):
         said = Corpus.read(paths[0]).join(second).annotations("roleset")
-        assert set(cells(said, "value", "file")) == {("lend.01", "roles.prop"), ("lend.02", name)}
+        assert set(cells(said, "value", "file")) == {("lend.01", "roles.prop"), ("lend.02", "b/roles.prop")}
 
 
 @pytest.mark.parametrize("name", ["", "a+b", 2])

@@ -40,6 +40,23 @@ def test_nothing_that_is_written_names_the_users_folders(tmp_path):
             assert "confidential" not in " ".join(texts(path.name, file)), path.name
 
 
+@pytest.mark.parametrize(
+    "names",
+    [["ann/a.prop", "bo/a.prop"], ["bn/abc/00/a.prop", "nw/xyz/01/a.prop"], ["ann/new/a.prop", "bo/new/a.prop"]],
+)
+def test_sources_of_one_name_keep_only_the_folders_that_tell_them_apart(names, tmp_path):
+    paths = [tmp_path / "confidential" / name for name in names]
+    for number, path in enumerate(paths):
+        path.parent.mkdir(parents=True)
+        path.write_text(f"a.mrg 0 1 gold sing.01 ----- 0:1-ARG{number} 1:0-rel")
+    together, in_turn = Corpus.read(*paths), Corpus.read(paths[0]).join(paths[1])
+    assert [each.name for each in together.provenance.resources] == names
+    for corpus in (together, in_turn):
+        corpus.save(tmp_path / "a.rolealign")
+        with (tmp_path / "a.rolealign").open("rb") as file:
+            assert "confidential" not in " ".join(texts("a.rolealign", file))
+
+
 def test_an_opened_corpus_knows_its_own_source_again(tmp_path):
     corpus = fixture("prop.txt", "spr1.tsv")
     corpus.save(tmp_path / "a.rolealign")
