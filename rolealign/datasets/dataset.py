@@ -26,24 +26,18 @@ _TREES = {"wsj": ".mrg", "ontonotes": ".parse"}
 class Dataset:
     """The files of a named dataset, as `locate` found them.
 
-    Attributes
-    ----------
-    name : str
-        One of `NAMES`.
-    paths : tuple of Path
-        The files, folders and archives, which `Corpus.read` takes as they are.
-    notices : tuple of str
-        What every report on these files must say, for example that one of them is not the published file.
-    skeletons : Path or None
-        PropBank's release on OntoNotes, if the dataset uses it. `wsj` borrows its syntax, and does not have it among
-        its `paths`.
+    Attributes:
+        name: One of `NAMES`.
+        paths: The files, folders and archives, which `Corpus.read` takes as they are.
+        notices: What every report on these files must say, for example that one of them is not the published file.
+        skeletons: PropBank's release on OntoNotes, if the dataset uses it. `wsj` only borrows its syntax, and does not
+            have it among its `paths`.
 
-    Examples
-    --------
-    >>> from rolealign import Corpus, datasets
-    >>> sample = datasets.locate("sample")
-    >>> len(Corpus.read(*sample.paths).sentences)
-    108
+    Example:
+        >>> from rolealign import Corpus, datasets
+        >>> sample = datasets.locate("sample")
+        >>> len(Corpus.read(*sample.paths).sentences)
+        108
     """
 
     name: str
@@ -59,34 +53,24 @@ def locate(
 
     A file that is found is used as it is, even if it differs from the published one.
 
-    Parameters
-    ----------
-    name : str
-        One of `NAMES`.
-    download : bool
-        Whether to download the missing files into the cache. Without it, the network is never used.
-    treebank : path, optional
-        Your own licensed trees. For `wsj` that is the full Penn Treebank, which takes the place of NLTK's sample.
-        For `ontonotes` it is the `.parse` files, which give it words.
-    progress : bool
-        Whether to show a progress bar for each download.
+    Args:
+        name: One of `NAMES`.
+        download: Fetch the missing files into the cache. Without this, the network is never used.
+        treebank: Your licensed trees. For `wsj` that is the full Penn Treebank, which takes the place of NLTK's
+            sample. For `ontonotes` it is the `.parse` files, which give it words.
+        progress: Show how far each download has come.
 
-    Returns
-    -------
-    Dataset
+    Returns:
         The paths that were found, and the notices that go with them.
 
-    Raises
-    ------
-    RoleAlignError
-        If the name is unknown, a download fails, or files are missing. The message then lists each missing file
-        with its address, and the folders that were searched.
+    Raises:
+        RoleAlignError: If the name is unknown, a download fails, or files are missing. The message then lists each
+            missing file with its address, and the folders that were searched.
 
-    Examples
-    --------
-    >>> from rolealign import datasets
-    >>> [path.name for path in datasets.locate("sample").paths]
-    ['dependencies.conllu', 'frames', 'prop.txt', 'protoroles.tsv', 'semlink', 'treebank', 'verbnet']
+    Example:
+        >>> from rolealign import datasets
+        >>> [path.name for path in datasets.locate("sample").paths]
+        ['dependencies.conllu', 'frames', 'prop.txt', 'protoroles.tsv', 'semlink', 'treebank', 'verbnet']
     """
     if name not in NAMES:
         raise unknown("dataset", name, NAMES)

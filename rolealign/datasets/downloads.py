@@ -19,19 +19,25 @@ Status = Literal["downloaded", "present", "own"]
 class Fetched:
     """One file of a dataset, and what `fetch` did about it.
 
-    Attributes
-    ----------
-    resource, version, licence, citation : str
-        The resource that the file belongs to, such as `spr1`, with its version, its terms and the work to cite.
-    path : Path
-        Where the file is now.
-    status : {"downloaded", "present", "own"}
-        A `downloaded` file was fetched and verified by this call. A `present` file was already there, with the
-        expected digest. An `own` file was already there but is different or unpacked, and is used as it is.
-    digest : str or None
-        The digest of this copy, such as `sha256:…`. An unpacked folder has none.
-    notice : str or None
-        A warning that this copy is not the published file.
+    Attributes:
+        resource: The resource that the file belongs to, such as `spr1`.
+        version: The resource's version.
+        licence: The terms on which it may be used.
+        citation: The work to cite for it.
+        path: Where the file is now.
+        status: A `downloaded` file was fetched and verified by this call. A `present` file was already there, with the
+            expected digest. An `own` file is your copy, which is different or unpacked, and is used as it is.
+        digest: The digest of this copy, such as `sha256:…`. An unpacked folder has none.
+        notice: A warning that this copy is not the published file.
+
+    Example:
+        A file that is already in the folder is not downloaded.
+
+        >>> from pathlib import Path
+        >>> from rolealign import datasets
+        >>> Path("resources/nltk_data/corpora/verbnet").mkdir(parents=True)
+        >>> [(file.version, file.status) for file in datasets.fetch("verbnet-2.1", to="resources")]
+        [('2.1', 'own')]
     """
 
     resource: str
@@ -51,40 +57,25 @@ def fetch(
 
     The licence of each resource is printed on standard error before it is downloaded.
 
-    Parameters
-    ----------
-    name : str
-        One of `NAMES`, or a resource from the table in docs/datasets.md.
-    to : path, optional
-        A folder that gets every file that it lacks, and can then serve as `ROLEALIGN_DATA` or as a mirror.
-        By default the cache gets the files that `locate` does not find.
-    force : bool
-        Whether to download every file again, replacing the copy in the cache or in `to`.
-    progress : bool
-        Whether to show a progress bar for each download.
+    Args:
+        name: One of `NAMES`, or a resource from the table in docs/datasets.md.
+        to: A folder that gets every file that it lacks, and can then serve as `ROLEALIGN_DATA` or as a mirror.
+            By default the cache gets the files that `locate` does not find.
+        force: Download every file again, replacing the copy in the cache or in `to`.
+        progress: Show how far each download has come.
 
-    Returns
-    -------
-    tuple of Fetched
+    Returns:
         A record for each file, whether it was downloaded or already there.
 
-    Raises
-    ------
-    RoleAlignError
-        If the name is unknown or a download fails. The files before the one that failed are kept.
+    Raises:
+        RoleAlignError: If the name is unknown or a download fails. The files before the one that failed are kept.
 
-    Examples
-    --------
-    The sample is part of the package, so it has nothing to download.
+    Example:
+        The sample is part of the package, so it has nothing to download. Any other name needs the network once.
 
-    >>> from rolealign import datasets
-    >>> datasets.fetch("sample")
-    ()
-
-    Any other name needs the network the first time.
-
-    >>> [(file.path.name, file.status) for file in datasets.fetch("spr1", to="resources")]  # doctest: +SKIP
-    [('protoroles_eng_pb.tar.gz', 'downloaded')]
+        >>> from rolealign import datasets
+        >>> datasets.fetch("sample")
+        ()
     """
     wanted = resources.select(name)
     within = None if to is None else expanded(to).absolute()

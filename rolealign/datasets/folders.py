@@ -26,17 +26,14 @@ def data_folder() -> Path | None:
 def cache_folder() -> Path:
     """The folder that holds downloads and the built graphs of the named datasets.
 
-    Returns
-    -------
-    Path
+    Returns:
         `ROLEALIGN_CACHE` if that is set, and otherwise rolealign's folder in the system's cache, such as
         `~/.cache/rolealign` on Linux. The folder may not exist yet.
 
-    Examples
-    --------
-    >>> from rolealign import datasets
-    >>> datasets.cache_folder().is_absolute()
-    True
+    Example:
+        >>> from rolealign import datasets
+        >>> datasets.cache_folder().is_absolute()
+        True
     """
     return _setting("ROLEALIGN_CACHE") or platformdirs.user_cache_path("rolealign")
 

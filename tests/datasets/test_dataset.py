@@ -102,8 +102,9 @@ def test_the_cache_is_the_systems_unless_set(cache, tmp_path, monkeypatch):
     assert not datasets.cache_folder().exists()
 
 
-@pytest.mark.parametrize("name", ["Dataset", "cache_folder", "fetch", "locate"])
-def test_the_example_in_the_docstring_runs(cache, name):
+@pytest.mark.parametrize("name", sorted(set(datasets.__all__) - {"NAMES"}))
+def test_the_example_in_the_docstring_runs(cache, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (example,) = doctest.DocTestFinder(recurse=False).find(getattr(datasets, name), globs={})
     result = doctest.DocTestRunner().run(example)
     assert result.attempted and not result.failed
