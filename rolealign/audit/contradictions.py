@@ -130,7 +130,7 @@ class Checks:
         if claim.propbank and claim.verbnet:
             entries = [each for each in entries if name and kinship(name, each.group or name)] or entries
             roles = distinct([entry.roles.get(claim.propbank, ()) for entry in entries])
-            if self.names.role(claim.verbnet) not in roles:
+            if any(entry.roles for entry in entries) and self.names.role(claim.verbnet) not in roles:
                 said = f"{claim.roleset} {claim.propbank} is annotated as {claim.verbnet}"
                 said += f" in {name}" if name else ""
                 yield "role-not-allowed", claim, f"{said}; the maps allow {', '.join(roles) or 'no role'}"

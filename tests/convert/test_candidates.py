@@ -22,6 +22,12 @@ def test_an_annotated_class_decides_beside_one_without_links(make):
     assert cells(converted, *EXPLAINED) == [("Theme", "43.2", None), (None, "37.3", "role unmapped")]
 
 
+def test_a_class_without_links_contradicts_no_annotated_role(make):
+    typemap = make.json({"murmur.01": {"37.3": "", **LINKED}})
+    rows = make.corpus(["murmur.01@37.3 ARG0=Agent", "murmur.01@43.2 ARG0=Agent"], typemap).audit().rows
+    assert rows[["code", "verbnet_class"]].values.tolist() == [["role-not-allowed", "43.2"]]
+
+
 def test_a_later_map_or_a_subclass_gives_the_missing_links(make):
     first = make.xml(
         {"murmur.01": {"37.3": "", "43.2": "0=Agent 1=Theme"}, "hand.01": {"13.1": "", "13.1-1": "0=Agent"}}
