@@ -106,8 +106,8 @@ def rated(corpus, name):
     return corpus.select(split=name, spr_source="annotated")
 
 
-def predict_ratings(train, test):
-    return test.score_conversion("spr", policy="predict", train=train)
+def predict_ratings(train, test, **options):
+    return test.score_conversion("spr", policy="predict", train=train, **options)
 
 
 def ratings_of_unseen_verbs(train, test, folds=5):
@@ -202,6 +202,7 @@ def print_ratings(*, development):
     train, test = rated(wsj, "train"), rated(wsj, name)
     header("Ratings", "Arguments", "Properties", "Micro F1", "Macro F1", "Baseline", "Calibration error")
     f1_row("wsj", score := predict_ratings(train, test))
+    f1_row("wsj, senses hidden", predict_ratings(train, test, hide_senses=True))
     f1_row("wsj, unseen verbs", ratings_of_unseen_verbs(train, test))
     both = wsj.join(Corpus.load("ontonotes"), layer="ontonotes")
     f1_row("wsj with OntoNotes' trees", predict_ratings(rated(both, "train"), rated(both, name)))

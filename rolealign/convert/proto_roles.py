@@ -89,7 +89,8 @@ def guess(graph: Graph, settings: Settings, wanted: Mask, *, hide_senses: bool =
         evidence = evidence.assign(**{name: tables.label(None, len(evidence)) for name in rating_features.SENSES})
     evidence = evidence[wanted & _ratable(graph) & (evidence["roleset"].notna() | settings.from_lemma)]
     maps = [Maps(graph, names, settings.maps), *([] if settings.maps else [Maps(train, names)])]
-    features, examples = rating_features.RatingFeatures(maps, [graph, train]), rating_features.evidence(train, names)
+    examples = rating_features.evidence(train, names)
+    features = rating_features.RatingFeatures(maps, [graph, train], examples)
     learnt = taught.columns[taught.count() >= FEWEST]
     ratings, probability = (pd.DataFrame(0, evidence.index, learnt, dtype=each) for each in (np.int8, float))
     alike: dict[bytes, list[str]] = {}  # properties that the same arguments are rated for share a model

@@ -153,9 +153,14 @@ def _first_tags(_: Text, joined: Text) -> Iterator[Block]:
 
 
 class RatingFeatures:
-    """Turns rows of `evidence` into a sparse matrix. Each part is computed once for each distinct set of values."""
+    """Turns rows of `evidence` into a sparse matrix. Each part is computed once for each distinct set of values.
 
-    def __init__(self, maps: Sequence[Maps], graphs: Sequence[Graph]) -> None:
+    A lemma without a roleset is described by its commonest roleset in the evidence that is `taught`.
+    """
+
+    def __init__(self, maps: Sequence[Maps], graphs: Sequence[Graph], taught: pd.DataFrame) -> None:
+        counts = taught.groupby(["lemma", "roleset"], observed=True).size()
+        self._commonest: dict[Text, str] = dict(counts.sort_values(kind="stable").index)
         self._entries = ChainMap(*(each.verbnet for each in maps))
         self._classes, self._frames = maps[0].names.classes_of, Descriptions(maps[0].names, graphs)
         parts: list[tuple[Callable[..., Iterator[Block]], str]] = [
@@ -174,7 +179,7 @@ class RatingFeatures:
 
     def _role(self, label: Text, lemma: Text, roleset: Text) -> Iterator[Block]:
         """What the frames and the maps say of the role."""
-        lemma = (lemma or "").partition("_")[0]
+        roleset, lemma = roleset or self._commonest.get(lemma), (lemma or "").partition("_")[0]
         roles, name = self._frames.roles.get(roleset or "", {}), self._frames.names.get(roleset or "", "")
         text, tag = roles.get(label or "", ("", None))
         own, general = words_of(text), delexicalised(text, lemma)

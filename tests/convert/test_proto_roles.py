@@ -63,6 +63,7 @@ def test_nothing_is_found_in_a_property_that_follows_nothing(score):
     assert noise["probability"].between(0.15, 0.35).mean() > 0.95 and (noise["converted"] == 2).mean() > 0.98
 
 
+@pytest.mark.slow
 def test_the_parts_of_speech_of_a_tree_tell_what_the_label_does_not(tmp_path):
     def corpus(name, count):
         tags = ["PRP" if number % 3 else "NNS" for number in range(count)]
@@ -78,6 +79,17 @@ def test_the_parts_of_speech_of_a_tree_tell_what_the_label_does_not(tmp_path):
 
     score = corpus("new", 12).score_conversion("spr", policy="predict", train=corpus("old", 90))
     assert score.overall["micro_f1"].tolist() == pytest.approx([1, 0.8])
+
+
+def test_a_lemma_without_a_roleset_is_described_by_its_commonest_one(make):
+    def corpus(verbs, **columns):
+        return Corpus.from_frame(pd.DataFrame({"lemma": verbs, "propbank": "ARG1", **columns}))
+
+    verbs = [first + second + "ock" for first in "bcdfg" for second in "lrwhyn"]
+    frames = make.frames({f"{verb}.01": ["doer", "thing made" if n % 2 else "place"] for n, verb in enumerate(verbs)})
+    ratings = ([1, 5] * 14 + [None, None]) * 4  # the last two verbs occur, but were never rated
+    train = corpus(verbs * 4, roleset=[f"{verb}.01" for verb in verbs] * 4, spr_created=ratings).join(frames)
+    assert corpus(verbs[-2:]).convert("spr", policy="predict", train=train).to_frame()["spr_created"].tolist() == [1, 5]
 
 
 def test_f1_equals_scikit_learns(score):
