@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rolealign import labels
-from rolealign.formats import conll_roles, role_labels, span_columns, span_layouts, span_pieces
+from rolealign.formats import awkward_text, conll_roles, role_labels, span_columns, span_layouts, span_pieces
 from rolealign.formats.codec import Reader, each
 from rolealign.formats.conll_roles import WORDS, Mark
 from rolealign.formats.files import File
@@ -23,6 +23,7 @@ from rolealign.graph.tables import Row
 #: `E` and `L` end a span, and `S` and `U` are a span of one word.
 _TAG = re.compile(r"([BIESLU])[-_](\S+)")
 _VERB = re.compile(r"\s[BSU][-_]V(\s|$)")
+_STARRED_VERB = re.compile(r"\(V\*(V?\))*\s")
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
 _DIVIDER = "|||"
 
@@ -211,7 +212,7 @@ def _recognise_lines(file: File) -> bool:
 
 def _recognise_columns(file: File) -> bool:
     start = file.text[:65_536]
-    if "(V*" in start or not _VERB.search(start):
+    if not _VERB.search(start) or _STARRED_VERB.search(start):
         return False
     rows = [line.split() for line in file.head if not line.startswith("#")]
     ends = sum(len(row) == 1 or any(text in ("O", "-") or _TAG.fullmatch(text) for text in row[-2:]) for row in rows)
@@ -265,6 +266,7 @@ def _as_columns(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
 
 
 _TAGS = Notation(_first_tagged, _marks, span_layouts.ends_in_predicates)
+_IN_JSON = awkward_text.SPANS._replace(changed={"lemma": r"\s", "roleset": r"\s", "label": r"[\s()*]"})
 READERS = [
     Reader("bio-json", _recognise_json, each(_read_json), LAYER, 21),
     Reader("bio-lines", _recognise_lines, each(_read_lines), LAYER, 25),
@@ -274,10 +276,11 @@ READERS = [
         each(lambda file, records: span_columns.read(file, records, _TAGS)),
         LAYER,
         49,
+        max_mib=48,
     ),
 ]
 WRITERS = [
-    span_pieces.writer("bio-json", (".allennlp",), _as_json, "sentences"),
+    span_pieces.writer("bio-json", (".allennlp",), _as_json, "sentences", spelling=_IN_JSON),
     span_pieces.writer("bio-lines", (".deep_srl",), _as_lines, "sentences"),
     span_pieces.writer("bio-columns", (".bio",), _as_columns, "sentences"),
 ]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rolealign import progress
 from rolealign.errors import RoleAlignError
+from rolealign.formats.awkward_text import Spelling
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
 from rolealign.graph.graph import Graph
@@ -24,6 +25,7 @@ class Reader:
         turn: Readers are asked to recognise a file from the lowest turn up, so a lenient one takes a high turn.
         endings: A file whose name ends in one of these is offered to this reader first, which saves time.
         takes_bytes: The format has its own rules for encoding text, as XML and Parquet do.
+        max_mib: The limit for one file in MiB, at which reading it takes less than 6 GB (`benchmarks/tables.py`).
     """
 
     name: str
@@ -33,16 +35,26 @@ class Reader:
     turn: int = 0
     endings: tuple[str, ...] = ()
     takes_bytes: bool = False
+    max_mib: int = 128
 
 
 @dataclass(frozen=True)
 class Writer:
-    """`write` returns, in words, what it had to leave out. `holds` says which kinds of content it can carry."""
+    """Everything that the library needs to know about a format that it writes.
+
+    Attributes:
+        name: What users give as `format`.
+        suffixes: The endings of a file's name that choose it.
+        write: Writes the file, and returns in words what it had to leave out.
+        holds: Whether it can carry a kind of content, such as `trees` or a scheme.
+        spelling: The words and labels that it cannot write as they are.
+    """
 
     name: str
     suffixes: tuple[str, ...]
     write: Callable[[Graph, Path], list[str]]
     holds: Callable[[str], bool]
+    spelling: Spelling
 
 
 @dataclass(frozen=True)
@@ -53,6 +65,7 @@ class RoleWriter:
     suffixes: tuple[str, ...]
     write: Callable[[Graph, Path, str], list[str]]
     holds: Callable[[str], bool]
+    spelling: Spelling
 
 
 def each(read: Callable[[File, Records], None]) -> Callable[[Sequence[File], Records], None]:

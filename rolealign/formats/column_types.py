@@ -23,6 +23,7 @@ from rolealign.formats.workbooks import Worksheet
 from rolealign.graph import schema, tables
 from rolealign.graph.tables import Column
 
+_KNOWN = {*schema.RESERVED, *schema.TABLES["arguments"], "verbnet_family"}
 _CODES = {schema.RATING: "bad-rating", schema.LABEL: "bad-label"}
 #: What parts thousands whatever the decimal mark is: spaces of three widths, and the Swiss apostrophe.
 _GAPS = " \u00a0\u202f'’"
@@ -43,18 +44,23 @@ class Stored:
     Attributes:
         kinds: The type of each column for which it keeps one.
         delimiter: What parts the cells, if they were typed or saved as text; None for a DataFrame.
+        commas: Some column of numbers has decimal commas, so a point may part thousands.
     """
 
     kinds: Mapping[str, str] = field(default_factory=dict)
     delimiter: str | None = None
+    commas: bool = False
 
 
-def stored_in(file: File, header: sheets.Header) -> Stored:
+def stored_in(file: File, header: sheets.Header, sheet: pd.DataFrame) -> Stored:
     """A workbook knows numbers from text, and we spell its numbers as a comma-separated file does."""
+    others = (tables.as_labels(sheet[name]).categories[:1000] for name in sheet.columns if name not in _KNOWN)
+    commas = any(len(_matching(distinct, r"-?[0-9]+,[0-9]{1,2}")) for distinct in others)
     if not isinstance(file, Worksheet):
-        return Stored(delimiter=header.delimiter)
+        return Stored({}, header.delimiter, commas)
     names = enumerate(sheets.column_names(header, max(map(len, file.rows))))
-    return Stored({name: NUMBER if file.numbers.get(place, 0) > header.line else LABEL for place, name in names}, ",")
+    kinds = {name: NUMBER if file.numbers.get(place, 0) > header.line else LABEL for place, name in names}
+    return Stored(kinds, ",", commas)
 
 
 def stated(names: Sequence[str], file: str, records: Records) -> dict[str, str]:
@@ -93,6 +99,11 @@ def _read_marks(cells: Cells, name: str, kind: str | None, *, own: bool) -> None
         cells.sheet[name] = tables.map_labels(cells.sheet[name], lambda c: None if c in missing else unprotect(c))
 
 
+def _mostly_numbers(distinct: pd.Index) -> bool:
+    given = len(distinct) - int(distinct.str.lower().isin(values.MISSING).sum())
+    return 2 * len(_matching(distinct, _ANY_NUMBER)) > given
+
+
 def _holds_numbers(cells: Cells, name: str, stored: str | None) -> bool:
     """Whether a column of the user's own is best read as numbers, rather than as labels, identifiers or classes."""
     distinct = _distinct(cells, name)
@@ -102,8 +113,7 @@ def _holds_numbers(cells: Cells, name: str, stored: str | None) -> bool:
             message = f"{name} has {quoted(dates[0])} among numbers; if a spreadsheet made that date, correct it"
             cells.report("two-readings", name, dates[0], f"{message}, and else give {_option(name, TEXT)}")
         return False
-    given = len(distinct) - int(distinct.str.lower().isin(values.MISSING).sum())
-    if stored != POINT and 2 * len(numbers) <= given:
+    if stored != POINT and not _mostly_numbers(distinct):
         return False
 
     decimals = _matching(numbers, r"[1-9][0-9]*[.,][0-9]{1,2}")
@@ -132,7 +142,7 @@ def _as_floats(distinct: pd.Index, kind: str) -> np.ndarray:
     return np.asarray(bare.astype("float64[pyarrow]").to_numpy(dtype=float, na_value=np.nan))
 
 
-def _numbers(cells: Cells, name: str, kind: str | None, delimiter: str | None) -> dict[str, float]:
+def _numbers(cells: Cells, name: str, kind: str | None, source: Stored) -> dict[str, float]:
     """The value of each cell that is a number. Unless `kind` gives the decimal mark, the column's other cells do."""
     distinct = _distinct(cells, name)
     if kind in _MARKS:
@@ -141,11 +151,12 @@ def _numbers(cells: Cells, name: str, kind: str | None, delimiter: str | None) -
         read = {each: _as_floats(distinct, each) for each in _MARKS}
         fits = {each: ~np.isnan(own) for each, own in read.items()}
         shown = [each for each in _MARKS if (fits[each] & (fits[POINT] != fits[COMMA])).any()]
-        mark = shown[0] if len(shown) == 1 else COMMA if delimiter == ";" else POINT
+        mark = shown[0] if len(shown) == 1 else COMMA if source.delimiter == ";" else POINT
         other = POINT if mark == COMMA else COMMA
         found = np.where(fits[mark], read[mark], read[other])
         doubtful = fits[POINT] & fits[COMMA] & (read[POINT] != read[COMMA]) & (len(shown) != 1)
-        if delimiter in (",", None) and COMMA not in shown:  # no such file has points between thousands
+        # A comma-separated file without a decimal comma has no points between thousands.
+        if source.delimiter in (",", None) and not source.commas and COMMA not in shown:
             doubtful &= distinct.str.contains(",")
         for row in np.flatnonzero(doubtful)[:1]:
             message = (
@@ -173,7 +184,7 @@ def _report_similar(cells: Cells, name: str) -> None:
             cells.records.report("similar-labels", cells.file, line, message)
 
 
-def report_classes_as_numbers(cells: Cells) -> None:
+def _report_classes_as_numbers(cells: Cells) -> None:
     """For a column `verbnet_class` that its source stores as numbers."""
     for cell in _matching(_distinct(cells, "verbnet_class"), r"[0-9]+\.1")[:1]:
         message = f"the class {cell} is stored as a number, so it may have been {cell}0; store the column as text"
@@ -196,11 +207,11 @@ def read(cells: Cells, name: str, kind: str | None, source: Stored) -> Column:
     if not kind and not known:
         numeric = stored != TEXT and name != "verbnet_family" and _holds_numbers(cells, name, stored)
     if not kind and name == "verbnet_class" and stored in (NUMBER, POINT):
-        report_classes_as_numbers(cells)
+        _report_classes_as_numbers(cells)
 
     parser, dtype = values.parser_for(table, name, numeric=numeric)
     if numeric or dtype == schema.NUMBER:
-        numbers = _numbers(cells, name, POINT if stored == POINT else kind, source.delimiter)
+        numbers = _numbers(cells, name, POINT if stored == POINT else kind, source)
         expected = "a number" + ("" if kind or known else f" like the others; else give {_option(name, LABEL)}")
         parser = _from_numbers(numbers, None if dtype == schema.NUMBER else parser, expected)
     elif not known and kind != TEXT and _all_match(cells, name, "(?i:true|false)"):
@@ -208,6 +219,17 @@ def read(cells: Cells, name: str, kind: str | None, source: Stored) -> Column:
     elif not known or name == "document":
         _report_similar(cells, name)
     return cells.parse(name, parser, dtype, code=_CODES.get(dtype, "bad-record"))
+
+
+def lost_in_text(frame: pd.DataFrame) -> list[str]:
+    """In words, the user's columns of labels that would pass for numbers in a CSV file."""
+    given = {name: column for name, column in frame.items() if name not in _KNOWN and tables.is_label(column)}
+    distinct = {str(name): tables.as_labels(column).categories for name, column in given.items()}
+    return [
+        f"that {name} holds labels, not numbers (read it with {_option(name, LABEL)})"
+        for name, cells in distinct.items()
+        if _mostly_numbers(cells)
+    ]
 
 
 def _all_match(cells: Cells, name: str, pattern: str) -> bool:

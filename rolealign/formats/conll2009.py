@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from rolealign.formats import conll_exports, conll_roles, conll_sentences, frame_conll
+from rolealign.formats import awkward_text, conll_exports, conll_roles, conll_sentences, frame_conll
 from rolealign.formats.codec import Reader, RoleWriter, each
 from rolealign.formats.conll_sentences import STANDARD
 from rolealign.formats.files import File
@@ -92,5 +92,6 @@ WRITERS = [
         (".conll", ".conll09"),
         _write,
         {"sentences", "dependencies", "other columns"}.__contains__,
+        awkward_text.TABS,
     )
 ]

@@ -110,7 +110,7 @@ def sentences_to_write(graph: Graph, lost: list[str], required: Sequence[str] = 
 
 def escaped(value: object, special: str) -> str:
     """`value` with white space, `%` and the `special` characters percent-encoded, and never just `_`."""
-    return "%5F" if value == "_" else re.sub(rf"[\s%{special}]", lambda found: quote(found[0]), str(value))
+    return "%5F" if value == "_" else re.sub(rf"[\s\x00%{special}]", lambda found: quote(found[0]), str(value))
 
 
 def roleset_text(proposition: Row, *, flagged: bool = False) -> str:
@@ -137,11 +137,6 @@ def verb_marks(proposition: Row) -> list[tuple[str, int]]:
     return [("C-V", word) for word in spans.decode(proposition.get("predicate_span")) if word != proposition["word"]]
 
 
-def _reads_back(label: str) -> bool:
-    """A label of the user's own may look like a blank, like the predicate's mark, like a part or like two labels."""
-    return label.upper() not in (*role_labels.BLANK, *role_labels.VERB) and not re.search(r"\||^[CR]-", label)
-
-
 def labelled_heads(sentence: Written, scheme: str, lost: Counter[str]) -> Iterator[tuple[Row, list[list[str]]]]:
     """Each predicate with the labels that it gives each word. What cannot be put on a word is counted in `lost`."""
     count, taken = len(sentence.words), set()
@@ -154,8 +149,8 @@ def labelled_heads(sentence: Written, scheme: str, lost: Counter[str]) -> Iterat
         for argument in arguments:
             if scheme not in argument or "head_word" not in argument:
                 lost[f"arguments without a {schemes.scheme(scheme).title} label and a head word"] += 1
-            elif not _reads_back(role_labels.label_text(argument, scheme)):
-                lost["labels that would be read as something else, such as V or a|b"] += 1
+            elif not role_labels.reads_back(argument, scheme, bars=True):
+                lost[role_labels.MISREAD] += 1
             else:
                 for label, head in head_marks(argument, scheme):
                     column[head or 0].append(label)

@@ -18,6 +18,7 @@ _STATED = ("document", "sentence", "split", "genre", "language")
 TOKEN_ID = re.compile(r"[0-9]{1,6}([-.][0-9]{1,6})?")
 #: The key of our comment that names the comments which we made up because the format requires them.
 ADDED = "rolealign_added"
+_QUOTED_MARK = '"' * 4
 _GLOBAL = re.compile(r"#\s*global\.(columns|rolealign_)", re.IGNORECASE)
 _SENT_ID = re.compile(r"#\s*sent_id[\s=]+(.+)")
 
@@ -190,6 +191,9 @@ def add_sentence(
             message = f"the word {quoted(tree.tokens[word][FORM])} has no head; the other words' heads are used"
             records.report("bad-heads", file.name, block.lines[row], message)
     forms = [token[FORM] for token in tree.tokens]
+    if _QUOTED_MARK in forms:
+        message = f"{_QUOTED_MARK} was kept as a word, but is how a spreadsheet saves one quotation mark; correct it"
+        records.report("two-readings", file.name, block.lines[block.words()[forms.index(_QUOTED_MARK)]], message)
     words = None if set(forms) <= {"_", "[WORD]"} else "\t".join(forms)
     origin = {"file": file.name, "line": block.lines[0]}
     return records.sentences.add(conllu=conllu, words=words, extra_columns=" ".join(extra) or None, **origin, **columns)

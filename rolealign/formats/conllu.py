@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from rolealign.errors import RoleAlignError
-from rolealign.formats import conll_exports, conll_roles, conll_sentences, inline_roles, role_labels
+from rolealign.formats import awkward_text, conll_exports, conll_roles, conll_sentences, inline_roles, role_labels
 from rolealign.formats.codec import Reader, RoleWriter, each
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
@@ -85,6 +85,6 @@ def _write_up(graph: Graph, path: Path, scheme: str) -> list[str]:
 READERS = [Reader("conllu", _recognise, each(_read), Layer("up", rank=40), 45)]
 _HELD = {"sentences", "dependencies", "comments"}
 WRITERS = [
-    RoleWriter("conllu", (".conllu",), _write, _HELD.__contains__),
-    RoleWriter("up", (), _write_up, _HELD.__contains__),
+    RoleWriter("conllu", (".conllu",), _write, _HELD.__contains__, awkward_text.CONLLU),
+    RoleWriter("up", (), _write_up, _HELD.__contains__, awkward_text.TABS),
 ]

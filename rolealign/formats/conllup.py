@@ -17,7 +17,15 @@ from urllib.parse import unquote
 
 from rolealign import labels
 from rolealign.errors import RoleAlignError
-from rolealign.formats import conll_exports, conll_roles, conll_sentences, inline_roles, role_labels, values
+from rolealign.formats import (
+    awkward_text,
+    conll_exports,
+    conll_roles,
+    conll_sentences,
+    inline_roles,
+    role_labels,
+    values,
+)
 from rolealign.formats.codec import Reader, Writer, each
 from rolealign.formats.conll_roles import Mark
 from rolealign.formats.conll_sentences import STANDARD, Block, key_and_value
@@ -271,4 +279,12 @@ def _write(graph: Graph, path: Path) -> list[str]:
 
 
 READERS = [Reader("conllup", lambda file: bool(_columns(file)), each(_read), Layer("conllup", rank=30), 25)]
-WRITERS = [Writer("conllup", (".conllup",), _write, lambda layer: layer not in ("trees", "pointers", "judgments"))]
+WRITERS = [
+    Writer(
+        "conllup",
+        (".conllup",),
+        _write,
+        lambda layer: layer not in ("trees", "pointers", "judgments"),
+        awkward_text.ENCODED,
+    )
+]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rolealign.atomic import replacing
 from rolealign.errors import RoleAlignError, RoleAlignWarning, unknown
+from rolealign.formats import awkward_text
 from rolealign.formats.codec import RoleWriter, Writer
 from rolealign.formats.registry import WRITERS
 from rolealign.graph import annotations, schema, schemes
@@ -85,9 +86,15 @@ def write(
     if not overwrite_input:
         refuse_input(path, graph.provenance)
     with replacing(path) as temporary:
-        lost = (
-            writer.write(graph, temporary, scheme) if isinstance(writer, RoleWriter) else writer.write(graph, temporary)
-        )
+        try:
+            lost = [*awkward_text.changes(graph, writer.spelling, scheme, words=writer.holds("sentences"))]
+            lost += (
+                writer.write(graph, temporary, scheme)
+                if isinstance(writer, RoleWriter)
+                else writer.write(graph, temporary)
+            )
+        except RoleAlignError as error:
+            raise RoleAlignError(error.message, file=os.fspath(path)) from None
         with temporary.open("rb") as written:
             start = written.read(100_000).splitlines()
         if not any(line and not line.startswith(b"# global.") for line in start):

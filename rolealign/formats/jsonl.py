@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rolealign.errors import RoleAlignError
-from rolealign.formats import values
+from rolealign.formats import awkward_text, values
 from rolealign.formats.codec import Reader, Writer, each
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
@@ -106,5 +106,5 @@ def _recognise(file: File) -> bool:
     return any(line.startswith("{") and '"rolealign_format"' in line for line in file.head[:5])
 
 
-READERS = [Reader("jsonl", _recognise, each(_read), Layer("jsonl", rank=0), 20)]
-WRITERS = [Writer("jsonl", (".jsonl",), _write, lambda layer: True)]
+READERS = [Reader("jsonl", _recognise, each(_read), Layer("jsonl", rank=0), 20, max_mib=256)]
+WRITERS = [Writer("jsonl", (".jsonl",), _write, lambda layer: True, awkward_text.ANY)]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rolealign import labels
-from rolealign.formats import pointer_lines, role_labels
+from rolealign.formats import awkward_text, pointer_lines, role_labels
 from rolealign.formats.codec import RoleWriter
 from rolealign.formats.pointer_lines import Fields, Layout, inflection, lemma, lemma_text, propbank, roleset
 from rolealign.graph import tables
@@ -56,4 +56,4 @@ READERS = [
         r"\S+\s+\S+\s+\S+\.\w+\s+[a-z3-]{5}(\s+\d+:|$)",
     ),
 ]
-WRITERS = [RoleWriter("propbank", (".prop",), _write, {"pointers", "frame files"}.__contains__)]
+WRITERS = [RoleWriter("propbank", (".prop",), _write, {"pointers", "frame files"}.__contains__, awkward_text.POINTERS)]

@@ -16,6 +16,7 @@ OWN = "role"
 VERB = ("V", "C-V")
 #: What files put in a cell that has no value.
 BLANK = ("_", "-", "")
+MISREAD = "labels that would be read as something else, such as V or a|b"
 _PART = re.compile(r"(?:([CR])-)*(.+)")
 #: CoNLL-2009's Chinese names a modifier by its tag alone.
 _BARE_TAGS = re.compile("ADV|ASP|BNF|CND|CRD|DGR|DIR|DIS|EXT|FRQ|LOC|MNR|NEG|PRD|PRP|PSE|PSR|QTY|T|TMP|TPC|VOC")
@@ -87,6 +88,14 @@ def label_text(argument: Row, scheme: str = PROPBANK.name) -> str:
     if spelled and (read := parse(spelled, scheme)) and _usual(read[0]) == usual:
         return spelled
     return re.sub("^ARG(?!L)", "A", usual) if _SHORT.match(spelled) else usual
+
+
+def reads_back(argument: Row, scheme: str, *, bars: bool = False) -> bool:
+    """A user's label may look like a blank, the predicate's mark or a part, or like two where `bars` part labels."""
+    label = label_text(argument, scheme)
+    if scheme == PROPBANK.name:
+        return _propbank_label(label) is not None
+    return label.upper() not in (*BLANK, *VERB) and not _without_part(label)[0] and not (bars and "|" in label)
 
 
 def spelling_with_parts(argument: Row, parts: Sequence[str]) -> str | None:

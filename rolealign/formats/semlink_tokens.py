@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from rolealign import labels
-from rolealign.formats import pointer_lines, role_labels
+from rolealign.formats import awkward_text, pointer_lines, role_labels
 from rolealign.formats.codec import Writer
 from rolealign.formats.pointer_lines import Fields, Layout, Parser, inflection, lemma, of_verbs, propbank, roleset
 from rolealign.graph.graph import Graph
@@ -118,6 +118,16 @@ READERS = [
         rf"\S+\s+((\S+-)?-?\d[\w.-]*|None)\s+[a-z]\S*\s+(\S+\.\w+|None)\s+\S+(\s+{_INFLECTION})?(\s+\d+:|(\s+None)?$)",
     ),
 ]
+_SPELLING = awkward_text.Spelling(
+    {**awkward_text.POINTERS.refused, "verbnet": r"[;\x00]", "framenet": r"\x00"},
+    {**awkward_text.POINTERS.changed, **dict.fromkeys(("framenet", "framenet_frame", "verbnet_class"), r"\s")},
+)
 WRITERS = [
-    Writer("semlink", (".semlink", ".okay"), _write, {"propbank", "verbnet", "framenet", "pointers"}.__contains__)
+    Writer(
+        "semlink",
+        (".semlink", ".okay"),
+        _write,
+        {"propbank", "verbnet", "framenet", "pointers"}.__contains__,
+        _SPELLING,
+    )
 ]

@@ -47,7 +47,8 @@ def _why_not(file: File) -> str:
     if file.name.lower().endswith(files.SPREADSHEETS) and not isinstance(file, workbooks.Worksheet):
         return "is a kind of spreadsheet that rolealign does not read; save it as .xlsx, without a password"
     if file.is_binary:
-        return f"is binary, or UTF-16 without a byte order mark; save it as UTF-8, or {charsets.HOW_TO_STATE}"
+        cause = "has a NUL character, as binary files and UTF-16 without a byte order mark do"
+        return f"{cause}; save it as plain UTF-8, or {charsets.HOW_TO_STATE}"
     file.checked_text()
     return (
         "is in no format that rolealign recognises; a table of arguments needs a header with columns such as"
@@ -73,6 +74,9 @@ def _sort_out(found: list[File], forced: str | None, records: Records) -> list[t
     readable = []
     for name, file in formats:
         if name:
+            if len(file.data) > (limit := READERS[name].max_mib) * 2**20:
+                message = f"is larger than {limit} MiB, the limit for a file in the format {name}; split it"
+                raise files.LimitError(message, file=file.name)
             try:
                 if not READERS[name].takes_bytes:
                     charsets.check(file, records)

@@ -285,4 +285,4 @@ def _read_all(files: Sequence[File], records: Records) -> None:
 
 
 _BRACKETS = Notation(_first_starred, _bracketed, lambda sentences: True)
-READERS = [Reader("span-columns", _recognise, _read_all, LAYER, 50, (".gold_skel",))]
+READERS = [Reader("span-columns", _recognise, _read_all, LAYER, 50, (".gold_skel",), max_mib=48)]

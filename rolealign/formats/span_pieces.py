@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rolealign import labels
+from rolealign.formats import awkward_text
 from rolealign.formats.codec import RoleWriter
-from rolealign.formats.role_labels import label_text, part_texts
+from rolealign.formats.role_labels import MISREAD, label_text, part_texts, reads_back
 from rolealign.formats.span_columns import KEPT
 from rolealign.formats.span_layouts import MASK, Column
 from rolealign.graph import schemes, spans, tables, trees
@@ -155,6 +156,9 @@ def pieces(
         if not any(own for _, own in stretches[owner]):
             lost[f"arguments without a {schemes.scheme(scheme).title} label or without words"] += 1
             continue
+        if not reads_back(arguments[owner], scheme):
+            lost[MISREAD] += 1
+            continue
         spelled = iter(part_texts(arguments[owner], scheme, [part[0] for part, _ in stretches[owner] if part]))
         lost["words of arguments that overlap another or the predicate"] += sum(
             word in taken for _, own in stretches[owner] for word in own
@@ -191,7 +195,13 @@ def lines(columns: Sequence[Column]) -> str:
     return "".join("\t".join(map(cell, row)) + "\n" for row in zip(*columns, strict=True)) + "\n"
 
 
-def writer(name: str, suffixes: tuple[str, ...], layout: Layout, *holds: str) -> RoleWriter:
+def writer(
+    name: str,
+    suffixes: tuple[str, ...],
+    layout: Layout,
+    *holds: str,
+    spelling: awkward_text.Spelling = awkward_text.SPANS,
+) -> RoleWriter:
     """A writer of the text that `layout` gives. Beside spans, it `holds` these kinds of content."""
 
     def write(graph: Graph, path: Path, scheme: str) -> list[str]:
@@ -200,4 +210,4 @@ def writer(name: str, suffixes: tuple[str, ...], layout: Layout, *holds: str) ->
             file.writelines(layout(graph, scheme, lost))
         return [f"{count:,} {what}" for what, count in lost.items() if count]
 
-    return RoleWriter(name, suffixes, write, {"spans", *holds}.__contains__)
+    return RoleWriter(name, suffixes, write, {"spans", *holds}.__contains__, spelling)

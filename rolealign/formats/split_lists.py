@@ -27,4 +27,4 @@ def _read(file: File, records: Records) -> None:
             records.report("bad-record", file.name, line, f"{quoted(path)} was left out: it is no path of a document")
 
 
-READERS = [Reader("split-list", _recognise, each(_read), turn=70)]
+READERS = [Reader("split-list", _recognise, each(_read), turn=70, max_mib=32)]

@@ -1,7 +1,6 @@
 """A table of arguments, a row each: users' own files and DataFrames, and our own output."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +10,9 @@ import pyarrow.parquet as pq
 
 from rolealign import labels
 from rolealign.errors import RoleAlignError
-from rolealign.formats import column_types, delimited, sheets, values, workbooks
+from rolealign.formats import awkward_text, column_types, delimited, sheets, values, workbooks
 from rolealign.formats.codec import Reader, Writer, each
-from rolealign.formats.files import MAX_SOURCE_BYTES, WORKBOOKS, File, LimitError
+from rolealign.formats.files import WORKBOOKS, File, LimitError
 from rolealign.formats.read_options import POINT, TEXT
 from rolealign.formats.records import Records
 from rolealign.formats.sheets import Cells
@@ -24,9 +23,12 @@ from rolealign.graph.schemes import BUILT_IN
 from rolealign.graph.tables import Column, Ids
 
 FORMAT_VERSION = 1
+MAX_PARQUET_ROWS, MAX_PARQUET_CELLS = 3_000_000, 150_000_000
 LAYER = Layer("table", rank=90, format="DataFrame", pairing=Pairing(standoff=True))
 _ENDINGS = (".csv", ".tsv", *WORKBOOKS)
 _KEYS = ("document", "sentence", "predicate")
+#: With no other column, these are a role map.
+_LINK = {"roleset", "propbank", "verbnet_class", "verbnet"}
 _ABOVE = (*schema.SENTENCE_COLUMNS, *schema.PROPOSITION_COLUMNS)
 _IDENTIFYING = {*_KEYS, "proposition", "lemma", "roleset", *BUILT_IN, "function"}
 
@@ -127,15 +129,21 @@ def _header(file: File) -> sheets.Header | None:
 def _read_file(file: File, records: Records) -> None:
     if not (header := _header(file) or sheets.find_header(file, [""], 0)):
         raise RoleAlignError("has no header row with two or more column names", file=file.name, line=1)
-    _read_sheet(sheets.read_sheet(file, header, records), column_types.stored_in(file, header), file.name, records)
+    sheet = sheets.read_sheet(file, header, records)
+    if {*sheet.columns} > _LINK and {*sheet.columns}.isdisjoint([*_KEYS, "proposition", "text", "function"]):
+        message = "was read as a table of arguments; if it is a map between roles, give the format role-map"
+        records.report("column-type", file.name, header.line, message)
+    _read_sheet(sheet, column_types.stored_in(file, header, sheet), file.name, records)
 
 
 def _read_parquet(file: File, records: Records) -> None:
     try:
         stored = pq.ParquetFile(pa.BufferReader(file.data))
         version = int((stored.schema_arrow.metadata or {}).get(b"rolealign_format_version", FORMAT_VERSION))
-        if stored.metadata.num_rows * stored.metadata.num_columns > MAX_SOURCE_BYTES:
-            raise LimitError(f"has more than {MAX_SOURCE_BYTES:,} cells, the limit; split it", file=file.name)
+        rows = stored.metadata.num_rows
+        if rows > MAX_PARQUET_ROWS or rows * stored.metadata.num_columns > MAX_PARQUET_CELLS:
+            limit = f"{MAX_PARQUET_ROWS:,} rows or {MAX_PARQUET_CELLS:,} cells"
+            raise LimitError(f"has more than {limit}, the limit; split it", file=file.name)
         frame = stored.read().to_pandas(strings_to_categorical=True, ignore_metadata=True)
     except (pa.ArrowException, OSError, ValueError) as error:
         raise RoleAlignError(
@@ -151,12 +159,17 @@ def _without_arguments(graph: Graph) -> list[str]:
     return [f"{count:,} propositions without an argument"] if count else []
 
 
-def _sheet_writer(write: Callable[[pd.DataFrame, Path], None]) -> Callable[[Graph, Path], list[str]]:
-    def write_graph(graph: Graph, path: Path) -> list[str]:
-        write(graph.frame(), path)
-        return _without_arguments(graph)
+def _text_writer(delimiter: str) -> Callable[[Graph, Path], list[str]]:
+    def write(graph: Graph, path: Path) -> list[str]:
+        delimited.write(frame := graph.frame(), path, delimiter)
+        return _without_arguments(graph) + column_types.lost_in_text(frame)
 
-    return write_graph
+    return write
+
+
+def _write_workbook(graph: Graph, path: Path) -> list[str]:
+    workbooks.write(graph.frame(), path)
+    return _without_arguments(graph)
 
 
 def _write_parquet(graph: Graph, path: Path) -> list[str]:
@@ -180,12 +193,20 @@ def _holds(layer: str) -> bool:
 
 
 READERS = [
-    Reader("parquet", lambda file: file.data.startswith(b"PAR1"), each(_read_parquet), LAYER, 90, takes_bytes=True),
-    Reader("table", lambda file: _header(file) is not None, each(_read_file), LAYER, 90),
+    Reader(
+        "parquet",
+        lambda file: file.data.startswith(b"PAR1"),
+        each(_read_parquet),
+        LAYER,
+        90,
+        takes_bytes=True,
+        max_mib=512,
+    ),
+    Reader("table", lambda file: _header(file) is not None, each(_read_file), LAYER, 90, max_mib=256),
 ]
 WRITERS = [
-    Writer("csv", (".csv",), _sheet_writer(delimited.write), _holds),
-    Writer("tsv", (".tsv",), _sheet_writer(partial(delimited.write, delimiter="\t")), _holds),
-    Writer("xlsx", (".xlsx",), _sheet_writer(workbooks.write), _holds),
-    Writer("parquet", (".parquet",), _write_parquet, _holds),
+    Writer("csv", (".csv",), _text_writer(","), _holds, awkward_text.TEXT_TABLE),
+    Writer("tsv", (".tsv",), _text_writer("\t"), _holds, awkward_text.TEXT_TABLE),
+    Writer("xlsx", (".xlsx",), _write_workbook, _holds, awkward_text.TYPED_TABLE),
+    Writer("parquet", (".parquet",), _write_parquet, _holds, awkward_text.TYPED_TABLE),
 ]

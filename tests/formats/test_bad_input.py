@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tarfile
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -248,3 +249,10 @@ def test_a_subfolder_that_cannot_be_entered_is_reported(tmp_path, monkeypatch):
     assert cells(corpus.findings, "code", "file") == [("bad-file", f"{tmp_path.name}/closed")]
     with pytest.raises(RoleAlignError, match=r"closed: cannot be read \(Permission denied\)"):
         Corpus.read(tmp_path, strict=True)
+
+
+def test_a_file_past_the_limit_of_its_format_is_refused_even_in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.setitem(READERS, "table", replace(READERS["table"], max_mib=1))
+    written(tmp_path, a_csv="lemma,propbank\n" + "give,ARG0\n" * 110_000, prop_txt=text_of("prop.txt"))
+    with pytest.raises(RoleAlignError, match=r"a\.csv: is larger than 1 MiB, the limit for a file in the format table"):
+        Corpus.read(tmp_path)

@@ -95,3 +95,8 @@ def test_trees_however_they_are_laid_out(layout, tmp_path):
     corpus = read_as("story.mrg", layout(text_of("story.mrg")).encode(), tmp_path)
     assert_same_graph(corpus, fixture("story.mrg"))
     assert corpus.findings.empty
+
+
+def test_a_quotation_mark_that_a_spreadsheet_quoted_in_conll_is_reported(tmp_path):
+    corpus = read_as("a.conll", text_of("task2009.txt").replace("\twill\t", '\t""""\t', 1).encode(), tmp_path)
+    assert cells(corpus.findings, "code", "line") == [("two-readings", 2)]

@@ -120,3 +120,13 @@ def test_a_table_whose_rows_start_with_numbers_is_not_taken_for_conll(read):
     header = "\t".join(["sentence", "lemma", "propbank", *"abcdefg"])
     corpus = read(f"{header}\n" + "1\tgo\tARG0\tx\tx\tx\t2\tx\tx\tx\n" * 3, "tsv")
     assert cells(corpus, "lemma") == ["go"] * 3 and corpus.findings.empty
+
+
+def test_decimal_commas_in_one_column_put_the_points_of_another_in_doubt(read):
+    corpus = read('propbank,share,count\nARG0,"0,75",1.250\n')
+    assert cells(corpus.findings, "code") == ["two-readings"] and "could be 1250" in corpus.findings["message"][0]
+
+
+def test_a_role_map_with_one_more_column_is_pointed_out(read):
+    corpus = read("roleset,propbank,verbnet_class,verbnet,remarks\ngive.01,ARG0,13.1,Agent,sure\n")
+    assert len(corpus) == 1 and "role-map" in corpus.findings["message"][0]

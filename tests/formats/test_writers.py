@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from rolealign import Corpus, RoleAlignError, RoleAlignWarning
 from rolealign.formats import registry
+from rolealign.formats.awkward_text import ANY
 from rolealign.formats.codec import Writer
 
 LABELS = st.sampled_from(["ARG0", "ARG1", "ARG2-to", "ARG3-EXT", "ARGA", "ARGM-TMP", "ARGM-at"])
@@ -195,7 +196,7 @@ def test_a_failed_write_leaves_the_file_intact(tmp_path, monkeypatch):
         temporary.write_text("half")
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setitem(registry.WRITERS, "conllu", Writer("conllu", (".conllu",), full_disk, bool))
+    monkeypatch.setitem(registry.WRITERS, "conllu", Writer("conllu", (".conllu",), full_disk, bool, ANY))
     with pytest.raises(RoleAlignError, match="No space left"):
         fixture("up.conllu").write(path)
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("a.conllu", "earlier")]
