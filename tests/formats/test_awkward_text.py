@@ -75,7 +75,7 @@ def awkward(generator, kind, pieces):
 
 
 @pytest.mark.parametrize("seed", slow_except(range(4), 0))
-@pytest.mark.parametrize("format", WRITERS)
+@pytest.mark.parametrize("format", slow_except(WRITERS, "conllu", "conll2012", "csv"))
 def test_awkward_text_reads_back_or_is_named(format, seed, tmp_path):
     generator, kinds = random.Random(f"{format} {seed}"), [*kinds_in(format)]
     texts = {kind: awkward(generator, kind, MARKS) for kind in kinds}
