@@ -106,7 +106,7 @@ def slots(propositions: pd.DataFrame, place: Ids, left_out: Mask, records: Recor
     for part in records.parts:
         every = part.ids
         for rows in _units(part, propositions, place, every[~left_out[every]]):
-            covered = set(np.unique(place[rows]).tolist())
+            covered = set(np.flatnonzero(np.bincount(place[rows])).tolist())
             layer = replace(part.layer, name=_name(part, covered, found))
             fitting = (
                 slot

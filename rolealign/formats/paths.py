@@ -13,12 +13,14 @@ _WEB_GENRES, _ONTONOTES_GENRES = "answers|email|newsgroup|reviews|weblog", "bc|b
 _EWT = re.compile(rf"(?:^|/)({_WEB_GENRES})/(?:\d\d|penntree)/[^/]+$")
 _ONTONOTES = re.compile(rf"(?:^|/)({_ONTONOTES_GENRES})/([^/]+)/\d\d/[^/]+$")
 _PREFIXED = re.compile(rf"({_WEB_GENRES}|{_ONTONOTES_GENRES})-(.+)")
+_WSJ = re.compile(r"wsj_\d{4}", re.IGNORECASE)
 _GUM = re.compile(r"GUM_([a-z]+)_.+")
 _UD_FILE = re.compile(r"([a-z]{2,3})(?:_[a-z0-9]+)?-u[dp]-(?:train|dev|test)\b")
 
 
 def _tidy(path: str) -> str:
-    return re.sub(r"@.*@on$", "", path.replace("\\", "/"))
+    path = path.replace("\\", "/")
+    return re.sub(r"@.*@on$", "", path) if "@" in path else path
 
 
 def base_name(path: str) -> str:
@@ -33,7 +35,7 @@ def folders(path: str) -> tuple[str, ...]:
 
 
 def is_wsj(name: str) -> bool:
-    return re.fullmatch(r"wsj_\d{4}", name, re.IGNORECASE) is not None
+    return _WSJ.fullmatch(name) is not None
 
 
 def document_name(path: str) -> str:
