@@ -5,7 +5,20 @@ from difflib import get_close_matches
 
 
 class RoleAlignError(Exception):
-    """A problem that the user can put right; `file` and `line` say where, when it is in a file."""
+    """A problem that the user can put right.
+
+    Attributes:
+        message: What is wrong, and what to do.
+        file, line: Where it is, if it is in a file.
+
+    Example:
+        >>> from rolealign import Corpus, RoleAlignError
+        >>> try:
+        ...     Corpus.load("sample").select(verbent="Agent")
+        ... except RoleAlignError as error:
+        ...     print(error.message)
+        unknown column 'verbent'; did you mean 'verbnet'?
+    """
 
     def __init__(self, message: str, *, file: str | None = None, line: int | None = None) -> None:
         self.message, self.file, self.line = message, file, line
@@ -14,7 +27,14 @@ class RoleAlignError(Exception):
 
 
 class RoleAlignWarning(UserWarning):
-    """The work was done, but with a loss or a doubt that the user should know about."""
+    """The work was done, but with a loss or a doubt that the user should know about.
+
+    Example:
+        >>> import warnings
+        >>> from rolealign import Corpus, RoleAlignWarning
+        >>> with warnings.catch_warnings(action="ignore", category=RoleAlignWarning):
+        ...     Corpus.load("sample").write("without-trees.csv")
+    """
 
 
 def unknown(kind: str, value: object, known: Iterable[object]) -> RoleAlignError:

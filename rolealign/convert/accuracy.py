@@ -15,8 +15,10 @@ from rolealign.graph.schemes import WITHIN
 def _shared(graph: Graph, train: Graph) -> int:
     """How many propositions of `graph` are also in `train`."""
     keys = ["document", "sentence", "predicate", "lemma"]
-    own, other = (tables.plain(each.frame([*keys, "proposition"]).dropna(subset=keys[:2])) for each in (graph, train))
-    return int(own.merge(other[keys].drop_duplicates())["proposition"].nunique())
+    scored, other = (
+        tables.plain(each.frame([*keys, "proposition"]).dropna(subset=keys[:2])) for each in (graph, train)
+    )
+    return int(scored.merge(other[keys].drop_duplicates())["proposition"].nunique())
 
 
 def score(graph: Graph, settings: conversion.Settings, *, hide_senses: bool = False) -> Score:

@@ -93,10 +93,10 @@ def gather(graph: Graph, names: Names, *, facts: Sequence[str], hidden: Sequence
     head_of, heads = _distinct(view(with_lexicon_names(graph.propositions), Case._fields[:-1]))
     slots = [Slot(*kind) for kind in kinds]
     bounds = np.searchsorted(graph.proposition_of, np.arange(len(head_of) + 1))
-    own, numbers = kind_of.tolist(), dict[tuple[int, ...], int]()
+    kinds, numbers = kind_of.tolist(), dict[tuple[int, ...], int]()
     case_of = np.array(
         [
-            numbers.setdefault((head, *own[start:end]), len(numbers))
+            numbers.setdefault((head, *kinds[start:end]), len(numbers))
             for head, (start, end) in zip(head_of.tolist(), pairwise(bounds.tolist()), strict=True)
         ],
         dtype=np.int64,

@@ -87,8 +87,8 @@ class Classifier:
             for other in question.others():
                 if (affinity := self._affinity.get((question.label, other.label))) is not None:
                     fit[n] += np.log(affinity @ alone[row[other]])
-        own = margins[[row[each] for each in questions]]
-        return np.stack([own, np.maximum(own + 0.7, 0), np.maximum(own, 0), fit], axis=-1)
+        margin = margins[[row[each] for each in questions]]
+        return np.stack([margin, np.maximum(margin + 0.7, 0), np.maximum(margin, 0), fit], axis=-1)
 
 
 def probabilities(evidence: Floats, scales: Sequence[float]) -> Floats:

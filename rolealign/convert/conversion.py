@@ -31,7 +31,9 @@ def _route(graph: Graph, maps: Maps, settings: Settings) -> Route:
     if source is None and len(graph.arguments):
         raise RoleAlignError(f"no argument has a {' or '.join(sources)} label to convert to {target}")
     entries = (maps.framenet if target == "framenet" else maps.verbnet).values()
-    linked = any(each.roles for own in entries for each in own) or (target == "framenet" and maps.elements)
+    linked = any(each.roles for of_roleset in entries for each in of_roleset) or (
+        target == "framenet" and maps.elements
+    )
     if not linked and settings.train is None:
         files = (
             "VN-FNRoleMapping.txt with VNC-FNF.s, or the PropBank 3.4 frames"

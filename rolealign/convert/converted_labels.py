@@ -58,9 +58,9 @@ def annotation(
     """The layer of a conversion to `scheme`. `fills` is its main column, if that has another name."""
     read = tuple(dict.fromkeys(each.layer.name for each in graph.annotations if not each.layer.derivation))
     derivation = Derivation(fills or scheme, tuple(basis), read, overwrite)
-    own = {"propositions": pd.DataFrame(index=tables.NO_ROWS) if propositions is None else propositions}
-    own["arguments"] = arguments
-    conformed = {name: tables.conform(table, name, complete=False) for name, table in own.items()}
+    stated = {"propositions": pd.DataFrame(index=tables.NO_ROWS) if propositions is None else propositions}
+    stated["arguments"] = arguments
+    conformed = {name: tables.conform(table, name, complete=False) for name, table in stated.items()}
     return Annotation(Layer(f"{_FORMAT}({scheme})", 0, _FORMAT, derivation=derivation), conformed)
 
 
@@ -107,8 +107,8 @@ def layer(
         doubts = tables.filled(doubts, arguments[of_role].array)  # the way leads through that role
     origins = [
         verdict.map and " ".join([verdict.map.source, *([group] if group and target is PROPBANK else [])])
-        for group, own in decisions
-        for verdict in own
+        for group, verdicts_of_case in decisions
+        for verdict in verdicts_of_case
     ]
     columns = {
         target.name: new,

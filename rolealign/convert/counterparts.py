@@ -89,13 +89,13 @@ def role_sets(owners: tables.Ids, names: Sequence[str | None]) -> dict[int, Role
     for owner, name in zip(owners.tolist(), names, strict=True):
         if name in labels.CORE_LABELS:
             found[owner].append(name)
-    return defaultdict(tuple, {owner: tuple(sorted(own)) for owner, own in found.items()})
+    return defaultdict(tuple, {owner: tuple(sorted(names_of)) for owner, names_of in found.items()})
 
 
 def _said(annotations: Sequence[Annotation], table: str, column: str) -> dict[int, str]:
     frames: Iterator[pd.DataFrame] = (each.tables[table] for each in annotations if column in each.tables[table])
     pairs = (zip(frame.index.tolist(), tables.values(frame[column]), strict=True) for frame in frames)
-    return {row: value for own in pairs for row, value in own if value is not None}
+    return {row: value for part in pairs for row, value in part if value is not None}
 
 
 def _likeliest(default: Counterpart, kept: str | None, counts: Sequence[Counter[str]]) -> Counterpart:
@@ -106,11 +106,13 @@ def _likeliest(default: Counterpart, kept: str | None, counts: Sequence[Counter[
     if not any(counts):
         return default
     chances = {prior: 1.0} if (prior := default.value or kept) else {}
-    for before, own in pairwise([Counter[str](), *counts]):
-        if own and own != before:  # the same examples must not count twice
-            chances = {name: (own[name] + chances.get(name, 0)) / (own.total() + 1) for name in {**chances, **own}}
+    for before, counted in pairwise([Counter[str](), *counts]):
+        if counted and counted != before:  # the same examples must not count twice
+            chances = {
+                name: (counted[name] + chances.get(name, 0)) / (counted.total() + 1) for name in {**chances, **counted}
+            }
     best = max(chances, key=chances.__getitem__)
-    if not (support := next((own for own in reversed(counts) if own[best]), None)):
+    if not (support := next((counted for counted in reversed(counts) if counted[best]), None)):
         return default
     return Counterpart(best, Source.PREDICTED, f"train: {support[best]:,} of {support.total():,}")
 

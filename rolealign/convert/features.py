@@ -71,16 +71,16 @@ class Features:
             return
         roles, name = self._frames.roles.get(group or "", {}), self._frames.names.get(group or "", "")
         text, tag = roles.get(label, ("", None))
-        own, general = words_of(text), delexicalised(text, lemma)
+        described, general = words_of(text), delexicalised(text, lemma)
         others = {key: delexicalised(value[0], lemma) for key, value in roles.items() if key != label}
         verbs = [lemma, re.sub(r"^(re|un|over|under|out|mis|pre|dis|de|co)(?=....)", "", lemma), *words_of(name)]
         yield "described*", 1, [str(bool(roles))]
         yield "tag", 1, [tag, question.tag]
         yield "tag*", 0.5, [tag, question.tag]
-        yield "word", 1, own + general
-        yield "word*", 1, own + general
+        yield "word", 1, described + general
+        yield "word*", 1, described + general
         yield "pair", 0.7, map(" ".join, pairwise(["^", *general, "$"]))
-        yield "letters", 0.5, (f"^{word}$"[n : n + 4] for word in own for n in range(len(word) - 1))
+        yield "letters", 0.5, (f"^{word}$"[n : n + 4] for word in described for n in range(len(word) - 1))
         yield "description*", 0.4, [" ".join(general)]
         yield "other word*", 0.7, (f"{key} {word}" for key, words in others.items() for word in words)
         yield "other description*", 0.5, (" ".join([key, *words]) for key, words in others.items())

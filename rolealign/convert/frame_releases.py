@@ -82,11 +82,11 @@ def with_frames(graph: Graph, holder: Graph, release: str) -> Graph:
     """`graph` with the frames of a release that `holder` has, unless it has them itself."""
     if release in loaded(graph):
         return graph
-    own = {name: holder.tables[name] for name in ("rolesets", "roles", "aliases", "links")}
-    kept = np.flatnonzero(own["rolesets"]["version"] == release)
-    entry = tables.renumbering(kept, len(own["rolesets"])) + len(graph.tables["rolesets"])
+    lexicon = {name: holder.tables[name] for name in ("rolesets", "roles", "aliases", "links")}
+    kept = np.flatnonzero(lexicon["rolesets"]["version"] == release)
+    entry = tables.renumbering(kept, len(lexicon["rolesets"])) + len(graph.tables["rolesets"])
     new = {}
-    for name, table in own.items():
+    for name, table in lexicon.items():
         rows = table[table["source"] == f"frames-{release}" if name == "links" else table["version"] == release]
         rows = rows.assign(entry=entry[tables.ids(rows["entry"])]) if "entry" in table.columns else rows
         new[name] = tables.stack([graph.tables[name], tables.conform(rows, name)])
@@ -97,4 +97,8 @@ def resources(holder: Graph, release: str) -> list[Resource]:
     """The sources of `holder` from which the frames of a release were read."""
     rolesets = holder.tables["rolesets"]
     files = tables.distinct(rolesets["file"][rolesets["version"] == release])
-    return [own for own in holder.provenance.resources if any(f"{file}/".startswith(f"{own.name}/") for file in files)]
+    return [
+        resource
+        for resource in holder.provenance.resources
+        if any(f"{file}/".startswith(f"{resource.name}/") for file in files)
+    ]

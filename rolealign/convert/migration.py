@@ -50,10 +50,10 @@ def _source(graph: Graph, plan: Plan, to: str) -> str:
     if plan.source is not None:
         return frame_releases.spelled(plan.source)
     fitting = frame_releases.best_fitting(graph)
-    if len(fitting) < 2 and (own := frame_releases.of_rolesets(graph)):
-        return own
+    if len(fitting) < 2 and (shown := frame_releases.of_rolesets(graph)):
+        return shown
     known = (fitting, *(frame_releases.loaded(each) for each in (graph, plan.train) if each))
-    offered = next(filter(None, ([release for release in own if release != to] for own in known)), [])
+    offered = next(filter(None, ([release for release in releases if release != to] for releases in known)), [])
     if len(offered) != 1:
         raise RoleAlignError(
             "say which release of the frames the rolesets belong to now, as in source='1' (--from-frames 1), or read"
@@ -114,11 +114,18 @@ def _layers(graph: Graph, to: str, decided: dict[str, list[Counterpart]]) -> lis
     """The new values with their evidence, and apart from them the reasons, which stand beside values that stay."""
     values, reasons = {}, {}
     for table, column in _COLUMNS.items():
-        own = schemes.scheme(column)
+        scheme_of_column = schemes.scheme(column)
         frame = pd.DataFrame(decided[table], columns=[*Counterpart._fields], dtype=object)
-        guessed = source_ranks(graph.tables[table][own.source_column].array) == Source.PREDICTED.rank
+        guessed = source_ranks(graph.tables[table][scheme_of_column.source_column].array) == Source.PREDICTED.rank
         frame.loc[guessed, "source"] = Source.PREDICTED  # no surer than the value that it came from
-        frame.columns = pd.Index([column, own.source_column, own.explanation("map"), own.explanation("reason")])
+        frame.columns = pd.Index(
+            [
+                column,
+                scheme_of_column.source_column,
+                scheme_of_column.explanation("map"),
+                scheme_of_column.explanation("reason"),
+            ]
+        )
         values[table] = tables.conform(frame.iloc[:, :3].dropna(subset=column), table, complete=False)
         reasons[table] = tables.conform(frame.iloc[:, 3:].dropna(), table, complete=False)
     read = tuple(dict.fromkeys(each.layer.name for each in graph.annotations if not each.layer.derivation))
@@ -167,7 +174,7 @@ def migrate(graph: Graph, plan: Plan) -> Graph:
     notices += _notices(graph, source, to, decided)
     added = _layers(graph, to, decided)
     graph = frame_releases.with_frames(graph, holders[to], to)
-    used = (own for release, holder in holders.items() for own in frame_releases.resources(holder, release))
+    used = (resource for release, holder in holders.items() for resource in frame_releases.resources(holder, release))
     resources = tuple(dict.fromkeys([*graph.provenance.resources, *used]))
     provenance = replace(graph.provenance.then(MIGRATE, **settings), resources=resources, notices=tuple(notices))
     migrated = replace_layers(replace(graph, provenance=provenance), [], added)

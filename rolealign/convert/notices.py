@@ -46,27 +46,27 @@ def _release(graph: Graph) -> str | None:
 
 def _releases(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map]) -> Iterator[str]:
     """One sentence for each map, and for a training corpus, whose rolesets are of another release than these."""
-    own, counts = _release(graph), Counter[str]()
+    release, counts = _release(graph), Counter[str]()
     for map_, count in used.items():
         counts[map_.source] += count
     for source, count in counts.items():
-        if (theirs := _written_for(source, maps)) and own and theirs != own:
-            moving = f", or first call migrate({theirs!r}) (--to-frames {theirs})"
+        if (intended := _written_for(source, maps)) and release and intended != release:
+            moving = f", or first call migrate({intended!r}) (--to-frames {intended})"
             yield (
-                f"{source} was written for the rolesets of {title(theirs)}, and this corpus has those of {title(own)}."
-                f" A roleset may have changed in between (labels from that map: {count:,}). Choose other `maps`"
-                f"{moving if {own, theirs} <= {*RELEASES} else ''}."
+                f"{source} was written for the rolesets of {title(intended)}, and this corpus has those of"
+                f" {title(release)}. A roleset may have changed in between (labels from that map: {count:,})."
+                f" Choose other `maps`{moving if {release, intended} <= {*RELEASES} else ''}."
             )
-        elif theirs in frame_releases.loaded(graph) and not frame_releases.of_rolesets(graph):
-            strays = frame_releases.strays(frame_releases.rolesets_of(graph), frame_releases.ids(graph, theirs))
+        elif intended in frame_releases.loaded(graph) and not frame_releases.of_rolesets(graph):
+            strays = frame_releases.strays(frame_releases.rolesets_of(graph), frame_releases.ids(graph, intended))
             yield (
-                f"{source} was written for the rolesets of {title(theirs)}, whose frames lack those of {strays:,} of"
+                f"{source} was written for the rolesets of {title(intended)}, whose frames lack those of {strays:,} of"
                 " this corpus's predicates. If it is of another release, first call `migrate` (--to-frames)."
             )
-    if own and (taught := train and _release(train)) and own != taught:
+    if release and (taught := train and _release(train)) and release != taught:
         yield (
-            f"the training corpus has the rolesets of {title(taught)}, and this one those of {title(own)}. A roleset"
-            " may have changed in between."
+            f"the training corpus has the rolesets of {title(taught)}, and this one those of {title(release)}."
+            " A roleset may have changed in between."
         )
 
 
@@ -86,8 +86,8 @@ def _mixtures(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map])
 def _guessed(graph: Graph) -> Iterator[str]:
     """The versions that are known only from what their files look like."""
     for table, name in (("classes", "VerbNet {}".format), ("rolesets", title)):
-        own = graph.tables[table]
-        versions = tables.distinct(own["version"][own["version_source"].isin([GUESSED])])
+        entries = graph.tables[table]
+        versions = tables.distinct(entries["version"][entries["version_source"].isin([GUESSED])])
         yield from (name(version) for version in versions if version != labels.NOMBANK)
 
 

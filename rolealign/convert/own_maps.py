@@ -40,10 +40,10 @@ def read(graph: Graph, maps: Sequence[MapName] | MapName | None) -> tuple[Graph,
         if not isinstance(each, str | os.PathLike):
             raise RoleAlignError(f"a map is a name or the path of a table, not a {type(each).__name__}")
         path, links = Path(each).expanduser(), graph.tables["links"]
-        own = links["source"].isin([path.name])
-        if each not in SOURCES and (path.is_file() or (path.suffix and not (each == path.name and own.any()))):
+        already_read = links["source"].isin([path.name])
+        if each not in SOURCES and (path.is_file() or (path.suffix and not (each == path.name and already_read.any()))):
             if path.name in names:
                 raise RoleAlignError("has the name of another of the maps; rename one", file=os.fspath(each))
-            graph = _with_table(graph.changed(graph.provenance, links=links[~own]), path)
+            graph = _with_table(graph.changed(graph.provenance, links=links[~already_read]), path)
         names.append(path.name)
     return graph, names

@@ -82,11 +82,13 @@ class Predictor:
         examples = {False: [each for each in counts.examples if not self._route.by_lemma(each[0])]}
         if bare_lemmas:
             examples[True] = [(case._replace(roleset=None), count) for case, count in counts.examples]
-        asked = (each for own in examples.values() for case, _ in own for each in features.questions(case) if each)
+        asked = (
+            each for of_kind in examples.values() for case, _ in of_kind for each in features.questions(case) if each
+        )
         held_out: dict[Question, Guess] = {each: {} for each in asked}
         if self._route.target != "framenet":  # an element means nothing without its frame, which only a map gives
             held_out = self._fit(annotated, list(self._from_maps(maps, annotated)), list(held_out))
-        self._blends = {by_lemma: self._blend(own, held_out) for by_lemma, own in examples.items()}
+        self._blends = {by_lemma: self._blend(of_kind, held_out) for by_lemma, of_kind in examples.items()}
 
     def _annotated(self) -> list[Example]:
         seen: dict[object, Counter[tuple[Question, str]]] = defaultdict(Counter)
@@ -186,7 +188,7 @@ class Predictor:
         offers = chosen.offers if chosen else [Offer()] * len(given)
         decision = policies.decide(route, case, [*seen, *mapped], chosen.group if chosen else None, offers)
         verdicts, known = list(decision.verdicts), case.labels(route.target)
-        holder = {label or each.label: own for label, each, own in zip(known, verdicts, given, strict=True)}
+        holder = {label or each.label: offered for label, each, offered in zip(known, verdicts, given, strict=True)}
         open_ = [n for n, guess in enumerate(guesses) if guess and not known[n] and not verdicts[n].label]
         for n in sorted(open_, key=lambda n: -max(guesses[n].values())):
             label = max(guesses[n], key=lambda each: (holder.get(each, given[n]) == given[n], guesses[n][each]))
@@ -210,6 +212,6 @@ class Predictor:
         if self._classifier and questions:
             guesses = self._guesses(questions, self._classifier.evidence(questions))
         return [
-            self._decide(case, [guesses.get(each, {}) if each else {} for each in own], least)
-            for case, own in zip(cases, asked, strict=True)
+            self._decide(case, [guesses.get(each, {}) if each else {} for each in its_questions], least)
+            for case, its_questions in zip(cases, asked, strict=True)
         ]

@@ -63,12 +63,12 @@ def _taught(train: Graph) -> pd.DataFrame:
     return ratings
 
 
-def _unfamiliar(own: pd.DataFrame, taught: pd.DataFrame) -> Iterator[str]:
+def _unfamiliar(targets: pd.DataFrame, taught: pd.DataFrame) -> Iterator[str]:
     """What the arguments have and no training example has, beyond which the confidences were never tested."""
-    if count := int((~own["lemma"].isin(taught["lemma"].dropna().unique())).sum()):
-        yield f"for {count:,} of {len(own):,} arguments, the training corpus rates no argument of the same lemma."
+    if count := int((~targets["lemma"].isin(taught["lemma"].dropna().unique())).sum()):
+        yield f"for {count:,} of {len(targets):,} arguments, the training corpus rates no argument of the same lemma."
     for column, what in (("voice", "voice"), ("pos", "part of speech"), ("language", "language")):
-        strange = own.loc[~own[column].isin(taught[column].unique()), column].dropna()
+        strange = targets.loc[~targets[column].isin(taught[column].unique()), column].dropna()
         if len(strange) and taught[column].notna().any():
             yield (
                 f"{len(strange):,} arguments have a predicate whose {what} ({', '.join(tables.distinct(strange))}) no"
@@ -97,8 +97,8 @@ def guess(graph: Graph, settings: Settings, wanted: Mask, *, hide_senses: bool =
     for name in learnt if len(evidence) else ():
         alike.setdefault(taught[name].notna().to_numpy().tobytes(), []).append(name)
     for columns in alike.values():
-        own = taught[columns].dropna()
-        model = rating_model.RatingModel(features, examples.loc[own.index], own.to_numpy(np.int8))
+        complete = taught[columns].dropna()
+        model = rating_model.RatingModel(features, examples.loc[complete.index], complete.to_numpy(np.int8))
         ratings[columns], probability[columns] = model.predict(evidence)
     confidence = probability.where(ratings >= HIGH, 1 - probability).round(4)
     kinds = ["lemma", "voice", "pos", "language"]

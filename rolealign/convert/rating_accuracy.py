@@ -60,8 +60,13 @@ class RatingScore(Score):
     def by_property(self) -> pd.DataFrame:
         """For each property: its `ratings`, how many are `high`, `f1` and `baseline_f1`."""
         found = {
-            name: (len(own), int((own["annotated"] >= HIGH).sum()), _f1(own, "converted"), _f1(own, "baseline"))
-            for name, own in self.rows.groupby("property")
+            name: (
+                len(ratings),
+                int((ratings["annotated"] >= HIGH).sum()),
+                _f1(ratings, "converted"),
+                _f1(ratings, "baseline"),
+            )
+            for name, ratings in self.rows.groupby("property")
         }
         return pd.DataFrame.from_dict(found, "index", columns=["ratings", "high", "f1", "baseline_f1"])
 
@@ -100,11 +105,11 @@ def _baseline(train: Graph, labels: pd.Series) -> pd.DataFrame:
 def _shared(graph: Graph, train: Graph) -> int:
     """How many rated arguments of `graph` are also rated in `train`."""
     keys = ["document", "sentence", "predicate", "lemma", "propbank", "position"]
-    own, other = (
+    scored, other = (
         tables.plain(each.frame(keys).loc[proto_roles.annotations(each).index].dropna(subset=keys[:2]))
         for each in (graph, train)
     )
-    return len(own.merge(other.drop_duplicates()))
+    return len(scored.merge(other.drop_duplicates()))
 
 
 def score(graph: Graph, settings: Settings, *, hide_senses: bool) -> RatingScore:

@@ -83,8 +83,8 @@ def _tags(graph: Graph) -> dict[str, tables.Column]:
 def evidence(graph: Graph, names: Names) -> pd.DataFrame:
     """A row of labels for each argument."""
     above = with_lexicon_names(graph.propositions)
-    own = ["propbank", "preposition", "tag", "verbnet", "framenet", "function", "head", "position", "pointer"]
-    frame = graph.frame(own).assign(
+    needed = ["propbank", "preposition", "tag", "verbnet", "framenet", "function", "head", "position", "pointer"]
+    frame = graph.frame(needed).assign(
         **{
             name: tables.take(above[name].array, graph.proposition_of)
             for name in ("lemma", *SENSES, "inflection", "voice", "predicate")
@@ -182,16 +182,16 @@ class RatingFeatures:
         roleset, lemma = roleset or self._commonest.get(lemma), (lemma or "").partition("_")[0]
         roles, name = self._frames.roles.get(roleset or "", {}), self._frames.names.get(roleset or "", "")
         text, tag = roles.get(label or "", ("", None))
-        own, general = words_of(text), delexicalised(text, lemma)
+        described, general = words_of(text), delexicalised(text, lemma)
         entries = self._entries.get(roleset or "", [])
         classes = [each.group for each in entries if each.group] or self._classes.get(lemma, [])
         verbs, others = [lemma, *words_of(name)], {key: each[0] for key, each in roles.items() if key != label}
         yield "roleset*", 0.7, [roleset]
         yield "role tag", 1, [tag]
-        yield "word", 0.7, own + general
-        yield "word*", 0.7, own + general
+        yield "word", 0.7, described + general
+        yield "word*", 0.7, described + general
         yield "description*", 0.5, [" ".join(general)]
-        yield "letters", 0.7, (f"^{word}$"[n : n + 4] for word in own for n in range(len(word) - 1))
+        yield "letters", 0.7, (f"^{word}$"[n : n + 4] for word in described for n in range(len(word) - 1))
         yield "other word*", 0.5, (f"{key} {word}" for key in others for word in delexicalised(others[key], lemma))
         yield "labels*", 0.7, [" ".join(sorted(roles))]
         yield "name*", 0.7, map(stem, verbs)

@@ -68,8 +68,8 @@ class RatingModel:
 
     @staticmethod
     def _inputs(scores: Floats, flags: Floats, number: int) -> Floats:
-        own = scores[:, [number]]
-        return np.hstack([scores, 3 * own, flags, flags * own])
+        score = scores[:, [number]]
+        return np.hstack([scores, 3 * score, flags, flags * score])
 
     @staticmethod
     def _calibration(inputs: Floats, high: tables.Mask) -> LogisticRegression:

@@ -79,9 +79,9 @@ def _settle(readings: list[Reading], case: Case, scheme: str) -> list[Reading]:
     later = [reading for reading in readings if reading.map != readings[0].map]
     linked, whole = [reading for reading in leading if not reading.unlinked], []
     for reading in nearest(leading, scheme, group) if group else leading:
-        own = filled(reading, nearest([each for each in later if not each.unlinked], scheme, reading.group))
-        family = [each for each in linked if one_class or degree(scheme, each.group, own.group) > 1]
-        whole.append(filled(own, family) if own.unlinked else own)
+        completed = filled(reading, nearest([each for each in later if not each.unlinked], scheme, reading.group))
+        family = [each for each in linked if one_class or degree(scheme, each.group, completed.group) > 1]
+        whole.append(filled(completed, family) if completed.unlinked else completed)
     return fitting(whole, case.labels(scheme))
 
 

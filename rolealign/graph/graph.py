@@ -29,12 +29,12 @@ def _is_free_text(name: str, column: pd.Series) -> bool:
     return bool(_REMARKS.fullmatch(name)) or 2 * sum(len(text.split()) > 2 for text in texts) > len(texts)
 
 
-def _is_copy(own: Column, ours: Column) -> bool:
+def _is_copy(users: Column, ours: Column) -> bool:
     """Whether a user's column only repeats ours, as in an exported table that was joined back."""
-    given = ~tables.missing(own)
-    if not tables.is_label(own) or not set(tables.distinct(own)) <= set(tables.distinct(ours)):
+    given = ~tables.missing(users)
+    if not tables.is_label(users) or not set(tables.distinct(users)) <= set(tables.distinct(ours)):
         return False
-    return bool((tables.equal(own, ours) | ~given | tables.missing(ours)).all())
+    return bool((tables.equal(users, ours) | ~given | tables.missing(ours)).all())
 
 
 def annotated(table: pd.DataFrame, column: str) -> pd.Series:
@@ -108,8 +108,8 @@ class Graph:
         if all(self.propositions[name].isna().all() for name in schema.ROLESET_EXPLANATIONS):
             above = [name for name in above if name not in schema.ROLESET_EXPLANATIONS]
         last = [*schema.SHARED_NAMES, *schema.ORIGIN_COLUMNS]
-        own = [name for name in self.arguments.columns if name not in (*last, *schema.HIDDEN)]
-        return list(dict.fromkeys([*above, "propbank", "core", *own, *last]))
+        rest = [name for name in self.arguments.columns if name not in (*last, *schema.HIDDEN)]
+        return list(dict.fromkeys([*above, "propbank", "core", *rest, *last]))
 
     @property
     def own_columns(self) -> list[str]:
@@ -127,7 +127,7 @@ class Graph:
         """The role schemes in which some argument has a label."""
         arguments = self.arguments
         declared = {name for annotation in self.annotations for name in annotation.layer.schemes}
-        own = [
+        users = [
             name
             for name in self.own_columns
             if name in declared
@@ -137,7 +137,7 @@ class Graph:
                 and not _is_free_text(name, arguments[name])
             )
         ]
-        return tuple(name for name in (*BUILT_IN, *own) if arguments[name].notna().any())
+        return tuple(name for name in (*BUILT_IN, *users) if arguments[name].notna().any())
 
     def _from_above(self, name: str) -> Column:
         if name in self.propositions:
@@ -152,9 +152,9 @@ class Graph:
             ours = self.arguments[schema.MARKER].array if name == "marker" else self._from_above(name)
         if name not in self.arguments:
             return ours
-        own = self.arguments[name].array
+        users = self.arguments[name].array
         declared = any(name in annotation.layer.schemes for annotation in self.annotations)
-        return tables.filled(own, ours) if not declared and _is_copy(own, ours) else own
+        return tables.filled(users, ours) if not declared and _is_copy(users, ours) else users
 
     def column(self, name: str) -> Column:
         """The value of a column of `frame` for each argument."""

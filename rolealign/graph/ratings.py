@@ -54,12 +54,12 @@ def rated(annotations: Sequence[Annotation], judgments: pd.DataFrame, names: Col
     """
     found = [_with_arguments(each, rating_sources.marked(each.arguments)) for each in annotations]
     for name in names:
-        own = judgments[judgments["layers"].isin([name])]
+        given = judgments[judgments["layers"].isin([name])]
         parts = [number for number, each in enumerate(found) if each.layer.name == name]
-        ratings = _ratings(own, found[parts[0]].layer.aggregation)
+        ratings = _ratings(given, found[parts[0]].layer.aggregation)
         for number in parts:
             arguments = found[number].arguments
-            judged = arguments.index.isin(own["argument"])
+            judged = arguments.index.isin(given["argument"])
             stale = [column for column in arguments.columns if column.startswith(schema.RATING_PREFIXES)]
             columns = {column: arguments[column].mask(judged).array for column in stale}
             for column, new in ratings.items():

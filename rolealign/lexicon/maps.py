@@ -63,12 +63,12 @@ def _own(links: pd.DataFrame) -> list[str]:
     return sorted({source for source, file in pairs if source == (file or "").rpartition("/")[2]} - SOURCES.keys())
 
 
-def _order(read: Collection[str], own: Sequence[str], chosen: Sequence[str] | str | None) -> list[str]:
+def _order(read: Collection[str], users: Sequence[str], chosen: Sequence[str] | str | None) -> list[str]:
     """A user's own maps come before the published ones, and newer frames before older ones."""
-    published = {*read} - {*own}
+    published = {*read} - {*users}
     releases = sorted((name for name in published - {FRAMES + labels.NOMBANK} if name.startswith(FRAMES)), reverse=True)
     known = [name for name in SOURCES if name in published]
-    present = [*dict.fromkeys([*own, *(name for name in known if name.startswith("semlink")), *releases, *known])]
+    present = [*dict.fromkeys([*users, *(name for name in known if name.startswith("semlink")), *releases, *known])]
     if chosen is None:
         return present
     chosen = [chosen] if isinstance(chosen, str) else list(dict.fromkeys(chosen))

@@ -127,10 +127,10 @@ class Names:
 
     def roles_in(self, name: str, lemma: str) -> set[str] | None:
         """The roles of a class in the loaded VerbNet, with those of any subclass that lists `lemma`."""
-        if (own := self.in_verbnet(name, lemma)) is None:
+        if (current := self.in_verbnet(name, lemma)) is None:
             return None
-        below = (other for other in self.classes_of.get(lemma, ()) if other.startswith(f"{own}-"))
-        return self.class_roles[own].union(*(self.class_roles[other] for other in below))
+        below = (other for other in self.classes_of.get(lemma, ()) if other.startswith(f"{current}-"))
+        return self.class_roles[current].union(*(self.class_roles[other] for other in below))
 
     def verb_class(self, name: str, lemma: str) -> str:
         return name if name in self._kept_classes else self.in_verbnet(name, lemma) or name

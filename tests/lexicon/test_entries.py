@@ -146,6 +146,12 @@ def test_a_guessed_version_is_marked_and_a_stated_one_is_taken(tmp_path):
     assert stated.audit().rows["message"][0].endswith("which VerbNet 3.3 lacks")
 
 
+def test_a_named_dataset_knows_its_versions(sample):
+    assert {sample.lexicon.classes["13.1"].version_source, sample.lexicon.rolesets["give.01"].version_source} == {
+        "stated"
+    }
+
+
 def test_frames_that_are_named_by_word_class_are_not_the_first_release(tmp_path):
     (tmp_path / "ferry-v.xml").write_text('<frameset><roleset id="ferry.01" framnet="Bringing"/></frameset>')
     assert Corpus.read(tmp_path).lexicon.rolesets["ferry.01"].version == "2.1.5"
