@@ -43,6 +43,8 @@ class _Bench:
     data_sets: dict[str, PositionedArguments] = field(default_factory=dict)
     homes: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
+    #: The SPROLIM that AIC picked. A user's theory with mixtures in it keeps the settings of `validation`.
+    chosen: RoleFits | None = None
 
     def __post_init__(self) -> None:
         self.data_sets[FULL] = self.validation.arguments
@@ -79,6 +81,8 @@ class _Bench:
         results = {}
         for key in counted(keys, description):
             validation = replace(self.on(key.data), group="verb") if by_verb else self.on(key.data)
+            if key.protocol and self.chosen:
+                validation = replace(validation, roles=self.chosen)
             theory = validation.bind(self.theories[key.representation], key.protocol or "hidden")
             try:
                 results[key], shortfalls = validation.evaluate(theory._replace(name=key.representation), key.scope)
@@ -211,7 +215,7 @@ def replicate(
                 for shape in _SHAPES
                 if scope != "sequence" or (shape, protocol) == ("simplex", "hidden")
             ]
-            bench.validation = replace(bench.validation, roles=RoleFits.starting_with(best, full))
+            bench.chosen = RoleFits.starting_with(best, full)
             evaluations |= bench.run(keys, "Natural roles as a linking theory")
             settings |= {"roles tried": sizes, "sprolim": record_of(best).settings, "repeats": repeats}
             settings |= {"properties": ", ".join(full.properties)}

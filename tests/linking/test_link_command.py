@@ -8,7 +8,7 @@ import pytest
 from linking.simulated import corpus_of
 
 from rolealign import Corpus, RoleAlignError
-from rolealign.linking import Sprolim, replicate
+from rolealign.linking import Sprolim, Theory, replicate
 
 QUICK = ["--folds", "2", "--roles", "2-3", "--restarts", "1", "--jobs", "1"]
 
@@ -142,6 +142,16 @@ def test_the_page_gives_each_finding_and_reason_once(study):
     assert len(study.claims) == 14
     assert [each for each in findings if text.count(each) != 1] == []
     assert [each for each, n in study.claims["reason"].value_counts().items() if text.count(each) != n] == []
+
+
+@pytest.mark.slow
+def test_a_users_mixtures_have_the_same_roles_on_unseen_verbs(small):
+    study = replicate(
+        small, theories={"mine": Theory("ball")}, n_roles=[3], sprolim=Sprolim(2, n_init=1), folds=2, repeats=2
+    )
+    for results in (study.evaluations, study.unseen_verbs):
+        assert len(results["full", "mine", "local", None].coefficients) == 2
+        assert len(results["full", "simplex", "local", "hidden"].coefficients) == 3
 
 
 @pytest.mark.parametrize("theories", [{"spr": ["lemma"]}, {"propbank": ["lemma"]}, [["lemma"], ["lemma"]]])

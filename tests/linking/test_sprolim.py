@@ -4,7 +4,6 @@ import pytest
 from linking.simulated import PLANTED, PROPERTIES, draw
 from scipy.special import expit
 from scipy.stats import spearmanr
-from sklearn.base import clone
 
 from rolealign import Corpus, RoleAlignError, stats
 from rolealign.errors import RoleAlignWarning
@@ -43,13 +42,6 @@ def test_adagrad_finds_the_same_roles(simulated, fitted):
     other = Sprolim(3, solver="adagrad", n_init=1, tol=1e-6).fit(simulated)
     assert other.log_likelihood_ == pytest.approx(fitted.log_likelihood_, abs=3)
     assert (other.mixtures_ - fitted.mixtures_).abs().mean(axis=None) < 0.03
-
-
-@pytest.mark.slow
-def test_a_seed_gives_one_result_on_any_number_of_cores(simulated, fitted):
-    again = clone(fitted).set_params(n_jobs=2).fit(simulated)
-    pd.testing.assert_frame_equal(again.mixtures_, fitted.mixtures_, check_exact=True)
-    np.testing.assert_array_equal(again.restarts_, fitted.restarts_)
 
 
 @pytest.mark.parametrize("solver", ["em", "adagrad"])

@@ -141,7 +141,7 @@ def search(
     """Yield ever better fits, one for each of `n_init` starts; the last are the answer.
 
     What a poor optimum costs grows with the data. So a larger table gets more effort: each start is picked from
-    more draws, and the search goes on for more rounds after its last gain.
+    more draws, and the search goes on for more rounds after its last gain, up to two rounds for each start.
     """
     table, total = Table(counts), counts.sum()
     effort = int(np.clip(round(np.sqrt(total) / 100), 1, _MOST_EFFORT)) if n_roles > 1 else 1
@@ -160,7 +160,7 @@ def search(
     fits = rough([fit.parameters for fit in fits])
     yield fits
     idle, brood = 0, max(3, n_init * effort // 8)
-    for _ in range(effort**2 if n_roles > 1 else 0):
+    for _ in range(min(effort**2, 2 * n_init) if n_roles > 1 else 0):
         leaders = _leaders(fits, 6 * _ROUGH * total)
         best, parents = fits[leaders[0]], [leaders[i % len(leaders)] for i in range(brood)]
         # Regrouping finds the large gains, and costs most. Once it has failed, more goes into the small ones.
