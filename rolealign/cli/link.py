@@ -72,7 +72,7 @@ def link(
     restarts: Annotated[int, typer.Option(metavar="N", help="Random starts for each number of roles.")] = 10,
     repeats: Annotated[
         int, typer.Option(metavar="N", help="Seeds, and halves of the verbs, with which to look for the roles again.")
-    ] = 5,
+    ] = 3,
     other: Annotated[
         list[str] | None, typer.Option(metavar="SOURCE", help="A second rated corpus to look for the roles in, as ewt.")
     ] = None,

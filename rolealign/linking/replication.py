@@ -149,7 +149,7 @@ def replicate(
     diagnose: bool = False,
     n_roles: Iterable[int] = range(1, 11),
     sprolim: Sprolim | None = None,
-    repeats: int = 5,
+    repeats: int = 3,
     other: Corpus | None = None,
     predicted: bool = False,
     folds: int = 10,
@@ -169,7 +169,7 @@ def replicate(
         diagnose: Give the ratings an ablation and a learning curve, as your own theories always have.
         n_roles: The numbers of natural roles to try. The one with the lowest AIC is profiled and evaluated.
         sprolim: SPROLIM's other settings.
-        repeats, other: As for `role_stability`.
+        repeats, other: As for `role_stability`. For figures that you will publish, ask for more repeats.
         predicted, folds, group, random_state, n_jobs: As for `Experiment`.
         progress: Show the progress in a terminal or a notebook.
 
