@@ -31,7 +31,7 @@ from rolealign.linking.folds import deal
 from rolealign.linking.learners import ALPHAS
 from rolealign.linking.positions import PositionedArguments, rating_columns
 from rolealign.linking.sprolim.adagrad import adagrad
-from rolealign.linking.sprolim.local_search import height, search
+from rolealign.linking.sprolim.local_search import search
 from rolealign.linking.sprolim.observations import Observations
 from rolealign.linking.sprolim.restarts import merge_equal
 
@@ -159,21 +159,22 @@ def paired_test(corpus: Corpus, resamples: int = 9999) -> bool:
 
 
 def solvers(corpus: Corpus, seeds: int = 5) -> bool:
-    """Six roles. Each seed gives AdaGrad one run, and the default solver its restarts until it is as good.
+    """Six roles. Each seed gives AdaGrad one run, and EM one start after another until it is as good.
 
     AdaGrad's clock stops as soon as it is within one nat of where it ends.
     """
     model = linking.Sprolim()
     counts = merge_equal(Observations.of(PositionedArguments.of(corpus), model.types).counts())[0]
 
+    limits = {"max_iter": model.max_iter, "tol": model.tol}
+
     def trace(solver: str, seed: int):
-        start, rng = process_time(), np.random.default_rng([seed, model.n_roles, 0])
-        limits = {"max_iter": model.max_iter, "tol": model.tol}
-        fits = adagrad(counts, model.n_roles, rng, **limits)
-        if solver == "em":
-            fits = (max(each, key=height) for each in search(counts, model.n_roles, model.n_init, rng, **limits))
-        for fit in fits:
-            yield process_time() - start, fit.log_likelihood
+        start = process_time()
+        for restart in range(model.n_init if solver == "em" else 1):
+            rng = np.random.default_rng([seed, model.n_roles, restart])
+            searched = (fits[0] for fits in search(counts, model.n_roles, 1, rng, **limits))
+            for fit in searched if solver == "em" else adagrad(counts, model.n_roles, rng, **limits):
+                yield process_time() - start, fit.log_likelihood
 
     ratios = []
     for seed in range(seeds):
