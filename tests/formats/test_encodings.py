@@ -4,8 +4,10 @@ import pytest
 from helpers import FORMATS, cells, quietly, text_of, written
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
 from rolealign import Corpus, RoleAlignError, RoleAlignWarning
+from rolealign.cli import app
 from rolealign.formats.files import decode
 
 POLISH = "lemma,propbank,text\nłączyć,ARG0,Michał\n"
@@ -65,3 +67,10 @@ def test_xml_is_read_as_it_declares_unless_it_was_saved_otherwise(declared, save
     corpus = quietly(Corpus.read, *paths, encoding=stated)
     assert [(each.id, each.name) for each in corpus.lexicon.rolesets.values()] == [("łączyć.01", "wiązać")]
     assert cells(corpus.findings, "code") == codes
+
+
+def test_the_command_line_states_an_encoding_and_a_type(tmp_path):
+    [path] = written(tmp_path, a_csv="lemma,propbank,levin\nłączyć,ARG0,9.10\n".encode("cp1250"))
+    flags = ["--encoding", "cp1250", "--type", "levin=label", "--strict", "-o", str(tmp_path / "a.jsonl")]
+    assert CliRunner().invoke(app, ["convert", str(path), *flags]).exit_code == 0
+    assert cells(Corpus.read(tmp_path / "a.jsonl"), "lemma", "levin") == [("łączyć", "9.10")]
