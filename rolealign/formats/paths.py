@@ -1,6 +1,7 @@
 """What a path tells of a document: its name, its genre, its treebank, its split and its language."""
 
 import re
+from functools import lru_cache
 
 PENN, ONTONOTES = "ptb", "ontonotes"
 TREEBANKS = (PENN, ONTONOTES)
@@ -31,6 +32,8 @@ def base_name(path: str) -> str:
 
 def folders(path: str) -> tuple[str, ...]:
     """The folders of a path, from the nearest outward."""
+    if not path:
+        return ()
     return tuple(part for part in reversed(_tidy(path).split("/")[:-1]) if part not in ("", "."))
 
 
@@ -38,6 +41,7 @@ def is_wsj(name: str) -> bool:
     return _WSJ.fullmatch(name) is not None
 
 
+@lru_cache(maxsize=2**14)
 def document_name(path: str) -> str:
     """`nw/wsj/00/wsj_0001.parse` is `wsj_0001`; `ewt/reviews/00/351561.xml` is `reviews-351561`, as in UD."""
     stem = base_name(path)
@@ -48,6 +52,7 @@ def document_name(path: str) -> str:
     return f"{found[1]}-{stem}" if found and prefixed else stem
 
 
+@lru_cache(maxsize=2**14)
 def genre_and_stem(path: str) -> tuple[str | None, str]:
     """The genre in a document's path or name, if there is one, and the base name without it."""
     stem = base_name(path)
@@ -61,7 +66,7 @@ def genre_and_stem(path: str) -> tuple[str | None, str]:
 
 def shelf(path: str) -> tuple[str, ...]:
     """The section, source and genre by which OntoNotes tells its documents apart, if the path has them."""
-    return folders(path)[:3] if _ONTONOTES.search(_tidy(path)) else ()
+    return folders(path)[:3] if path and _ONTONOTES.search(_tidy(path)) else ()
 
 
 def treebank_of(path: str) -> str | None:

@@ -81,6 +81,8 @@ def _is_header_again(sheet: pd.DataFrame, named: list[str]) -> tables.Mask:
     """Where files were pasted one below the other."""
     again = np.ones(len(sheet), dtype=bool)
     for name in sorted(named, key=lambda name: len(sheet[name].cat.categories)):
+        if not again.any():
+            break
         cells = tables.map_labels(sheet[name].array[again], lambda cell: column_name(cell.lstrip("\ufeff").strip('"')))
         again[again] = cells == name
     return again
