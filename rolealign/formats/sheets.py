@@ -20,6 +20,9 @@ from rolealign.formats.workbooks import Worksheet
 from rolealign.graph import schema, tables
 from rolealign.graph.tables import Cell, Column
 
+#: So many cells tell whether a column repeats itself.
+_PROBE = 20_000
+
 
 @dataclass(frozen=True)
 class Header:
@@ -62,16 +65,18 @@ def column_names(header: Header, count: int) -> list[str]:
 
 def _labels(cells: pa.ChunkedArray) -> pd.Categorical:
     """Trimmed, and missing if empty. A column may hold a million sentences, so none becomes a Python object here."""
-    encoded = cells.dictionary_encode().combine_chunks()
-    names, codes = encoded.dictionary, encoded.indices.to_numpy()
-    if not (trimmed := pc.utf8_trim_whitespace(names)).equals(names):
-        merged = trimmed.dictionary_encode()
-        names, codes = merged.dictionary, merged.indices.to_numpy()[codes]
-    order = pc.sort_indices(names).to_numpy()
-    order = order[1:] if len(order) and not names[order[0]].as_py() else order
-    ranks = np.full(len(names), -1, dtype=np.int32)
-    ranks[order] = np.arange(len(order))
-    categories = pd.Index(pd.array(names.take(order), dtype="str"))
+    if 2 * len(cells[:_PROBE].unique()) > _PROBE:  # mostly distinct, so hashing would spare the sort nothing
+        names, codes = cells.combine_chunks(), np.arange(len(cells))
+    else:
+        encoded = cells.dictionary_encode().combine_chunks()
+        names, codes = encoded.dictionary, encoded.indices.to_numpy()
+    order = pc.sort_indices(names := pc.utf8_trim_whitespace(names)).to_numpy()
+    names = names.take(order)
+    new = pc.binary_length(names).to_numpy() > 0
+    new[1:] &= pc.not_equal(names[1:], names[:-1]).to_numpy(zero_copy_only=False)
+    ranks = np.empty(len(names), dtype=np.int32)
+    ranks[order] = np.cumsum(new) - 1
+    categories = pd.Index(pd.array(names if new.all() else names.filter(new), dtype="str"))
     _ = categories.is_monotonic_increasing  # pandas then knows that they are distinct, and hashes none
     dtype = pd.CategoricalDtype(categories)
     return pd.Categorical.from_codes(ranks[codes], dtype=dtype, validate=False)

@@ -5,6 +5,7 @@ import pytest
 from helpers import cells, quietly, written
 
 from rolealign import Corpus, RoleAlignError
+from rolealign.formats import sheets
 
 
 @pytest.fixture
@@ -130,3 +131,10 @@ def test_decimal_commas_in_one_column_put_the_points_of_another_in_doubt(read):
 def test_a_role_map_with_one_more_column_is_pointed_out(read):
     corpus = read("roleset,propbank,verbnet_class,verbnet,remarks\ngive.01,ARG0,13.1,Agent,sure\n")
     assert len(corpus) == 1 and "role-map" in corpus.findings["message"][0]
+
+
+@pytest.mark.parametrize("probe", [2, 1000])
+def test_cells_are_trimmed_and_merged_however_varied_the_column_is(probe, read, monkeypatch):
+    monkeypatch.setattr(sheets, "_PROBE", probe)
+    corpus = read(column(["b", "é", " b", "", "a ", " ", "a"]))
+    assert cells(corpus, "x") == ["b", "é", "b", None, "a", None, "a"]
