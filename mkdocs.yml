@@ -53,6 +53,7 @@ nav:
       - audit.md
   - Converting and modelling:
       - conversion.md
+      - predicted-ratings.md
       - migration.md
       - linking.md
   - Evidence:

@@ -56,7 +56,7 @@ class Corpus:
 
     No method changes a corpus; most return another. Make one with `load`, `read`, `open` or `from_frame`.
 
-    Example:
+    Examples:
         >>> corpus = Corpus.load("sample")
         >>> corpus
         <Corpus sample: 108 sentences, 145 propositions, 359 arguments>
@@ -82,7 +82,7 @@ class Corpus:
             treebank: Your own licensed trees: the full Penn Treebank for `wsj`, the `.parse` files for `ontonotes`.
             strict: Raise at the first damaged record, instead of warning.
 
-        Example:
+        Examples:
             >>> len(Corpus.load("sample"))
             359
         """
@@ -114,7 +114,7 @@ class Corpus:
                 `{"verbnet": "3.3", "frames": "3.1"}`.
             strict: Raise at the first damaged record, instead of warning.
 
-        Example:
+        Examples:
             >>> _ = Path("one.prop").write_text("wsj/90/wsj_9001.mrg 0 1 gold sing.01 vp--a 0:1-ARG0 1:0-rel")
             >>> Corpus.read("one.prop", layer="mine").to_frame(["roleset", "propbank", "layers"])
                roleset propbank layers
@@ -135,7 +135,7 @@ class Corpus:
             language: The code of its language.
             strict: Raise at the first damaged cell, instead of warning.
 
-        Example:
+        Examples:
             >>> Corpus.from_frame(pd.DataFrame({"lemma": ["sing"], "propbank": ["A0"]})).arguments[0].propbank
             'ARG0'
         """
@@ -150,7 +150,7 @@ class Corpus:
         Args:
             path: The saved file.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").save("sample.rolealign")
             >>> len(Corpus.open("sample.rolealign"))
             359
@@ -180,7 +180,7 @@ class Corpus:
             version: As in `read`.
             strict: Raise at the first damaged record, instead of warning.
 
-        Example:
+        Examples:
             >>> corpus = Corpus.load("sample")
             >>> mine = corpus.to_frame(["document", "sentence", "predicate", "pointer", "propbank"]).head(2)
             >>> corpus.join(mine.assign(animate=["yes", "no"]), layer="mine").arguments[0]["animate"]
@@ -198,7 +198,7 @@ class Corpus:
             path: The file to write; by custom its name ends in `.rolealign`.
             overwrite_input: Allow it to be one of the files that were read.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").save("sample.rolealign")
         """
         if not overwrite_input:
@@ -217,7 +217,7 @@ class Corpus:
                 `propbank`, or in a corpus without such labels the first of `schemes`.
             overwrite_input: Allow it to be one of the files that were read.
 
-        Example:
+        Examples:
             >>> Corpus.from_frame(pd.DataFrame({"lemma": ["sing"], "propbank": ["ARG0"]})).write("roles.csv")
         """
         exports.write(self._graph, path, format, scheme, overwrite_input=overwrite_input)
@@ -261,7 +261,7 @@ class Corpus:
     def layers(self) -> pd.DataFrame:
         """A row for each layer: `name`, `format`, `propositions`, `arguments`, `treebank` and `language`.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").layers["name"].tolist()
             ['propbank', 'semlink', 'spr1']
         """
@@ -277,7 +277,7 @@ class Corpus:
             A row for each value: `argument` (a row of `to_frame`), `layer`, `value`, `source`, `kept`, `file` and
             `line`. `kept` is true where the value is the one shown.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").annotations("propbank").loc[:1, ["argument", "layer", "value", "kept"]]
                argument     layer value  kept
             0         0  propbank  ARG0  True
@@ -291,7 +291,7 @@ class Corpus:
         Args:
             layer: One of the names in `layers`.
 
-        Example:
+        Examples:
             >>> said = Corpus.load("sample").prefer("semlink").annotations("propbank")
             >>> bool(said.loc[said["layer"] == "semlink", "kept"].all())
             True
@@ -309,7 +309,7 @@ class Corpus:
         Args:
             name: One of `schemes`, or any other column of your own.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").scheme("framenet").within
             'framenet_frame'
         """
@@ -329,7 +329,7 @@ class Corpus:
     def coverage(self) -> pd.DataFrame:
         """For each scheme, and for syntax, text and ratings, the number and the share of arguments that have it.
 
-        Example:
+        Examples:
             >>> int(Corpus.load("sample").coverage().set_index("layer").loc["propbank", "arguments"])
             359
         """
@@ -342,7 +342,7 @@ class Corpus:
             columns: The columns to give; by default all.
             categorical: Give labels as categoricals, which are far smaller than strings with `pd.NA`.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").to_frame(["propbank", "verbnet"]).shape
             (359, 2)
         """
@@ -356,7 +356,7 @@ class Corpus:
             where: For each column a value, a list of values, None for missing, a bound such as `"<=2"`, or a
                 function from the column to a mask.
 
-        Example:
+        Examples:
             >>> set(Corpus.load("sample").select(verbnet="Agent", propbank="ARG0").to_frame()["verbnet"])
             {'Agent'}
         """
@@ -370,7 +370,7 @@ class Corpus:
                 dictionary must be met by a different argument.
             without: Such dictionaries, of which no argument may meet any.
 
-        Example:
+        Examples:
             >>> given = Corpus.load("sample").having({"verbnet": "Recipient", "marker": "to"}, {"verbnet": "Theme"})
             >>> given.propositions[0].context()
             '[ARG0 My neighbour] *gave* [ARG1 some seeds] [ARG2 to me] .'
@@ -387,7 +387,7 @@ class Corpus:
             by: The column whose labels name the arguments. A second `ARG1` in one proposition is `ARG1#2`.
             categorical: As in `to_frame`.
 
-        Example:
+        Examples:
             >>> frame = Corpus.load("sample").select(verbnet_family="13.1").proposition_frame(["text"], by="verbnet")
             >>> frame.loc[0, ["roleset", "Theme_text", "Recipient_text"]].tolist()
             ['give.01', 'some seeds', 'to me']
@@ -409,7 +409,7 @@ class Corpus:
             A row for each pattern in each group, the most frequent first: the columns of `by`, the `pattern`, the
             number of `propositions`, and their `share` of the group.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").select(lemma="give").patterns(["verbnet", "function"]).loc[0, "pattern"]
             'Agent:subject, Theme:object, Recipient:oblique'
         """
@@ -421,7 +421,7 @@ class Corpus:
         Args:
             version: The release of the frames, or `nombank`, if several were read. By default the newest.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").examples().select(roleset="give.01").propositions[0].context()
             '[ARG0 The baker] *gave* [ARG2 the ferryman] [ARG1 a loaf] .'
         """
@@ -433,7 +433,7 @@ class Corpus:
         Args:
             whole_lexicon: Add every entry, and not only those that the propositions lead to.
 
-        Example:
+        Examples:
             >>> network = Corpus.load("sample").select(roleset="give.01").to_networkx()
             >>> network.nodes["propbank_role:give.01:ARG0"]
             {'label': 'ARG0', 'description': 'giver', 'kind': 'propbank_role'}
@@ -459,7 +459,7 @@ class Corpus:
             basis: The columns that a list of values was computed from, which cannot be seen from the list.
             label_source: `mapped` or `predicted`, if the values are your own inference.
 
-        Example:
+        Examples:
             >>> corpus = Corpus.load("sample").add_scheme("macro", {"ARG0": "Actor"}, source="propbank")
             >>> corpus.arguments[0]["macro"]
             'Actor'
@@ -488,7 +488,7 @@ class Corpus:
             maps: The maps to use, in order: names of maps that were read, or paths of tables of your own.
             from_lemma: Convert a predicate that has no roleset from all the rolesets of its lemma.
 
-        Example:
+        Examples:
             >>> sorted(Corpus.load("sample").convert("verbnet").to_frame()["verbnet_source"].dropna().unique())
             ['annotated', 'mapped']
         """
@@ -514,7 +514,7 @@ class Corpus:
             source: The release that the rolesets belong to now, if the corpus does not show it.
             layers: The names of the old and the new layer in `train`, if their rolesets do not show it.
 
-        Example:
+        Examples:
             >>> _ = Path("give.xml").write_text(
             ...     '<frameset><predicate lemma="give"><roleset id="give.05" name="transfer"><aliases/></roleset>'
             ...     "</predicate></frameset>"
@@ -544,7 +544,7 @@ class Corpus:
             policy, train, min_confidence, maps, from_lemma: As in `convert`.
             hide_senses: Hide the rolesets too, to measure a conversion from lemmas.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").score_conversion("verbnet").accuracy > 0.9
             True
         """
@@ -559,7 +559,7 @@ class Corpus:
             roleset: Such as `give.01`. A lemma gives all its rolesets.
             label: One role, such as `ARG2`; by default all.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").lookup("give.01", "ARG2")["label"].iloc[0]
             'Recipient'
         """
@@ -571,7 +571,7 @@ class Corpus:
         Args:
             name: A lemma such as `give`, a roleset such as `give.01`, or a class such as `give-13.1` or `13.1`.
 
-        Example:
+        Examples:
             >>> give = Corpus.load("sample").profile("give")
             >>> give
             <Profile of give: rolesets 2, classes 1, propositions 5>
@@ -582,7 +582,7 @@ class Corpus:
     def attestation(self) -> Attestation:
         """Which of VerbNet's frames this corpus attests, which patterns VerbNet lacks, and how its restrictions hold.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").attestation().frames["verdict"].value_counts().index[0]
             'attested'
         """
@@ -614,7 +614,7 @@ class Corpus:
             confidence: The level of the interval.
             random_state: The seed.
 
-        Example:
+        Examples:
             >>> gold = Corpus.load("sample")
             >>> gold.score(gold.select(core=True))
             <Scorecard of spans, propbank: precision 100.00%, recall 88.25%, F1 93.76%>
@@ -635,7 +635,7 @@ class Corpus:
             scheme: The column whose labels are compared.
             unit: `spans`, `heads` or `pointers`, as in `score`.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").agreement("propbank", "semlink").overall["alpha"].round(2).to_dict()
             {'identification': 1.0, 'labelling': 1.0}
         """
@@ -655,7 +655,7 @@ class Corpus:
             is `argument`, `proposition` or `document`. `before` and `after` have the label or the roleset, and other
             columns both places, files and lines.
 
-        Example:
+        Examples:
             >>> corpus = Corpus.load("sample")
             >>> corpus.diff(corpus.select(core=True)).loc[0, ["kind", "what", "before"]].tolist()
             ['removed', 'argument', 'ARGM-TMP']
@@ -669,7 +669,7 @@ class Corpus:
             other: The later release, or the second annotator.
             scheme, unit: As in `diff`.
 
-        Example:
+        Examples:
             >>> corpus = Corpus.load("sample")
             >>> corpus.changes(corpus.select(core=True))
             <Changes: 43 in the annotation, 0 in the lexicon>
@@ -679,7 +679,7 @@ class Corpus:
     def audit(self) -> Audit:
         """Where the maps, the frames, VerbNet and the annotations contradict each other.
 
-        Example:
+        Examples:
             >>> "role-not-allowed" in Corpus.load("sample").audit().counts
             True
         """
@@ -695,7 +695,7 @@ class Corpus:
             protocols: The protocols whose judgments count; by default all.
             pilots: Whether the judgments of pilot studies count.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").aggregate_judgments("max").provenance.steps[-1]
             "aggregate_judgments(how='max', protocols=None, pilots=True)"
         """

@@ -11,7 +11,7 @@ class RoleAlignError(Exception):
         message: What is wrong, and what to do.
         file, line: Where it is, if it is in a file.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, RoleAlignError
         >>> try:
         ...     Corpus.load("sample").select(verbent="Agent")
@@ -29,7 +29,7 @@ class RoleAlignError(Exception):
 class RoleAlignWarning(UserWarning):
     """The work was done, but with a loss or a doubt that the user should know about.
 
-    Example:
+    Examples:
         >>> import warnings
         >>> from rolealign import Corpus, RoleAlignWarning
         >>> with warnings.catch_warnings(action="ignore", category=RoleAlignWarning):

@@ -31,10 +31,10 @@ class Reportable:
     def write(self, path: str | os.PathLike[str]) -> None:
         """Write the report as one HTML page that works offline.
 
-        Parameters:
+        Args:
             path: The file to write. One that exists is replaced.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, stats
             >>> stats.animacy(Corpus.load("sample")).write("animacy.html")
         """
@@ -50,13 +50,13 @@ class Reportable:
     ) -> list[Path]:
         """Write each table and figure to a file of its own, and return the paths.
 
-        Parameters:
+        Args:
             folder: Where the files go.
             formats: Some of `md`, `tex`, `csv` and `json` for tables, and `svg` and `pdf` for figures. By default all.
             only: The names of the tables and figures to write, as the page shows them. `*` stands for any letters.
             label_prefix: What goes before the name in a LaTeX label: with `wsj-`, a label is `tab:wsj-inventories`.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, stats
             >>> stats.animacy(Corpus.load("sample")).export("tables", "csv", only="*-anova")[0].name
             'animacy-anova.csv'
@@ -66,7 +66,7 @@ class Reportable:
     def to_dict(self) -> dict[str, Any]:
         """The report's findings, tables, settings and provenance as plain values, unrounded.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, stats
             >>> stats.animacy(Corpus.load("sample")).to_dict()["title"]
             'PropBank and VerbNet roles compared'
@@ -76,7 +76,7 @@ class Reportable:
     def to_json(self) -> str:
         """`to_dict` as JSON text.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, stats
             >>> '"format_version": 1' in stats.animacy(Corpus.load("sample")).to_json()
             True

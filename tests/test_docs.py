@@ -14,6 +14,7 @@ from rolealign.cli import app
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 SLOW_PAGES = {
+    "recipes.md",
     "lexicon.md",
     "tutorial.md",
     "statistics.md",

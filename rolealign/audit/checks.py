@@ -56,7 +56,7 @@ class Audit:
         skipped: For each check that could not run, what it needs.
         provenance: How the corpus was made.
 
-    Example:
+    Examples:
         >>> Corpus.load("sample").audit().counts["missing-class"]
         0
     """

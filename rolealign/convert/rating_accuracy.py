@@ -31,7 +31,7 @@ class RatingScore(Score):
         labelled: The number of their ratings that were predicted.
         correct: The number of those with the right yes or no.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus
         >>> corpus = Corpus.load("sample")
         >>> score = corpus.score_conversion("spr", policy="predict", train=corpus)

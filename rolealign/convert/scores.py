@@ -32,7 +32,7 @@ class Score:
         labelled: The number of those that the conversion gave a label.
         correct: The number of those whose label is the annotated one.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus
         >>> score = Corpus.load("sample").score_conversion("verbnet", policy="unique")
         >>> score.arguments, score.accuracy

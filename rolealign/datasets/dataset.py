@@ -33,7 +33,7 @@ class Dataset:
         skeletons: PropBank's release on OntoNotes, if the dataset uses it. `wsj` only borrows its syntax, and does not
             have it among its `paths`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, datasets
         >>> sample = datasets.locate("sample")
         >>> len(Corpus.read(*sample.paths).sentences)
@@ -67,7 +67,7 @@ def locate(
         RoleAlignError: If the name is unknown, a download fails, or files are missing. The message then lists each
             missing file with its address, and the folders that were searched.
 
-    Example:
+    Examples:
         >>> from rolealign import datasets
         >>> [path.name for path in datasets.locate("sample").paths]
         ['dependencies.conllu', 'frames', 'prop.txt', 'protoroles.tsv', 'semlink', 'treebank', 'verbnet']

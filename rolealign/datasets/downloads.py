@@ -30,7 +30,7 @@ class Fetched:
         digest: The digest of this copy, such as `sha256:…`. An unpacked folder has none.
         notice: A warning that this copy is not the published file.
 
-    Example:
+    Examples:
         A file that is already in the folder is not downloaded.
 
         >>> from pathlib import Path
@@ -70,7 +70,7 @@ def fetch(
     Raises:
         RoleAlignError: If the name is unknown or a download fails. The files before the one that failed are kept.
 
-    Example:
+    Examples:
         The sample is part of the package, so it has nothing to download. Any other name needs the network once.
 
         >>> from rolealign import datasets

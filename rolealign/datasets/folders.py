@@ -30,7 +30,7 @@ def cache_folder() -> Path:
         `ROLEALIGN_CACHE` if that is set, and otherwise rolealign's folder in the system's cache, such as
         `~/.cache/rolealign` on Linux. The folder may not exist yet.
 
-    Example:
+    Examples:
         >>> from rolealign import datasets
         >>> datasets.cache_folder().is_absolute()
         True

@@ -46,7 +46,12 @@ def _distinct(graph: Graph, kind: str, scheme: str) -> set[str]:
         column, separator = ("words", "\t") if kind == "word" else ("conllu", "\n")
         return {piece for text in graph.sentences[column].dropna().tolist() for piece in text.split(separator)}
     if kind == "cell":
-        return {cell for _, own in graph.frame().items() if tables.is_label(own) for cell in tables.distinct(own)}
+        return {
+            cell
+            for _, labelled in graph.frame().items()
+            if tables.is_label(labelled)
+            for cell in tables.distinct(labelled)
+        }
     name = scheme if kind == "label" else kind
     owner = next(table for table in (graph.arguments, graph.propositions, graph.sentences) if name in table)
     return set(tables.distinct(owner[name]))

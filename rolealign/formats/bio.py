@@ -75,8 +75,8 @@ def _add(sentences: Sequence[_Tagged], file: File, records: Records) -> None:
         tokens = "\n".join(f"{index}\t{form}" + "\t_" * 8 for index, form in enumerate(sentence.words, 1))
         words = "\t".join(sentence.words)
         row = records.sentences.add(**place, sentence=number, words=words, conllu=tokens, line=sentence.line)
-        for word, own, line, lemma, roleset in sentence.predicates:
-            rows = conll_roles.proposition_rows(word, roleset, lemma or "_", own, file, records, scheme)
+        for word, tagged, line, lemma, roleset in sentence.predicates:
+            rows = conll_roles.proposition_rows(word, roleset, lemma or "_", tagged, file, records, scheme)
             conll_roles.add_proposition(rows, row, line, file, records)
 
 

@@ -66,12 +66,12 @@ def stored_in(file: File, header: sheets.Header, sheet: pd.DataFrame) -> Stored:
 def stated(names: Sequence[str], file: str, records: Records) -> dict[str, str]:
     """The types that the user gives for these columns. One that is not there may be in another table."""
     given = {values.column_name(str(name)): kind for name, kind in (records.options.types or {}).items()}
-    own = {values.column_name(name): name for name in names}
-    for name in sorted(given.keys() - own.keys()):
-        for near in get_close_matches(name, own.keys() - given.keys(), n=1, cutoff=0.8):
+    spelt = {values.column_name(name): name for name in names}
+    for name in sorted(given.keys() - spelt.keys()):
+        for near in get_close_matches(name, spelt.keys() - given.keys(), n=1, cutoff=0.8):
             raise RoleAlignError(f"has no column {name!r} to give a type; did you mean {near!r}?", file=file)
         records.report("column-type", file, None, f"has no column {name!r}, for which a type is given")
-    return {own[name]: kind for name, kind in given.items() if name in own}
+    return {spelt[name]: kind for name, kind in given.items() if name in spelt}
 
 
 def _option(name: str, kind: str) -> str:
@@ -86,11 +86,11 @@ def _matching(distinct: pd.Index, pattern: str) -> pd.Index:
     return distinct[distinct.str.fullmatch(f"(?:{pattern})")]
 
 
-def _read_marks(cells: Cells, name: str, kind: str | None, *, own: bool) -> None:
+def _read_marks(cells: Cells, name: str, kind: str | None, *, users: bool) -> None:
     """Take `NA` and its like for missing, except in text, and then take the protecting apostrophes off."""
     distinct = _distinct(cells, name)
     marks, words = distinct[distinct.isin(MISSING_MARKS)], kind == TEXT or (not kind and name in WORD_COLUMNS)
-    if len(marks) and not kind and (words or own):
+    if len(marks) and not kind and (words or users):
         reading = f"kept as a word; if it means that there is none, give {_option(name, LABEL)}"
         reading = reading if words else f"read as missing; if it is a label, give {_option(name, TEXT)}"
         cells.report("column-type", name, marks[0], f"{marks[0]} in {name} was {reading}")
@@ -149,7 +149,7 @@ def _numbers(cells: Cells, name: str, kind: str | None, source: Stored) -> dict[
         found = _as_floats(distinct, kind)
     else:
         read = {each: _as_floats(distinct, each) for each in _MARKS}
-        fits = {each: ~np.isnan(own) for each, own in read.items()}
+        fits = {each: ~np.isnan(numbers) for each, numbers in read.items()}
         shown = [each for each in _MARKS if (fits[each] & (fits[POINT] != fits[COMMA])).any()]
         mark = shown[0] if len(shown) == 1 else COMMA if source.delimiter == ";" else POINT
         other = POINT if mark == COMMA else COMMA
@@ -201,7 +201,7 @@ def read(cells: Cells, name: str, kind: str | None, source: Stored) -> Column:
         message = f"{name} always holds {'labels' if numeric else 'numbers'}, so it cannot have the type {kind}"
         raise RoleAlignError(message, file=cells.file)
     if source.delimiter or kind not in (None, TEXT):
-        _read_marks(cells, name, kind, own=not known and not _all_match(cells, name, _ANY_NUMBER))
+        _read_marks(cells, name, kind, users=not known and not _all_match(cells, name, _ANY_NUMBER))
     if name == "proposition":
         return cells.parse(name, str)
     if not kind and not known:

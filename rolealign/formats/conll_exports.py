@@ -49,13 +49,13 @@ class _Identifiers:
         self.renamed = 0
 
     def _unique(self, sentence: Row) -> str:
-        own = sentence.get("sent_id")
-        stem = name = re.sub(r"\s", "_", own or f"{sentence.get('document', 's')}-{sentence.get('sentence', 0) + 1}")
+        stated = sentence.get("sent_id")
+        stem = name = re.sub(r"\s", "_", stated or f"{sentence.get('document', 's')}-{sentence.get('sentence', 0) + 1}")
         number = 1
-        while name in self._used or (name != own and name in self._given):
+        while name in self._used or (name != stated and name in self._given):
             name = f"{stem}-{(number := number + 1)}"
         self._used.add(name)
-        self.renamed += own not in (None, name)
+        self.renamed += stated not in (None, name)
         return name
 
     def completed(self, comments: list[str], sentence: Row, tokens: Sequence[Sequence[str]]) -> list[str]:
@@ -92,7 +92,7 @@ def sentences_to_write(graph: Graph, lost: list[str], required: Sequence[str] = 
             lines = [f"{index}\t{form}" + "\t_" * 8 for index, form in enumerate(sentence["words"].split("\t"), 1)]
         else:
             continue
-        own = [
+        placed = [
             (propositions[row], [arguments[index] for index in graph.arguments_of(row)])
             for row in graph.propositions_of(number)
             if "word" in propositions[row]
@@ -100,8 +100,8 @@ def sentences_to_write(graph: Graph, lost: list[str], required: Sequence[str] = 
         comments = places.stated([line for line in lines if line.startswith("#")], sentence, always=first)
         tokens = [line.split("\t") for line in lines if not line.startswith("#")]
         comments = identifiers.completed(comments, sentence, tokens) if required else comments
-        written, first = written + len(own), False
-        yield Written(comments, tokens, sentence.get("extra_columns", "").split(), own)
+        written, first = written + len(placed), False
+        yield Written(comments, tokens, sentence.get("extra_columns", "").split(), placed)
     if identifiers.renamed:
         lost.append(f"{identifiers.renamed:,} values of sent_id that are repeated or have a space")
     if written < len(propositions):

@@ -164,7 +164,9 @@ def read_role_columns(block: Block, sentence: int, layout: RoleColumns, file: Fi
     heads = _fitting(cells, len(owners), lines, file, records)
     columns = {word: column for column, word in enumerate(owners)}
     for word in predicates:
-        own = [(head, cells[head][columns[word]]) for head in heads] if word in columns else []
-        marks = [Mark(label, lines[head], head) for head, cell in own if cell not in BLANK for label in cell.split("|")]
+        labelled = [(head, cells[head][columns[word]]) for head in heads] if word in columns else []
+        marks = [
+            Mark(label, lines[head], head) for head, cell in labelled if cell not in BLANK for label in cell.split("|")
+        ]
         found = proposition_rows(word, rolesets[word], rows[word][layout.lemma], marks, file, records, layout.scheme)
         add_proposition(found, sentence, lines[word], file, records)

@@ -134,7 +134,7 @@ class Places:
         return dict(zip(_STATED, values, strict=False))
 
     @classmethod
-    def own(cls, comments: Sequence[str]) -> list[str]:
+    def foreign(cls, comments: Sequence[str]) -> list[str]:
         """The comments other than ours."""
         return [comment for comment in comments if not cls._stated(comment)]
 
@@ -181,7 +181,7 @@ def add_sentence(
     block: Block, tokens: Sequence[Sequence[str]], extra: Sequence[str], file: File, records: Records, **columns: Cell
 ) -> int:
     """`tokens` have CoNLL-U's ten columns, then those named in `extra`, which are kept uninterpreted."""
-    conllu = "\n".join([*Places.own(block.comments), *map("\t".join, tokens)])
+    conllu = "\n".join([*Places.foreign(block.comments), *map("\t".join, tokens)])
     tree = Dependencies(conllu)
     if tree.heads is None and any(token[HEAD] != "_" for token in tree.tokens):
         message = "the heads form a cycle or point outside the sentence, so its dependencies are not used"

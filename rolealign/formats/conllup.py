@@ -125,8 +125,10 @@ def _meanings(names: Sequence[str], file: File, records: Records) -> dict[str, s
     """What each column means to us. The standard ones, and those to keep uninterpreted, are left out."""
     roles: dict[str, str] = {}
     for namespace in _NAMESPACES:
-        own = (name for name in names if name.upper().rpartition(":")[0] == namespace)
-        found = {n: role for n in own if (role := _ROLES.get(n.upper()) or _ROLES.get(n.upper().rpartition(":")[2]))}
+        in_namespace = (name for name in names if name.upper().rpartition(":")[0] == namespace)
+        found = {
+            n: role for n in in_namespace if (role := _ROLES.get(n.upper()) or _ROLES.get(n.upper().rpartition(":")[2]))
+        }
         if set(found.values()).isdisjoint(roles.values()):
             roles |= found
         else:
@@ -166,16 +168,16 @@ def _read(file: File, records: Records) -> None:
             inline_roles.read(replace(block, rows=tokens), sentence, file, records)
         words = {row: word for word, row in enumerate(block.words())}
         for row, line in enumerate(block.lines):
-            own = {
+            parted = {
                 role: named[row][name].split(";") for name, role in meanings.items() if named[row][name] not in _EMPTY
             }
             try:
                 if set(block.rows[row][len(names) :]) - {"_"}:
                     raise ValueError("the line has more cells than `# global.columns` names")
-                if own and row not in words:
+                if parted and row not in words:
                     raise ValueError("only a word can be a predicate")
-                for together in zip(*own.values(), strict=True):
-                    cells = dict(zip(own, together, strict=True))
+                for together in zip(*parted.values(), strict=True):
+                    cells = dict(zip(parted, together, strict=True))
                     marks = _marks(cells, len(words), line)
                     roleset = unquote(cells["roleset"]) if "roleset" in cells else None
                     lemma = unquote(cells["PRED:lemma"]) if "PRED:lemma" in cells else tokens[row][LEMMA]
@@ -226,26 +228,26 @@ def _stated(graph: Graph) -> list[str]:
         *map(labels.VERBNET_GROUPS.get, tables.values(arguments["verbnet"]))
     ]:
         skipped |= {"verbnet_group", "verbnet_group_source"}
-    own = [name for name in arguments if name not in skipped and arguments[name].notna().any()]
+    below = [name for name in arguments if name not in skipped and arguments[name].notna().any()]
     above = [name for name in _OF_PREDICATE if name != "roleset" and propositions[name].notna().any()]
     if propositions["roleset_source"].dropna().isin(["annotated"]).all() and "roleset_source" in above:
         above.remove("roleset_source")
     if (propositions["predicate"] == propositions["word"]).all() and "predicate" in above:
         above.remove("predicate")
-    kinds = {name: "ARG" if tables.is_label(arguments[name]) else "VAL" for name in own}
-    return [*(f"PRED:{name}" for name in above), *(f"{kinds[name]}:{_escaped(name)}" for name in own)]
+    kinds = {name: "ARG" if tables.is_label(arguments[name]) else "VAL" for name in below}
+    return [*(f"PRED:{name}" for name in above), *(f"{kinds[name]}:{_escaped(name)}" for name in below)]
 
 
 def _cells(proposition: Row, arguments: list[Row], stated: Sequence[str]) -> list[str]:
     marks = [conll_exports.head_marks(argument, "propbank") for argument in arguments]
-    heads = [*(mark for own in marks for mark in own), *conll_exports.verb_marks(proposition)]
+    heads = [*(mark for of_argument in marks for mark in of_argument), *conll_exports.verb_marks(proposition)]
     stretches = [spans.encode(word + 1 for word in spans.decode(argument.get("span"))) for argument in arguments]
     if any("span" in argument and "head_word" not in argument for argument in arguments):
         stretches = [ids or (None if "head_word" in a else "0") for a, ids in zip(arguments, stretches, strict=True)]
     cells = [
         _escaped(conll_exports.roleset_text(proposition)),
         "|".join(f"{label}:{0 if head is None else head + 1}" for label, head in heads),
-        "|".join(f"{own[0][0]}:{ids}" for own, ids in zip(marks, stretches, strict=True) if ids),
+        "|".join(f"{of_argument[0][0]}:{ids}" for of_argument, ids in zip(marks, stretches, strict=True) if ids),
     ]
     shared = len({_head_id(argument) for argument in arguments}) < len(arguments)
     for name in stated:
@@ -262,9 +264,9 @@ def _write(graph: Graph, path: Path) -> list[str]:
     lost: list[str] = []
     extra = list(dict.fromkeys(" ".join(graph.sentences["extra_columns"].dropna().unique()).split()))
     stated = _stated(graph)
-    own = ["PB:PRED", "PB:ARGS", "PB:SPANS", *stated]
+    added = ["PB:PRED", "PB:ARGS", "PB:SPANS", *stated]
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(_header([*STANDARD, *extra, *own]))
+        file.write(_header([*STANDARD, *extra, *added]))
         for sentence in conll_exports.sentences_to_write(graph, lost, ("source_sent_id", "sent_id", "text")):
             by_id: dict[str, list[list[str]]] = {}
             for proposition, arguments in sentence.propositions:
@@ -272,7 +274,7 @@ def _write(graph: Graph, path: Path) -> list[str]:
             file.writelines(comment + "\n" for comment in sentence.comments)
             for token in sentence.tokens:
                 kept = dict(zip(sentence.extra, token[10:], strict=False))
-                roles = map(";".join, zip(*by_id.get(token[0], [["_"] * len(own)]), strict=True))
+                roles = map(";".join, zip(*by_id.get(token[0], [["_"] * len(added)]), strict=True))
                 file.write("\t".join([*token[:10], *(kept.get(name, "_") for name in extra), *roles]) + "\n")
             file.write("\n")
     return lost

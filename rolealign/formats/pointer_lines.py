@@ -254,7 +254,9 @@ def reader(layout: Layout, turn: int, pattern: str) -> Reader:
     def read(files: Sequence[File], records: Records) -> None:
         languages = [_language(file) or layout.layer.language for file in files]
         for language in dict.fromkeys(languages):
-            read_together([file for file, own in zip(files, languages, strict=True) if own == language], records)
+            read_together(
+                [file for file, its_language in zip(files, languages, strict=True) if its_language == language], records
+            )
             records.close(replace(layout.layer, format=layout.name, language=language))
 
     def recognise(file: File) -> bool:
@@ -282,9 +284,9 @@ def lines(
         if treebank not in (PENN, ONTONOTES) or not {"predicate", "sentence"} <= proposition.keys():
             no_propositions += 1
             continue
-        own = [arguments[index] for index in graph.arguments_of(row)]
-        usable = [a for a in own if {"pointer", scheme} <= a.keys() and a.get("treebank") == treebank]
-        no_arguments += len(own) - len(usable)
+        given = [arguments[index] for index in graph.arguments_of(row)]
+        usable = [a for a in given if {"pointer", scheme} <= a.keys() and a.get("treebank") == treebank]
+        no_arguments += len(given) - len(usable)
         items = [f"{argument['pointer']}-{label(argument)}" for argument in usable]
         items += [f"{proposition['predicate_pointer']}-rel"] if "predicate_pointer" in proposition else []
         path = proposition.get("path") or f"{proposition.get('document')}.{'mrg' if treebank == PENN else 'parse'}"

@@ -101,10 +101,11 @@ def _marks(lines: Lines) -> pd.DataFrame:
         np.bincount(argument, weights, len(distinct))[argument] for weights in (None, part >= 0, usual)
     )
     paired = (count == 2) & (parts == 1) & (usual_ones == 2)
-    own = np.flatnonzero(paired & (part >= 0))
-    kinds = (name[0] for name in tables.values(label[own]))
+    continuing = np.flatnonzero(paired & (part >= 0))
+    kinds = (name[0] for name in tables.values(label[continuing]))
     texts = [
-        f"{kind}:{span}" for kind, span in zip(kinds, tables.values(_span_texts(first[own], last[own])), strict=True)
+        f"{kind}:{span}"
+        for kind, span in zip(kinds, tables.values(_span_texts(first[continuing], last[continuing])), strict=True)
     ]
     columns = {
         "proposition": owner,
@@ -112,7 +113,9 @@ def _marks(lines: Lines) -> pd.DataFrame:
         "first": first,
         "last": last,
         "line": lines.line[start],
-        "parts": tables.take(tables.as_labels(texts), tables.renumbering(argument[own], len(distinct))[argument]),
+        "parts": tables.take(
+            tables.as_labels(texts), tables.renumbering(argument[continuing], len(distinct))[argument]
+        ),
         "plain": (role >= 0) & ((parts == 0) | paired),
         "verb": verb,
     }
@@ -127,10 +130,10 @@ def _folded(
     for owner, label, first, last, line in zip(*(marks[name].tolist() for name in marks.columns[:5]), strict=True):
         by_owner[owner].append(Mark(label, line, None, range(first, last + 1)))
     verbs, arguments = {}, []
-    for owner, own in by_owner.items():
+    for owner, its_marks in by_owner.items():
         row = lines.predicates[owner]
-        proposition, below = rows_of(int(lines.word[row]), "-", "-", own, lines.files[lines.file[row]], records)
-        if any(mark.label in VERB for mark in own):
+        proposition, below = rows_of(int(lines.word[row]), "-", "-", its_marks, lines.files[lines.file[row]], records)
+        if any(mark.label in VERB for mark in its_marks):
             verbs[owner] = proposition["predicate_span"]
         arguments += [{**argument, "proposition": owner} for argument in below]
     return verbs, tables.conform(pd.DataFrame(arguments, dtype=object), "arguments", complete=False)

@@ -179,13 +179,13 @@ def read(
                 by_source.setdefault(name, []).append(file)
         formats = tuple(sorted({kind for kind, _ in readable}))
         resources.append(Resource(name, str(path.resolve()), files.digest(path), formats, len(readable)))
-    for kind, own in by_format.items():
-        if own:
+    for kind, of_kind in by_format.items():
+        if of_kind:
             with progress.step(kind):
-                READERS[kind].read(own, records)
+                READERS[kind].read(of_kind, records)
             if layer := READERS[kind].layer:
                 records.close(replace(layer, format=kind))
-        for file in own:
+        for file in of_kind:
             file.release()
     _require_records(by_source, records)
     return tuple(resources)

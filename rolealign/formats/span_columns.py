@@ -137,8 +137,8 @@ def _predicates(named: dict[str, Column], marks: list[list[Mark]]) -> list[tuple
     if len(words) == len(marks):
         return list(zip(words, marks, strict=True))
     words = [word for word in words if labels.given(markers[word])]
-    verbs = [(predicate_word(own, words), own) for own in marks if own or words]
-    found = [(word, own) for word, own in verbs if word is not None]
+    verbs = [(predicate_word(column_marks, words), column_marks) for column_marks in marks if column_marks or words]
+    found = [(word, column_marks) for word, column_marks in verbs if word is not None]
     if len(found) < len(verbs) and not markers:
         raise ValueError("one of its role columns marks no predicate with V")
     if len(found) < len(verbs) or not {word for word, _ in found}.issuperset(words):
@@ -189,7 +189,7 @@ def _add(sentence: _Sentence, place: tuple[str, int], scheme: str, file: File, r
     kept = {name: column for name, column in named.items() if name.isupper()}
     if "PART" in kept and not kept["PART"][0].strip("0"):
         del kept["PART"]
-    if "sense" in named and any(named["sense"][word].isdecimal() and not own[1] for word, own in names.items()):
+    if "sense" in named and any(named["sense"][word].isdecimal() and not given[1] for word, given in names.items()):
         kept["FRAMESET"] = named["sense"]  # a number that makes no roleset, for want of a lemma
     lemmas = [labels.given(lemma) or "_" for lemma in kept.get("LEMMA", blank)]
     for word, (lemma, _, _) in names.items():

@@ -113,9 +113,9 @@ def _conll2012(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
     kept = {name for sentence in sentences for name in sentence.kept}
     lost["of the input's other columns"] += len(kept - {*_BLANKS, "PART", "FRAMESET"})
     seen = Counter[str]()
-    for (document, part), own in groupby(sentences, lambda sentence: (_document(sentence), _part(sentence))):
+    for (document, part), of_part in groupby(sentences, lambda sentence: (_document(sentence), _part(sentence))):
         yield f"#begin document ({document}); part {part:0>3}\n"
-        for sentence in own:
+        for sentence in of_part:
             lost["sentence numbers, which it counts anew"] += sentence.row.get("sentence") not in (None, seen[document])
             seen[document] += 1
             yield lines(_columns_of_2012(sentence, _roles(sentence, scheme, lost)))

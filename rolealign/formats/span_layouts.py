@@ -50,7 +50,7 @@ def _is_parse(strip: _Strip) -> bool:
     depths = ([*accumulate(cell.count("(") - cell.count(")") for cell in column)] for column in bracketed)
     rooted = [column for column, depth in zip(bracketed, depths, strict=True) if "(" in column[0] and all(depth[:-1])]
     categories = [re.findall(r"\(([^()*]+)", "".join(column)) for column in rooted]
-    phrases = any(len(own) > 1 and set(own) != {"S"} for own in categories)
+    phrases = any(len(of_column) > 1 and set(of_column) != {"S"} for of_column in categories)
     return phrases and 2 * len(rooted) > len(bracketed)
 
 

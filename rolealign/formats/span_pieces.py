@@ -86,10 +86,12 @@ def sentences(graph: Graph, lost: Losses, *, gapping: bool = False, masked: bool
     propositions, arguments = list(tables.rows(graph.propositions)), list(tables.rows(graph.arguments))
     for number, row in enumerate(tables.rows(graph.sentences)):
         sentence = _sentence(row) if masked or "words" in row else None
-        own = graph.propositions_of(number)
+        of_sentence = graph.propositions_of(number)
         words = range(len(sentence.words) if sentence else 0)
-        placed = sorted((word, index) for index in own if (word := propositions[index].get("word", -1)) in words)
-        lost["propositions without words (read their treebank too)"] += len(own) - len(placed)
+        placed = sorted(
+            (word, index) for index in of_sentence if (word := propositions[index].get("word", -1)) in words
+        )
+        lost["propositions without words (read their treebank too)"] += len(of_sentence) - len(placed)
         if not sentence:
             continue
         for word, index in placed:
@@ -114,12 +116,18 @@ def _stretches(sentence: Sentence, argument: Row) -> list[tuple[str, list[int]]]
     """The argument's own words, then those of each `C-` and `R-` part that its file gave."""
     head = argument.get("head_word")
     words = spans.decode(argument.get("span")) or ([] if head is None else [head])
-    parts = sorted(((f"{kind}-", own) for kind, own in spans.decode_parts(argument.get("parts"))), key=itemgetter(1))
+    parts = sorted(
+        ((f"{kind}-", part_words) for kind, part_words in spans.decode_parts(argument.get("parts"))), key=itemgetter(1)
+    )
     if not sentence.parsed:
-        taken = {word for _, own in parts for word in own}
+        taken = {word for _, part_words in parts for word in part_words}
         return [("", [word for word in words if word not in taken]), *parts]
-    pronouns = [(kind, _wh_phrase(sentence, own[0])) for kind, own in parts if kind == "R-" and own[0] not in words]
-    return [(next((kind for kind, own in parts if own == [head]), ""), words), *pronouns]
+    pronouns = [
+        (kind, _wh_phrase(sentence, part_words[0]))
+        for kind, part_words in parts
+        if kind == "R-" and part_words[0] not in words
+    ]
+    return [(next((kind for kind, part_words in parts if part_words == [head]), ""), words), *pronouns]
 
 
 def _cut(piece: Piece, placed: list[Piece]) -> Iterator[Piece]:
@@ -134,7 +142,7 @@ def _cut(piece: Piece, placed: list[Piece]) -> Iterator[Piece]:
 
 def _is_misread(owned: list[tuple[int, str, Piece]], owner: int, role: str, piece: Piece) -> bool:
     """A reader gives a part to the nearest argument before it that has its role."""
-    bases = [(base.first, other) for other, own, base in owned if own == role and not base.part]
+    bases = [(base.first, other) for other, its_role, base in owned if its_role == role and not base.part]
     nearest = min(bases, key=lambda base: (base[0] > piece.first, abs(base[0] - piece.first)), default=(0, owner))
     return nearest[1] != owner
 
@@ -152,8 +160,10 @@ def pieces(
     taken = set() if nested else verb
     owned: list[tuple[int, str, Piece]] = []
     stretches = [_stretches(sentence, argument) if scheme in argument else [] for argument in arguments]
-    for owner in sorted(range(len(arguments)), key=lambda owner: sum(len(own) for _, own in stretches[owner])):
-        if not any(own for _, own in stretches[owner]):
+    for owner in sorted(
+        range(len(arguments)), key=lambda owner: sum(len(piece_words) for _, piece_words in stretches[owner])
+    ):
+        if not any(piece_words for _, piece_words in stretches[owner]):
             lost[f"arguments without a {schemes.scheme(scheme).title} label or without words"] += 1
             continue
         if not reads_back(arguments[owner], scheme):
@@ -161,15 +171,15 @@ def pieces(
             continue
         spelled = iter(part_texts(arguments[owner], scheme, [part[0] for part, _ in stretches[owner] if part]))
         lost["words of arguments that overlap another or the predicate"] += sum(
-            word in taken for _, own in stretches[owner] for word in own
+            word in taken for _, piece_words in stretches[owner] for word in piece_words
         )
-        for part, own in stretches[owner]:
+        for part, piece_words in stretches[owner]:
             label = re.sub(r"[()*]", "_", next(spelled)[2:] if part else label_text(arguments[owner], scheme))
-            for number, (first, last) in enumerate(spans.runs(n for n in own if n not in taken and n < length)):
+            for number, (first, last) in enumerate(spans.runs(n for n in piece_words if n not in taken and n < length)):
                 cut = list(_cut(Piece(part or ("C-" if number else ""), label, first, last), placed))
                 placed += cut
                 owned += [(owner, arguments[owner][scheme], piece) for piece in cut]
-            taken = taken if nested else taken.union(own)
+            taken = taken if nested else taken.union(piece_words)
     lost["links from a C- or R- part to one of several arguments with its label"] += sum(
         _is_misread(owned, *entry) for entry in owned if entry[2].part
     )

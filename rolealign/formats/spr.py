@@ -122,16 +122,16 @@ def _reader(declared: Layer, parse: Callable[[Cells], tuple[Columns, Columns]]) 
         for name in set(_NEEDS[layer]).difference(found.names):
             raise RoleAlignError(f"lacks the column {name}; put it back", file=file.name, line=found.line)
         cells = Cells(sheets.read_sheet(file, found, records), file.name, records)
-        above, own = parse(cells)
+        above, below = parse(cells)
         above["predicate"] = cells.parse("pred_token", values.index, schema.INDEX, needed=True)
         function = _matching("|".join(_FUNCTIONS), "subj, obj or other", lambda m: _FUNCTIONS[m[0].lower()])
-        own["function"] = cells.parse("gram_func", function)
-        own["function_source"] = tables.map_labels(own["function"], lambda _: "spr")
-        own["split"] = cells.parse("split", str.lower)
+        below["function"] = cells.parse("gram_func", function)
+        below["function_source"] = tables.map_labels(below["function"], lambda _: "spr")
+        below["split"] = cells.parse("split", str.lower)
         count = len(cells.sheet)
         origin = {"file": tables.label(file.name, count), "line": cells.sheet.index.to_numpy()}
         judgments = pd.DataFrame({**_judgments(cells, layer), **origin})[cells.good]
-        propositions, arguments = (pd.DataFrame({**part, **origin})[cells.good] for part in (above, own))
+        propositions, arguments = (pd.DataFrame({**part, **origin})[cells.good] for part in (above, below))
 
         blank = cells.sheet["response"].str.lower().isin(values.MISSING) | cells.sheet["response"].isna()
         for line in cells.sheet.index[blank & cells.good].tolist():
@@ -139,7 +139,7 @@ def _reader(declared: Layer, parse: Callable[[Cells], tuple[Columns, Columns]]) 
         group, first = tables.groups(propositions, ["document", "sentence", "predicate"])
         arguments["proposition"] = records.propositions.extend(propositions.iloc[first]) + group
         group, first = tables.groups(
-            arguments, ["proposition", *(["pointer", "propbank"] if "pointer" in own else ["span"])]
+            arguments, ["proposition", *(["pointer", "propbank"] if "pointer" in below else ["span"])]
         )
         records.judgments.extend(judgments.assign(argument=records.arguments.extend(arguments.iloc[first]) + group))
 

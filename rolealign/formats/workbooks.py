@@ -127,8 +127,8 @@ def worksheets(file: File, records: Records) -> list[File]:
                 name = f"{file.name}/{sheet.title}"
                 if sheet.sheet_state != "visible":
                     records.report("file-skipped", name, None, "is a hidden sheet; unhide it to have it read")
-                elif (own := _worksheet(sheet, name)).rows:
-                    found.append(own)
+                elif (read := _worksheet(sheet, name)).rows:
+                    found.append(read)
     except (*BROKEN_ARCHIVE, LookupError, TypeError, AttributeError, SyntaxError) as error:
         return [File(file.name, b"", file.named, f"is a damaged workbook ({error}); save it again")]
     if len(found) == 1:

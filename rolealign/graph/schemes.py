@@ -50,7 +50,7 @@ class Scheme:
         groups: The scheme whose labels this one puts into groups.
         spell: Gives the one spelling of a label, or raises ValueError with what it expects.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus
         >>> scheme = Corpus.load("sample").scheme("verbnet")
         >>> scheme.title, scheme.within, scheme.spell("co_theme")

@@ -71,7 +71,7 @@ class Sentence(_View):
         sent_id: Its own identifier, if its file gives one.
         genre, language: As in `to_frame`.
 
-    Example:
+    Examples:
         >>> Corpus.load("sample").sentences[7].text
         'The baker gave her a bun , and she ate it on the steps .'
     """
@@ -117,7 +117,7 @@ class Proposition(_View):
         word: Its index in the sentence's words, which have no traces.
         lemma, roleset, verbnet_class, framenet_frame, voice, pos: As in `to_frame`.
 
-    Example:
+    Examples:
         >>> proposition = Corpus.load("sample").select(verbnet_class="13.1-1").propositions[0]
         >>> proposition.roleset, proposition["verbnet_family"]
         ('give.01', '13.1')
@@ -155,7 +155,7 @@ class Proposition(_View):
         Args:
             column: The column whose labels the brackets show.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").select(verbnet_class="13.1-1").propositions[0].context("verbnet")
             '[Agent My neighbour] *gave* [Theme some seeds] [Recipient to me] .'
         """
@@ -181,7 +181,7 @@ class Argument(_View):
         id: Its index in `corpus.arguments`, and its row in `to_frame`.
         propbank, verbnet, verbnet_group, framenet, function, deprel, text, head, pointer: As in `to_frame`.
 
-    Example:
+    Examples:
         >>> argument = Corpus.load("sample").select(verbnet="Recipient", function="oblique").arguments[0]
         >>> argument.text, argument["lemma"]
         ('to his parents', 'write')
@@ -207,7 +207,7 @@ class Argument(_View):
         Args:
             column: A column of `to_frame`.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").arguments[0].label("sentence")
             '0'
         """
@@ -236,7 +236,7 @@ class Argument(_View):
     def context(self) -> str | None:
         """The sentence with this argument in [brackets] and its predicate in *stars*.
 
-        Example:
+        Examples:
             >>> Corpus.load("sample").select(verbnet="Recipient", function="oblique").arguments[0].context()
             'Nadia *wrote* a short note [to his parents] .'
         """

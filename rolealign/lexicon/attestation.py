@@ -63,7 +63,7 @@ class Attestation(Reportable):
         version: The release of VerbNet, which is the newest that was read.
         provenance: How the corpus was made.
 
-    Example:
+    Examples:
         >>> found = Corpus.load("sample").select(verbnet_family="13.1").attestation()
         >>> found.frames.loc[0, ["syntax", "verdict"]].tolist()
         ['Agent V Theme {to} Recipient', 'attested']

@@ -45,7 +45,7 @@ def _words(row: Row, column: str) -> tuple[str, ...]:
 class Lexicon:
     """What the frames, VerbNet and the type maps say. Of several versions, entries come from the newest.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus
         >>> Corpus.load("sample").lexicon
         <Lexicon: 67 rolesets, 80 classes, 609 links>
@@ -64,7 +64,7 @@ class Lexicon:
                 VerbNet, `classes`, `members`, `class_roles`, `frames`, `slots`, `predicates` or
                 `predicate_arguments`. Of all maps, `links`.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus
             >>> Corpus.load("sample").lexicon.table("frames").query("verbnet_class == '13.1'")["syntax"].tolist()
             ['Agent V Theme {to} Recipient', 'Agent V Recipient Theme']
@@ -86,7 +86,7 @@ class Lexicon:
             and both files and lines. The kinds are `added`, `removed`, `renamed`, `split` and `changed`. An id that
             was renamed is also listed as removed, and its new id as added.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus
             >>> lexicon = Corpus.load("sample").lexicon
             >>> len(lexicon.diff(lexicon))

@@ -60,7 +60,7 @@ class Profile(Reportable):
         kind: `verb`, `roleset` or `class`. A class includes its subclasses.
         provenance: How the corpus was made.
 
-    Example:
+    Examples:
         >>> give = Corpus.load("sample").profile("give-13.1")
         >>> give.classes["name"].tolist()
         ['give-13.1', 'give-13.1-1']

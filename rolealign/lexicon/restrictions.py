@@ -16,7 +16,7 @@ class Feature:
         name: Such as `animate` or `that_comp`.
         positive: True for `+animate`, and false for `-animate`.
 
-    Example:
+    Examples:
         >>> from rolealign.lexicon import Feature
         >>> print(Feature("animate", False))
         -animate
@@ -37,7 +37,7 @@ class Restriction:
         parts: Features, and further restrictions.
         logic: `and` or `or`.
 
-    Example:
+    Examples:
         >>> from rolealign.lexicon import Feature, Restriction
         >>> either = Restriction((Feature("animate"), Feature("organization")), "or")
         >>> print(either)
@@ -60,7 +60,7 @@ class Restriction:
         Args:
             features: The alternatives.
 
-        Example:
+        Examples:
             >>> from rolealign.lexicon import Feature, Restriction
             >>> Restriction((Feature("animate"), Feature("region", False))).requires(Feature("animate"))
             True

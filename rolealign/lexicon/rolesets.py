@@ -16,7 +16,7 @@ class Role:
         description: Such as `entity given to`.
         tag: Its function tag, such as `GOL`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus
         >>> Corpus.load("sample").lexicon.rolesets["give.01"].roles[0].description
         'giver'
@@ -45,7 +45,7 @@ class Example:
         predicate: The predicate's words.
         arguments: Each with its `label` and `text`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus
         >>> Corpus.load("sample").lexicon.rolesets["give.01"].examples[0].arguments[1]
         ExampleArgument(label='ARG2', text='the ferryman', words=())
@@ -78,7 +78,7 @@ class Roleset:
         examples: Its examples.
         notes: The framers' remarks on it.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus
         >>> give = Corpus.load("sample").lexicon.rolesets["give.01"]
         >>> give.name, give.verbnet_classes

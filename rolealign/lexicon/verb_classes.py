@@ -21,7 +21,7 @@ class Member:
         features: What sets it apart within the class, such as `+speed`.
         key: Its `verbnet_key`, from VerbNet 3.4 on.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus
         >>> Corpus.load("sample").lexicon.classes["13.1-1"].verbs[0].lemma
         'give'
@@ -44,7 +44,7 @@ class Slot:
         restrictions: What it must mean. For a preposition that is its kind, such as `+src`.
         syntactic_restrictions: What form it must have, such as `+that_comp`.
 
-    Example:
+    Examples:
         >>> from rolealign.lexicon import Slot
         >>> Slot("PREP", "to | into").words, Slot("NP", "?Goal").role
         (('to', 'into'), 'Goal')
@@ -78,7 +78,7 @@ class Slot:
 class Term(NamedTuple):
     """An argument of a semantic predicate. Its `type` is `Event`, `ThemRole`, `Constant` or the like.
 
-    Example:
+    Examples:
         >>> from rolealign.lexicon import Term
         >>> Term("ThemRole", "Agent").value
         'Agent'
@@ -98,7 +98,7 @@ class Predicate:
         negated: Whether the statement is denied.
         modality: Any other mark on it. VerbNet 3.3 has `?` for what may be so, and `intent`.
 
-    Example:
+    Examples:
         >>> from rolealign.lexicon import Predicate, Term
         >>> print(Predicate("alive", (Term("Event", "e2"), Term("ThemRole", "Patient")), negated=True))
         ¬alive(e2, Patient)
@@ -127,7 +127,7 @@ class Frame:
         semantics: The statements that hold together.
         examples: VerbNet's sentences.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus
         >>> print(Corpus.load("sample").lexicon.classes["give-13.1-1"].frames[0])
         Agent V Theme {to} Recipient
@@ -166,7 +166,7 @@ class VerbClass:
         subclasses: The numbers of its direct subclasses.
         features: The features by which VerbNet 3.4 tells a subclass's members apart.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus
         >>> give = Corpus.load("sample").lexicon.classes["give-13.1-1"]
         >>> give.roles

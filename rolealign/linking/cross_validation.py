@@ -56,7 +56,7 @@ class CrossValidation:
                 groups = pd.factorize(outer.groups)[0]
                 turn = np.random.default_rng(self.seed).permutation(groups.max() + 1)[groups]
                 turns = [np.unique(turn[mask]) for mask in trained]
-                last = [own[: max(2, round(share * len(own)))][-1] for own in turns]
+                last = [order[: max(2, round(share * len(order)))][-1] for order in turns]
                 trained = [mask & (turn <= limit) for mask, limit in zip(trained, last, strict=True)]
             inner = [inner_folds(items, outer.groups, mask, outer.n_folds, self.seed) for mask in trained]
             self._tasks[key] = _Task(items, outer, inner, _facts(frame, items, outer.folds))
@@ -73,8 +73,12 @@ class CrossValidation:
         designs = representation.by_fold(arguments, [~mask for mask in unknown])
         features = [scopes.in_context(design.values, items) for design in designs]
         splits = [inner] if len(designs) == 1 else [[folds] for folds in inner]
-        jobs = [job for x, own in zip(features, splits, strict=True) for job in learner.jobs(x, items, own, self.seed)]
-        fitted = [model for own in parallel.run(jobs, parallel.cores(self.n_jobs, size), name) for model in own]
+        jobs = [
+            job
+            for x, folds_of_x in zip(features, splits, strict=True)
+            for job in learner.jobs(x, items, folds_of_x, self.seed)
+        ]
+        fitted = [model for models in parallel.run(jobs, parallel.cores(self.n_jobs, size), name) for model in models]
         found = np.empty((len(rows), len(items.classes)))
         for fold, model in enumerate(fitted):
             found[outer.folds == fold] = model.probabilities(features[fold % len(features)], items, outer.folds == fold)
@@ -138,7 +142,7 @@ def _coefficients(fitted: Sequence[Fitted], designs: Sequence[Design], items: It
     if not by_feature:
         return None
     # A transformer's features may differ from fold to fold.
-    weights = np.array([own + [np.nan] * (len(fitted) - len(own)) for own in by_feature.values()])
+    weights = np.array([by_fold + [np.nan] * (len(fitted) - len(by_fold)) for by_fold in by_feature.values()])
     columns = {"mean": np.nanmean(weights, 1), "min": np.nanmin(weights, 1), "max": np.nanmax(weights, 1)}
     # Each fit leaves out one fold, which makes them a grouped jackknife.
     columns["se"] = np.nanstd(weights, 1) * np.sqrt(len(fitted) - 1)

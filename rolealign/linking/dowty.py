@@ -32,7 +32,12 @@ PROTO_PATIENT = {
 
 
 #: 1 for the properties of a proto-agent, and −1 for those of a proto-patient.
-SIGNS = {name: sign for sign, side in ((1, PROTO_AGENT), (-1, PROTO_PATIENT)) for own in side.values() for name in own}
+SIGNS = {
+    name: sign
+    for sign, side in ((1, PROTO_AGENT), (-1, PROTO_PATIENT))
+    for properties in side.values()
+    for name in properties
+}
 
 
 @dataclass(frozen=True)

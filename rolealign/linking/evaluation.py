@@ -32,7 +32,7 @@ class PairedTest:
         p_value: How often chance would give so large a difference, in either direction.
         items: The number of items that both theories predicted.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, linking
         >>> experiment = linking.Experiment(Corpus.load("sample"), folds=3)
         >>> experiment.evaluate("propbank").compare(experiment.evaluate("majority")).low > 0
@@ -60,7 +60,7 @@ class Evaluation:
         notices: What a reader of the scores must know.
         settings, provenance: How it was made.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, linking
         >>> linking.evaluate(Corpus.load("sample"), "propbank", folds=3).coefficients["mean"].idxmax()
         'ARG0'
@@ -100,7 +100,7 @@ class Evaluation:
     def fold_scores(self) -> pd.DataFrame:
         """F1, precision and recall for each outer fold and class; NaN for a class neither present nor predicted.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> linking.evaluate(Corpus.load("sample"), folds=3).fold_scores.shape
             (6, 3)
@@ -112,7 +112,7 @@ class Evaluation:
     def scores(self) -> pd.DataFrame:
         """The paper's Table 3: by class, the mean over the outer folds and its standard deviation (`_sd`).
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> list(linking.evaluate(Corpus.load("sample"), folds=3).scores)
             ['f1', 'precision', 'recall', 'f1_sd', 'precision_sd', 'recall_sd', 'support']
@@ -127,7 +127,7 @@ class Evaluation:
     def macro_f1(self) -> float:
         """The mean of the classes' F1 in `scores`.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> round(linking.evaluate(Corpus.load("sample"), "majority", "global").macro_f1, 2)
             0.33
@@ -138,7 +138,7 @@ class Evaluation:
     def accuracy(self) -> float:
         """The share of items that are right; for sequences, of clauses that are wholly right.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> linking.evaluate(Corpus.load("sample"), "majority", "global").accuracy
             0.5
@@ -151,7 +151,7 @@ class Evaluation:
     def true_probability(self) -> pd.Series:
         """The paper's Table 4: the mean probability of the truth, by the (first) argument's position.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> linking.evaluate(Corpus.load("sample"), folds=3).true_probability.index.tolist()
             ['subject', 'object', 'indirect_object', 'oblique']
@@ -180,7 +180,9 @@ class Evaluation:
         by_verb = "verb" in (self.settings["group"], other.settings["group"])
         unit = one_of("unit", by or ("verb" if by_verb else "clause"), ("clause", "verb"))
         groups = np.unique(codes[0][:, 2 if unit == "clause" else 3], return_inverse=True)[1]
-        return np.stack([metrics.confusion(own[:, 0], own[:, 1], len(self.classes), groups) for own in codes], axis=1)
+        return np.stack(
+            [metrics.confusion(coded[:, 0], coded[:, 1], len(self.classes), groups) for coded in codes], axis=1
+        )
 
     def compare(
         self, other: "Evaluation", *, by: str | None = None, resamples: int = 9999, random_state: RandomState = 0
@@ -190,13 +192,13 @@ class Evaluation:
         The p-value is two-sided, from swapping the theories' predictions at random, and the interval is a
         percentile bootstrap.
 
-        Parameters:
+        Args:
             other: Another theory's evaluation in the same scope, on the same corpus.
             by: What is swapped and resampled whole: `"clause"`, or `"verb"`, the default after folds by verb.
             resamples: The number of swaps, and of resamples.
             random_state: Their seed.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> experiment = linking.Experiment(Corpus.load("sample"), folds=3)
             >>> experiment.evaluate("spr").compare(experiment.evaluate("majority"), by="verb").p_value
@@ -219,10 +221,10 @@ class Evaluation:
     ) -> tuple[float, float]:
         """A 95% percentile bootstrap interval for the macro F1 of all held-out predictions together.
 
-        Parameters:
+        Args:
             by, resamples, random_state: As for `compare`.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> low, high = linking.evaluate(Corpus.load("sample"), folds=3).interval()
             >>> 0.5 < low < high < 1
@@ -236,7 +238,7 @@ class Evaluation:
     def differing_verbs(self, other: "Evaluation", top: int | None = 10) -> pd.DataFrame:
         """The verbs on which this theory and another differ most.
 
-        Parameters:
+        Args:
             other: Another theory's evaluation in the same scope, on the same corpus.
             top: How many verbs to give, or None for all on which one theory has more items right.
 
@@ -246,7 +248,7 @@ class Evaluation:
             for the number of verbs (`q_value`; Benjamini & Hochberg 1995); and an `argument` that only the better
             theory has right, with its `position` and, if the corpus has words, its `sentence`.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> experiment = linking.Experiment(Corpus.load("sample"), folds=3)
             >>> len(experiment.evaluate("propbank").differing_verbs(experiment.evaluate("spr"), top=3))
@@ -266,14 +268,16 @@ class Evaluation:
         table = table[table["difference"] != 0].sort_values("difference", key=lambda d: -d.abs(), kind="stable")
         table = table if top is None else table.head(whole("top", top, 1))
         telling = items[items["difference"] * items["lemma"].map(table["difference"]).astype(float) > 0]
-        examples = [self._example(own) for _, own in telling.groupby("lemma")]
+        examples = [self._example(of_verb) for _, of_verb in telling.groupby("lemma")]
         found = pd.DataFrame(examples, columns=["lemma", "argument", "position", "sentence"]).set_index("lemma")
         return table.join(found.astype({"sentence": "string"}))
 
     def _example(self, items: pd.DataFrame) -> tuple[object, ...]:
         """The first of these items that has words, or else the first."""
         sentences = [(i, self._corpus.arguments[i].context()) for i in items["argument"].tolist()[:50]]
-        row, (argument, sentence) = next(((row, own) for row, own in enumerate(sentences) if own[1]), (0, sentences[0]))
+        row, (argument, sentence) = next(
+            ((row, context) for row, context in enumerate(sentences) if context[1]), (0, sentences[0])
+        )
         return items["lemma"].iloc[row], argument, items["position"].iloc[row], sentence
 
 

@@ -27,7 +27,7 @@ from rolealign.stats import Population
 class Experiment:
     """Arguments, folds and a classifier, on which any number of theories can be evaluated.
 
-    Parameters:
+    Args:
         corpus: Arguments with their positions. Those that pass the paper's filters count.
         subset: Columns in which an argument must have a value.
         rated: Whether only arguments with proto-role ratings count. By default they do if the corpus has any.
@@ -42,7 +42,7 @@ class Experiment:
         random_state: The seed of the folds, or None for a new one.
         n_jobs: The number of cores, or −1 for all. No result depends on it.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, linking
         >>> experiment = linking.Experiment(Corpus.load("sample"), folds=3, group="verb")
         >>> experiment.evaluate("propbank").macro_f1 > experiment.evaluate("majority").macro_f1
@@ -78,7 +78,7 @@ class Experiment:
     def population(self) -> Population:
         """How many of the corpus's arguments pass the filters, and why the others are left out.
 
-        Example:
+        Examples:
             >>> import pandas as pd
             >>> rows = pd.DataFrame({"proposition": [0, 0, 1], "function": ["subject", "object", "object"]})
             >>> print(Experiment(Corpus.from_frame(rows)).population)
@@ -90,7 +90,7 @@ class Experiment:
     def filters(self) -> pd.DataFrame:
         """How many arguments each filter left.
 
-        Example:
+        Examples:
             >>> Experiment(Corpus.load("sample")).filters["filter"].tolist()[:3]
             ['in the corpus', 'not a modifier', 'rated']
         """
@@ -100,7 +100,7 @@ class Experiment:
     def positions(self) -> pd.Series:
         """The paper's Table 1: arguments by position.
 
-        Example:
+        Examples:
             >>> Experiment(Corpus.load("sample")).positions.idxmax()
             'subject'
         """
@@ -110,7 +110,7 @@ class Experiment:
     def clauses(self) -> pd.Series:
         """The paper's Table 2: clauses by type.
 
-        Example:
+        Examples:
             >>> Experiment(Corpus.load("sample")).clauses.idxmax()
             'NP V NP'
         """
@@ -119,14 +119,14 @@ class Experiment:
     def evaluate(self, representation: Theory | Spec, scope: str = "local", *, protocol: str = "hidden") -> Evaluation:
         """Cross-validate one theory on the arguments that have its representation.
 
-        Parameters:
+        Args:
             representation: A `Theory`, or whatever it takes as one: a list of columns, a transformer, or a name
                 such as `"verbnet"`, `"spr"`, `"type_mean"`, `"simplex"` or `"dowty"`.
             scope: What is classified: an argument (`"local"`), a pair (`"global"`) or a clause (`"sequence"`).
             protocol: The positions that SPROLIM sees: the training folds' (`"hidden"`), all (`"paper"`) or none
                 (`"properties"`, and `"single"`, which infers each argument's mixture from its own ratings).
 
-        Example:
+        Examples:
             >>> Experiment(Corpus.load("sample"), folds=3).evaluate(["verbnet", "spr_volition"], "global").classes
             ('reversed', 'true')
         """
@@ -139,7 +139,7 @@ class Experiment:
     def ablate(self, representation: Theory | Spec, scope: str = "local", *, protocol: str = "hidden") -> pd.DataFrame:
         """Evaluate a theory without each of its columns or properties in turn, on the same arguments and folds.
 
-        Parameters:
+        Args:
             representation, scope, protocol: As for `evaluate`. Natural roles are fitted anew without each property.
 
         Returns:
@@ -147,7 +147,7 @@ class Experiment:
             the whole theory (`difference`, `low`, `high`, `p_value`). `q_value` is the p-value corrected for the
             number of columns (Benjamini & Hochberg 1995).
 
-        Example:
+        Examples:
             >>> Experiment(Corpus.load("sample"), folds=3).ablate(["propbank", "spr_created"]).index.tolist()
             ['propbank', 'spr_created']
         """
@@ -164,7 +164,7 @@ class Experiment:
     ) -> pd.DataFrame:
         """Evaluate a theory with ever more of each training set, always on the same test folds.
 
-        Parameters:
+        Args:
             representation, scope, protocol: As for `evaluate`. Only positions are withheld, so type means and
                 natural roles still rest on all the ratings.
             shares: The shares of the training items to learn from; of the clauses or verbs if the folds have a `group`.
@@ -172,7 +172,7 @@ class Experiment:
         Returns:
             A row for each share: the training `items` of a fold, the `macro_f1`, and its `sd` over the folds.
 
-        Example:
+        Examples:
             >>> Experiment(Corpus.load("sample"), folds=3).learning_curve("spr", shares=[0.1, 1]).columns.tolist()
             ['items', 'macro_f1', 'sd']
         """
@@ -214,11 +214,11 @@ def evaluate(
 ) -> Evaluation:
     """Cross-validate one linking theory.
 
-    Parameters:
+    Args:
         corpus, settings: As for `Experiment`.
         representation, scope, protocol: As for `Experiment.evaluate`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, linking
         >>> linking.evaluate(Corpus.load("sample"), ["verbnet", "spr_volition"], folds=3).scores.index.tolist()
         ['subject', 'non-subject']

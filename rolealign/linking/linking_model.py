@@ -15,11 +15,11 @@ from rolealign.linking.theory import Spec, Theory
 class LinkingModel(Theory):
     """A `Theory` that keeps the settings of its fit, so that they are cloned with it.
 
-    Parameters:
+    Args:
         representation, classifier, grid, alphas, random_state: As for `Theory`.
         scope, rated, properties, predicted, folds, group, sprolim: As for `Theory.fit`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, linking
         >>> corpus = Corpus.load("sample")
         >>> linking.LinkingModel("propbank", "global").fit(corpus).predict(corpus).head(2).tolist()
@@ -54,11 +54,11 @@ class LinkingModel(Theory):
     def fit(self, corpus: Corpus, y: None = None) -> Self:  # type: ignore[override]
         """`Theory.fit` with this model's settings.
 
-        Parameters:
+        Args:
             corpus: Arguments with their positions.
             y: Not used.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> linking.LinkingModel("propbank", alphas=[2]).fit(Corpus.load("sample")).chosen_
             {'alpha': 2.0}

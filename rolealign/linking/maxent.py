@@ -176,8 +176,8 @@ class Problem:
             # The curvature changes too little over a short step for it to overshoot, so only a long one is checked.
             long = np.flatnonzero(change > 1)
             while len(long):
-                here, own = (weights[long], scores[long]), (totals[long], target[long], penalty[long])
-                long = long[self._loss(here[0] - step[long], here[1] - moved[long], *own) > self._loss(*here, *own)]
+                here, data = (weights[long], scores[long]), (totals[long], target[long], penalty[long])
+                long = long[self._loss(here[0] - step[long], here[1] - moved[long], *data) > self._loss(*here, *data)]
                 for each in (step, moved, change):
                     each[long] /= 2
                 long = long[change[long] > 1]

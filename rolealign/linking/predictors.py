@@ -282,8 +282,8 @@ class Transformed(Features):
     def by_fold(self, arguments: PositionedArguments, trained: Sequence[Mask]) -> list[Design]:
         table, designs = _plain(arguments), []
         for mask in trained:
-            fitted, own = self._fit(table[mask], arguments.subject[mask])
-            both = sparse.vstack([own, self._run("transform", fitted.transformer, table[~mask])], format="csr")
+            fitted, seen = self._fit(table[mask], arguments.subject[mask])
+            both = sparse.vstack([seen, self._run("transform", fitted.transformer, table[~mask])], format="csr")
             designs.append(Design(fitted.names, both[np.argsort(np.argsort(~mask, kind="stable"))]))
         return designs
 

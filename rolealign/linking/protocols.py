@@ -132,12 +132,12 @@ class NaturalRoles(Ratings):
         return {"sprolim": self.roles.sprolim.get_params(), "protocol": self.protocol}
 
     def bound(self, context: Context) -> Self:
-        roles, own = context.roles, self
+        roles, part = context.roles, self
         if self.sprolim is not None:
             roles = replace(roles, sprolim=template(self.sprolim, context.seed))
             if self.sprolim.properties is not None:
-                own = replace(self, properties=context.arguments.chosen(self.sprolim.properties))
-        return replace(Ratings.bound(own, context), roles=roles, protocol=context.protocol)
+                part = replace(self, properties=context.arguments.chosen(self.sprolim.properties))
+        return replace(Ratings.bound(part, context), roles=roles, protocol=context.protocol)
 
     def present(self, arguments: Arguments) -> Mask:
         return np.asarray(~np.isnan(arguments.ratings(self.properties)).all(axis=1))

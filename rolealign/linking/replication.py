@@ -133,11 +133,11 @@ def _named(
     return found
 
 
-def _titles(bench: _Bench, own: Mapping[str, Theory]) -> dict[str, str]:
+def _titles(bench: _Bench, users: Mapping[str, Theory]) -> dict[str, str]:
     titles = {name: name_of(theory) for name, theory in THEORIES.items()}
     for name in bench.homes:
         labels = scheme(name.removeprefix(PREFIX))
-        titles[name] = name if name in own else labels.title + "s" * bool(labels.groups)
+        titles[name] = name if name in users else labels.title + "s" * bool(labels.groups)
     return titles
 
 
@@ -162,7 +162,7 @@ def replicate(
 
     If PropBank labels most of the arguments, the others are left out, so that all theories meet the same data.
 
-    Parameters:
+    Args:
         corpus: Arguments with their positions.
         schemes: The role schemes to test. By default all but FrameNet, whose labels mean nothing outside their frame.
         theories: Your own, each a `Theory` or whatever it takes as a representation. A mapping gives them names.
@@ -173,7 +173,7 @@ def replicate(
         predicted, folds, group, random_state, n_jobs: As for `Experiment`.
         progress: Show the progress in a terminal or a notebook.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, linking
         >>> mine = {"mine": ["verbnet", "spr_volition"]}
         >>> study = linking.replicate(Corpus.load("sample"), theories=mine, n_roles=[2], folds=2)
@@ -191,14 +191,14 @@ def replicate(
     schemes = [schemes] if isinstance(schemes, str) else list(dict.fromkeys(schemes))
     if other is not None:
         full.need_ratings()
-    second, own = None if other is None else second_corpus(other, full, sprolim), _named(theories, schemes)
+    second, users = None if other is None else second_corpus(other, full, sprolim), _named(theories, schemes)
     bench = _Bench(CrossValidation(full, folds, group, MaximumEntropy(), RoleFits(sprolim), seed, n_jobs))
     for name in schemes:
         bench.add_scheme(named_scheme(corpus, name).name)
-    for name, theory in own.items():
+    for name, theory in users.items():
         bench.add(name, theory)
     settings = {"schemes": schemes, "folds": folds, "group": group, "seed": seed, **bench.validation.learner.describe()}
-    settings |= {"theories": {name: name_of(theory.representation) for name, theory in own.items()}} if own else {}
+    settings |= {"theories": {name: name_of(theory.representation) for name, theory in users.items()}} if users else {}
     selection = stability = correlations = None
     with shown() if progress else nullcontext():
         evaluations = bench.run(bench.keys(), "Traditional linking models")
@@ -228,9 +228,12 @@ def replicate(
             if key.protocol is None or (key.representation, key.protocol) == ("simplex", "hidden")
         ]
         unseen = bench.run(again, "Unseen verbs", by_verb=True)
-        results = Results(evaluations, _titles(bench, own), seed)
-        diagnoses = (*bench.diagnose(results, [*own, *["spr"] * diagnose]), _differing_verbs(results, [*own, "spr"]))
-        judged = verdicts.of_theories(results, list(own))
+        results = Results(evaluations, _titles(bench, users), seed)
+        diagnoses = (
+            *bench.diagnose(results, [*users, *["spr"] * diagnose]),
+            _differing_verbs(results, [*users, "spr"]),
+        )
+        judged = verdicts.of_theories(results, list(users))
         if selection and stability:
             judged |= role_verdicts.of_roles(selection, stability, full) | verdicts.of_mixtures(results)
     claims = pd.DataFrame(judged.values(), pd.Index(list(judged), name="id"), list(verdicts.Judgment._fields))

@@ -105,10 +105,12 @@ class Representation:
         """A design for each fold, or one for all."""
         parts = [part.by_fold(arguments, trained) for part in self.parts]
         folds = range(max(map(len, parts), default=1))
-        return [self._joined([own[fold % len(own)] for own in parts], len(arguments.frame)) for fold in folds]
+        return [
+            self._joined([by_fold[fold % len(by_fold)] for by_fold in parts], len(arguments.frame)) for fold in folds
+        ]
 
     def _joined(self, designs: Sequence[Design], n_arguments: int) -> Design:
         if len(designs) < 2:
             return designs[0] if designs else Design([], sparse.csr_array((n_arguments, 0)))
-        names = [part.prefix + name for part, own in zip(self.parts, designs, strict=True) for name in own.names]
-        return Design(names, sparse.hstack([own.values for own in designs], format="csr"))
+        names = [part.prefix + name for part, design in zip(self.parts, designs, strict=True) for name in design.names]
+        return Design(names, sparse.hstack([design.values for design in designs], format="csr"))

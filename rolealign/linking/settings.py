@@ -15,7 +15,7 @@ RandomState = int | np.random.RandomState | None
 class NotFittedError(RoleAlignError, exceptions.NotFittedError):  # type: ignore[misc]
     """A model was used before `fit`. This is both a `RoleAlignError` and scikit-learn's `NotFittedError`.
 
-    Example:
+    Examples:
         >>> from rolealign import linking
         >>> try:
         ...     linking.Sprolim().profiles()

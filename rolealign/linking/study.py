@@ -33,7 +33,7 @@ class Study(Reportable):
         data_sets: The arguments that each `data` stands for.
         notices, settings, provenance: How it was made.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, linking
         >>> study = linking.replicate(Corpus.load("sample"), n_roles=[2], folds=2)
         >>> list(study.claims)
@@ -58,7 +58,7 @@ class Study(Reportable):
     def scores(self) -> pd.DataFrame:
         """The `scores` of every evaluation in one table.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> list(linking.replicate(Corpus.load("sample"), n_roles=[2], folds=2).scores)[:6]
             ['data', 'representation', 'scope', 'protocol', 'class', 'f1']

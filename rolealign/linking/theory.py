@@ -45,7 +45,7 @@ class _Model(NamedTuple):
 class Theory(BaseEstimator):  # type: ignore[misc]
     """A linking theory: what is known of an argument, and a classifier that predicts its position from that.
 
-    Parameters:
+    Args:
         representation: A list of columns, of names in `THEORIES` and of scikit-learn transformers, or one of those.
             In a list, a column of numbers counts as numbers and any other as labels; a column that is named alone
             counts as labels. A transformer gets the arguments' columns as a DataFrame, and a `Sprolim` gives its
@@ -57,7 +57,7 @@ class Theory(BaseEstimator):  # type: ignore[misc]
             classifier if the theory has none.
         random_state: The seed of `fit`, or None for a new one each time.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, linking
         >>> corpus = Corpus.load("sample")
         >>> theory = linking.Theory(["verbnet", "spr_volition"], name="mine")
@@ -97,7 +97,7 @@ class Theory(BaseEstimator):  # type: ignore[misc]
     ) -> Self:
         """Fit to the arguments that pass the paper's filters and have the representation.
 
-        Parameters:
+        Args:
             corpus: Arguments with their positions.
             y: Not used.
             scope: A `"local"` model says subject or non-subject of each argument alone. A `"global"` one picks one
@@ -106,7 +106,7 @@ class Theory(BaseEstimator):  # type: ignore[misc]
                 argument's own ratings, in training as in prediction.
             folds: The number of folds on which the classifier is tuned.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> linking.Theory("verbnet").fit(Corpus.load("sample"), scope="sequence").classes_
             ('subject', 'object', 'oblique')
@@ -148,10 +148,10 @@ class Theory(BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, corpus: Corpus) -> pd.DataFrame:
         """Each position's probability for the core arguments that have the representation, by argument id.
 
-        Parameters:
+        Args:
             corpus: Any arguments. Positions that it gives them are not read.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> corpus = Corpus.load("sample")
             >>> list(linking.Theory("propbank").fit(corpus).predict_proba(corpus))
@@ -163,10 +163,10 @@ class Theory(BaseEstimator):  # type: ignore[misc]
     def predict(self, corpus: Corpus) -> pd.Series:
         """The position of each core argument that has the representation, by argument id.
 
-        Parameters:
+        Args:
             corpus: Any arguments. Positions that it gives them are not read.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> corpus = Corpus.load("sample")
             >>> linking.Theory("propbank").fit(corpus).predict(corpus)[0]
@@ -219,11 +219,11 @@ def name_of(spec: object) -> str:
 
 def bind(theory: Theory | Spec, context: Context, default: Learner) -> Bound:
     """A theory without a classifier has that of the built-in one that it names, or else the `default`."""
-    own = theory if isinstance(theory, Theory) else Theory(theory)
-    named = THEORIES.get(own.representation) if isinstance(own.representation, str) else None
+    given = theory if isinstance(theory, Theory) else Theory(theory)
+    named = THEORIES.get(given.representation) if isinstance(given.representation, str) else None
     learner = default
-    for each in filter(None, (own, named) if own.classifier is None and own.grid is None else (own,)):
+    for each in filter(None, (given, named) if given.classifier is None and given.grid is None else (given,)):
         if any(setting is not None for setting in (each.classifier, each.grid, each.alphas)):
             learner = learner_of(each.classifier, each.grid, ALPHAS if each.alphas is None else each.alphas)
-    parts = tuple(part.bound(context) for part in dict.fromkeys(_parts(own.representation, context.arguments)))
-    return Bound(name_of(own), Representation(parts), learner)
+    parts = tuple(part.bound(context) for part in dict.fromkeys(_parts(given.representation, context.arguments)))
+    return Bound(name_of(given), Representation(parts), learner)

@@ -122,10 +122,10 @@ def _present(judged: dict[str, Judgment | None]) -> dict[str, Judgment]:
     return {name: each for name, each in judged.items() if each}
 
 
-def of_theories(results: Results, own: Sequence[str]) -> dict[str, Judgment]:
-    """The user's `own` theories against PropBank and the ratings, then the paper's Experiments 1 and 2."""
+def of_theories(results: Results, users: Sequence[str]) -> dict[str, Judgment]:
+    """The user's `users` theories against PropBank and the ratings, then the paper's Experiments 1 and 2."""
     titles, judged = {**results.titles, "spr": "the ratings"}, {}
-    pairs = [(name, rival) for name in own for rival in (PROPBANK.name, "spr") if name != rival]
+    pairs = [(name, rival) for name in users for rival in (PROPBANK.name, "spr") if name != rival]
     for first, second in (*pairs, *((name, "spr") for name in SCHEMES)):
         if first in titles and second in titles:
             statement = f"{titles[first]} links better than {titles[second]}."

@@ -83,8 +83,8 @@ class Disputes:
         for predicate, *senses in zip(self._predicates, *rolesets, strict=True):
             yield _Dispute(predicate.row, None, tuple(senses))
             for marking in predicate.markings:
-                own = zip(marking.items, predicate.present, strict=True)
-                opinions = tuple(item.label if item else NONE if present else None for item, present in own)
+                annotators = zip(marking.items, predicate.present, strict=True)
+                opinions = tuple(item.label if item else NONE if present else None for item, present in annotators)
                 yield _Dispute(predicate.row, marking, opinions)
 
     @cached_property
@@ -95,13 +95,13 @@ class Disputes:
         words = [item.words if item else [] for item in items]
         pointers: Column = tables.label(None, len(rows))
         for number, side in enumerate(self._sides.sides):
-            own = (dispute.marking and dispute.marking.items[number] for dispute in disputes)
-            found = np.array([item.row if item else -1 for item in own], dtype=np.int64)
+            marks = (dispute.marking and dispute.marking.items[number] for dispute in disputes)
+            found = np.array([item.row if item else -1 for item in marks], dtype=np.int64)
             pointers = tables.filled(pointers, side.at("arguments", "pointer", found))
         columns = {
             "id": np.arange(1, len(rows) + 1),
             "what": tables.as_labels(["argument" if item else "sense" for item in items]),
-            **{name: own for name, own in self._sides.places(rows).items() if name not in ("word", "roleset")},
+            **{name: column for name, column in self._sides.places(rows).items() if name not in ("word", "roleset")},
             "words": tables.as_labels([*map(spans.encode, words)]),
             "pointer": pointers,
             "context": tables.as_labels(breakdowns.contexts(graph, rows, words)),
@@ -161,10 +161,10 @@ class Disputes:
         """The side and the row of each argument that stays, and its new label if it has one."""
         kept, compared = [], set[int]()
         for marking in (marking for predicate in self._predicates for marking in predicate.markings):
-            own = [(number, item) for number, item in enumerate(marking.items) if item]
-            compared.update(item.row for _, item in own)
+            marked = [(number, item) for number, item in enumerate(marking.items) if item]
+            compared.update(item.row for _, item in marked)
             if (label := verdicts.get(marking)) != NONE:
-                number, item = min(own, key=lambda pair: pair[1].label != label if label else not pair[1].label)
+                number, item = min(marked, key=lambda pair: pair[1].label != label if label else not pair[1].label)
                 kept.append((number, item.row, None if item.label == label else label))
         for number, side in enumerate(self._sides.sides):
             rest = [row for row in side.arguments.index.tolist() if row not in compared]
@@ -175,10 +175,10 @@ class Disputes:
     def _stacked(self, table: str, chosen: Sequence[tuple[int, int]]) -> pd.DataFrame:
         """For each side and row of the graph in `chosen`, what that side has there."""
         frames = [side.propositions if table == "propositions" else side.arguments for side in self._sides.sides]
-        index = pd.MultiIndex.from_tuples([(number, row) for number, own in enumerate(frames) for row in own.index])
+        index = pd.MultiIndex.from_tuples([(number, row) for number, frame in enumerate(frames) for row in frame.index])
         return tables.stack(frames).iloc[index.get_indexer(pd.Index(chosen))].reset_index(drop=True)
 
-    def settled(self, given: pd.DataFrame | str | os.PathLike[str]) -> Graph:
+    def adjudicated(self, given: pd.DataFrame | str | os.PathLike[str]) -> Graph:
         """The graph with one layer, which has what the annotators agree on and what `given` decides."""
         graph, decisions = self._sides.graph, self._decisions(given)
         if undecided := len(self._disputes) - len(decisions):
@@ -209,8 +209,8 @@ class Disputes:
             arguments=pd.DataFrame({"proposition": owners}),
             **{name: graph.tables[name].iloc[:0] for name in ("judgments", "findings")},
         )
-        own = {"propositions": above.assign(sentence_id=graph.sentence_of[rows]), "arguments": below}
-        conformed = {name: tables.conform(table, name, complete=False) for name, table in own.items()}
+        decided = {"propositions": above.assign(sentence_id=graph.sentence_of[rows]), "arguments": below}
+        conformed = {name: tables.conform(table, name, complete=False) for name, table in decided.items()}
         return set_labels(replace(skeleton, annotations=()), [Annotation(layer, conformed)])
 
 

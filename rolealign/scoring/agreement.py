@@ -235,7 +235,7 @@ class Agreement(Reportable, Generic[CorpusT]):
             >>> len(agreement.adjudicate(agreement.disagreements.assign(decision="second")))
             316
         """
-        return self._corpus(self._disputes.settled(decisions))
+        return self._corpus(self._disputes.adjudicated(decisions))
 
     def __repr__(self) -> str:
         figures = (

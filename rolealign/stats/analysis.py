@@ -19,7 +19,7 @@ class Analysis(Reportable):
         provenance: The resources behind the corpus, and what was done to it.
         settings: The options in force, whose groups were counted, and which labels were pooled.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> result = stats.inventories(Corpus.load("sample"), "propbank", "verbnet")
         >>> result.schemes, result.settings["grouping"]

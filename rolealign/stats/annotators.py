@@ -14,7 +14,7 @@ def agreement(corpus: Corpus, *, pilots: bool = True) -> pd.DataFrame:
 
     An annotator who judged an item twice counts once, with the first judgment.
 
-    Parameters:
+    Args:
         corpus: A corpus with proto-role judgments.
         pilots: Count the judgments of pilot studies too.
 
@@ -24,7 +24,7 @@ def agreement(corpus: Corpus, *, pilots: bool = True) -> pd.DataFrame:
         ratings as they were given, and `alpha_applicable` for the yes-or-no question alone. α is NaN where no item
         has two annotators, as in the sample, or where all values are the same.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> stats.agreement(Corpus.load("sample")).loc["volition", ["arguments", "alpha"]].tolist()
         [0.0, nan]

@@ -53,7 +53,7 @@ class Comparison(Analysis):
         published: The figures of Merlo & van der Plas (2009) beside these, where the population is comparable.
         policies: The headline figures under each policy, where every VerbNet role had to be inferred.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> result = stats.compare(Corpus.load("sample"), "propbank", resamples=0)
         >>> result.inferred, result.joint_tables, list(result.missing)
@@ -99,7 +99,7 @@ def compare(
     A corpus with maps and no VerbNet roles is converted with the policy `unique`. Where no VerbNet role is annotated,
     the headline figures are also given under the other policies.
 
-    Parameters:
+    Args:
         corpus: The corpus whose arguments are counted.
         a, b: The schemes. With neither, the corpus's first two are compared. With one, it is described alone.
         resamples: The number of bootstrap resamples: at least 20, or 0 for no intervals.
@@ -112,7 +112,7 @@ def compare(
         progress: Show a progress bar.
         options: `also` for more schemes, filters such as `pos` and `split`, and the other keywords of `Options`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> result = stats.compare(Corpus.load("sample"), "propbank", "verbnet", resamples=20)
         >>> result.inventories.summary["entropy"].round(2).to_dict()

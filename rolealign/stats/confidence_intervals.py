@@ -26,7 +26,7 @@ class Intervals(Analysis):
         unit: What was resampled.
         units: How many of those there are.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> result = stats.intervals(Corpus.load("sample"), "propbank", "verbnet", resamples=20)
         >>> result.unit, result.units
@@ -56,7 +56,7 @@ def intervals(
     A figure counted on the data errs one way, and the same figure on held-out documents errs the other way. An interval
     spans both, with the sampling error added at each end, and stays within the measure's range.
 
-    Parameters:
+    Args:
         corpus: The corpus whose arguments are counted.
         a, b: The schemes. With neither, the corpus's first two are compared. With one, it is described alone.
         resamples: The number of bootstrap resamples: at least 20, or 0 for no intervals.
@@ -67,7 +67,7 @@ def intervals(
         progress: Show a progress bar.
         options: Filters such as `split` and `annotated_only`, and the other keywords of `Options`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> result = stats.intervals(Corpus.load("sample"), "propbank", "verbnet", resamples=100)
         >>> difference = result.differences.loc["u_verb", "propbank", "verbnet"]

@@ -31,7 +31,7 @@ class RoleSets(Analysis):
         correspondences: By pair of schemes, how often each set of one goes with each set of the other.
         verb_population, class_population, ordered_population: What `u_verb`, `u_class` and `ordered` count.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> stats.role_sets(Corpus.load("sample")).summary["unordered"].to_dict()
         {'propbank': 8, 'verbnet': 28, 'verbnet_group': 17}
@@ -58,12 +58,12 @@ def role_sets(corpus: Corpus, a: str | None = None, b: str | None = None, **opti
 
     A role set is the labels of one proposition's counted arguments. A label that occurs twice is listed twice.
 
-    Parameters:
+    Args:
         corpus: The corpus whose arguments are counted.
         a, b: The schemes. With neither, the corpus's first two are compared. With one, it is described alone.
         options: Filters such as `split` and `annotated_only`, and the other keywords of `Options`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> stats.role_sets(Corpus.load("sample")).unordered["propbank"]["count"].head(2).to_dict()
         {'ARG0, ARG1': 57, 'ARG0, ARG1, ARG2': 29}

@@ -40,7 +40,7 @@ class Generalisation(Analysis):
             which ranges from `placebo_low` to `placebo_high`.
         differences: By task, a and b, the `value` of b's reduction less a's, with `low`, `high` and `differs`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> result = stats.generalisation(Corpus.load("sample"), "propbank", "verbnet", resamples=20)
         >>> result.summary.loc["unseen_verbs", "arguments"].to_dict()
@@ -67,14 +67,14 @@ def generalisation(
     Seen verbs are tested in held-out documents, and unseen ones by holding out the verb. Each scheme is scored by the
     share of its own majority baseline's errors that the labeller removes.
 
-    Parameters:
+    Args:
         corpus: The corpus whose arguments are counted.
         a, b: The schemes. With neither, the corpus's first two are compared. With one, it is described alone.
         resamples, confidence, unit: As in `intervals`.
         random_state: The seed of the folds, the resamples and the placebos.
         options: Filters such as `split` and `annotated_only`, and the other keywords of `Options`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> result = stats.generalisation(Corpus.load("sample"), "propbank", resamples=20)
         >>> bool(result.summary.loc[("without_verb", "propbank"), "reduction"] > 0.5)

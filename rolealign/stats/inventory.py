@@ -24,7 +24,7 @@ class Inventories(Analysis):
         distributions: By scheme, each label's `count` and `share`, commonest first.
         verb_population: What the columns about the verb count.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> stats.inventories(Corpus.load("sample")).distributions["propbank"]["count"].head(2).to_dict()
         {'ARG1': 112, 'ARG0': 95}
@@ -38,12 +38,12 @@ class Inventories(Analysis):
 def inventories(corpus: Corpus, a: str | None = None, b: str | None = None, **options: Unpack[Options]) -> Inventories:
     """Each scheme's distribution, majority baseline and entropy, and what the verb's lemma tells of its labels.
 
-    Parameters:
+    Args:
         corpus: The corpus whose arguments are counted.
         a, b: The schemes. With neither, the corpus's first two are compared. With one, it is described alone.
         options: Filters such as `split` and `annotated_only`, and the other keywords of `Options`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> stats.inventories(Corpus.load("sample"), "propbank", "verbnet").summary["u_verb"].round(2).to_dict()
         {'propbank': 0.11, 'verbnet': 0.46, 'verbnet_group': 0.27}

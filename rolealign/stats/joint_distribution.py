@@ -45,7 +45,7 @@ class JointTables(Analysis):
             have thousands of labels.
         ungrouped: The VerbNet roles in no group, each of which stands as its own.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> stats.joint_tables(Corpus.load("sample")).summary["mutual_information"].round(2).to_dict()
         {('propbank', 'verbnet'): 1.17, ('propbank', 'verbnet_group'): 0.82}
@@ -60,12 +60,12 @@ class JointTables(Analysis):
 def joint_tables(corpus: Corpus, a: str | None = None, b: str | None = None, **options: Unpack[Options]) -> JointTables:
     """Counts of each pair of labels, also by VerbNet group, with the information that the schemes share.
 
-    Parameters:
+    Args:
         corpus: The corpus whose arguments are counted.
         a, b: The two schemes, by default the corpus's first two.
         options: Filters such as `split` and `annotated_only`, and the other keywords of `Options`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> table = stats.joint_tables(Corpus.load("sample"), "propbank", "verbnet").tables["propbank", "verbnet_group"]
         >>> table.loc["ARG0"].nlargest(2).to_dict()

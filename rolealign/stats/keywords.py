@@ -10,7 +10,7 @@ from rolealign.labels import verbnet_role
 class Options(TypedDict, total=False):
     """The keywords that every analysis takes.
 
-    Parameters:
+    Args:
         also: More schemes, to stand beside the first two. An argument counts if it has a label in every scheme.
         sections, exclude_sections: Wall Street Journal sections to count, or to leave out.
         split: The splits to count.
@@ -23,7 +23,7 @@ class Options(TypedDict, total=False):
         unpooled: Schemes whose labels count apart for each frame, class or roleset that they hold within.
         animate, inanimate: Other lists of pronouns. The default lists are used for English alone.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> result = stats.inventories(Corpus.load("sample"), "framenet", unpooled="framenet")
         >>> "Giving.Theme" in result.distributions["framenet"].index

@@ -18,12 +18,12 @@ from rolealign.stats.counts import Floats, Integers, Labels, Weights, cells, cou
 def distribution(x: Labels, y: Labels | None = None, *, counts: Weights = None) -> pd.DataFrame:
     """The `count` and `share` of each label, or pair of labels, commonest first.
 
-    Parameters:
+    Args:
         x: A sequence of labels, or a count table.
         y: A second sequence, to count pairs.
         counts: The name of the table's count column, a weight for each label, or whether the numbers are counts.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> frame = Corpus.load("sample").to_frame()
         >>> stats.distribution(frame["propbank"])["count"].head(2).to_dict()
@@ -47,11 +47,11 @@ def distribution(x: Labels, y: Labels | None = None, *, counts: Weights = None) 
 def majority_baseline(x: Labels, *, counts: Weights = None) -> float:
     """The accuracy of always guessing the commonest label.
 
-    Parameters:
+    Args:
         x: A sequence of labels, or a count table.
         counts: The name of the table's count column, a weight for each label, or whether the numbers are counts.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> frame = Corpus.load("sample").to_frame()
         >>> round(stats.majority_baseline(frame["propbank"]), 3)
@@ -64,12 +64,12 @@ def majority_baseline(x: Labels, *, counts: Weights = None) -> float:
 def error_rate_reduction(result: float, baseline: float, *, perfect: float = 1.0) -> float:
     """The share of the baseline's errors that `result` removes, or NaN if the baseline makes none.
 
-    Parameters:
+    Args:
         result: The score of the method.
         baseline: The score of the baseline.
         perfect: The score with no errors. Pass 100 for percentages.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> frame = Corpus.load("sample").to_frame()
         >>> round(stats.error_rate_reduction(0.8, stats.majority_baseline(frame["propbank"])), 2)
@@ -85,11 +85,11 @@ def error_rate_reduction(result: float, baseline: float, *, perfect: float = 1.0
 def entropy(x: Labels, *, counts: Weights = None) -> float:
     """H(X) in bits, which is 0 for a single label. A table of several variables gives their joint entropy.
 
-    Parameters:
+    Args:
         x: A sequence of labels, or a count table.
         counts: The name of the table's count column, a weight for each label, or whether the numbers are counts.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> frame = Corpus.load("sample").to_frame()
         >>> round(stats.entropy(frame["propbank"]), 2)
@@ -104,12 +104,12 @@ def entropy(x: Labels, *, counts: Weights = None) -> float:
 def joint_entropy(x: Labels, y: Labels | None = None, *, counts: Weights = None) -> float:
     """H(X, Y) in bits.
 
-    Parameters:
+    Args:
         x: A sequence of labels, or a count table of two variables.
         y: The second sequence, paired with `x` by position.
         counts: The name of the table's count column, a weight for each label, or whether the numbers are counts.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> frame = Corpus.load("sample").to_frame()
         >>> round(stats.joint_entropy(frame["propbank"], frame["verbnet"]), 2)
@@ -121,12 +121,12 @@ def joint_entropy(x: Labels, y: Labels | None = None, *, counts: Weights = None)
 def conditional_entropy(x: Labels, given: Labels | None = None, *, counts: Weights = None) -> float:
     """H(X | Y) in bits: what is still unknown of `x` once `given` is known.
 
-    Parameters:
+    Args:
         x: A sequence of labels, or a count table of two variables. X is its rows, or its first column of labels.
         given: The second sequence, paired with `x` by position.
         counts: The name of the table's count column, a weight for each label, or whether the numbers are counts.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> frame = Corpus.load("sample").to_frame()
         >>> round(stats.conditional_entropy(frame["propbank"], frame["verbnet"]), 2)
@@ -138,12 +138,12 @@ def conditional_entropy(x: Labels, given: Labels | None = None, *, counts: Weigh
 def mutual_information(x: Labels, y: Labels | None = None, *, counts: Weights = None) -> float:
     """I(X; Y) = H(X) + H(Y) − H(X, Y), in bits.
 
-    Parameters:
+    Args:
         x: A sequence of labels, or a count table of two variables.
         y: The second sequence, paired with `x` by position.
         counts: The name of the table's count column, a weight for each label, or whether the numbers are counts.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> frame = Corpus.load("sample").to_frame()
         >>> round(stats.mutual_information(frame["propbank"], frame["verbnet"]), 2)
@@ -155,12 +155,12 @@ def mutual_information(x: Labels, y: Labels | None = None, *, counts: Weights = 
 def symmetric_uncertainty(x: Labels, y: Labels | None = None, *, counts: Weights = None) -> float:
     """U(X, Y) = 2 I(X; Y) / (H(X) + H(Y)), from 0 to 1. It is 0 when either side has a single label.
 
-    Parameters:
+    Args:
         x: A sequence of labels, or a count table of two variables.
         y: The second sequence, paired with `x` by position.
         counts: The name of the table's count column, a weight for each label, or whether the numbers are counts.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> frame = Corpus.load("sample").to_frame()
         >>> round(stats.symmetric_uncertainty(frame["propbank"], frame["verbnet"]), 2)

@@ -40,7 +40,7 @@ class Population:
         total: The number of arguments in the corpus.
         left_out: The number left out for each reason. An argument is under the first reason that applies.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> print(stats.inventories(Corpus.load("sample")).population)
         254 of 359 arguments. Left out: 43 not core; 62 with no VerbNet label.
@@ -67,7 +67,7 @@ class Predicates:
         by_pos: The number of propositions for each part of speech, with `unknown` for those that have none.
         be: How many propositions are of the English *be*.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> stats.inventories(Corpus.load("sample")).predicates.by_pos
         {'verb': 115}

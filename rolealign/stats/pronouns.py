@@ -40,7 +40,7 @@ class Animacy(Analysis):
         independence: Pearson's χ² test of whether roles differ in animacy, with Cramér's V. `p` allows for what the
             pronouns of one document have in common, and `p_independent` treats each as an observation of its own.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> stats.animacy(Corpus.load("sample")).independence["cramers_v"].round(2).to_dict()
         {'propbank': 0.33, 'verbnet': 0.57, 'verbnet_group': 0.5}
@@ -62,14 +62,14 @@ def animacy(
 ) -> Animacy:
     """Roles against animacy, among the arguments that are a personal pronoun, alone or after a preposition.
 
-    Parameters:
+    Args:
         corpus: The corpus whose arguments are counted.
         a, b: The schemes. With neither, the corpus's first two are compared. With one, it is described alone.
         unit: What the test of independence resamples, as in `intervals`.
         random_state: The seed of that test.
         options: Filters such as `split` and `annotated_only`, and the other keywords of `Options`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> stats.animacy(Corpus.load("sample"), "propbank", "verbnet").tables["propbank"].loc["ARG0"].to_dict()
         {'animate': 39, 'inanimate': 6}

@@ -27,7 +27,7 @@ class GrammaticalFunctions(Analysis):
         summary: By scheme, the information that its labels share with that column.
         tables: By scheme, the counts of its labels (rows) against that column's values.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> stats.grammatical_functions(Corpus.load("sample")).tables["propbank"].loc["ARG1"].head(2).to_dict()
         {'subject': 18, 'object': 82}
@@ -43,13 +43,13 @@ def grammatical_functions(
 ) -> GrammaticalFunctions:
     """How closely each scheme's labels follow the syntax.
 
-    Parameters:
+    Args:
         corpus: The corpus whose arguments are counted.
         a, b: The schemes. With neither, the corpus's first two are compared. With one, it is described alone.
         by: `function` for grammatical functions, or `deprel` for dependency labels.
         options: Filters such as `split` and `annotated_only`, and the other keywords of `Options`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> result = stats.grammatical_functions(Corpus.load("sample"), "propbank", "verbnet")
         >>> result.summary["symmetric_uncertainty"].round(2).to_dict()

@@ -32,7 +32,7 @@ class Hierarchy(Analysis):
         ranks: By scheme, the roles from the top, with their strengths.
         pairs: By scheme, how often each two roles that met agree and disagree with the order.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> stats.hierarchy(Corpus.load("sample")).summary["consistency"].round(2).to_dict()
         {'propbank': 0.97, 'verbnet': 0.89, 'verbnet_group': 0.88}
@@ -57,14 +57,14 @@ def hierarchy(
 ) -> Hierarchy:
     """Order each scheme's roles by their Bradley–Terry strength. Passive clauses are left out.
 
-    Parameters:
+    Args:
         corpus: The corpus whose arguments are counted.
         a, b: The schemes. With neither, the corpus's first two are compared. With one, it is described alone.
         by: With `function`, subject > object > indirect object > oblique. With `position`, the earlier argument is
             the higher.
         options: Filters such as `split` and `annotated_only`, and the other keywords of `Options`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> stats.hierarchy(Corpus.load("sample"), "propbank").ranks["propbank"].index[:2].tolist()
         ['ARG0', 'ARG1']

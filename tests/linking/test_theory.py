@@ -178,7 +178,7 @@ def test_the_verb_on_which_two_theories_differ_is_found(frame):
 
 
 def test_the_manuals_recipe_is_at_most_ten_lines_and_runs(capsys):
-    manual = (Path(__file__).parents[2] / "docs" / "linking.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text(encoding="utf-8")
     recipe = re.search(r"## Test my theory\n.*?```python\n(.*?)```", manual, re.DOTALL)[1]
     assert len(recipe.splitlines()) <= 10
     assert max(map(len, recipe.splitlines())) <= 120

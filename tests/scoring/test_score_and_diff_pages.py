@@ -1,7 +1,5 @@
-"""The pages and the commands, and the examples in the docstrings."""
+"""The pages and the commands."""
 
-import doctest
-import inspect
 import json
 import re
 
@@ -10,18 +8,14 @@ from annotating import head_text, parsed, span_text
 from helpers import FORMATS, text_of
 from typer.testing import CliRunner
 
-from rolealign import Corpus, RoleAlignError, scoring
+from rolealign import Corpus, RoleAlignError
 from rolealign.cli import app
 from rolealign.report.blocks import Stretch
 from rolealign.report.scoring import passages
-from rolealign.scoring import agreement, changes, scorecard, tallies
 
 pytestmark = pytest.mark.slow
 GOLD = ["[A0 <script>x</script>] *lend.01 lent* [A1 a pan]", "[A0 =1+1] *bake.01 baked* [A1 100% pies]"]
 SYSTEM = ["[A2 <script>x</script>] *lend.02 lent* [A1 a pan]", "=1+1 *bake.01 baked* [A1 100% pies]"]
-EXAMPLES = [
-    test for module in (agreement, changes, scorecard, tallies) for test in doctest.DocTestFinder().find(module)
-]
 
 
 @pytest.fixture
@@ -86,17 +80,3 @@ def test_a_long_sentence_is_cut_around_what_is_marked():
         Stretch("w9 w10 w11 w12 w13 … w36 w37 w38 w39 w40", "ARG1"),
         Stretch("w41 w42 w43 w44 …"),
     ]
-
-
-@pytest.mark.parametrize("test", [test for test in EXAMPLES if test.examples], ids=lambda test: test.name)
-def test_the_example_runs(test, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert not doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test).failed
-
-
-@pytest.mark.parametrize("name", scoring.__all__)
-def test_each_public_class_and_method_has_an_example(name):
-    result = getattr(scoring, name)
-    methods = [method for key, method in vars(result).items() if inspect.isfunction(method) and not key.startswith("_")]
-    assert "Attributes:" in result.__doc__
-    assert [item.__name__ for item in (result, *methods) if "Examples:" not in item.__doc__] == []

@@ -79,15 +79,15 @@ class Table:
                 if len(counts) > 1:
                     whose = some if models is None else models[some]
                     counts, seen = counts[whose], seen[whose]
-                own = weights[some, :, types]
-                work = emitted[some].mT @ own
+                block = weights[some, :, types]
+                work = emitted[some].mT @ block
                 if scores is not None:
                     terms = np.log(work.reshape(len(work), -1).take(cells, axis=1, mode="wrap"))
                     terms *= seen
                     scores[some] += terms.sum(axis=1)
                 np.divide(counts, work, out=work)
                 np.matmul(emitted[some], work, out=by_type[some, :, types])
-                by_outcome[some] += work @ own.mT
+                by_outcome[some] += work @ block.mT
         return by_type[:, :n_roles], by_outcome.mT[:, :n_roles]
 
     def expect(self, stack: Parameters, models: Ints | None = None) -> tuple[Floats, Floats, Floats]:

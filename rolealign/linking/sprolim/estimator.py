@@ -35,7 +35,7 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
     Every argument type is a mixture of natural roles. A role has a distribution over each property's ratings, and a
     probability of being the subject.
 
-    Parameters:
+    Args:
         n_roles: The number of natural roles.
         types: What makes an argument type together with the PropBank label: the `"roleset"` or the `"lemma"`.
         properties: The rated properties to use. By default, those judged at least half as often as the commonest.
@@ -48,7 +48,7 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
         n_jobs: The number of cores for independent fits, or −1 for all. No result depends on it.
         progress: Show the progress of a long fit in a terminal or a notebook.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, linking
         >>> linking.Sprolim(2, n_init=1).fit(Corpus.load("sample")).subject_probability_.idxmax()
         'N0'
@@ -84,11 +84,11 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
     def fit(self, corpus: Corpus, y: None = None) -> Self:
         """Fit to the ratings and positions of the rated arguments that pass the paper's filters.
 
-        Parameters:
+        Args:
             corpus: Arguments with ratings and positions.
             y: Not used.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> linking.Sprolim(2, n_init=1).fit(Corpus.load("sample")).ratings_.shape
             (18, 2)
@@ -119,11 +119,11 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
 
         Positions and the mixtures found in training are never used, so the verb may be new.
 
-        Parameters:
+        Args:
             corpus: Arguments with ratings.
             pool: Give the arguments of a type in `corpus` the mixture of all their ratings.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> corpus = Corpus.load("sample")
             >>> list(linking.Sprolim(2, n_init=1).fit(corpus).transform(corpus))
@@ -143,10 +143,10 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
     def fit_transform(self, corpus: Corpus, y: None = None) -> pd.DataFrame:
         """`fit`, and then `transform` the same corpus.
 
-        Parameters:
+        Args:
             corpus, y: As for `fit`.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> list(linking.Sprolim(2, n_init=1).fit_transform(Corpus.load("sample")))
             ['N0', 'N1']
@@ -156,10 +156,10 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
     def predict(self, corpus: Corpus, *, pool: bool = False) -> pd.Series:
         """The largest role in each mixture of `transform`.
 
-        Parameters:
+        Args:
             corpus, pool: As for `transform`.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> corpus = Corpus.load("sample")
             >>> linking.Sprolim(2, n_init=1).fit(corpus).predict(corpus)[0]
@@ -170,11 +170,11 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
     def annotate(self, corpus: Corpus, name: str = "natural", *, pool: bool = False) -> Corpus:
         """`corpus` with the roles of `predict` as one more scheme, marked as predicted in `<name>_source`.
 
-        Parameters:
+        Args:
             corpus, pool: As for `transform`.
             name: The new scheme's name.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> corpus = Corpus.load("sample")
             >>> linking.Sprolim(2, n_init=1).fit(corpus).annotate(corpus).schemes[-1]
@@ -190,7 +190,7 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
             The probability that the property is `applicable`, the mean `rating` where it is, the paper's `weight`,
             and the probability that it `holds`, which is that it applies and is rated 4 or 5.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> profiles = linking.Sprolim(2, n_init=1).fit(Corpus.load("sample")).profiles()
             >>> profiles["holds"].xs("volition", level="property").idxmax()
@@ -207,11 +207,11 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
     def correlations(self, corpus: Corpus, scheme: str = PROPBANK.name) -> pd.DataFrame:
         """The paper's Table 5: over arguments, Spearman's ρ between having a label and a role's weight.
 
-        Parameters:
+        Args:
             corpus: Arguments with labels. The weights are those of `mixtures_`, so only the fitted types count.
             scheme: The scheme whose labels are the rows.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> corpus = Corpus.load("sample")
             >>> linking.Sprolim(2, n_init=1).fit(corpus).correlations(corpus)["N0"].idxmax()
@@ -224,10 +224,10 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model as JSON with a format version. It names the corpus's files, but not their folders.
 
-        Parameters:
+        Args:
             path: The file to write. One that exists is replaced.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> linking.Sprolim(2, n_init=1).fit(Corpus.load("sample")).save("roles.json")
         """
@@ -237,10 +237,10 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
     def open(cls, path: str | os.PathLike[str]) -> Self:
         """The model that `save` wrote, in this version or an earlier one.
 
-        Parameters:
+        Args:
             path: The file to read.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> linking.Sprolim(2, n_init=1).fit(Corpus.load("sample")).save("roles.json")
             >>> linking.Sprolim.open("roles.json").n_roles

@@ -82,11 +82,11 @@ def _regroup(table: Table, parents: Sequence[Parameters], rng: np.random.Generat
     """In each parent, pool two or three roles and let them part anew, so that roles can split and merge."""
     soft = Parameters.stack([soften(parent) for parent in parents])
     emitted, (_, n_types, n_roles) = emissions(soft), soft.mixtures.shape
-    for mixtures, own in zip(soft.mixtures, emitted, strict=True):
+    for mixtures, of_parent in zip(soft.mixtures, emitted, strict=True):
         pooled = rng.permutation(n_roles)[: rng.integers(2, 4)]
         shares = 0.98 * rng.dirichlet(np.full(len(pooled), 0.5), n_types) + 0.02 / len(pooled)
         mixtures[:, pooled] = mixtures[:, pooled].sum(axis=1, keepdims=True) * shares
-        own[pooled] = own[pooled].mean(axis=0)
+        of_parent[pooled] = of_parent[pooled].mean(axis=0)
     cutpoints = from_gaps(gaps(soft.cutpoints) * rng.uniform(0.5, 1.5, (len(parents), 3)))
     return _ordinal(*_relax(table, soft.mixtures, emitted, 30, len(parents)), cutpoints)
 

@@ -31,7 +31,7 @@ class RoleSelection:
             apart the starts ended (`restart_range`); and whether the best one `converged`.
         models: The fitted `Sprolim` for each number of roles.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, linking
         >>> list(linking.select_roles(Corpus.load("sample"), [1, 2]).models)
         [1, 2]
@@ -44,7 +44,7 @@ class RoleSelection:
     def n_roles(self) -> int:
         """The number with the lowest AIC, which is the paper's criterion. The other criteria may differ.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> linking.select_roles(Corpus.load("sample"), [1, 2]).n_roles
             2
@@ -55,7 +55,7 @@ class RoleSelection:
     def best(self) -> Sprolim:
         """The model with `n_roles` roles.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> linking.select_roles(Corpus.load("sample"), [1, 2]).best.n_roles
             2
@@ -72,8 +72,8 @@ def held_out_likelihood(training: Floats, test: Floats, parameters: Parameters) 
     sizes = training.sum(axis=1, keepdims=True)
     overall = training[:, :-2].sum(axis=0).reshape(-1, LEVELS) + 0.5
     overall = (overall / overall.sum(axis=1, keepdims=True)).ravel()
-    own = parameters.mixtures @ emissions(parameters)[:, :-2]
-    return np.asarray((test[:, :-2] * np.log((sizes * own + overall) / (sizes + 1))).sum(axis=1))
+    fitted = parameters.mixtures @ emissions(parameters)[:, :-2]
+    return np.asarray((test[:, :-2] * np.log((sizes * fitted + overall) / (sizes + 1))).sum(axis=1))
 
 
 def select_roles(
@@ -83,12 +83,12 @@ def select_roles(
 
     For the last, separate models with a third of the starts are fitted without a tenth of the judgments.
 
-    Parameters:
+    Args:
         corpus: Arguments with ratings and positions.
         n_roles: The numbers of roles to try.
         sprolim: The other settings of the model.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, linking
         >>> int(linking.select_roles(Corpus.load("sample"), [1, 2]).table["held_out"].idxmax())
         2
@@ -120,18 +120,18 @@ def select_among(arguments: PositionedArguments, n_roles: Iterable[int], sprolim
     cores = parallel.cores(sprolim.n_jobs, len(arguments.frame))
     fits = restarts.run(tasks, cores, "Choosing the number of roles", progress=sprolim.progress)
     models, rows, by_type = {}, [], {}
-    for own in reversed(plans):
+    for sized in reversed(plans):
         partial = max(fits.pop(), key=height)
         restarts.warn_unless_converged([partial])
-        by_type[own.n_roles] = held_out_likelihood(training, counts - training, partial.parameters) / len(held)
-        model = models[own.n_roles] = model_of(fits.pop(), own, sprolim, observed, arguments)
+        by_type[sized.n_roles] = held_out_likelihood(training, counts - training, partial.parameters) / len(held)
+        model = models[sized.n_roles] = model_of(fits.pop(), sized, sprolim, observed, arguments)
         rows.append(
             {
                 "log_likelihood": model.log_likelihood_,
                 "parameters": model.n_parameters_,
                 "aic": model.aic_,
                 "bic": model.bic_,
-                "held_out": by_type[own.n_roles].sum(),
+                "held_out": by_type[sized.n_roles].sum(),
                 "restart_range": float(np.ptp(model.restarts_)),
                 "converged": model.converged_,
             }

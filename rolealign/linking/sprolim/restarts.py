@@ -83,8 +83,8 @@ def run(
 ) -> list[list[Fit]]:
     """Where the starts end, for each table of counts and its plan."""
     jobs = [_jobs(*task) for task in tasks]
-    done = iter(parallel.run([job for own in jobs for job in own], n_cores, description, progress=progress))
-    return [[fit for _ in own for fit in next(done)] for own in jobs]
+    done = iter(parallel.run([job for of_task in jobs for job in of_task], n_cores, description, progress=progress))
+    return [[fit for _ in of_task for fit in next(done)] for of_task in jobs]
 
 
 def best_of(fits: Sequence[Fit], counts: Floats) -> Fit:
@@ -103,10 +103,10 @@ def _climb(counts: Floats, starts: Sequence[Parameters], plan: Plan) -> list[Fit
 def resume(counts: Floats, start: Parameters, plan: Plan, n_cores: int) -> list[Fit]:
     """Carry a fit over to each of a stack of tables about the same types by EM, keeping the order of its roles."""
     parts = np.array_split(counts, min(len(counts), 1 + counts.size // _JOB))
-    jobs = [partial(_climb, own, [soften(start)] * len(own), plan) for own in parts]
-    fits = [fit for own in parallel.run(jobs, n_cores, "Fitting SPROLIM to each fold") for fit in own]
+    jobs = [partial(_climb, tables, [soften(start)] * len(tables), plan) for tables in parts]
+    fits = [fit for of_job in parallel.run(jobs, n_cores, "Fitting SPROLIM to each fold") for fit in of_job]
     warn_unless_converged(fits)
-    return [_finished(fit, own, np.arange(len(own))) for fit, own in zip(fits, counts, strict=True)]
+    return [_finished(fit, table, np.arange(len(table))) for fit, table in zip(fits, counts, strict=True)]
 
 
 def plain_climbs(counts: Floats, plan: Plan, number: int) -> list[Fit]:

@@ -44,7 +44,7 @@ class RoleStability:
             `similarity`, the similarity that `chance` reaches one time in twenty, and whether the role `recurs`.
         log_likelihoods: The log-likelihood that each seed reached.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, linking
         >>> found = linking.role_stability(Corpus.load("sample"), linking.Sprolim(2, n_init=2))
         >>> found.matches["check"].unique().tolist()
@@ -59,7 +59,7 @@ class RoleStability:
     def table(self) -> pd.DataFrame:
         """For each role and check, the share of the fits in which the role recurs.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> linking.role_stability(Corpus.load("sample"), linking.Sprolim(2, n_init=2)).table["seeds"].tolist()
             [1.0, 1.0]
@@ -70,7 +70,7 @@ class RoleStability:
     def stable(self) -> list[str]:
         """The roles that recur with at least four in five of the other seeds, and of the samples of verbs.
 
-        Example:
+        Examples:
             >>> from rolealign import Corpus, linking
             >>> "N0" in linking.role_stability(Corpus.load("sample"), linking.Sprolim(2, n_init=2)).stable
             True
@@ -135,7 +135,7 @@ def role_stability(
     answer to every property, less those of the fit's average role. A role recurs if that is at least 0.85, and more
     than the nearest role reaches in 95% of shuffles that deal each property's answers to the roles at random.
 
-    Parameters:
+    Args:
         corpus: Arguments with ratings and positions.
         sprolim: The settings of the model.
         repeats: The number of seeds, and of random halves of the verbs.
@@ -143,7 +143,7 @@ def role_stability(
         other: A second rated corpus, such as SPR2 beside SPR1.0. Protocols differ in their use of "not applicable", so
             its roles are compared only on whether each property that both corpora have is rated 4 or 5.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, linking
         >>> linking.role_stability(Corpus.load("sample"), linking.Sprolim(2, n_init=2), repeats=2).table.shape
         (2, 3)
@@ -185,7 +185,7 @@ def stability_of(
         tasks[CORPUS, name] = (Observations.of(second, model.types).counts(), plan)
     cores = parallel.cores(model.n_jobs, len(arguments.frame))
     done = restarts.run(list(tasks.values()), cores, "Looking for the roles again", progress=model.progress)
-    fits = {key: restarts.best_of(own, tasks[key][0]) for key, own in zip(tasks, done, strict=True)}
+    fits = {key: restarts.best_of(of_task, tasks[key][0]) for key, of_task in zip(tasks, done, strict=True)}
     others = {
         key: _Roles.of(fit.parameters, (second if second and key[0] == CORPUS else arguments).properties)
         for key, fit in fits.items()

@@ -16,8 +16,8 @@ def _beside_published(study: Study, counts: dict[str, pd.Series], heading: str) 
     for data in counts:
         columns[data_name(study, data)] = ours[data]
         if data in white_et_al.COUNTS:
-            theirs = pd.Series(white_et_al.COUNTS[data], dtype="Int64").reindex(ours.index)
-            columns["published" if data == FULL else "published subset"] = theirs
+            published = pd.Series(white_et_al.COUNTS[data], dtype="Int64").reindex(ours.index)
+            columns["published" if data == FULL else "published subset"] = published
     return pd.DataFrame(columns).rename(index=words).rename_axis(heading)
 
 
@@ -27,8 +27,8 @@ def _inference_notes(study: Study) -> list[Note]:
     if study.selection is not None:
         used.append(PROPBANK)  # SPROLIM's argument types are made of its labels
     notices = [study.data_sets[FULL].inference_notice(each) for each in used]
-    own = filter(None, (study.evaluations.find(name, "local") for name in study.settings.get("theories", ())))
-    notices += [notice for key in own for notice in study.evaluations[key].notices if notice not in study.notices]
+    users = filter(None, (study.evaluations.find(name, "local") for name in study.settings.get("theories", ())))
+    notices += [notice for key in users for notice in study.evaluations[key].notices if notice not in study.notices]
     return [Note(notice) for notice in dict.fromkeys(notices) if notice]
 
 
@@ -36,10 +36,14 @@ def section(study: Study) -> Section:
     data_sets = study.data_sets
     full = data_sets[FULL]
     steps = [("full set", *step) for step in full.filters]
-    for data, own in data_sets.items():
-        steps += [(data_name(study, data), *step) for step in own.filters[len(full.filters) :]]
-    positions = _beside_published(study, {data: own.position_counts() for data, own in data_sets.items()}, "position")
-    clauses = _beside_published(study, {data: own.clause_counts() for data, own in data_sets.items()}, "clause")
+    for data, arguments in data_sets.items():
+        steps += [(data_name(study, data), *step) for step in arguments.filters[len(full.filters) :]]
+    positions = _beside_published(
+        study, {data: arguments.position_counts() for data, arguments in data_sets.items()}, "position"
+    )
+    clauses = _beside_published(
+        study, {data: arguments.clause_counts() for data, arguments in data_sets.items()}, "clause"
+    )
     rated = f", rated for {len(full.properties)} properties" if full.properties else ""
     return Section(
         "data",

@@ -32,7 +32,9 @@ def _overview(model: Sprolim) -> Table:
     holds = model.profiles()["holds"]
     # Properties that hold of nearly every role, such as existence, would say nothing about this one.
     marked = holds[holds > 0.5].sub(holds.groupby("property").mean(), level="property")
-    telling = {role: ", ".join(own.nlargest(4).index.get_level_values(1)) for role, own in marked.groupby("role")}
+    telling = {
+        role: ", ".join(of_role.nlargest(4).index.get_level_values(1)) for role, of_role in marked.groupby("role")
+    }
     columns: dict[str, object] = {
         "share": model.weights_,
         "P(subject)": model.subject_probability_,
@@ -103,7 +105,9 @@ def stability(study: Study) -> Section:
     if study.stability is None:
         return Section("stability", title, missing=score_tables.NO_RATINGS)
     matches = study.stability.matches.assign(check=lambda table: table["check"].map(_CHECKS))
-    counts = matches.groupby(["role", "check"], sort=False)["recurs"].agg(lambda own: f"{own.sum()} of {len(own)}")
+    counts = matches.groupby(["role", "check"], sort=False)["recurs"].agg(
+        lambda recurring: f"{recurring.sum()} of {len(recurring)}"
+    )
     summary = counts.unstack(sort=False).rename_axis(columns=None)
     seeds = study.stability.log_likelihoods.rename("log-likelihood").to_frame()
     blocks: list[Block] = [

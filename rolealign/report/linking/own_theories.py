@@ -61,10 +61,10 @@ def _verbs(study: Study) -> tuple[list[str], list[Block]]:
 
 def sections(study: Study) -> list[Section]:
     """One section, or none if there is nothing to show."""
-    own = study.settings.get("theories", {})
+    users = study.settings.get("theories", {})
     (by_column, ablations), (by_verb, verbs) = _ablations(study), _verbs(study)
-    blocks = [*(f"{name} is made of {columns}." for name, columns in own.items() if name != columns), *ablations]
+    blocks = [*(f"{name} is made of {columns}." for name, columns in users.items() if name != columns), *ablations]
     blocks += [*_curves(study), *verbs]
-    judged = verdicts(study, [f"{name} > {rival}" for name in own for rival in ("propbank", "spr")])
-    title = "Your theories" if own else "Where the theories differ"
+    judged = verdicts(study, [f"{name} > {rival}" for name in users for rival in ("propbank", "spr")])
+    title = "Your theories" if users else "Where the theories differ"
     return [Section("theories", title, [*by_column, *by_verb], blocks, verdicts=judged)] if blocks else []

@@ -43,12 +43,12 @@ def score_table(label: str, caption: str, study: Study, keys: Sequence[Key]) -> 
     """The layout of the paper's Tables 3 and 6."""
     rows, by_protocol = [], any(key.protocol for key in keys)
     for key in keys:
-        for class_name, own in study.evaluations[key].scores.to_dict("index").items():
-            theirs = white_et_al.scores(key, str(class_name)) or (None, None, None)
+        for class_name, measured in study.evaluations[key].scores.to_dict("index").items():
+            published = white_et_al.scores(key, str(class_name)) or (None, None, None)
             row = {**_heading(study, key, by_protocol=by_protocol), "class": class_name}
-            for measure, printed in zip(("F1", "precision", "recall"), theirs, strict=True):
-                row[measure] = own[measure.lower()]
-                row[f"{measure} SD"] = own[f"{measure.lower()}_sd"]
+            for measure, printed in zip(("F1", "precision", "recall"), published, strict=True):
+                row[measure] = measured[measure.lower()]
+                row[f"{measure} SD"] = measured[f"{measure.lower()}_sd"]
                 row[f"published {measure}"] = printed
             rows.append(row)
     frame = pd.DataFrame(rows).dropna(axis=1, how="all")
@@ -61,9 +61,9 @@ def summary_table(label: str, caption: str, study: Study, keys: Sequence[Key]) -
     rows, by_protocol = dict[Key, dict[str, object]](), any(key.protocol for key in keys)
     for key in keys:
         row = rows.setdefault(key._replace(scope=""), _heading(study, key, by_protocol=by_protocol))
-        theirs = [white_et_al.scores(key, class_name) for class_name in study.evaluations[key].classes]
+        published = [white_et_al.scores(key, class_name) for class_name in study.evaluations[key].classes]
         row[key.scope] = study.evaluations[key].macro_f1
-        row[f"published {key.scope}"] = sum(s[0] for s in theirs if s) / len(theirs) if all(theirs) else None
+        row[f"published {key.scope}"] = sum(s[0] for s in published if s) / len(published) if all(published) else None
     return Table(label, caption, pd.DataFrame(rows.values()).dropna(axis=1, how="all"))
 
 

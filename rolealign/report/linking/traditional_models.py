@@ -32,10 +32,10 @@ def _true_probability(study: Study, keys: list[Key]) -> Table:
     rows = []
     for key in keys:
         if key.representation not in BASELINES:
-            theirs = dict(zip(POSITIONS, white_et_al.TRUE_PROBABILITY.get(key[:3], ()), strict=False))
+            published = dict(zip(POSITIONS, white_et_al.TRUE_PROBABILITY.get(key[:3], ()), strict=False))
             where = (key.scope, data_name(study, key.data), name(study, key))
             ours = study.evaluations[key].true_probability
-            rows += [(*where, words(at), ours[at], theirs.get(at)) for at in ours.index]
+            rows += [(*where, words(at), ours[at], published.get(at)) for at in ours.index]
     frame = pd.DataFrame(rows, columns=["scope", "data", "theory", "position", "probability", "published"])
     caption = "Mean held-out probability of the true class, by position (the paper's Table 4)."
     return Table("true-probability", caption, frame, {"published": ".2f"}, folded=True)
@@ -65,9 +65,9 @@ def traditional(study: Study) -> Section:
         summary,
     ]
     for scope in ("local", "global"):
-        if own := _in_scope(study, scope):
+        if in_scope := _in_scope(study, scope):
             caption = f"{scope.title()} models by class: mean and SD over the outer folds (the paper's Table 3)."
-            blocks.append(score_tables.score_table(f"{scope}-scores", caption, study, own))
+            blocks.append(score_tables.score_table(f"{scope}-scores", caption, study, in_scope))
     caption = "Paired tests: the first theory's macro F1 less the second's. No correction for their number."
     blocks += [_true_probability(study, keys), *score_tables.paired_table("paired", caption, study, pairs)]
     findings = [finding for scope in ("local", "global") if (finding := _leader(study, scope))]
@@ -88,7 +88,7 @@ def properties(study: Study) -> Section:
         return Section("properties", title, missing=missing)
     means = by_scope["local"]["mean"].sort_values(ascending=False)
     ends = (("subject", means[means > 0]), ("non-subject", means[means < 0][::-1]))
-    findings = [f"The strongest sign of a {side} is “{words(own.index[0])}”." for side, own in ends if len(own)]
+    findings = [f"The strongest sign of a {side} is “{words(signs.index[0])}”." for side, signs in ends if len(signs)]
     caption = "Coefficients per point of rating: mean and range over the outer folds (the paper's Figure 1)."
     table = pd.concat(by_scope, axis=1).loc[means.index].rename_axis("property")
     blocks: list[Block] = [
@@ -103,7 +103,7 @@ def properties(study: Study) -> Section:
 def _unseen_verbs(study: Study) -> tuple[str, Table]:
     keys = sorted(study.unseen_verbs, key=lambda key: (key.scope != "local", key.data != FULL))
     scores = {key: (study.evaluations[key].macro_f1, study.unseen_verbs[key].macro_f1) for key in keys}
-    rows = [(data_name(study, key.data), name(study, key), key.scope, *own) for key, own in scores.items()]
+    rows = [(data_name(study, key.data), name(study, key), key.scope, *figures) for key, figures in scores.items()]
     frame = pd.DataFrame(rows, columns=["data", "theory", "scope", "any verb", "unseen verbs"])
     frame["change"] = frame["unseen verbs"] - frame["any verb"]
     worst = frame.groupby("theory")["change"].min().sort_values()

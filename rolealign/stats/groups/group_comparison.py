@@ -53,7 +53,7 @@ class GroupComparison(Analysis):
             and `elsewhere`, the `excess` of its `count`, and a test. A use is a label among one verb's arguments.
         claims: With two schemes, the claims of `compare` by group and id, adjusted for the number of groups.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> groups = stats.compare_groups(Corpus.load("sample"), "propbank", by="voice", resamples=20)
         >>> groups.distributions["propbank"].columns.tolist()
@@ -90,7 +90,7 @@ def compare_groups(
 ) -> GroupComparison:
     """Compare how genres, languages, corpora or other groups of arguments use a scheme.
 
-    Parameters:
+    Args:
         corpus: A corpus to divide by a column, or a mapping from names to corpora.
         a, b: The schemes; one is enough. By default they are the first two, or the first if a group lacks the second.
         by: The column whose values are the groups, such as `genre`, `pos`, `split` or `language`.
@@ -104,7 +104,7 @@ def compare_groups(
         progress: Show a progress bar.
         options: `also` for more schemes, filters such as `pos` and `split`, and the other keywords of `Options`.
 
-    Example:
+    Examples:
         >>> from rolealign import Corpus, stats
         >>> sample = Corpus.load("sample")
         >>> parts = {"train": sample.select(split="train"), "rest": sample.select(split=["dev", "test"])}
