@@ -14,16 +14,10 @@ from rolealign.graph.graph import Graph
 #: The PropBank release holds other corpora too, and a second test list for a part of the same documents.
 _ONTONOTES = r"/ontonotes/|/ontonotes-(train|dev|test)-list"
 _WSJ = r"/ontonotes/nw/wsj/"
-#: The releases of each dataset's VerbNet and frame files, which the files do not state.
-_RELEASES = {"sample": ("3.3", "1"), "wsj": ("3.3", "1"), "ewt": ("3.4", "3.4"), "ontonotes": ("3.3", "3.1")}
-
-
-def _options(dataset: Dataset) -> ReadOptions:
-    return ReadOptions(version=dict(zip(("verbnet", "frames"), _RELEASES[dataset.name], strict=True)))
 
 
 def _plain(dataset: Dataset) -> Graph:
-    return assemble(dataset.paths, language="en", options=_options(dataset))
+    return assemble(dataset.paths, language="en", options=ReadOptions(version=dataset.versions))
 
 
 def _wsj(dataset: Dataset) -> Graph:
@@ -38,7 +32,13 @@ def _ewt(dataset: Dataset) -> Graph:
 
 def _ontonotes(dataset: Dataset) -> Graph:
     members = {dataset.skeletons: _ONTONOTES} if dataset.skeletons else {}
-    return assemble(dataset.paths, language="en", options=_options(dataset), members=members, enriching=["semlink"])
+    return assemble(
+        dataset.paths,
+        language="en",
+        options=ReadOptions(version=dataset.versions),
+        members=members,
+        enriching=["semlink"],
+    )
 
 
 _RECIPES: dict[str, Callable[[Dataset], Graph]] = {"wsj": _wsj, "ewt": _ewt, "ontonotes": _ontonotes}

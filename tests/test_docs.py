@@ -15,6 +15,9 @@ ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 SLOW_PAGES = {
     "recipes.md",
+    "performance.md",
+    "own-data.md",
+    "predicted-ratings.md",
     "lexicon.md",
     "tutorial.md",
     "statistics.md",

@@ -1,7 +1,8 @@
 """A named dataset: its files on this computer, and the notices that go with them."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from rolealign.datasets import downloads, folders, resources
@@ -20,6 +21,15 @@ _NO_SKELETONS = (
     f" `rolealign fetch {_RELEASE}` gets OntoNotes' skeleton trees, which give one to most of them."
 )
 _TREES = {"wsj": ".mrg", "ontonotes": ".parse"}
+_VERSIONS = {
+    name: {"verbnet": verbnet, "frames": frames}
+    for name, verbnet, frames in (
+        ("sample", "3.3", "1"),
+        ("wsj", "3.3", "1"),
+        ("ewt", "3.4", "3.4"),
+        ("ontonotes", "3.3", "3.1"),
+    )
+}
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,7 @@ class Dataset:
         notices: What every report on these files must say, for example that one of them is not the published file.
         skeletons: PropBank's release on OntoNotes, if the dataset uses it. `wsj` only borrows its syntax, and does not
             have it among its `paths`.
+        versions: The releases of its VerbNet and its frame files, as `Corpus.read` takes them in `version`.
 
     Examples:
         >>> from rolealign import Corpus, datasets
@@ -44,6 +55,7 @@ class Dataset:
     paths: tuple[Path, ...]
     notices: tuple[str, ...] = ()
     skeletons: Path | None = None
+    versions: Mapping[str, str] | None = field(default=None, compare=False)
 
 
 def locate(
@@ -76,7 +88,7 @@ def locate(
         raise unknown("dataset", name, NAMES)
     licensed = () if treebank is None else (_licensed_treebank(name, treebank),)
     if name == "sample":
-        return Dataset(name, tuple(sorted(SAMPLE.glob("[!.]*"))), (_SAMPLE_NOTICE,))
+        return Dataset(name, tuple(sorted(SAMPLE.glob("[!.]*"))), (_SAMPLE_NOTICE,), versions=_VERSIONS[name])
     wanted = [entry for entry in resources.select(name) if not (licensed and entry.resource == "treebank")]
     found = {entry: path for entry in wanted if (path := folders.find(entry))}
     if missing := [entry for entry in wanted if entry not in found]:
@@ -89,7 +101,7 @@ def locate(
     skeletons = next(map(folders.find, release), None)
     if release and not (licensed or skeletons):
         notices.append(_NO_SKELETONS)
-    return Dataset(name, (*(found[entry] for entry in wanted), *licensed), tuple(notices), skeletons)
+    return Dataset(name, (*(found[entry] for entry in wanted), *licensed), tuple(notices), skeletons, _VERSIONS[name])
 
 
 def _licensed_treebank(name: str, treebank: str | os.PathLike[str]) -> Path:

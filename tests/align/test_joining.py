@@ -163,6 +163,7 @@ def test_a_table_names_an_argument_in_any_of_five_ways(key):
     assert cells(corpus.select(mine="X"), "propbank", "layers") == [("ARG2", "propbank+table")]
 
 
+@pytest.mark.slow
 def test_own_columns_may_have_the_names_of_other_tables_columns(tmp_path):
     names = sorted({name for table in schema.TABLES.values() for name in table} - {*schema.TABLES["arguments"]})
     own = {name: "X" for name in [*names, "graph", "own"] if name not in schema.RESERVED}

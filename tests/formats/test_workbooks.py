@@ -38,6 +38,7 @@ def test_pointers_spans_classes_and_formulas_are_stored_as_text(tmp_path):
     assert cells(Corpus.read(tmp_path / "a.xlsx", strict=True), *given) == [tuple(given.values())]
 
 
+@pytest.mark.slow
 def test_a_column_added_to_our_workbook_joins_its_corpus(sample, tmp_path):
     quietly(sample.write, tmp_path / "ours.xlsx")
     book = openpyxl.load_workbook(tmp_path / "ours.xlsx")

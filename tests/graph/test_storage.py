@@ -158,6 +158,7 @@ def test_read_points_a_saved_corpus_to_open():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+@pytest.mark.slow
 def test_a_save_that_is_killed_leaves_the_earlier_corpus_whole(tmp_path):
     path = shutil.copy(STORED / "corpus-v1.rolealign", tmp_path / "a.rolealign")
     script = """import os, sys, pandas, rolealign

@@ -24,6 +24,7 @@ print(sorted(late & set(sys.modules)))
     assert printed(code).splitlines() == ["[]", "['scipy']"]
 
 
+@pytest.mark.slow
 def test_an_unpickled_result_finds_its_page_in_a_new_process(sample, tmp_path):
     result = stats.inventories(sample)
     (tmp_path / "result").write_bytes(pickle.dumps(result))

@@ -160,6 +160,7 @@ def test_corpora_are_compared_as_the_values_of_a_column_are(frame, result):
     assert apart.population.used == len(frame) and apart.provenance.steps[-1].startswith("b: from_frame")
 
 
+@pytest.mark.slow
 def test_a_second_scheme_is_counted_only_if_every_group_has_it(frame):
     both = stats.compare_groups(Corpus.from_frame(frame), by="part", resamples=20)
     assert both.schemes == ("propbank", "fine")
