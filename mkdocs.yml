@@ -21,6 +21,7 @@ plugins:
           options:
             docstring_section_style: list
             docstring_options: { warn_missing_types: false, warn_unknown_params: false }
+            extensions: [docs/site_docstrings.py]
             filters: ["!^_"]
             inherited_members: true
             members_order: source

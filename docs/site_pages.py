@@ -25,7 +25,9 @@ PACKAGES = ("", "lexicon", "convert", "audit", "scoring", "stats", "linking", "d
 def reference(package):
     """Every public name, with the docstring that it has where it is defined."""
     module = import_module(f"rolealign.{package}".rstrip("."))
-    public = {name: getattr(module, name) for name in module.__all__ if not name.startswith("_")}
+    public = {
+        name: getattr(module, name) for name in sorted(module.__all__, key="Corpus".__ne__) if not name.startswith("_")
+    }
     entries = [
         f"::: {getattr(value, '__module__', module.__name__)}.{name}"
         for name, value in public.items()

@@ -5,6 +5,7 @@ import doctest
 import inspect
 import pkgutil
 import re
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 
@@ -45,6 +46,16 @@ def _parameters(public):
 
 def test_everything_public_has_an_example():
     assert [name for name in PUBLIC if name not in EXAMPLES] == []
+
+
+def test_every_public_property_is_described():
+    properties = [
+        (f"{owner}.{name}", member)
+        for owner, public in PUBLIC.items()
+        for name, member in (vars(public).items() if inspect.isclass(public) else ())
+        if isinstance(member, property | cached_property) and not name.startswith("_")
+    ]
+    assert properties and [name for name, member in properties if not member.__doc__] == []
 
 
 def test_every_parameter_is_described():

@@ -91,6 +91,7 @@ class Sentence(_View):
 
     @property
     def text(self) -> str | None:
+        """The words, parted by spaces."""
         return " ".join(self.words) if self.words else None
 
     @property
@@ -102,6 +103,7 @@ class Sentence(_View):
 
     @property
     def propositions(self) -> Sequence["Proposition"]:
+        """Its predicates with their arguments."""
         return Views(Proposition, self._graph, self._graph.propositions_of(self.id))
 
     def __repr__(self) -> str:
@@ -135,10 +137,12 @@ class Proposition(_View):
 
     @property
     def sentence(self) -> Sentence:
+        """The sentence that it is in."""
         return Sentence(self._graph, self._cell("sentence_id"))
 
     @property
     def arguments(self) -> Sequence["Argument"]:
+        """Its arguments, with the modifiers."""
         return Views(Argument, self._graph, self._graph.arguments_of(self.id))
 
     def __getitem__(self, column: str) -> Cell:
@@ -220,6 +224,7 @@ class Argument(_View):
 
     @property
     def proposition(self) -> Proposition:
+        """The proposition that it belongs to."""
         return Proposition(self._graph, self._cell("proposition"))
 
     @property
