@@ -13,6 +13,7 @@ from rolealign.report.lexicon import drawn_examples
 from rolealign.stats.wording import counted
 
 _OPEN, _PATTERNS, _FROM_FRAMES = 2, 5, 2
+_VOICES = {"passive": " (passive)", None: " (voice unknown)"}
 
 
 def _grouped(rows: Sequence[Row], key: Callable[[Row], object]) -> dict[object, list[Row]]:
@@ -66,7 +67,7 @@ def _examples(profile: Profile, patterns: Sequence[Row], entry: Roleset | None) 
             profile._index.graph,
             row["example"],
             "propbank",
-            f"{row['propositions']:,} × {row['pattern']}{' (passive)' if row.get('voice') == 'passive' else ''}",
+            f"{row['propositions']:,} × {row['pattern']}{_VOICES.get(row.get('voice'), '')}",
         )
         for row in patterns[:_PATTERNS]
     ]
