@@ -79,6 +79,7 @@ class Experiment:
         """How many of the corpus's arguments pass the filters, and why the others are left out.
 
         Examples:
+            >>> from rolealign.linking import Experiment
             >>> import pandas as pd
             >>> rows = pd.DataFrame({"proposition": [0, 0, 1], "function": ["subject", "object", "object"]})
             >>> print(Experiment(Corpus.from_frame(rows)).population)
@@ -91,6 +92,7 @@ class Experiment:
         """How many arguments each filter left.
 
         Examples:
+            >>> from rolealign.linking import Experiment
             >>> Experiment(Corpus.load("sample")).filters["filter"].tolist()[:3]
             ['in the corpus', 'not a modifier', 'rated']
         """
@@ -101,6 +103,7 @@ class Experiment:
         """The paper's Table 1: arguments by position.
 
         Examples:
+            >>> from rolealign.linking import Experiment
             >>> Experiment(Corpus.load("sample")).positions.idxmax()
             'subject'
         """
@@ -111,6 +114,7 @@ class Experiment:
         """The paper's Table 2: clauses by type.
 
         Examples:
+            >>> from rolealign.linking import Experiment
             >>> Experiment(Corpus.load("sample")).clauses.idxmax()
             'NP V NP'
         """
@@ -127,6 +131,7 @@ class Experiment:
                 (`"properties"`, and `"single"`, which infers each argument's mixture from its own ratings).
 
         Examples:
+            >>> from rolealign.linking import Experiment
             >>> Experiment(Corpus.load("sample"), folds=3).evaluate(["verbnet", "spr_volition"], "global").classes
             ('reversed', 'true')
         """
@@ -148,6 +153,7 @@ class Experiment:
             number of columns (Benjamini & Hochberg 1995).
 
         Examples:
+            >>> from rolealign.linking import Experiment
             >>> Experiment(Corpus.load("sample"), folds=3).ablate(["propbank", "spr_created"]).index.tolist()
             ['propbank', 'spr_created']
         """
@@ -173,6 +179,7 @@ class Experiment:
             A row for each share: the training `items` of a fold, the `macro_f1`, and its `sd` over the folds.
 
         Examples:
+            >>> from rolealign.linking import Experiment
             >>> Experiment(Corpus.load("sample"), folds=3).learning_curve("spr", shares=[0.1, 1]).columns.tolist()
             ['items', 'macro_f1', 'sd']
         """
