@@ -1,6 +1,7 @@
 """What a syntactic frame of VerbNet looks like in a corpus, and whether a clause's arguments fit it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rolealign import labels
@@ -87,6 +88,13 @@ def _after_the_verb(slot: Slot, role: str, *, first: bool) -> Place:
     return Place(role, functions | _OTHER if _is_predicative(slot) else functions)
 
 
+def _asks_for_more(slot: Slot, following: Slot | None) -> bool:
+    """Whether a slot is anything but an unrestricted phrase or its preposition."""
+    if slot.role:
+        return bool(slot.restrictions) or any(feature.positive for feature in slot.syntactic_restrictions.features)
+    return not (_is_preposition(slot) and following and following.role)
+
+
 def shape(frame: Frame, spelling: Callable[[str], str]) -> Shape:
     """`spelling` gives the name under which a role is compared."""
     verb = next((at for at, slot in enumerate(frame.syntax) if slot.category == "VERB"), 0)
@@ -105,12 +113,7 @@ def shape(frame: Frame, spelling: Callable[[str], str]) -> Shape:
                 place = place._replace(functions=place.functions | _SUBJECT | _OTHER) if inverted else place
                 bare += 1
             places.append(place._replace(optional=(slot.value or "").startswith("?")))
-    unseen = any(
-        any(feature.positive for feature in slot.syntactic_restrictions.features) or slot.restrictions
-        if slot.role
-        else not (_is_preposition(slot) and following and following.role)
-        for slot, following in zip([*before, *after], [*before[1:], None, *after[1:], None], strict=False)
-    )
+    unseen = any(_asks_for_more(*pair) for slots in (before, after) for pair in zip_longest(slots, slots[1:]))
     return Shape(frozenset(places), len(before) == 1 and not inverted and not unseen)
 
 
@@ -119,14 +122,15 @@ def _passive(places: frozenset[Place]) -> list[Place]:
     if all(place.functions == _SUBJECT for place in places):
         return []
     transitive = any("object" in place.functions for place in places)
-    return [
-        Place(place.role, _OBLIQUE | _OTHER, frozenset(["by"]), optional=True)
-        if place.functions == _SUBJECT
-        else place._replace(functions=place.functions | _SUBJECT)
-        if "object" in place.functions or not transitive
-        else place
-        for place in places
-    ]
+    passive = []
+    for place in places:
+        if place.functions == _SUBJECT:
+            passive.append(Place(place.role, _OBLIQUE | _OTHER, frozenset(["by"]), optional=True))
+        elif "object" in place.functions or not transitive:
+            passive.append(place._replace(functions=place.functions | _SUBJECT))
+        else:
+            passive.append(place)
+    return passive
 
 
 def _without_subject(place: Place, voice: str) -> Place:
