@@ -1,6 +1,7 @@
 """Operations on tables of categorical labels that keep them categorical."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
@@ -21,6 +22,8 @@ Cell = Any
 Row = dict[str, Cell]
 Cells = Column | pd.Series | Sequence[Cell] | npt.NDArray[np.generic]
 C = TypeVar("C", bound=Column)
+T = TypeVar("T")
+K = TypeVar("K")
 
 NO_ROWS: Ids = np.empty(0, dtype=np.int64)
 
@@ -293,6 +296,14 @@ def rows(frame: pd.DataFrame) -> Iterator[Row]:
     columns = {str(name): values(column) for name, column in frame.items() if not missing(column.array).all()}
     for row in zip(*columns.values(), range(len(frame)), strict=True):
         yield {name: value for name, value in zip(columns, row, strict=False) if value is not None}
+
+
+def by_key(items: Iterable[T], key: Callable[[T], K]) -> defaultdict[K, list[T]]:
+    """The items of each key, in their order. A key that none has gives an empty list."""
+    found = defaultdict(list)
+    for item in items:
+        found[key(item)].append(item)
+    return found
 
 
 def renumbering(kept: Ids, length: int) -> Ids:

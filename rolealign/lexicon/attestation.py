@@ -1,6 +1,6 @@
 """VerbNet set against a corpus: which frames are attested, which patterns it lacks, and how its restrictions hold."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -39,10 +39,7 @@ def _count(uses: Iterable[Use]) -> int:
 
 
 def _grouped(uses: Iterable[Use], *keys: str) -> dict[tuple[object, ...], list[Use]]:
-    found = defaultdict(list)
-    for use in uses:
-        found[tuple(getattr(use, key) for key in keys)].append(use)
-    return found
+    return tables.by_key(uses, lambda use: tuple(getattr(use, key) for key in keys))
 
 
 def shortest(graph: Graph, lengths: Ids, propositions: Ids) -> int:

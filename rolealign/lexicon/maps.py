@@ -48,6 +48,11 @@ class Entry(NamedTuple):
     roles: Roles
 
 
+def without_strays(links: pd.DataFrame) -> pd.DataFrame:
+    """A stray link names a class that its roleset is not in. Only the audit looks at those."""
+    return links[~links["stray"].fillna(False)]
+
+
 def versioned(links: pd.DataFrame) -> pd.DataFrame:
     """`links` with the VerbNet version of each link to a class, which few files state."""
     implied = links["source"].astype(object).map(SOURCES)
@@ -103,11 +108,11 @@ class Maps:
         self.misspelt = self.links["verbnet"].notna() & ~self.links["verbnet"].isin(names.known_roles)
 
     def _grouped(self, key: str, group: str, label: str, role: str) -> Iterator[tuple[str, Entry]]:
-        """A link without a usable role still lists its group. A stray one names a class that the roleset is not in."""
+        """A link without a usable role still lists its group."""
         found: dict[tuple[str, Map, str], dict[str, tuple[str, ...]]] = {}
         links = self.links.assign(verbnet=self.links["verbnet"].mask(self.misspelt))
         classless = links["source"].isin(self.own if role == "verbnet" else []) & links[role].notna()
-        links = links[links[key].notna() & (links[group].notna() | classless) & ~links["stray"].fillna(False)]
+        links = without_strays(links[links[key].notna() & (links[group].notna() | classless)])
         if label == "propbank":
             links = links[links[label].isin(labels.CORE_LABELS) | links[label].isna()]
         else:

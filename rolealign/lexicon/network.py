@@ -12,7 +12,7 @@ from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import WITHIN, source_column
 from rolealign.graph.tables import Row
 from rolealign.lexicon.entries import Lexicon
-from rolealign.lexicon.maps import versioned
+from rolealign.lexicon.maps import versioned, without_strays
 from rolealign.lexicon.spellings import Names, with_lexicon_names
 
 if TYPE_CHECKING:
@@ -141,6 +141,5 @@ def network_of(graph: Graph, *, whole_lexicon: bool) -> "networkx.MultiDiGraph":
     builder.add_annotations()
     if whole:
         builder.add_lexicon()
-    links = versioned(graph.tables["links"])
-    builder.add_links(links[~links["stray"].fillna(False)], whole=whole)
+    builder.add_links(without_strays(versioned(graph.tables["links"])), whole=whole)
     return network

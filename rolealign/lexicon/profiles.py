@@ -18,7 +18,7 @@ from rolealign.lexicon import attestation, clause_patterns, role_links
 from rolealign.lexicon.attestation import Attestation, typed_table
 from rolealign.lexicon.clause_patterns import Matcher
 from rolealign.lexicon.entries import Lexicon
-from rolealign.lexicon.maps import Maps
+from rolealign.lexicon.maps import Maps, without_strays
 from rolealign.lexicon.spellings import Names, records, with_lexicon_names
 from rolealign.reportable import Reportable
 
@@ -40,7 +40,7 @@ class _Index:
             roleset=tables.map_labels(propositions["roleset"], self.names.roleset),
             verbnet_class=tables.take(tables.as_labels(classes), kind_of),
         )
-        links = self.maps.links[~self.maps.links["stray"].fillna(False)]
+        links = without_strays(self.maps.links)
         self.links = links.assign(roleset=tables.map_labels(links["roleset"], self.names.roleset))
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -1,7 +1,7 @@
 """What the maps and the annotations say about the roles of one roleset."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 import pandas as pd
 
@@ -11,7 +11,7 @@ from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.schemes import WITHIN
 from rolealign.graph.tables import Row
-from rolealign.lexicon.maps import Maps
+from rolealign.lexicon.maps import Maps, without_strays
 from rolealign.lexicon.spellings import Names, degree, kinship, with_lexicon_names
 
 _TEXT = ("roleset", "propbank", "description", "scheme", "label", "within", "source", "version", "file")
@@ -34,10 +34,7 @@ def _rolesets(graph: Graph, names: Names, asked: str) -> list[str]:
 
 
 def _by(column: str, table: pd.DataFrame) -> dict[str, list[Row]]:
-    found = defaultdict(list)
-    for row in tables.rows(table.dropna(subset=column)):
-        found[row[column]].append(row)
-    return found
+    return tables.by_key(tables.rows(table.dropna(subset=column)), itemgetter(column))
 
 
 def _by_roleset(table: pd.DataFrame, names: Names, rolesets: Sequence[str]) -> dict[str, list[Row]]:
@@ -55,7 +52,7 @@ class RoleLinks:
 
     def __init__(self, graph: Graph, maps: Maps, rolesets: Sequence[str]) -> None:
         self._maps, names = maps, maps.names
-        links = maps.links[~maps.links["stray"].fillna(False)]
+        links = without_strays(maps.links)
         self._links = _by_roleset(links, names, rolesets)
         self._roles = _by_roleset(graph.tables["roles"].sort_values("version", kind="stable"), names, rolesets)
         self._used = _by_roleset(graph.frame(["roleset", "propbank"]).drop_duplicates(), names, rolesets)

@@ -10,6 +10,7 @@ from rolealign.graph.schemes import PROPBANK, VERBNET
 from rolealign.linking.dowty import SIGNS
 from rolealign.linking.evaluation import PairedTest
 from rolealign.linking.results import FULL, Key, Results
+from rolealign.stats import wording
 from rolealign.stats.claims import Verdict
 
 LEVEL = 0.05
@@ -34,8 +35,7 @@ def judgment(statement: str, reason: str, *, holds: bool, fails: bool) -> Judgme
 
 
 def listed(names: Iterable[object]) -> str:
-    *others, last = (str(name).replace("_", " ") for name in names)
-    return f"{', '.join(others)} and {last}" if others else last
+    return wording.listed([str(name).replace("_", " ") for name in names])
 
 
 def _tests(results: Results, first: str, second: str) -> dict[str, PairedTest]:

@@ -1,7 +1,6 @@
 """A roleset beside the classes and the FrameNet frames that it is linked to, with who asserts each link."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from rolealign import labels
@@ -16,13 +15,6 @@ _OPEN, _PATTERNS, _FROM_FRAMES = 2, 5, 2
 _VOICES = {"passive": " (passive)", None: " (voice unknown)"}
 
 
-def _grouped(rows: Sequence[Row], key: Callable[[Row], object]) -> dict[object, list[Row]]:
-    found = defaultdict(list)
-    for row in rows:
-        found[key(row)].append(row)
-    return found
-
-
 def _annotated(rows: Sequence[Row]) -> int:
     return sum(row.get("count", 0) for row in rows if row["source"] == "annotated")
 
@@ -33,7 +25,9 @@ def _asserted(rows: Sequence[Row]) -> str:
 
 
 def _role_lines(rows: Sequence[Row], spelling: Callable[[str], str]) -> Iterator[Line]:
-    pairs = _grouped([row for row in rows if "label" in row], lambda row: (row["propbank"], spelling(row["label"])))
+    pairs = tables.by_key(
+        [row for row in rows if "label" in row], lambda row: (row["propbank"], spelling(row["label"]))
+    )
     for links in sorted(pairs.values(), key=lambda links: (links[0]["propbank"], -_annotated(links))):
         yield Line(links[0]["propbank"], f"→ {spelling(links[0]['label'])}", _asserted(links))
 
@@ -42,7 +36,7 @@ def _cards(
     rows: Sequence[Row], title: Callable[[str], str], spelling: Callable[[str], str], unnamed: str
 ) -> list[Card]:
     """One card for each class or frame, the most used first."""
-    groups = _grouped(rows, lambda row: title(row["within"]) if "within" in row else unnamed)
+    groups = tables.by_key(rows, lambda row: title(row["within"]) if "within" in row else unnamed)
     whole = {name: [row for row in links if "propbank" not in row] for name, links in groups.items()}
     return [
         Card(str(name), _asserted(whole[name] or groups[name]), [*_role_lines(groups[name], spelling)])
@@ -79,7 +73,8 @@ def _examples(profile: Profile, patterns: Sequence[Row], entry: Roleset | None) 
 def panels(profile: Profile) -> Iterator[Panel]:
     index = profile._index
     links, patterns = (
-        _grouped([*tables.rows(table)], lambda row: row.get("roleset")) for table in (profile.links, profile.patterns)
+        tables.by_key([*tables.rows(table)], lambda row: row.get("roleset"))
+        for table in (profile.links, profile.patterns)
     )
     for place, row in enumerate(tables.rows(profile.rolesets)):
         name, entry = row["roleset"], index.lexicon.rolesets.get(row["roleset"])
@@ -90,7 +85,7 @@ def panels(profile: Profile) -> Iterator[Panel]:
                 return index.lexicon.classes[current].name
             return f"{number} (not in VerbNet {index.names.verbnet})" if index.names.verbnet else number
 
-        by_scheme = _grouped(links.get(name, []), lambda link: link["scheme"])
+        by_scheme = tables.by_key(links.get(name, []), lambda link: link["scheme"])
         columns = {
             "PropBank": [_own_card(entry, name)],
             "VerbNet": _cards(by_scheme.get("verbnet", []), class_title, index.names.role, "No class named"),
