@@ -43,7 +43,9 @@ _CONTRADICTED = {
     "annotation-unmapped": ("verbnet_class", "verbnet"),
 }
 _SHOWN = 10
-_COLUMNS = ("code", "file", "line", "message", *Claim._fields[:-2])
+#: The fields of a claim before its file and line.
+_STATED = Claim._fields[:-2]
+_COLUMNS = ("code", "file", "line", "message", *_STATED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,12 +78,12 @@ class Audit:
             )
             for code, rows in self.rows.drop_duplicates("message").groupby("code", sort=False)
         )
-        told = displays.facts({"notice": " ".join(self.provenance.notices)})
-        return displays.panel("Audit", told, displays.table(checks, ("check", "rows")), *firsts)
+        notice = displays.facts({"notice": " ".join(self.provenance.notices)})
+        return displays.panel("Audit", notice, displays.table(checks, ("check", "rows")), *firsts)
 
 
 def _claims(table: pd.DataFrame) -> Iterator[Claim]:
-    return map(Claim._make, zip(*(tables.values(table[name]) for name in Claim._fields), strict=True))
+    return map(Claim._make, records(table, *Claim._fields))
 
 
 def _in_maps(checks: Checks, maps: Maps) -> Problems:
@@ -89,10 +91,9 @@ def _in_maps(checks: Checks, maps: Maps) -> Problems:
     links, strays = list(_claims(maps.links)), maps.links["stray"].fillna(False).tolist()
     seen = set()
     for link, stray in zip(links, strays, strict=True):
-        for code, claim, message in [*checks.each(link), *([checks.stray(link)] if stray else [])]:
-            if (
-                key := (code, claim.file, claim.roleset or claim.lemma, claim.propbank, claim.verbnet_class, message)
-            ) not in seen:
+        for code, claim, message in [*checks.against_all(link), *([checks.stray(link)] if stray else [])]:
+            key = (code, claim.file, claim.roleset or claim.lemma, claim.propbank, claim.verbnet_class, message)
+            if key not in seen:
                 seen.add(key)
                 yield code, claim, message
     yield from checks.between_maps(link for link, stray in zip(links, strays, strict=True) if not stray)
@@ -112,9 +113,9 @@ def _origins(graph: Graph) -> dict[str, tuple[list[str | None], list[int | None]
 
 def _annotations(graph: Graph) -> pd.DataFrame:
     """What is annotated of each argument, in the fields of a claim."""
-    above = with_lexicon_names(graph.propositions)
+    propositions = with_lexicon_names(graph.propositions)
     return graph.frame(["file", "line"]).assign(
-        **{name: above[name].array.take(graph.proposition_of) for name in ("roleset", "lemma")},
+        **{name: propositions[name].array.take(graph.proposition_of) for name in ("roleset", "lemma")},
         source=ANNOTATED,
         version=None,
         verbnet_class=annotated(graph.propositions, "verbnet_class").array.take(graph.proposition_of),
@@ -125,8 +126,8 @@ def _annotations(graph: Graph) -> pd.DataFrame:
 def _in_annotations(checks: Checks, graph: Graph, wanted: Collection[str]) -> Problems:
     """A fault of a whole proposition is reported once for it."""
     rows, seen = _annotations(graph), set()
-    kind_of, first = tables.groups(rows, Claim._fields[:-2])
-    faults = [checks.each(claim) for claim in _claims(rows.iloc[first])]
+    kind_of, first = tables.groups(rows, _STATED)
+    faults = [checks.against_all(claim) for claim in _claims(rows.iloc[first])]
     origins = _origins(graph)
 
     def placed(code: str, claim: Claim, row: int) -> Claim:
@@ -142,7 +143,7 @@ def _in_annotations(checks: Checks, graph: Graph, wanted: Collection[str]) -> Pr
     found = [*usage.contradictions(graph, checks.names, wanted)]
     for (code, row, message), claim in zip(found, _claims(rows.iloc[[row for _, row, _ in found]]), strict=True):
         whole = code == "pattern-not-listed"
-        yield code, placed(code, claim._replace(propbank=None, verbnet=None) if whole else claim, row), message
+        yield code, placed(code, claim.without_role() if whole else claim, row), message
 
 
 def _available(graph: Graph, maps: Maps) -> dict[str, bool]:
@@ -176,18 +177,18 @@ def audit(graph: Graph) -> Audit:
         raise RoleAlignError("there is nothing to compare; read two of: a map, VerbNet, the frames, annotations")
     checks, provenance = Checks(graph, maps), graph.provenance.then("audit")
     for scheme in BUILT_IN:  # inferred labels are not audited
-        provenance = notices.telling(provenance, scheme, ())
+        provenance = notices.recorded(provenance, scheme, ())
     wanted = [code for code, needs in lacking.items() if not needs]
     found = [*_in_maps(checks, maps), *_in_annotations(checks, graph, wanted)]
     found.sort(key=lambda problem: list(CHECKS).index(problem[0]))
     rows = pd.DataFrame(
-        [(code, claim.file, claim.line, message, *claim[:-2]) for code, claim, message in found],
+        [(code, claim.file, claim.line, message, *claim[: len(_STATED)]) for code, claim, message in found],
         columns=_COLUMNS,
         dtype=object,
     ).astype({**dict.fromkeys(_COLUMNS, schema.TEXT), "line": "Int64"})
     counts = rows["code"].value_counts()
     return Audit(
-        {code: int(counts.get(code, 0)) for code, needs in lacking.items() if not needs},
+        {code: int(counts.get(code, 0)) for code in wanted},
         rows,
         {code: f"needs {' and '.join(needs)}" for code, needs in lacking.items() if needs},
         provenance,

@@ -3,13 +3,13 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from rolealign import labels
 from rolealign.graph.graph import Graph
 from rolealign.lexicon.maps import Map, Maps
-from rolealign.lexicon.spellings import distinct, kinship, records
+from rolealign.lexicon.spellings import SAME_FAMILY, distinct, kinship, records
 
 ANNOTATED = "annotated"
 
@@ -42,6 +42,10 @@ class Claim(NamedTuple):
             return "the annotation"
         return f"{self.source} (for VerbNet {self.version})" if self.version else self.source
 
+    def without_role(self) -> "Claim":
+        """What it states of the whole roleset or proposition."""
+        return self._replace(propbank=None, verbnet=None)
+
 
 Problems = Iterator[tuple[str, Claim, str]]
 
@@ -68,14 +72,14 @@ class Checks:
                 self._roles[version, name].add(role)
                 name = parents.get((version, name), "")
         for version, name, lemma in records(graph.tables["members"], "version", "verbnet_class", "lemma"):
-            self._members[version, name.partition("-")[0]] |= {lemma, lemma.partition("_")[0]}
+            self._members[version, labels.verbnet_family(name)] |= {lemma, lemma.partition("_")[0]}
         self._frames: dict[str, set[str]] = {
             self.names.roleset(name): set() for name in graph.tables["rolesets"]["roleset"].unique()
         }
         for roleset, label in records(graph.tables["roles"], "roleset", "propbank"):
             self._frames[self.names.roleset(roleset)].add(label)
-        #: NomBank's rolesets are held only to NomBank's frames, and PropBank's only to PropBank's.
-        self._framed = {version == labels.NOMBANK for version in graph.tables["rolesets"]["version"].unique()}
+        versions = set(graph.tables["rolesets"]["version"].unique())
+        self._has_nombank, self._has_propbank = labels.NOMBANK in versions, bool(versions - {labels.NOMBANK})
 
     def against_verbnet(self, claim: Claim) -> Problems:
         """A claim is held to the version that it names if that is loaded, and else to the newest."""
@@ -89,21 +93,22 @@ class Checks:
             return
         what, release = claim.roleset or claim.lemma, self._releases[version]
         puts = f"{claim.speaker} {f'puts {what} in' if what else 'names'} class {name}"
-        whole = claim._replace(propbank=None, verbnet=None)
+        whole = claim.without_role()
         if name not in self._classes[version]:
-            heir = self.names.in_verbnet(name, claim.verb) if version == self.names.verbnet else None
-            hint = f"; it has {claim.verb} in {heir}" if heir else ""
+            successor = self.names.in_verbnet(name, claim.verb) if version == self.names.verbnet else None
+            hint = f"; it has {claim.verb} in {successor}" if successor else ""
             yield "missing-class", whole, f"{puts}, which {release} lacks{hint}"
             return
         verbs = {claim.verb, claim.verb.partition("_")[0], claim.lemma}
-        if claim.verb and not claim.of_noun and verbs.isdisjoint(self._members[version, name.partition("-")[0]]):
+        if claim.verb and not claim.of_noun and verbs.isdisjoint(self._members[version, labels.verbnet_family(name)]):
             yield "missing-member", whole, f"{puts}, where {release} does not list {claim.verb}"
         if role and self.names.role(role) not in (present := self._roles[version, name]):
             message = f"{claim.speaker} names {role}{argument}, but {release} gives {name} only"
             yield "missing-role", claim, f"{message} {', '.join(sorted(present))}"
 
     def against_frames(self, claim: Claim) -> Problems:
-        if not claim.roleset or claim.of_noun not in self._framed:
+        """NomBank's rolesets are held only to NomBank's frames, and PropBank's only to PropBank's."""
+        if not claim.roleset or not (self._has_nombank if claim.of_noun else self._has_propbank):
             return
         present = self._frames.get(self.names.roleset(claim.roleset))
         whole = claim._replace(version=None, verbnet_class=None, verbnet=None)
@@ -118,7 +123,7 @@ class Checks:
         if claim.source != ANNOTATED or not claim.roleset or not self._maps.verbnet:
             return
         entries = self._maps.verbnet.get(self.names.roleset(claim.roleset), [])
-        name, whole = claim.verbnet_class, claim._replace(propbank=None, verbnet=None)
+        name, whole = claim.verbnet_class, claim.without_role()
         if not entries:
             if name or claim.verbnet:
                 yield ("annotation-unmapped", whole, f"{claim.roleset} is annotated for VerbNet, and no map has it")
@@ -139,7 +144,7 @@ class Checks:
         message = f"{link.speaker} links {link.roleset} {link.propbank} to class {link.verbnet_class}"
         return "stray-link", link, f"{message}, but its <lexlinks> put the roleset in other classes only"
 
-    def each(self, claim: Claim) -> list[tuple[str, Claim, str]]:
+    def against_all(self, claim: Claim) -> list[tuple[str, Claim, str]]:
         return [*self.against_verbnet(claim), *self.against_frames(claim), *self.against_maps(claim)]
 
     def between_maps(self, links: Iterable[Claim]) -> Problems:
@@ -154,18 +159,27 @@ class Checks:
                     yield from self._compare(roleset, first, second)
 
     def _compare(self, roleset: str, first: Sequence[Claim], second: Sequence[Claim]) -> Problems:
-        def other(link: Claim) -> str:
+        def where(link: Claim) -> str:
             return f"in {link.speaker}, {link.file}:{link.line}"
 
-        ours, theirs = (list(dict.fromkeys(link.verbnet_class or "" for link in side)) for side in (first, second))
-        if not any(kinship(one, another) for one in ours for another in theirs):
-            message = f"{roleset} is {', '.join(ours)} in {first[0].speaker}, but {', '.join(theirs)}"
-            yield ("classes-disagree", first[0]._replace(propbank=None, verbnet=None), f"{message} {other(second[0])}")
+        def classes(links: Sequence[Claim]) -> list[str]:
+            return list(dict.fromkeys(link.verbnet_class or "" for link in links))
+
+        def roles(links: Sequence[Claim]) -> set[str]:
+            return {self.names.role(link.verbnet or "") for link in links}
+
+        if not any(kinship(*pair) for pair in product(classes(first), classes(second))):
+            message = f"{roleset} is {', '.join(classes(first))} in {first[0].speaker}"
+            message += f", but {', '.join(classes(second))} {where(second[0])}"
+            yield "classes-disagree", first[0].without_role(), message
         for link in (link for link in first if link.verbnet):
             key, name = (link.propbank, link.verbnet_class), link.verbnet_class or ""
             alike = [each for each in first if (each.propbank, each.verbnet_class) == key]
-            rivals = [e for e in second if e.propbank == link.propbank and kinship(e.verbnet_class or "", name) > 1]
-            mine, yours = ({self.names.role(each.verbnet or "") for each in side} for side in (alike, rivals))
-            if rivals and link is alike[0] and mine.isdisjoint(yours):
+            rivals = [
+                each
+                for each in second
+                if each.propbank == link.propbank and kinship(each.verbnet_class or "", name) >= SAME_FAMILY
+            ]
+            if rivals and link is alike[0] and roles(alike).isdisjoint(roles(rivals)):
                 message = f"{roleset} {link.propbank} in {name} is {link.verbnet} in {link.speaker}"
-                yield "roles-disagree", link, f"{message}, but {rivals[0].verbnet} {other(rivals[0])}"
+                yield "roles-disagree", link, f"{message}, but {rivals[0].verbnet} {where(rivals[0])}"

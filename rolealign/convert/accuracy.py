@@ -4,7 +4,7 @@ import pandas as pd
 
 from rolealign import labels
 from rolealign.convert import conversion, converted_labels, notices, rating_accuracy
-from rolealign.convert.scores import Score
+from rolealign.convert.scores import PROPOSITION_KEYS, Score, also_in_training
 from rolealign.errors import RoleAlignError
 from rolealign.graph import tables
 from rolealign.graph.graph import Graph, annotated
@@ -12,13 +12,9 @@ from rolealign.graph.rating_sources import SPR
 from rolealign.graph.schemes import WITHIN
 
 
-def _shared(graph: Graph, train: Graph) -> int:
-    """How many propositions of `graph` are also in `train`."""
-    keys = ["document", "sentence", "predicate", "lemma"]
-    scored, other = (
-        tables.plain(each.frame([*keys, "proposition"]).dropna(subset=keys[:2])) for each in (graph, train)
-    )
-    return int(scored.merge(other[keys].drop_duplicates())["proposition"].nunique())
+def _propositions_in_training(graph: Graph, train: Graph) -> int:
+    shared = also_in_training(graph.frame([*PROPOSITION_KEYS, "proposition"]), train.frame(PROPOSITION_KEYS))
+    return int(shared["proposition"].nunique())
 
 
 def score(graph: Graph, settings: conversion.Settings, *, hide_senses: bool = False) -> Score:
@@ -55,10 +51,10 @@ def score(graph: Graph, settings: conversion.Settings, *, hide_senses: bool = Fa
     )
     rows = tables.plain(rows[truth.notna()])
     used = converted_labels.usage(verdicts, cases.slot_of[rows.index])
-    told = list(notices.of_labels(graph, settings.train, maps, used, rows["caveat"]))
-    if settings.train and (shared := _shared(graph, settings.train)):
-        told.append(f"the training corpus holds {shared:,} of these propositions, so the score is too high.")
+    messages = list(notices.of_labels(graph, settings.train, maps, used, rows["caveat"]))
+    if settings.train and (shared := _propositions_in_training(graph, settings.train)):
+        messages.append(f"the training corpus holds {shared:,} of these propositions, so the score is too high.")
     asked = settings.described(hide_senses=hide_senses)
-    provenance = notices.telling(graph.provenance.then("score_conversion", **asked), target, told)
+    provenance = notices.recorded(graph.provenance.then("score_conversion", **asked), target, messages)
     right = (rows["annotated"] == rows["converted"]).sum()
     return Score(rows, provenance, len(rows), int(rows["converted"].count()), int(right))

@@ -12,7 +12,7 @@ from rolealign import labels
 from rolealign.graph import tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.schemes import WITHIN
-from rolealign.lexicon.spellings import Names, with_lexicon_names
+from rolealign.lexicon.spellings import Names, records, with_lexicon_names
 
 
 class Slot(NamedTuple):
@@ -27,7 +27,7 @@ class Slot(NamedTuple):
 
     @property
     def adjunct(self) -> bool:
-        """Whether its PropBank label is no numbered one."""
+        """Whether it has a PropBank label that is not a numbered one."""
         return self.propbank is not None and self.propbank not in labels.CORE_LABELS
 
 
@@ -67,17 +67,17 @@ class Cases:
 
 def _distinct(table: pd.DataFrame) -> tuple[tables.Ids, list[tuple[tables.Cell, ...]]]:
     group, first = tables.groups(table, list(table.columns))
-    return group, list(zip(*(tables.values(table[name].iloc[first]) for name in table), strict=True))
+    return group, list(records(table.iloc[first], *table.columns))
 
 
-def gather(graph: Graph, names: Names, *, facts: Sequence[str], hidden: Sequence[str] = ()) -> Cases:
-    """Columns in `facts` count only where annotated, and those in `hidden` not at all."""
+def gather(graph: Graph, names: Names, *, only_annotated: Sequence[str], hidden: Sequence[str] = ()) -> Cases:
+    """The inferred values of the columns in `only_annotated` are ignored, and all values of those in `hidden`."""
     respell: dict[str, Callable[[str], str]] = {"verbnet": names.role, "roleset": names.roleset}
 
     def view(table: pd.DataFrame, fields: Sequence[str]) -> pd.DataFrame:
         columns = {}
         for name in fields:
-            column = tables.array_of(annotated(table, name) if name in facts else table[name])
+            column = tables.array_of(annotated(table, name) if name in only_annotated else table[name])
             column = tables.label(None, len(table)) if name in hidden else column
             columns[name] = tables.map_labels(column, respell[name]) if name in respell else column
         return pd.DataFrame(columns)
@@ -90,18 +90,18 @@ def gather(graph: Graph, names: Names, *, facts: Sequence[str], hidden: Sequence
         )
         arguments = arguments.assign(**{name: arguments[name].mask(adjunct) for name in Slot._fields[1:]})
     kind_of, kinds = _distinct(arguments)
-    head_of, heads = _distinct(view(with_lexicon_names(graph.propositions), Case._fields[:-1]))
+    predicate_of, predicates = _distinct(view(with_lexicon_names(graph.propositions), Case._fields[:-1]))
     slots = [Slot(*kind) for kind in kinds]
-    bounds = np.searchsorted(graph.proposition_of, np.arange(len(head_of) + 1))
+    bounds = np.searchsorted(graph.proposition_of, np.arange(len(predicate_of) + 1))
     kinds, numbers = kind_of.tolist(), dict[tuple[int, ...], int]()
     case_of = np.array(
         [
-            numbers.setdefault((head, *kinds[start:end]), len(numbers))
-            for head, (start, end) in zip(head_of.tolist(), pairwise(bounds.tolist()), strict=True)
+            numbers.setdefault((predicate, *kinds[start:end]), len(numbers))
+            for predicate, (start, end) in zip(predicate_of.tolist(), pairwise(bounds.tolist()), strict=True)
         ],
         dtype=np.int64,
     )
-    distinct = [Case._make((*heads[key[0]], tuple(slots[kind] for kind in key[1:]))) for key in numbers]
+    distinct = [Case._make((*predicates[key[0]], tuple(slots[kind] for kind in key[1:]))) for key in numbers]
     starts = np.cumsum([0, *(len(case.slots) for case in distinct)])
     owner = graph.proposition_of
     return Cases(distinct, case_of, starts[case_of[owner]] + np.arange(len(owner)) - bounds[owner])

@@ -16,7 +16,7 @@ RULED_OUT = (NO_ROLE, NO_CLASS)
 
 
 def _of_label(route: Route, names: Names, case: Case, group: str | None, n: int, label: str) -> Iterator[str]:
-    """Where no class was chosen, the label is ruled out only if it is in every class that offers it."""
+    """The caveats of argument `n`. With no class chosen, VerbNet must rule out the label in each that offers it."""
     if route.by_lemma(case) and not (route.target == "framenet" and case.slots[n].verbnet):
         yield FROM_LEMMA
     if route.target == "verbnet" and names.verbnet:

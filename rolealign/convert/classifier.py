@@ -24,7 +24,7 @@ _UNSEEN = -2.0
 
 
 class Example(NamedTuple):
-    """The weights of all examples of one role type add up to 1, however frequent its verb is."""
+    """A training example. The weights of those of one role of one roleset add up to 1, however frequent it is."""
 
     question: Question
     label: str
@@ -51,9 +51,7 @@ class Classifier:
                 self._machine.fit(matrix, answers, sample_weight=[each.weight for each in examples])
         self._affinity = self._affinities(examples, answers)
 
-    def _affinities(
-        self, examples: Sequence[Example], answers: Sequence[int] | npt.NDArray[np.int64]
-    ) -> dict[tuple[str, str], Floats]:
+    def _affinities(self, examples: Sequence[Example], answers: npt.NDArray[np.int64]) -> dict[tuple[str, str], Floats]:
         """For two source labels of one roleset: observed over expected counts of each pair of answers."""
         types: dict[object, dict[str, Floats]] = defaultdict(lambda: defaultdict(lambda: np.zeros(self._size)))
         for (question, _, weight), answer in zip(examples, answers, strict=True):
@@ -77,7 +75,11 @@ class Classifier:
         return margins
 
     def evidence(self, questions: Sequence[Question]) -> Floats:
-        """By question and label: the margin, two bends in it, and the log fit with the other roles."""
+        """For each question and label, the four numbers that calibration weighs.
+
+        They are the margin, its parts above -0.7 and above 0, and the log of how well the label goes with the likely
+        labels of the roleset's other roles.
+        """
         asked = list(dict.fromkeys([*questions, *(other for each in questions for other in each.others())]))
         row = {question: n for n, question in enumerate(asked)}
         margins = self._margins(asked)

@@ -10,7 +10,6 @@ from rolealign.convert.policies import Decision
 from rolealign.convert.routes import Route
 from rolealign.convert.settings import Settings
 from rolealign.errors import RoleAlignError
-from rolealign.graph.annotations import outdated_prefix
 from rolealign.graph.graph import Graph
 from rolealign.graph.rating_sources import SPR
 from rolealign.graph.schemes import BUILT_IN, INFERRED, VERBNET, VERBNET_GROUP, WITHIN
@@ -40,31 +39,35 @@ def _route(graph: Graph, maps: Maps, settings: Settings) -> Route:
             if target == "framenet"
             else "vnpbMappings, pb-vn2.json or the PropBank frames"
         )
-        own = "or give a table of your own as one of `maps` (--map)"
-        raise RoleAlignError(f"no map leads to {target} roles; read one with the corpus: {files}; {own}")
+        remedy = "or give a table of your own as one of `maps` (--map)"
+        raise RoleAlignError(f"no map leads to {target} roles; read one with the corpus: {files}; {remedy}")
     return Route(maps, source or sources[0], target, from_lemma=settings.from_lemma)
 
 
-def _facts(graph: Graph, way: Route) -> list[str]:
-    """The columns whose inferred values may stem from the annotations of the target. Those of a migration do not."""
+def _only_annotated(graph: Graph, route: Route) -> list[str]:
+    """The columns whose inferred values could give the target away, as they may have been converted from it.
+
+    Rolesets and labels that were only migrated from another release cannot.
+    """
     migrated = graph.propositions["roleset_source"].isin(INFERRED).any()
-    harmless = migrated and way.source == "propbank" and not converted_labels.earlier(graph, way.source)
-    return [name for pair in WITHIN.items() if not (harmless and pair[0] == way.source) for name in pair]
+    harmless = migrated and route.source == "propbank" and not converted_labels.earlier(graph, route.source)
+    return [name for pair in WITHIN.items() if not (harmless and pair[0] == route.source) for name in pair]
 
 
 def _decided(
-    graph: Graph, settings: Settings, maps: Maps, way: Route, cases: Sequence[Case], unused: Sequence[str]
+    graph: Graph, settings: Settings, maps: Maps, route: Route, cases: Sequence[Case], unused: Sequence[str]
 ) -> list[Decision]:
     if (train := settings.train) is None:
         choose = policies.unique if settings.policy == "unique" else policies.first
-        return [choose(way, case) for case in cases]
-    counts = frequencies.Frequencies(way, gather(train, maps.names, facts=_facts(train, way), hidden=unused))
+        return [choose(route, case) for case in cases]
+    examples = gather(train, maps.names, only_annotated=_only_annotated(train, route), hidden=unused)
+    counts = frequencies.Frequencies(route, examples)
     if settings.policy == "frequent":
         return [counts.decide(case) for case in cases]
     from rolealign.convert.prediction import Predictor  # brings scikit-learn
 
-    features = Features(way, maps.names, [graph, train])
-    predictor = Predictor(counts, maps, features, bare_lemmas=any(map(way.by_lemma, cases)))
+    features = Features(route, maps.names, [graph, train])
+    predictor = Predictor(counts, maps, features, bare_lemmas=any(map(route.by_lemma, cases)))
     return predictor.decide(cases, settings.min_confidence or 0)
 
 
@@ -77,16 +80,16 @@ def run(
     """
     names = Names(graph, settings.train)
     maps = Maps(graph, names, settings.maps)
-    way = _route(graph, maps, settings)
+    route = _route(graph, maps, settings)
     unused = [
         *(() if settings.policy == "predict" else _SYNTAX),
-        *(("preposition", "tag") if way.target == "propbank" else ()),  # they are parts of PropBank's label
-        *(() if way.target == "framenet" else ("framenet", "framenet_frame")),
+        *(("preposition", "tag") if route.target == "propbank" else ()),  # they are parts of PropBank's label
+        *(() if route.target == "framenet" else ("framenet", "framenet_frame")),
     ]
-    facts = _facts(graph, way) if scoring else [way.target, WITHIN[way.target]]
-    cases = gather(graph, names, facts=facts, hidden=[*hidden, *unused])
-    decisions = zip(cases.distinct, _decided(graph, settings, maps, way, cases.distinct, unused), strict=True)
-    return maps, way, cases, [caveats.marked(way, names, *pair) for pair in decisions]
+    only_annotated = _only_annotated(graph, route) if scoring else [route.target, WITHIN[route.target]]
+    cases = gather(graph, names, only_annotated=only_annotated, hidden=[*hidden, *unused])
+    decisions = zip(cases.distinct, _decided(graph, settings, maps, route, cases.distinct, unused), strict=True)
+    return maps, route, cases, [caveats.marked(route, names, *pair) for pair in decisions]
 
 
 def convert(graph: Graph, settings: Settings, *, overwrite: bool = False) -> Graph:
@@ -96,16 +99,16 @@ def convert(graph: Graph, settings: Settings, *, overwrite: bool = False) -> Gra
     target, asked = settings.target, settings.described(overwrite=overwrite)
     provenance, grouping = graph.provenance.then("convert", **asked), settings.to == VERBNET_GROUP.name
     explain_groups = grouping or (target == VERBNET.name and VERBNET_GROUP.explanation("reason") in graph.arguments)
+    # With no options, a conversion to VerbNet's groups only groups the roles that the corpus has.
     if not (grouping and VERBNET.name in graph.schemes and asked == {"to": settings.to, "policy": "unique"}):
         graph = replace_layers(graph, converted_labels.earlier(graph, target), [])
         hidden = [target, *([] if target == "propbank" else [WITHIN[target]])] if overwrite else []
-        maps, way, cases, decisions = run(graph, settings, hidden)
-        layer, used = converted_labels.layer(graph, way, cases, decisions, overwrite=overwrite)
-        doubts = layer.arguments[BUILT_IN[target].explanation("caveat")]
-        told = notices.of_labels(graph, settings.train, maps, used, doubts)
-        provenance = notices.telling(provenance, target, told)
-        current = (notice for notice in provenance.notices if not notice.startswith(outdated_prefix(target)))
-        provenance, graph = replace(provenance, notices=tuple(current)), replace_layers(graph, [], [layer])
+        maps, route, cases, decisions = run(graph, settings, hidden)
+        layer, used = converted_labels.layer(graph, route, cases, decisions, overwrite=overwrite)
+        caveat_column = layer.arguments[BUILT_IN[target].explanation("caveat")]
+        messages = notices.of_labels(graph, settings.train, maps, used, caveat_column)
+        provenance = notices.without_outdated(notices.recorded(provenance, target, messages), target)
+        graph = replace_layers(graph, [], [layer])
     if explain_groups:
         graph = replace_layers(
             graph, converted_labels.earlier(graph, VERBNET_GROUP.name), [converted_labels.groups(graph)]

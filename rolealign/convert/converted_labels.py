@@ -45,6 +45,11 @@ def earlier(graph: Graph, scheme: str) -> list[Annotation]:
     return [each for each in conversions if each.layer.derivation and each.layer.derivation.scheme == scheme]
 
 
+def layers_read(graph: Graph) -> tuple[str, ...]:
+    """The names of the layers that were read, and not computed."""
+    return tuple(dict.fromkeys(each.layer.name for each in graph.annotations if not each.layer.derivation))
+
+
 def annotation(
     graph: Graph,
     scheme: str,
@@ -56,10 +61,9 @@ def annotation(
     fills: str | None = None,
 ) -> Annotation:
     """The layer of a conversion to `scheme`. `fills` is its main column, if that has another name."""
-    read = tuple(dict.fromkeys(each.layer.name for each in graph.annotations if not each.layer.derivation))
-    derivation = Derivation(fills or scheme, tuple(basis), read, overwrite)
-    stated = {"propositions": pd.DataFrame(index=tables.NO_ROWS) if propositions is None else propositions}
-    stated["arguments"] = arguments
+    derivation = Derivation(fills or scheme, tuple(basis), layers_read(graph), overwrite)
+    propositions = pd.DataFrame(index=tables.NO_ROWS) if propositions is None else propositions
+    stated = {"propositions": propositions, "arguments": arguments}
     conformed = {name: tables.conform(table, name, complete=False) for name, table in stated.items()}
     return Annotation(Layer(f"{_FORMAT}({scheme})", 0, _FORMAT, derivation=derivation), conformed)
 
@@ -102,9 +106,9 @@ def layer(
     for scheme in {route.source, VERBNET.name} - {target.name}:  # a label is no surer than the one that it came from
         guessed = arguments[source_column(scheme)].isin([Source.PREDICTED]).to_numpy()
         source = tables.where(guessed, tables.label(Source.PREDICTED.value, len(rows)), source)
-    doubts: Column = spread([each.caveat for each in verdicts], rows).array
+    caveats: Column = spread([each.caveat for each in verdicts], rows).array
     if target is not VERBNET and (of_role := VERBNET.explanation("caveat")) in arguments:
-        doubts = tables.filled(doubts, arguments[of_role].array)  # the way leads through that role
+        caveats = tables.filled(caveats, arguments[of_role].array)  # a label is converted through that role
     origins = [
         verdict.map and " ".join([verdict.map.source, *([group] if group and target is PROPBANK else [])])
         for group, verdicts_of_case in decisions
@@ -116,16 +120,17 @@ def layer(
         target.explanation("reason"): spread([each.reason for each in verdicts], rows).where(new.isna()),
         target.explanation("candidates"): spread(["|".join(each.candidates) or None for each in verdicts], rows),
         target.explanation("map"): spread(origins, rows).where(new.notna()),
-        target.explanation("caveat"): pd.Series(doubts).where(new.notna()),
+        target.explanation("caveat"): pd.Series(caveats).where(new.notna()),
     }
     if (confidence := confidences(verdicts, rows).mask(kept)).notna().any():
         columns[target.explanation("confidence")] = confidence
-    within, above = WITHIN[target.name], None
+    within, propositions = WITHIN[target.name], None
     if target is not PROPBANK:  # an inferred roleset could not be told from an annotated one
         group = spread([each.group for each in decisions], cases.case_of)
         group = group.mask(annotated(graph.propositions, within).notna() & (not overwrite)).dropna()
-        above = pd.DataFrame({within: group, source_column(within): tables.label(Source.MAPPED.value, len(group))})
+        propositions = pd.DataFrame(
+            {within: group, source_column(within): tables.label(Source.MAPPED.value, len(group))}
+        )
     basis = (route.source, WITHIN[route.source], within)
-    return annotation(graph, target.name, basis, pd.DataFrame(columns), above, overwrite=overwrite), usage(
-        verdicts, rows[new.notna().to_numpy()]
-    )
+    converted = annotation(graph, target.name, basis, pd.DataFrame(columns), propositions, overwrite=overwrite)
+    return converted, usage(verdicts, rows[new.notna().to_numpy()])

@@ -50,7 +50,7 @@ class FromFrames:
         ranked = likeness.ranked(old)
         # PropBank I's give.07 belongs to the predicate give_up, and is give_up.07 later.
         same = [pair for pair in ranked if pair[1].number == old.number and self._is_named_alike(old, pair[1])]
-        # A roleset that the old release has too continues that one, unless this one's id is gone.
+        # While this roleset's id survives, only a roleset that is new in the release can be its rival.
         others = [pair for pair in ranked if not same or pair[1].id not in likeness.old]
         if same and not (others and others[0][0] >= same[0][0] + _BETTER):
             return _mapped(same[0][1].id, "same id" if same[0][1].id == name else "same predicate and number")
@@ -73,12 +73,12 @@ class FromFrames:
     def label(self, old: str, new: str, label: str) -> Counterpart:
         """A modifier has no counterpart and no reason: it is the same in every roleset."""
         before, after = self._likeness.old.get(old), self._likeness.new.get(new)
-        heirs = self._renumbering(old, new) if before and after else {}
-        if heirs.get(label, label) != label:
-            return _mapped(heirs[label], "same description")
+        successors = self._renumbering(old, new) if before and after else {}
+        if successors.get(label, label) != label:
+            return _mapped(successors[label], "same description")
         if label not in labels.CORE_LABELS:
             return Counterpart()
-        if label in heirs or (after and label in after.roles and label not in heirs.values()):
+        if label in successors or (after and label in after.roles and label not in successors.values()):
             return _mapped(label, "same number")
         return Counterpart(reason="no such role in the new roleset")
 
@@ -92,26 +92,28 @@ def role_sets(owners: tables.Ids, names: Sequence[str | None]) -> dict[int, Role
     return defaultdict(tuple, {owner: tuple(sorted(names_of)) for owner, names_of in found.items()})
 
 
-def _said(annotations: Sequence[Annotation], table: str, column: str) -> dict[int, str]:
+def _stated(annotations: Sequence[Annotation], table: str, column: str) -> dict[int, str]:
     frames: Iterator[pd.DataFrame] = (each.tables[table] for each in annotations if column in each.tables[table])
     pairs = (zip(frame.index.tolist(), tables.values(frame[column]), strict=True) for frame in frames)
     return {row: value for part in pairs for row, value in part if value is not None}
 
 
 def _likeliest(default: Counterpart, kept: str | None, counts: Sequence[Counter[str]]) -> Counterpart:
-    """The most probable value, where each count is smoothed by the one before, and the first by the `default`.
+    """The most probable value. `counts` run from the most general context to the most specific.
 
-    What went before weighs as much as one example, so one stray example changes nothing.
+    Each is smoothed by the estimate from those before it, and the first by the `default`, or without one by the value
+    that is `kept`. That estimate weighs as much as one example, so a single stray example changes nothing.
     """
     if not any(counts):
         return default
-    chances = {prior: 1.0} if (prior := default.value or kept) else {}
+    probabilities = {prior: 1.0} if (prior := default.value or kept) else {}
     for before, counted in pairwise([Counter[str](), *counts]):
         if counted and counted != before:  # the same examples must not count twice
-            chances = {
-                name: (counted[name] + chances.get(name, 0)) / (counted.total() + 1) for name in {**chances, **counted}
+            probabilities = {
+                name: (counted[name] + probabilities.get(name, 0)) / (counted.total() + 1)
+                for name in {**probabilities, **counted}
             }
-    best = max(chances, key=chances.__getitem__)
+    best = max(probabilities, key=probabilities.__getitem__)
     if not (support := next((counted for counted in reversed(counts) if counted[best]), None)):
         return default
     return Counterpart(best, Source.PREDICTED, f"train: {support[best]:,} of {support.total():,}")
@@ -123,8 +125,8 @@ class FromExamples:
     def __init__(self, frames: FromFrames, train: Graph, old: str, new: str) -> None:
         self._frames = frames
         sides = [[each for each in train.annotations if each.layer.name == name] for name in (old, new)]
-        senses, new_senses = (_said(side, "propositions", "roleset") for side in sides)
-        names, new_names = (_said(side, "arguments", "propbank") for side in sides)
+        senses, new_senses = (_stated(side, "propositions", "roleset") for side in sides)
+        names, new_names = (_stated(side, "arguments", "propbank") for side in sides)
         owners = train.proposition_of[np.array([*names], dtype=np.int64)]
         sets = role_sets(owners, [*names.values()])
         self._counts: dict[tuple[str | RoleSet, ...], Counter[str]] = defaultdict(Counter)

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rolealign import labels
 from rolealign.graph.graph import Graph
 from rolealign.lexicon.spellings import Names, records
 
-#: A kind of evidence: its name, its weight and its values. A name that ends in `*` is told apart by the label.
+#: A kind of evidence: its name, its weight and its values. One whose name ends in `*` is paired with the label.
 Block = tuple[str, float, Iterable[str | None]]
 
 
@@ -23,12 +23,22 @@ def stem(word: str) -> str:
 
 
 def delexicalised(text: str, lemma: str) -> list[str]:
-    """`giver` and `buyer` are both `Ver`."""
+    """The words of a description with `V` in place of the lemma, so that *giver* and *buyer* are both `Ver`."""
     start = lemma[: max(3, len(lemma) - 2)]
     return [
         "V" + "".join(re.findall(r"(er|or|ed|ing|ee)$", word)) if start and word.startswith(start) else word
         for word in words_of(text)
     ]
+
+
+def letter_groups(words: Iterable[str]) -> Iterator[str]:
+    """The character 4-grams of each word, with `^` and `$` for its ends."""
+    return (f"^{word}$"[start : start + 4] for word in words for start in range(len(word) - 1))
+
+
+def class_kind(number: str) -> str:
+    """The broadest grouping of VerbNet's classes: `13.1-1` is of kind `13`."""
+    return re.split("[.-]", number)[0]
 
 
 def vector(blocks: Iterable[Block], label: str | None) -> dict[str, float]:

@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 from rolealign import labels
 from rolealign.convert.cases import Case
-from rolealign.convert.descriptions import Block, Descriptions, delexicalised, stem, vector, words_of
+from rolealign.convert.descriptions import (
+    Block,
+    Descriptions,
+    class_kind,
+    delexicalised,
+    letter_groups,
+    stem,
+    vector,
+    words_of,
+)
 from rolealign.convert.routes import Route
 from rolealign.graph.graph import Graph
 from rolealign.lexicon.spellings import Names
@@ -67,7 +76,7 @@ class Features:
         if self._route.source == "verbnet":
             yield "others*", 1, question.labels
             yield "lemma*", 0.5, [lemma]
-            yield ("class*", 1, [group, group and group.partition("-")[0], group and re.split("[.-]", group)[0]])
+            yield "class*", 1, [group, labels.verbnet_family(group), class_kind(group)] if group else []
             return
         roles, name = self._frames.roles.get(group or "", {}), self._frames.names.get(group or "", "")
         text, tag = roles.get(label, ("", None))
@@ -80,11 +89,11 @@ class Features:
         yield "word", 1, described + general
         yield "word*", 1, described + general
         yield "pair", 0.7, map(" ".join, pairwise(["^", *general, "$"]))
-        yield "letters", 0.5, (f"^{word}$"[n : n + 4] for word in described for n in range(len(word) - 1))
+        yield "letters", 0.5, letter_groups(described)
         yield "description*", 0.4, [" ".join(general)]
         yield "other word*", 0.7, (f"{key} {word}" for key, words in others.items() for word in words)
         yield "other description*", 0.5, (" ".join([key, *words]) for key, words in others.items())
-        yield "other tag*", 0.5, (f"{key} {v[1]}" for key, v in roles.items() if key != label and v[1])
+        yield "other tag*", 0.5, (f"{key} {each}" for key, (_, each) in roles.items() if key != label and each)
         yield "name*", 0.5, words_of(name)
         yield "affix*", 0.4, [f"{lemma[:2]}-", lemma[-3:]]
         yield "stem*", 1.2, map(stem, verbs + words_of(" ".join(value[0] for value in roles.values())))

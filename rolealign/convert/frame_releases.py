@@ -9,12 +9,13 @@ from rolealign.graph import tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation
 from rolealign.graph.provenance import Resource
+from rolealign.lexicon.maps import FRAMES
 
 RELEASES = ("1", "3.1", "3.4")
 #: The format of the layer that a migration adds, whose name is like `migrate(3.1)`.
 MIGRATE = "migrate"
 #: A corpus has a few rolesets that its own frames lack. With more than this share, the frames are of another release.
-_STRAYS = 0.01
+_MOST_UNKNOWN = 0.01
 #: The release that the Wall Street Journal was annotated with, in each layout.
 _LAYOUTS = {"propbank": "1", "semlink": "1", "semlink-1.1": "1", "propbank-unified": "3.1"}
 
@@ -48,16 +49,16 @@ def ids(graph: Graph, release: str) -> set[str]:
     return {*tables.distinct(rolesets["roleset"][rolesets["version"] == release])}
 
 
-def strays(rolesets: pd.Series, known: set[str]) -> int:
+def count_unknown(rolesets: pd.Series, known: set[str]) -> int:
     """How many of these rolesets are not `known`."""
     return int((rolesets.notna() & ~rolesets.isin(known)).sum())
 
 
 def best_fitting(graph: Graph) -> list[str]:
-    """Of the releases whose frames a graph holds, those that lack the fewest of its rolesets, and hardly any."""
+    """The loaded releases that lack the fewest of the graph's rolesets, provided that they lack hardly any."""
     rolesets = rolesets_of(graph)
-    lacking = {release: strays(rolesets, ids(graph, release)) for release in loaded(graph)}
-    most = min([*lacking.values(), _STRAYS * rolesets.count()])
+    lacking = {release: count_unknown(rolesets, ids(graph, release)) for release in loaded(graph)}
+    most = min([*lacking.values(), _MOST_UNKNOWN * rolesets.count()])
     return [release for release, count in lacking.items() if count <= most]
 
 
@@ -78,27 +79,27 @@ def of_rolesets(graph: Graph) -> str | None:
     return None
 
 
-def with_frames(graph: Graph, holder: Graph, release: str) -> Graph:
-    """`graph` with the frames of a release that `holder` has, unless it has them itself."""
+def with_frames(graph: Graph, other: Graph, release: str) -> Graph:
+    """`graph` with the frames of a release that `other` has, unless it has them itself."""
     if release in loaded(graph):
         return graph
-    lexicon = {name: holder.tables[name] for name in ("rolesets", "roles", "aliases", "links")}
+    lexicon = {name: other.tables[name] for name in ("rolesets", "roles", "aliases", "links")}
     kept = np.flatnonzero(lexicon["rolesets"]["version"] == release)
     entry = tables.renumbering(kept, len(lexicon["rolesets"])) + len(graph.tables["rolesets"])
     new = {}
     for name, table in lexicon.items():
-        rows = table[table["source"] == f"frames-{release}" if name == "links" else table["version"] == release]
+        rows = table[table["source"] == FRAMES + release if name == "links" else table["version"] == release]
         rows = rows.assign(entry=entry[tables.ids(rows["entry"])]) if "entry" in table.columns else rows
         new[name] = tables.stack([graph.tables[name], tables.conform(rows, name)])
     return graph.changed(graph.provenance, **new)
 
 
-def resources(holder: Graph, release: str) -> list[Resource]:
-    """The sources of `holder` from which the frames of a release were read."""
-    rolesets = holder.tables["rolesets"]
+def resources(other: Graph, release: str) -> list[Resource]:
+    """The sources of `other` from which the frames of a release were read."""
+    rolesets = other.tables["rolesets"]
     files = tables.distinct(rolesets["file"][rolesets["version"] == release])
     return [
         resource
-        for resource in holder.provenance.resources
+        for resource in other.provenance.resources
         if any(f"{file}/".startswith(f"{resource.name}/") for file in files)
     ]

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from rolealign import labels
-from rolealign.convert import frame_releases
+from rolealign.convert import converted_labels, frame_releases
 from rolealign.convert.counterparts import Counterpart, FromExamples, FromFrames, RoleSet, role_sets
-from rolealign.convert.frame_releases import MIGRATE, title
+from rolealign.convert.frame_releases import MIGRATE, count_unknown, title
 from rolealign.convert.settings import described
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph import annotations, schemes, tables
@@ -40,8 +40,8 @@ class Plan:
         if self.layers is not None and (self.train is None or isinstance(self.layers, str) or len({*self.layers}) != 2):
             raise RoleAlignError("`layers` names two layers of `train`: the old annotation, then the new one")
 
-    def holder(self, graph: Graph, release: str) -> Graph:
-        """The first that has these frames: the corpus, the training corpus, or the data folders."""
+    def graph_with_frames(self, graph: Graph, release: str) -> Graph:
+        """The first graph that has these frames: the corpus, the training corpus, or the data folders."""
         known = (each for each in (graph, self.train) if each and release in frame_releases.loaded(each))
         return next(known, None) or self.find(release)
 
@@ -63,23 +63,23 @@ def _source(graph: Graph, plan: Plan, to: str) -> str:
 
 
 def _training_layers(train: Graph, given: Sequence[str] | None, old: set[str], new: set[str]) -> tuple[str, str]:
-    """The layer with the most ids that only the old frames have, and that with the most that only the new have."""
-    lean: Counter[str] = Counter()
+    """The old and the new layer of `train`: unless `given`, those whose rolesets best fit `old` and `new`."""
+    newness: Counter[str] = Counter()
     for each in train.annotations:
         if not each.layer.derivation and "roleset" in each.propositions:
             rolesets = each.propositions["roleset"]
-            lean[each.layer.name] += frame_releases.strays(rolesets, old) - frame_releases.strays(rolesets, new)
-    if len(lean) < 2:
+            newness[each.layer.name] += count_unknown(rolesets, old) - count_unknown(rolesets, new)
+    if len(newness) < 2:
         raise RoleAlignError("train needs both annotations, each with rolesets, as in old.join(new, layer='new')")
     if given is not None:
-        for name in (name for name in given if name not in lean):
-            raise unknown("layer with rolesets", name, lean)
+        for name in (name for name in given if name not in newness):
+            raise unknown("layer with rolesets", name, newness)
         return given[0], given[1]
-    first, last = min(lean, key=lean.__getitem__), max(lean, key=lean.__getitem__)
-    if not lean[first] <= 0 <= lean[last] or lean[first] == lean[last]:
+    first, last = min(newness, key=newness.__getitem__), max(newness, key=newness.__getitem__)
+    if not newness[first] <= 0 <= newness[last] or newness[first] == newness[last]:
         raise RoleAlignError(
-            f"the rolesets of train do not tell which of its layers ({', '.join(lean)}) is of which release; name the"
-            " old and the new one with `layers` (--train-layers)"
+            f"the rolesets of train do not tell which of its layers ({', '.join(newness)}) is of which release; name"
+            " the old and the new one with `layers` (--train-layers)"
         )
     return first, last
 
@@ -111,42 +111,35 @@ def _decided(graph: Graph, frames: FromFrames, examples: FromExamples | None) ->
 
 
 def _layers(graph: Graph, to: str, decided: dict[str, list[Counterpart]]) -> list[Annotation]:
-    """The new values with their evidence, and apart from them the reasons, which stand beside values that stay."""
+    """One annotation with the new values and their evidence, and one with the reasons why other values stay."""
     values, reasons = {}, {}
     for table, column in _COLUMNS.items():
-        scheme_of_column = schemes.scheme(column)
+        scheme = schemes.scheme(column)
         frame = pd.DataFrame(decided[table], columns=[*Counterpart._fields], dtype=object)
-        guessed = source_ranks(graph.tables[table][scheme_of_column.source_column].array) == Source.PREDICTED.rank
+        guessed = source_ranks(graph.tables[table][scheme.source_column].array) == Source.PREDICTED.rank
         frame.loc[guessed, "source"] = Source.PREDICTED  # no surer than the value that it came from
-        frame.columns = pd.Index(
-            [
-                column,
-                scheme_of_column.source_column,
-                scheme_of_column.explanation("map"),
-                scheme_of_column.explanation("reason"),
-            ]
-        )
+        frame.columns = pd.Index([column, scheme.source_column, *map(scheme.explanation, ("map", "reason"))])
         values[table] = tables.conform(frame.iloc[:, :3].dropna(subset=column), table, complete=False)
         reasons[table] = tables.conform(frame.iloc[:, 3:].dropna(), table, complete=False)
-    read = tuple(dict.fromkeys(each.layer.name for each in graph.annotations if not each.layer.derivation))
-    layer = Layer(f"{MIGRATE}({to})", 0, MIGRATE, derivation=Derivation(PROPBANK.name, (), read, overwrites=True))
+    derivation = Derivation(PROPBANK.name, (), converted_labels.layers_read(graph), overwrites=True)
+    layer = Layer(f"{MIGRATE}({to})", 0, MIGRATE, derivation=derivation)
     return [Annotation(layer, values), Annotation(layer, reasons)]
 
 
 def _notices(graph: Graph, source: str, to: str, decided: dict[str, list[Counterpart]]) -> Iterator[str]:
-    changed, left = {}, {}
+    changed, unmigrated = {}, {}
     for table, column in _COLUMNS.items():
         pairs = [*zip(tables.values(graph.tables[table][column]), decided[table], strict=True)]
         changed[table] = sum(new.value not in (None, old) for old, new in pairs)
-        left[table] = sum(old is not None and new.reason is not None for old, new in pairs)
+        unmigrated[table] = sum(old is not None and new.reason is not None for old, new in pairs)
     yield (
         f"{_PREFIX}the rolesets and numbered labels were inferred from those of {title(source)} for {title(to)}."
         f" Rolesets changed: {changed['propositions']:,}; labels changed: {changed['arguments']:,}."
     )
-    if any(left.values()):
+    if any(unmigrated.values()):
         yield (
             f"{_PREFIX}what has no counterpart stays as {title(source)} has it, with a roleset_reason or a"
-            f" propbank_reason. Rolesets: {left['propositions']:,}; labels: {left['arguments']:,}."
+            f" propbank_reason. Rolesets: {unmigrated['propositions']:,}; labels: {unmigrated['arguments']:,}."
         )
 
 
@@ -160,8 +153,8 @@ def migrate(graph: Graph, plan: Plan) -> Graph:
         raise RoleAlignError(
             f"the rolesets are those of {title(to)} already; if not, name their release with `source` (--from-frames)"
         )
-    holders = {release: plan.holder(graph, release) for release in (source, to)}
-    old, new = (likeness.senses(holder.tables, release) for release, holder in holders.items())
+    frames_in = {release: plan.graph_with_frames(graph, release) for release in (source, to)}
+    old, new = (likeness.senses(each.tables, release) for release, each in frames_in.items())
     frames, examples, settings = FromFrames(likeness.Likeness(old, new)), None, {"to": to, "source": source}
     if plan.train is not None:
         layers = _training_layers(plan.train, plan.layers, {*old}, {*new})
@@ -173,8 +166,8 @@ def migrate(graph: Graph, plan: Plan) -> Graph:
     notices = [notice for notice in graph.provenance.notices if not notice.startswith(_PREFIX)]
     notices += _notices(graph, source, to, decided)
     added = _layers(graph, to, decided)
-    graph = frame_releases.with_frames(graph, holders[to], to)
-    used = (resource for release, holder in holders.items() for resource in frame_releases.resources(holder, release))
+    graph = frame_releases.with_frames(graph, frames_in[to], to)
+    used = (resource for release, each in frames_in.items() for resource in frame_releases.resources(each, release))
     resources = tuple(dict.fromkeys([*graph.provenance.resources, *used]))
     provenance = replace(graph.provenance.then(MIGRATE, **settings), resources=resources, notices=tuple(notices))
     migrated = replace_layers(replace(graph, provenance=provenance), [], added)

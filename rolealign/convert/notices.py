@@ -11,20 +11,27 @@ from rolealign.convert import caveats, frame_releases
 from rolealign.convert.frame_releases import RELEASES, title
 from rolealign.formats.lexicon_versions import GUESSED
 from rolealign.graph import tables
+from rolealign.graph.annotations import outdated_prefix
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.lexicon.maps import FRAMES, Map, Maps
 from rolealign.lexicon.spellings import NUMBERED, newest
 
 #: The frames whose roleset ids a map uses, if it is not itself a release of them.
-_FRAMES = {"semlink-xml": "1", "semlink-2": "3.1"}
+_WRITTEN_FOR = {"semlink-xml": "1", "semlink-2": "3.1"}
 
 
-def telling(provenance: Provenance, target: str, notices: Iterable[str]) -> Provenance:
+def recorded(provenance: Provenance, target: str, notices: Iterable[str]) -> Provenance:
     """`provenance` with `notices` in place of those of an earlier conversion to `target`."""
     prefix = f"Conversion to {target}: "
     kept = (notice for notice in provenance.notices if not notice.startswith(prefix))
     return replace(provenance, notices=(*kept, *(prefix + notice for notice in notices)))
+
+
+def without_outdated(provenance: Provenance, column: str) -> Provenance:
+    """`provenance` without the notice that the labels in `column` are outdated, for when they are inferred anew."""
+    current = (notice for notice in provenance.notices if not notice.startswith(outdated_prefix(column)))
+    return replace(provenance, notices=tuple(current))
 
 
 def _listed(used: Counter[Map]) -> str:
@@ -36,8 +43,8 @@ def _listed(used: Counter[Map]) -> str:
 
 def _written_for(source: str, maps: Maps) -> str | None:
     """The release of the frames whose rolesets a map names. NomBank's are of none."""
-    of_frames = source.startswith(FRAMES) and source not in (*maps.own, FRAMES + labels.NOMBANK)
-    return source.removeprefix(FRAMES) if of_frames else _FRAMES.get(source)
+    of_frames = source.startswith(FRAMES) and source not in (*maps.user_maps, FRAMES + labels.NOMBANK)
+    return source.removeprefix(FRAMES) if of_frames else _WRITTEN_FOR.get(source)
 
 
 def _release(graph: Graph) -> str | None:
@@ -58,14 +65,15 @@ def _releases(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map])
                 f" Choose other `maps`{moving if {release, intended} <= {*RELEASES} else ''}."
             )
         elif intended in frame_releases.loaded(graph) and not frame_releases.of_rolesets(graph):
-            strays = frame_releases.strays(frame_releases.rolesets_of(graph), frame_releases.ids(graph, intended))
+            known = frame_releases.ids(graph, intended)
+            lacking = frame_releases.count_unknown(frame_releases.rolesets_of(graph), known)
             yield (
-                f"{source} was written for the rolesets of {title(intended)}, whose frames lack those of {strays:,} of"
-                " this corpus's predicates. If it is of another release, first call `migrate` (--to-frames)."
+                f"{source} was written for the rolesets of {title(intended)}, whose frames lack those of {lacking:,}"
+                " of this corpus's predicates. If it is of another release, first call `migrate` (--to-frames)."
             )
-    if release and (taught := train and _release(train)) and release != taught:
+    if release and (train_release := train and _release(train)) and release != train_release:
         yield (
-            f"the training corpus has the rolesets of {title(taught)}, and this one those of {title(release)}."
+            f"the training corpus has the rolesets of {title(train_release)}, and this one those of {title(release)}."
             " A roleset may have changed in between."
         )
 
@@ -91,13 +99,13 @@ def _guessed(graph: Graph) -> Iterator[str]:
         yield from (name(version) for version in versions if version != labels.NOMBANK)
 
 
-def of_labels(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map], doubts: pd.Series) -> Iterator[str]:
-    """The notices of a conversion. `used` counts the labels that each map gave, and `doubts` has their caveats."""
-    counts, versioned = caveats.counted(doubts), [*_mixtures(graph, train, maps, used)]
+def of_labels(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map], marked: pd.Series) -> Iterator[str]:
+    """The notices of a conversion. `used` counts the labels that each map gave, and `marked` has their caveats."""
+    counts, conflicts = caveats.counted(marked), [*_mixtures(graph, train, maps, used)]
     if found := [f"{name!r} ({counts[name]:,})" for name in caveats.RULED_OUT if counts[name]]:
-        versioned.append(f"labels that VerbNet {maps.names.verbnet} rules out have the caveat {' or '.join(found)}.")
-    yield from versioned
-    if versioned and (guessed := dict.fromkeys(name for each in (graph, train) if each for name in _guessed(each))):
+        conflicts.append(f"labels that VerbNet {maps.names.verbnet} rules out have the caveat {' or '.join(found)}.")
+    yield from conflicts
+    if conflicts and (guessed := dict.fromkeys(name for each in (graph, train) if each for name in _guessed(each))):
         yield (
             f"the files of a lexicon do not state its version, so these are guesses: {', '.join(guessed)}. To state a"
             " version, read the files with version= (--lexicon-version)."

@@ -48,14 +48,14 @@ def decide(
 ) -> Decision:
     """Give each argument a label of its offer, if possible one that no other source label has taken."""
     given, known = case.labels(route.source), case.labels(route.target)
-    holder = {label: given[n] for n, label in enumerate(known) if label}
+    taken_by = {label: given[n] for n, label in enumerate(known) if label}
     barred = {label for n, label in enumerate(known) if label and label not in offers[n].labels}
     verdicts = []
     for n, options in enumerate(candidates(case, readings)):
-        free = [label for label in offers[n].labels if holder.get(label, given[n]) == given[n]]
+        free = [label for label in offers[n].labels if taken_by.get(label, given[n]) == given[n]]
         free = free or [label for label in offers[n].labels if label not in barred]
         if free and not known[n]:
-            holder[free[0]] = given[n]
+            taken_by[free[0]] = given[n]
             verdicts.append(Verdict(free[0], "mapped", offers[n].map, options))
             continue
         if case.slots[n].adjunct:
@@ -75,15 +75,15 @@ def decide(
 def unique(route: Route, case: Case) -> Decision:
     """Label an argument that has one candidate, provided that a single reading gives all such labels.
 
-    Beside an unlinked reading no candidate is known to be the only one.
+    If a reading is unlinked, it might allow any label, so no candidate is known to be the only one.
     """
     readings = route.readings(case)
     known = not any(each.unlinked for each in readings)
     sole = [n for n, options in enumerate(candidates(case, readings)) if known and len(options) == 1]
-    witness = next((each for each in readings if all(each.offers[n].labels for n in sole)), None)
-    if witness is None:
+    complete = next((each for each in readings if all(each.offers[n].labels for n in sole)), None)
+    if complete is None:
         sole = [n for n in sole if all(each.offers[n].labels for each in readings)]
-    offers = [(witness or readings[0]).offers[n] if n in sole else Offer() for n in range(len(case.slots))]
+    offers = [(complete or readings[0]).offers[n] if n in sole else Offer() for n in range(len(case.slots))]
     groups = {each.group for each in readings}
     return decide(route, case, readings, groups.pop() if len(groups) == 1 else None, offers)
 

@@ -2,8 +2,8 @@
 
 P(label) = (its count + strength * prior) / (all counts + strength), where
 prior = trust * (its share among the maps' candidates) + (1 - trust) * (the classifier's probability).
-The classifier's scales, `trust` and `strength` are all fitted on verbs that it has not seen. Each map
-earns its own trust, where it is the one that speaks. For predicates that have only a lemma, `trust` and `strength`
+The classifier's scales, `trust` and `strength` are all fitted on verbs that it has not seen. Each map has a
+trust of its own, fitted where it offers the candidates. For predicates that have only a lemma, `trust` and `strength`
 are fitted again with the training corpus's senses hidden.
 """
 
@@ -38,7 +38,10 @@ Guess = Mapping[str, float]
 
 
 class Options(NamedTuple):
-    """The candidates for an argument, and the map that offers them, with a `?` beside an unlinked reading."""
+    """The candidates for an argument, and the map that offers them.
+
+    The `source` ends in `?` if some reading is unlinked, so that such cases get a trust of their own.
+    """
 
     labels: tuple[str, ...]
     source: str
@@ -79,6 +82,7 @@ class Predictor:
         self._scales: Sequence[float] = classifier.UNCALIBRATED
         self._labels: list[str] = []
         annotated = self._annotated()
+        # The examples for each value of `by_lemma`.
         examples = {False: [each for each in counts.examples if not self._route.by_lemma(each[0])]}
         if bare_lemmas:
             examples[True] = [(case._replace(roleset=None), count) for case, count in counts.examples]
@@ -99,7 +103,7 @@ class Predictor:
         return [Example(*pair, count / each.total()) for each in seen.values() for pair, count in each.items()]
 
     def _from_maps(self, maps: Maps, annotated: Sequence[Example]) -> Iterator[Example]:
-        """A map's links teach as annotations do, for the roles that have none."""
+        """The maps' links as further examples, for the roles of which no example is annotated."""
         seen = {(each.question.group, each.question.label) for each in annotated}
         for roleset, entries in maps.verbnet.items() if self._route.target == "verbnet" else ():
             given = sorted({label for entry in entries for label in entry.roles})
@@ -117,19 +121,19 @@ class Predictor:
         examples, vector = [*annotated, *mapped], cache(self._features)
         self._labels = sorted({each.label for each in examples})
         lemmas = sorted({each.question.lemma for each in annotated})
-        held: list[Example] = []
+        held_out: list[Example] = []
         evidence: dict[Question, classifier.Floats] = {}
         for fold in range(min(_FOLDS, len(lemmas))):
-            if sum(each.weight for each in held) < _ENOUGH:
+            if sum(each.weight for each in held_out) < _ENOUGH:
                 hidden = set(lemmas[fold::_FOLDS])
                 test = [each for each in annotated if each.question.lemma in hidden]
                 rest = [each for each in examples if each.question.lemma not in hidden]
                 questions = [*(each.question for each in test), *(each for each in asked if each.lemma in hidden)]
                 evidence |= zip(questions, Classifier(rest, self._labels, vector).evidence(questions), strict=True)
-                held += test
-        stacked = np.array([evidence[each.question] for each in held])
-        answers = [self._labels.index(each.label) for each in held]
-        self._scales = classifier.calibrate(stacked, answers, [each.weight for each in held])
+                held_out += test
+        stacked = np.array([evidence[each.question] for each in held_out])
+        answers = [self._labels.index(each.label) for each in held_out]
+        self._scales = classifier.calibrate(stacked, answers, [each.weight for each in held_out])
         self._classifier = Classifier(examples, self._labels, vector)
         return self._guesses(list(evidence), np.array(list(evidence.values())))
 
@@ -138,15 +142,15 @@ class Predictor:
         return {key: dict(zip(self._labels, row, strict=True)) for key, row in zip(questions, rows, strict=True)}
 
     def _blend(self, examples: Sequence[tuple[Case, int]], held_out: Mapping[Question, Guess]) -> Blend:
-        """`trust` from role types as if unseen, then `strength` by leaving out one token at a time."""
+        """Fit `trust` as if no role had been seen in training, then `strength` by leaving out one token at a time."""
         route, rows, sources = self._route, [], []
         for case, count in examples:
             questions = self._features.questions(case)
             if not (context := route.context(case)) or not any(each in held_out for each in questions):
                 continue
             slots = tuple(slot if slot.adjunct else slot._replace(**{route.target: None}) for slot in case.slots)
-            blind = case._replace(**{WITHIN[route.target]: None, "slots": slots})  # type: ignore[arg-type]
-            offered = _options(blind, route.readings(blind))
+            without_target = case._replace(**{WITHIN[route.target]: None, "slots": slots})  # type: ignore[arg-type]
+            offered = _options(without_target, route.readings(without_target))
             for question, label, options in zip(questions, case.labels(route.target), offered, strict=True):
                 if question and question in held_out and label:
                     guess, seen = held_out[question], self._counts.overall[context, question.label]
@@ -172,7 +176,7 @@ class Predictor:
 
         return Blend(trust, float(np.exp(minimize(by_strength, [0.0], bounds=[(-7, 7)]).x[0])))
 
-    def _decide(self, case: Case, guesses: Sequence[Guess], least: float) -> Decision:
+    def _decide(self, case: Case, guesses: Sequence[Guess], min_confidence: float) -> Decision:
         route, seen, mapped = self._route, self._counts.readings(case), self._route.readings(case)
         offered, given, blend = _options(case, mapped), case.labels(route.source), self._blends[route.by_lemma(case)]
 
@@ -188,30 +192,30 @@ class Predictor:
         offers = chosen.offers if chosen else [Offer()] * len(given)
         decision = policies.decide(route, case, [*seen, *mapped], chosen.group if chosen else None, offers)
         verdicts, known = list(decision.verdicts), case.labels(route.target)
-        holder = {label or each.label: offered for label, each, offered in zip(known, verdicts, given, strict=True)}
-        open_ = [n for n, guess in enumerate(guesses) if guess and not known[n] and not verdicts[n].label]
-        for n in sorted(open_, key=lambda n: -max(guesses[n].values())):
-            label = max(guesses[n], key=lambda each: (holder.get(each, given[n]) == given[n], guesses[n][each]))
-            holder[label] = given[n]
+        taken_by = {label or each.label: source for label, each, source in zip(known, verdicts, given, strict=True)}
+        unlabelled = [n for n, guess in enumerate(guesses) if guess and not known[n] and not verdicts[n].label]
+        for n in sorted(unlabelled, key=lambda n: -max(guesses[n].values())):
+            label = max(guesses[n], key=lambda each: (taken_by.get(each, given[n]) == given[n], guesses[n][each]))
+            taken_by[label] = given[n]
             verdicts[n] = Verdict(label, "predicted", MODEL, verdicts[n].candidates or (label,))
         for n, (verdict, counts) in enumerate(zip(verdicts, self._counts.expected(case, seen), strict=True)):
             if verdict.label:
                 prior = blend.strength * blend.prior(guesses[n], offered[n], verdict.label)
                 confidence = (counts.get(verdict.label, 0) + prior) / (sum(counts.values()) + blend.strength)
-                if confidence < least:
+                if confidence < min_confidence:
                     verdict = Verdict(candidates=verdict.candidates, reason="low confidence")
                 verdicts[n] = verdict._replace(confidence=confidence)
         abstained = not any(each.label for each in verdicts) and any(each.confidence for each in verdicts)
         return Decision(None if abstained else decision.group, tuple(verdicts))
 
-    def decide(self, cases: Sequence[Case], least: float) -> list[Decision]:
-        """Abstain where the confidence is below `least`."""
+    def decide(self, cases: Sequence[Case], min_confidence: float) -> list[Decision]:
+        """Abstain where the confidence is below `min_confidence`."""
         asked = [self._features.questions(case) for case in cases]
         questions = list(dict.fromkeys(question for each in asked for question in each if question))
         guesses: dict[Question, Guess] = {}
         if self._classifier and questions:
             guesses = self._guesses(questions, self._classifier.evidence(questions))
         return [
-            self._decide(case, [guesses.get(each, {}) if each else {} for each in its_questions], least)
+            self._decide(case, [guesses.get(each, {}) if each else {} for each in its_questions], min_confidence)
             for case, its_questions in zip(cases, asked, strict=True)
         ]

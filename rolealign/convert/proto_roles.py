@@ -10,7 +10,6 @@ from rolealign.convert import converted_labels, notices
 from rolealign.convert.settings import Settings
 from rolealign.errors import RoleAlignError
 from rolealign.graph import rating_sources, tables
-from rolealign.graph.annotations import outdated_prefix
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.rating_sources import HIGH, SOURCE, SPR, confidence_column
 from rolealign.graph.schemes import Source, source_column
@@ -20,7 +19,7 @@ from rolealign.lexicon.maps import Maps
 from rolealign.lexicon.spellings import Names
 
 #: A property is learnt only from at least this many rated arguments.
-FEWEST = 10
+_FEWEST = 10
 #: An argument needs one of these to be rated.
 _BASIS = ("propbank", "verbnet", "function")
 
@@ -52,37 +51,37 @@ def _ratable(graph: Graph) -> Mask:
     return np.asarray(known & np.asarray(graph.column("core"), dtype=bool))
 
 
-def _taught(train: Graph) -> pd.DataFrame:
+def _training_ratings(train: Graph) -> pd.DataFrame:
     ratings = annotations(train)
     ratings = ratings[_ratable(train)[ratings.index.to_numpy(np.int64)]]
-    if not (ratings.count() >= FEWEST).any():
+    if not (ratings.count() >= _FEWEST).any():
         raise RoleAlignError(
-            f"the training corpus needs {FEWEST} arguments with an annotated rating of one property, each with a"
+            f"the training corpus needs {_FEWEST} arguments with an annotated rating of one property, each with a"
             " PropBank label, a VerbNet role or a grammatical function; train on one that has them, such as wsj"
         )
     return ratings
 
 
-def _unfamiliar(targets: pd.DataFrame, taught: pd.DataFrame) -> Iterator[str]:
-    """What the arguments have and no training example has, beyond which the confidences were never tested."""
-    if count := int((~targets["lemma"].isin(taught["lemma"].dropna().unique())).sum()):
+def _unfamiliar(targets: pd.DataFrame, training: pd.DataFrame) -> Iterator[str]:
+    """Notices of the lemmas, voices and so on that no training example has, where the confidences are untested."""
+    if count := int((~targets["lemma"].isin(training["lemma"].dropna().unique())).sum()):
         yield f"for {count:,} of {len(targets):,} arguments, the training corpus rates no argument of the same lemma."
     for column, what in (("voice", "voice"), ("pos", "part of speech"), ("language", "language")):
-        strange = targets.loc[~targets[column].isin(taught[column].unique()), column].dropna()
-        if len(strange) and taught[column].notna().any():
+        unseen = targets.loc[~targets[column].isin(training[column].unique()), column].dropna()
+        if len(unseen) and training[column].notna().any():
             yield (
-                f"{len(strange):,} arguments have a predicate whose {what} ({', '.join(tables.distinct(strange))}) no"
+                f"{len(unseen):,} arguments have a predicate whose {what} ({', '.join(tables.distinct(unseen))}) no"
                 " rated one has in the training corpus, so their confidences may be too high."
             )
 
 
 def guess(graph: Graph, settings: Settings, wanted: Mask, *, hide_senses: bool = False) -> Guesses:
-    """Predict the ratings of those `wanted` arguments that are no adjuncts and of which something is known."""
+    """Predict the ratings of those `wanted` arguments that are not adjuncts and of which something is known."""
     from rolealign.convert import rating_features, rating_model  # bring scikit-learn
 
     assert settings.train is not None
     train, names = settings.train, Names(graph, settings.train)
-    taught, evidence = _taught(train), rating_features.evidence(graph, names)
+    training, evidence = _training_ratings(train), rating_features.evidence(graph, names)
     if len(evidence) and not _ratable(graph).any():
         raise RoleAlignError("no core argument has a PropBank label, a VerbNet role or a function to predict from")
     if hide_senses:
@@ -91,25 +90,25 @@ def guess(graph: Graph, settings: Settings, wanted: Mask, *, hide_senses: bool =
     maps = [Maps(graph, names, settings.maps), *([] if settings.maps else [Maps(train, names)])]
     examples = rating_features.evidence(train, names)
     features = rating_features.RatingFeatures(maps, [graph, train], examples)
-    learnt = taught.columns[taught.count() >= FEWEST]
+    learnt = training.columns[training.count() >= _FEWEST]
     ratings, probability = (pd.DataFrame(0, evidence.index, learnt, dtype=each) for each in (np.int8, float))
     alike: dict[bytes, list[str]] = {}  # properties that the same arguments are rated for share a model
     for name in learnt if len(evidence) else ():
-        alike.setdefault(taught[name].notna().to_numpy().tobytes(), []).append(name)
+        alike.setdefault(training[name].notna().to_numpy().tobytes(), []).append(name)
     for columns in alike.values():
-        complete = taught[columns].dropna()
+        complete = training[columns].dropna()
         model = rating_model.RatingModel(features, examples.loc[complete.index], complete.to_numpy(np.int8))
         ratings[columns], probability[columns] = model.predict(evidence)
     confidence = probability.where(ratings >= HIGH, 1 - probability).round(4)
     kinds = ["lemma", "voice", "pos", "language"]
-    told = list(_unfamiliar(graph.frame(kinds).loc[evidence.index], train.frame(kinds).loc[taught.index]))
-    if len(rare := taught.columns.difference(learnt)):
-        told.append(f"{', '.join(rare)}: not predicted, as the training corpus has fewer than {FEWEST} ratings.")
-    sure = ratings.astype("Int8").where(confidence >= (settings.min_confidence or 0))
-    return Guesses(sure, probability, confidence, told)
+    messages = list(_unfamiliar(graph.frame(kinds).loc[evidence.index], train.frame(kinds).loc[training.index]))
+    if len(rare := training.columns.difference(learnt)):
+        messages.append(f"{', '.join(rare)}: not predicted, as the training corpus has fewer than {_FEWEST} ratings.")
+    confident = ratings.astype("Int8").where(confidence >= (settings.min_confidence or 0))
+    return Guesses(confident, probability, confidence, messages)
 
 
-def _marks(given: pd.Series) -> Column:
+def _predicted_where(given: pd.Series) -> Column:
     return tables.take(tables.as_labels([Source.PREDICTED.value]), np.where(given, 0, -1))
 
 
@@ -119,18 +118,19 @@ def convert(graph: Graph, settings: Settings, *, overwrite: bool) -> Graph:
     rated = annotations(graph)
     guesses = guess(graph, settings, ~graph.arguments.index.isin(rated.index) | overwrite)
     lacking = (rated.notna() & guesses.ratings.reindex(index=rated.index, columns=rated.columns).isna()).any(axis=1)
-    kept, told = rated.index[lacking], guesses.notices
+    kept, messages = rated.index[lacking], guesses.notices
     if overwrite and len(kept):
-        told = [*told, f"{len(kept):,} arguments keep their annotated ratings, as not every one was predicted."]
+        messages = [*messages, f"{len(kept):,} arguments keep their annotated ratings, as not every one was predicted."]
     ratings, confidence = (each.drop(kept, errors="ignore") for each in (guesses.ratings, guesses.confidence))
-    columns = {SOURCE: _marks(ratings.notna().any(axis=1))}
+    columns = {SOURCE: _predicted_where(ratings.notna().any(axis=1))}
     for name in ratings.columns:
-        columns[name], columns[source_column(name)] = ratings[name].array, _marks(ratings[name].notna())
+        columns[name], columns[source_column(name)] = ratings[name].array, _predicted_where(ratings[name].notna())
         columns[confidence_column(name)] = confidence[name].array
     if count := int(ratings.notna().any(axis=1).sum()):
-        told = [f"{count:,} arguments have predicted ratings, not annotated ones; {SOURCE} tells them apart.", *told]
+        predicted = f"{count:,} arguments have predicted ratings, not annotated ones; {SOURCE} tells them apart."
+        messages = [predicted, *messages]
     arguments, basis = pd.DataFrame(columns, index=ratings.index), (*_BASIS, "roleset")
     layer = converted_labels.annotation(graph, SPR, basis, arguments, overwrite=overwrite, fills=SOURCE)
-    provenance = notices.telling(graph.provenance.then("convert", **settings.described(overwrite=overwrite)), SPR, told)
-    current = tuple(notice for notice in provenance.notices if not notice.startswith(outdated_prefix(SOURCE)))
-    return replace_layers(replace(graph, provenance=replace(provenance, notices=current)), [], [layer])
+    provenance = graph.provenance.then("convert", **settings.described(overwrite=overwrite))
+    provenance = notices.without_outdated(notices.recorded(provenance, SPR, messages), SOURCE)
+    return replace_layers(replace(graph, provenance=provenance), [], [layer])

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rolealign.convert import notices, proto_roles
-from rolealign.convert.scores import Score, calibration_error
+from rolealign.convert.scores import PROPOSITION_KEYS, Score, also_in_training, calibration_error
 from rolealign.convert.settings import THRESHOLD, Settings
 from rolealign.errors import RoleAlignError
 from rolealign.graph import displays, tables
@@ -16,8 +16,8 @@ from rolealign.graph.rating_sources import HIGH, SPR
 
 def _f1(rows: pd.DataFrame, column: str) -> float:
     """NaN if neither side has a high rating. A high rating that gets no prediction counts as missed."""
-    true, said = ((rows[name] >= HIGH).fillna(False) for name in ("annotated", column))
-    return float(2 * (true & said).sum() / total) if (total := true.sum() + said.sum()) else float("nan")
+    true, predicted = ((rows[name] >= HIGH).fillna(False) for name in ("annotated", column))
+    return float(2 * (true & predicted).sum() / total) if (total := true.sum() + predicted.sum()) else float("nan")
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,14 +102,10 @@ def _baseline(train: Graph, labels: pd.Series) -> pd.DataFrame:
     return 1 + 4 * (shares >= THRESHOLD).astype("Int8")
 
 
-def _shared(graph: Graph, train: Graph) -> int:
-    """How many rated arguments of `graph` are also rated in `train`."""
-    keys = ["document", "sentence", "predicate", "lemma", "propbank", "position"]
-    scored, other = (
-        tables.plain(each.frame(keys).loc[proto_roles.annotations(each).index].dropna(subset=keys[:2]))
-        for each in (graph, train)
-    )
-    return len(scored.merge(other.drop_duplicates()))
+def _rated_in_training(graph: Graph, train: Graph) -> int:
+    keys = [*PROPOSITION_KEYS, "propbank", "position"]
+    scored, training = (each.frame(keys).loc[proto_roles.annotations(each).index] for each in (graph, train))
+    return len(also_in_training(scored, training))
 
 
 def score(graph: Graph, settings: Settings, *, hide_senses: bool) -> RatingScore:
@@ -135,14 +131,14 @@ def score(graph: Graph, settings: Settings, *, hide_senses: bool) -> RatingScore
         for name in properties
     )
     rows = pd.concat(each_property).dropna(subset="annotated").sort_index(kind="stable")
-    told = list(guesses.notices)
+    messages = list(guesses.notices)
     if len(others := truth.columns.difference(properties)):
-        told.append(f"{', '.join(others)}: not scored, as they were not learnt from the training corpus.")
-    if shared := _shared(graph, train):
-        told.append(
+        messages.append(f"{', '.join(others)}: not scored, as they were not learnt from the training corpus.")
+    if shared := _rated_in_training(graph, train):
+        messages.append(
             f"the training corpus holds the ratings of {shared:,} of these arguments, so the score is too high."
         )
     asked = settings.described(hide_senses=hide_senses)
-    provenance = notices.telling(graph.provenance.then("score_conversion", **asked), SPR, told)
+    provenance = notices.recorded(graph.provenance.then("score_conversion", **asked), SPR, messages)
     right = np.sum((rows["annotated"] >= HIGH) == (rows["converted"] >= HIGH))
     return RatingScore(rows, provenance, rows.index.nunique(), int(rows["converted"].count()), int(right))

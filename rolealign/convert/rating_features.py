@@ -4,7 +4,6 @@ It never looks at the other arguments of the proposition. SPR1.0 is split argume
 the others, so such evidence would differ between training and use.
 """
 
-import re
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache, reduce
@@ -16,7 +15,17 @@ import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 
-from rolealign.convert.descriptions import Block, Descriptions, delexicalised, stem, vector, words_of
+from rolealign import labels
+from rolealign.convert.descriptions import (
+    Block,
+    Descriptions,
+    class_kind,
+    delexicalised,
+    letter_groups,
+    stem,
+    vector,
+    words_of,
+)
 from rolealign.graph import spans, tables, trees
 from rolealign.graph.dependencies import UPOS, XPOS, Dependencies
 from rolealign.graph.graph import Graph
@@ -43,7 +52,7 @@ Text = str | None
 
 
 def _function(frame: pd.DataFrame, passive: tables.Mask) -> tables.Column:
-    """SPR1.0's three functions. It has no passives, so an argument of one counts as it would in the active."""
+    """Subject, object or other, as in SPR1.0. That has no passives, so a passive is treated as its active."""
     function: tables.Column = tables.map_labels(
         frame["function"], lambda name: name if name in ("subject", "object") else "other"
     )
@@ -82,11 +91,11 @@ def _tags(graph: Graph) -> dict[str, tables.Column]:
 
 def evidence(graph: Graph, names: Names) -> pd.DataFrame:
     """A row of labels for each argument."""
-    above = with_lexicon_names(graph.propositions)
+    propositions = with_lexicon_names(graph.propositions)
     needed = ["propbank", "preposition", "tag", "verbnet", "framenet", "function", "head", "position", "pointer"]
     frame = graph.frame(needed).assign(
         **{
-            name: tables.take(above[name].array, graph.proposition_of)
+            name: tables.take(propositions[name].array, graph.proposition_of)
             for name in ("lemma", *SENSES, "inflection", "voice", "predicate")
         }
     )
@@ -113,10 +122,6 @@ def thinned(frame: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
     return frame
 
 
-def _top(name: Text) -> Text:
-    return name and name.partition("-")[0]
-
-
 def _verb(_: Text, lemma: Text, function: Text) -> Iterator[Block]:
     yield "verb", 0.7, [lemma]
     yield "verb*", 0.7, [lemma]
@@ -124,7 +129,8 @@ def _verb(_: Text, lemma: Text, function: Text) -> Iterator[Block]:
 
 
 def _layers(_: Text, role: Text, verb_class: Text, element: Text, frame: Text) -> Iterator[Block]:
-    yield from (("verbnet", 0.7, [role]), ("verbnet*", 0.7, [role]), ("class*", 0.7, [_top(verb_class)]))
+    yield from (("verbnet", 0.7, [role]), ("verbnet*", 0.7, [role]))
+    yield "class*", 0.7, [verb_class and labels.verbnet_family(verb_class)]
     yield from (("element", 0.85, [element and element.lower()]), ("frame*", 0.85, [frame]))
 
 
@@ -155,11 +161,11 @@ def _first_tags(_: Text, joined: Text) -> Iterator[Block]:
 class RatingFeatures:
     """Turns rows of `evidence` into a sparse matrix. Each part is computed once for each distinct set of values.
 
-    A lemma without a roleset is described by its commonest roleset in the evidence that is `taught`.
+    A lemma without a roleset is described by its commonest roleset in the `training` evidence.
     """
 
-    def __init__(self, maps: Sequence[Maps], graphs: Sequence[Graph], taught: pd.DataFrame) -> None:
-        counts = taught.groupby(["lemma", "roleset"], observed=True).size()
+    def __init__(self, maps: Sequence[Maps], graphs: Sequence[Graph], training: pd.DataFrame) -> None:
+        counts = training.groupby(["lemma", "roleset"], observed=True).size()
         self._commonest: dict[Text, str] = dict(counts.sort_values(kind="stable").index)
         self._entries = ChainMap(*(each.verbnet for each in maps))
         self._classes, self._frames = maps[0].names.classes_of, Descriptions(maps[0].names, graphs)
@@ -191,14 +197,14 @@ class RatingFeatures:
         yield "word", 0.7, described + general
         yield "word*", 0.7, described + general
         yield "description*", 0.5, [" ".join(general)]
-        yield "letters", 0.7, (f"^{word}$"[n : n + 4] for word in described for n in range(len(word) - 1))
+        yield "letters", 0.7, letter_groups(described)
         yield "other word*", 0.5, (f"{key} {word}" for key in others for word in delexicalised(others[key], lemma))
         yield "labels*", 0.7, [" ".join(sorted(roles))]
         yield "name*", 0.7, map(stem, verbs)
         yield "stem*", 0.7, map(stem, verbs + words_of(" ".join([text, *others.values()])))
         yield "mapped", 1, (role for each in entries for role in each.roles.get(label or "", ()))
-        yield "mapped class*", 0.7, map(_top, classes)
-        yield "mapped kind*", 0.7, (re.split("[.-]", each)[0] for each in classes)
+        yield "mapped class*", 0.7, map(labels.verbnet_family, classes)
+        yield "mapped kind*", 0.7, map(class_kind, classes)
 
     def _vectors(self, frame: pd.DataFrame) -> Iterator[tuple[list[dict[str, float]], tables.Ids]]:
         for columns, compute in self._parts:

@@ -20,7 +20,7 @@ from rolealign.graph.rating_sources import HIGH
 
 Floats = npt.NDArray[np.float64]
 _PENALTY = 15
-#: What a thinned copy of an argument weighs in the first step.
+#: The weight, in the first step, of an argument's copy with some evidence left out.
 _THINNED = 0.25
 _FOLDS = 4
 _BATCH = 50_000
@@ -33,9 +33,9 @@ class Predictions(NamedTuple):
     probability: Floats
 
 
-def _flags(frame: pd.DataFrame, taught: pd.DataFrame) -> Floats:
-    """Why the first step's scores may be less sure."""
-    unseen = [~frame[name].isin(taught[name].dropna().unique()) for name in ("lemma", "roleset")]
+def _flags(frame: pd.DataFrame, training: pd.DataFrame) -> Floats:
+    """For each argument, what makes the first step less sure: an unseen lemma or roleset, and missing evidence."""
+    unseen = [~frame[name].isin(training[name].dropna().unique()) for name in ("lemma", "roleset")]
     return np.column_stack([*unseen, frame[["function", "propbank", "head_tag"]].isna()]).astype(float)
 
 
@@ -44,7 +44,7 @@ class RatingModel:
 
     def __init__(self, features: RatingFeatures, evidence: pd.DataFrame, ratings: npt.NDArray[np.int8]) -> None:
         random = np.random.default_rng(0)
-        self._taught = evidence
+        self._training = evidence
         both = pd.concat([evidence, thinned(evidence, random)], ignore_index=True)
         self._matrix = features.fitted(both)
         matrix, ratings = self._matrix(both), np.tile(ratings, (2, 1))
@@ -57,8 +57,9 @@ class RatingModel:
 
         fold = np.tile(random.permutation(len(evidence)) % _FOLDS, 2)
         scores, flags = np.zeros(targets.shape), np.zeros_like(_flags(both, both))
-        for held in (fold == number for number in range(_FOLDS)):
-            scores[held], flags[held] = ridge(~held).predict(matrix[held]), _flags(both[held], both[~held])
+        for held_out in (fold == number for number in range(_FOLDS)):
+            scores[held_out] = ridge(~held_out).predict(matrix[held_out])
+            flags[held_out] = _flags(both[held_out], both[~held_out])
         self._ridge = ridge(fold >= 0)
         self._calibrations = [
             self._calibration(self._inputs(scores, flags, n), column >= HIGH) for n, column in enumerate(ratings.T)
@@ -90,5 +91,5 @@ class RatingModel:
     def predict(self, evidence: pd.DataFrame) -> Predictions:
         """The likelier of 4 and 5 where a property is predicted to hold, and else the likeliest of 0 to 3."""
         batches = (evidence.iloc[start : start + _BATCH] for start in range(0, len(evidence), _BATCH))
-        found = [self._predict(self._matrix(each), _flags(each, self._taught)) for each in batches]
+        found = [self._predict(self._matrix(each), _flags(each, self._training)) for each in batches]
         return Predictions(*map(np.concatenate, zip(*found, strict=True)))

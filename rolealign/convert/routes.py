@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from rolealign.convert.cases import Case
 from rolealign.lexicon.maps import Entry, Map, Maps
-from rolealign.lexicon.spellings import degree, distinct, kinship
+from rolealign.lexicon.spellings import SAME_FAMILY, distinct, kinship, kinship_in
 
 
 class Offer(NamedTuple):
-    """The labels that one reading allows an argument, and who says so."""
+    """The labels that one reading allows an argument, and the map that gives them."""
 
     labels: tuple[str, ...] = ()
     map: Map | None = None
@@ -36,7 +36,7 @@ def _reading(entry: Entry, given: Sequence[str | None]) -> Reading:
 
 def nearest(readings: Iterable[Reading], scheme: str, group: str | None) -> list[Reading]:
     """Those of `readings` that are of `group`, or else of its closest relatives."""
-    rated = [(degree(scheme, reading.group, group), reading) for reading in readings]
+    rated = [(kinship_in(scheme, reading.group, group), reading) for reading in readings]
     best = max((rating for rating, _ in rated), default=0)
     return [reading for rating, reading in rated if rating and rating == best]
 
@@ -66,7 +66,7 @@ def fitting(readings: list[Reading], known: Sequence[str | None]) -> list[Readin
     return [reading for reading, score in zip(readings, scores, strict=True) if score == max(scores)]
 
 
-def _settle(readings: list[Reading], case: Case, scheme: str) -> list[Reading]:
+def _combine_maps(readings: list[Reading], case: Case, scheme: str) -> list[Reading]:
     """The first map that knows the case gives the groups, and later maps fill in roles of those groups.
 
     An unlinked class has the roles that the same map links in its family. An unlinked roleset has those of the
@@ -74,13 +74,15 @@ def _settle(readings: list[Reading], case: Case, scheme: str) -> list[Reading]:
     """
     one_class = scheme == "propbank" and bool(case.verbnet_class)
     if group := case.group(scheme):
-        readings = [reading for reading in readings if degree(scheme, reading.group, group)]
+        readings = [reading for reading in readings if kinship_in(scheme, reading.group, group)]
     leading = [reading for reading in readings if reading.map == readings[0].map]
     later = [reading for reading in readings if reading.map != readings[0].map]
     linked, whole = [reading for reading in leading if not reading.unlinked], []
     for reading in nearest(leading, scheme, group) if group else leading:
         completed = filled(reading, nearest([each for each in later if not each.unlinked], scheme, reading.group))
-        family = [each for each in linked if one_class or degree(scheme, each.group, completed.group) > 1]
+        family = [
+            each for each in linked if one_class or kinship_in(scheme, each.group, completed.group) >= SAME_FAMILY
+        ]
         whole.append(filled(completed, family) if completed.unlinked else completed)
     return fitting(whole, case.labels(scheme))
 
@@ -89,44 +91,46 @@ def _to_verbnet(maps: Maps, case: Case) -> list[Reading]:
     given = case.labels("propbank")
     entries = maps.verbnet.get(case.roleset or "", [])
     entries = [entry._replace(group=entry.group or case.verbnet_class) for entry in entries]
-    return _settle([_reading(entry, given) for entry in entries], case, "verbnet")
+    return _combine_maps([_reading(entry, given) for entry in entries], case, "verbnet")
 
 
 def _to_propbank(maps: Maps, case: Case) -> list[Reading]:
     readings, given = [], case.labels("verbnet")
     for roleset in [case.roleset] if case.roleset else maps.senses.of(case.lemma):
         for entry in maps.verbnet.get(roleset, ()):
-            near = kinship(entry.group, case.verbnet_class) if entry.group and case.verbnet_class else 1
-            back = {
+            closeness = kinship(entry.group, case.verbnet_class) if entry.group and case.verbnet_class else 1
+            inverted = {
                 role: tuple(label for label, roles in entry.roles.items() if role in roles)
                 for role in distinct(list(entry.roles.values()))
             }
-            reading = _reading(Entry(entry.map, roleset, back), given)
-            if near and (reading.unlinked or any(offer.labels for offer in reading.offers)):
-                readings.append((maps.order.index(entry.map.source), -near, reading))
+            reading = _reading(Entry(entry.map, roleset, inverted), given)
+            if closeness and (reading.unlinked or any(offer.labels for offer in reading.offers)):
+                readings.append((maps.order.index(entry.map.source), -closeness, reading))
     readings.sort(key=lambda item: item[:2])
-    kept = [item[2] for item in readings if item[0] != readings[0][0] or item[1] == readings[0][1]]
-    return _settle(kept, case, "propbank")
+    # Of the first map, only the readings in the closest class are kept.
+    kept = [each for rank, distance, each in readings if rank != readings[0][0] or distance == readings[0][1]]
+    return _combine_maps(kept, case, "propbank")
 
 
 def _through_verbnet(maps: Maps, case: Case) -> Iterable[Reading]:
+    """The frames that the verb's classes are linked to, with the elements of each argument's VerbNet role."""
     known = case.labels("verbnet")
     blank = Reading(case.verbnet_class, Map(""), (Offer(),) * len(known))
     lemmas = [(case.roleset or "").rpartition(".")[0], case.lemma or ""]
     links = next((maps.members[lemma] for lemma in lemmas if lemma in maps.members), [])
-    for step in _to_verbnet(maps, case) or [blank]:
-        roles = [(role,) if role else offer.labels for role, offer in zip(known, step.offers, strict=True)]
-        found = [link for link in links if not step.group or kinship(link[1], step.group)]
-        if case.framenet_frame and step.group:
-            found = [("", step.group, case.framenet_frame)]
+    for in_class in _to_verbnet(maps, case) or [blank]:
+        roles = [(role,) if role else offer.labels for role, offer in zip(known, in_class.offers, strict=True)]
+        found = [link for link in links if not in_class.group or kinship(link[1], in_class.group)]
+        if case.framenet_frame and in_class.group:
+            found = [("", in_class.group, case.framenet_frame)]
         for source, name, frame in dict.fromkeys(found):
             entries = sorted(maps.elements.get(frame, ()), key=lambda pair: -kinship(pair[0], name))
             if entries and kinship(entries[0][0], name):
                 entry = entries[0][1]
                 elements = (distinct([entry.roles.get(role, ()) for role in given]) for given in roles)
                 offers = tuple(Offer(each, entry.map) if each else Offer() for each in elements)
-                lister = source if source and entry.map.source not in maps.own else entry.map.source
-                yield Reading(frame, Map(lister), offers, step.unlinked and not any(known))
+                listed_by = source if source and entry.map.source not in maps.user_maps else entry.map.source
+                yield Reading(frame, Map(listed_by), offers, in_class.unlinked and not any(known))
             elif source:
                 yield Reading(frame, Map(source), blank.offers, unlinked=True)
 
@@ -135,12 +139,14 @@ def _to_framenet(maps: Maps, case: Case) -> list[Reading]:
     given = case.labels("propbank")
     direct = [_reading(entry, given) for entry in maps.framenet.get(case.roleset or "", ())]
     readings = dict.fromkeys([*_through_verbnet(maps, case), *direct])
-    return _settle(sorted(readings, key=lambda each: maps.order.index(each.map.source)), case, "framenet")
+    return _combine_maps(sorted(readings, key=lambda each: maps.order.index(each.map.source)), case, "framenet")
 
 
-def _of_senses(way: Callable[[Case], list[Reading]], case: Case, rolesets: Sequence[str], target: str) -> list[Reading]:
+def _of_senses(
+    readings_of: Callable[[Case], list[Reading]], case: Case, rolesets: Sequence[str], target: str
+) -> list[Reading]:
     """The readings of all the rolesets. One that no map has is an unlinked reading, unless an annotation decides."""
-    each_sense = [way(case._replace(roleset=roleset)) for roleset in rolesets]
+    each_sense = [readings_of(case._replace(roleset=roleset)) for roleset in rolesets]
     found = [*dict.fromkeys(reading for readings in each_sense for reading in readings)]
     if group := case.group(target):
         found = nearest(found, target, group)
@@ -158,7 +164,8 @@ class Route:
     def __init__(self, maps: Maps, source: str, target: str, *, from_lemma: bool) -> None:
         self.source, self.target, self._maps = source, target, maps
         self._from_lemma = from_lemma and source == "propbank"
-        self._way = partial({"verbnet": _to_verbnet, "propbank": _to_propbank, "framenet": _to_framenet}[target], maps)
+        to_target = {"verbnet": _to_verbnet, "propbank": _to_propbank, "framenet": _to_framenet}[target]
+        self._of_sense = partial(to_target, maps)
         self.readings = cache(self._readings)
 
     def by_lemma(self, case: Case) -> bool:
@@ -171,7 +178,7 @@ class Route:
 
     def _readings(self, case: Case) -> list[Reading]:
         rolesets = self.rolesets(case)
-        return _of_senses(self._way, case, rolesets, self.target) if rolesets else self._way(case)
+        return _of_senses(self._of_sense, case, rolesets, self.target) if rolesets else self._of_sense(case)
 
     def context(self, case: Case) -> tuple[str | None, ...] | None:
         """What the meaning of a source label depends on, or None if the case does not say."""

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rolealign.graph import displays
+from rolealign.graph import displays, tables
 from rolealign.graph.provenance import Provenance
 
 _BINS = 10
+#: The columns by which a proposition is recognised in another corpus.
+PROPOSITION_KEYS = ("document", "sentence", "predicate", "lemma")
 
 
 def calibration_error(confidence: ArrayLike, correct: ArrayLike, weights: ArrayLike | None = None) -> float:
@@ -18,6 +20,12 @@ def calibration_error(confidence: ArrayLike, correct: ArrayLike, weights: ArrayL
     weights = np.ones(len(correct)) if weights is None else np.asarray(weights, dtype=float)
     bins = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
     return float(np.abs(np.bincount(bins, weights * (confidence - correct))).sum() / weights.sum())
+
+
+def also_in_training(scored: pd.DataFrame, training: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `scored` that equal a row of `training` in all its columns, with a known document and sentence."""
+    scored, training = (tables.plain(each.dropna(subset=["document", "sentence"])) for each in (scored, training))
+    return scored.merge(training.drop_duplicates())
 
 
 @dataclass(frozen=True, eq=False)

@@ -65,5 +65,7 @@ class Settings:
         """What provenance records, with those `switches` that are on."""
         train = self.train and described(self.train)
         optional: dict[str, object] = {"train": train, "min_confidence": self.min_confidence, "maps": self.maps}
-        optional |= {"from_lemma": None if self.from_lemma else False, **{k: on or None for k, on in switches.items()}}
-        return {"to": self.to, "policy": self.policy, **{k: v for k, v in optional.items() if v is not None}}
+        optional["from_lemma"] = None if self.from_lemma else False
+        optional |= {name: True for name, on in switches.items() if on}
+        given = {name: value for name, value in optional.items() if value is not None}
+        return {"to": self.to, "policy": self.policy, **given}

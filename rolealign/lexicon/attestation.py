@@ -12,6 +12,7 @@ from rolealign.errors import RoleAlignError
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
+from rolealign.graph.schemes import INFERRED
 from rolealign.graph.tables import Ids, Mask, Row
 from rolealign.lexicon import clause_patterns, restriction_ratings
 from rolealign.lexicon.clause_patterns import Matcher, Use
@@ -43,7 +44,7 @@ def _grouped(uses: Iterable[Use], *keys: str) -> dict[tuple[object, ...], list[U
 
 
 def shortest(graph: Graph, lengths: Ids, propositions: Ids) -> int:
-    """The proposition in the shortest sentence that has words, or else the first. `lengths` counts them."""
+    """The proposition in the shortest sentence that has words, or else the first. `lengths` is by sentence."""
     sizes = lengths[graph.sentence_of[propositions]]
     return int(propositions[np.argmin(np.where(sizes > 0, sizes, sizes.max() + 1))])
 
@@ -85,8 +86,9 @@ class Attestation(Reportable):
         return sentence_lengths(self._graph)
 
     def _example(self, uses: Sequence[Use]) -> int | None:
-        propositions = np.sort(np.concatenate([use.propositions for use in uses])) if uses else None
-        return None if propositions is None else shortest(self._graph, self._lengths, propositions)
+        if not uses:
+            return None
+        return shortest(self._graph, self._lengths, np.sort(np.concatenate([use.propositions for use in uses])))
 
     @property
     def compared(self) -> int:
@@ -113,7 +115,7 @@ class Attestation(Reportable):
         `propositions` counts those whose roles some unrelated class has too. `own` is the share of them that fit a
         frame of their own class, and `other` the share expected if each had one of those classes, drawn at random.
         """
-        shares = ((use, self._matcher.elsewhere(use)) for use in self._compared)
+        shares = ((use, self._matcher.share_in_other_classes(use)) for use in self._compared)
         rows = [(len(use.propositions), bool(use.fitting), share) for use, share in shares if share is not None]
         counts, *fits = np.array(rows, dtype=float).reshape(-1, 3).T
         own, other = (np.average(each, weights=counts) if rows else np.nan for each in fits)
@@ -150,9 +152,8 @@ class Attestation(Reportable):
         """
         totals = {name: _count(uses) for (name,), uses in _grouped(self._compared, "verbnet_class").items()}
         rows = []
-        for uses in _grouped(
-            (u for u in self._compared if not u.fitting), "verbnet_class", "voice", "arguments"
-        ).values():
+        unlisted = (use for use in self._compared if not use.fitting)
+        for uses in _grouped(unlisted, "verbnet_class", "voice", "arguments").values():
             verbs = sorted(_grouped(uses, "lemma").items(), key=lambda pair: -_count(pair[1]))
             rows.append(
                 {
@@ -236,7 +237,7 @@ class Attestation(Reportable):
 
 def _notices(graph: Graph, version: str, within: Mask | None) -> Iterator[str]:
     arguments = graph.arguments if within is None else graph.arguments[within[graph.proposition_of]]
-    if inferred := int(arguments["verbnet_source"].isin(["mapped", "predicted"]).sum()):
+    if inferred := int(arguments["verbnet_source"].isin(INFERRED).sum()):
         yield (
             f"{inferred:,} of the {arguments['verbnet'].count():,} VerbNet roles are inferred, and so are the patterns"
             " that they are in."

@@ -28,7 +28,8 @@ NO_ROLE = "a numbered argument without a VerbNet role"
 FOREIGN_ROLE = "a role that the class lacks"
 NO_SYNTAX = "no argument with a grammatical function"
 REASONS = (NO_VERB, NO_CLASS, UNKNOWN_CLASS, NO_FRAMES, NO_ROLE, FOREIGN_ROLE, NO_SYNTAX)
-#: Every way of giving them to the unlabelled arguments is tried. No published frame has more roles.
+#: Every way of giving a frame's open roles to unlabelled arguments is tried, for up to this many roles. No published
+#: frame has more.
 _MOST_OPEN_ROLES = 6
 
 spelt = proposition_tables.speller(["verbnet", "function", "marker"])
@@ -57,41 +58,44 @@ class Matcher:
     def __init__(self, graph: Graph, names: Names) -> None:
         self._graph, self.names, self.classes = graph, names, Lexicon(graph.tables).classes
         self._shapes, self._fit = cache(self._shapes_of), cache(frame_shapes.fit)
-        self._classes_able = cache(self._able)
+        self._tried_classes = cache(self._try_classes)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Matcher, (self._graph, self.names)
 
-    def listing(self, lemma: str) -> list[str]:
+    def classes_listing(self, lemma: str) -> list[str]:
         return self.names.classes_of.get(lemma, [])
 
     def class_of(self, name: str, lemma: str | None) -> str | None:
         """The class as this VerbNet numbers it. If just one subclass of it lists the verb, that subclass."""
-        current, listing = self.names.in_verbnet(name, lemma or ""), self.listing(lemma or "")
+        current, listing = self.names.in_verbnet(name, lemma or ""), self.classes_listing(lemma or "")
         below = {other for other in listing if other.startswith(f"{current}-")}
         return below.pop() if len(below) == 1 and current not in listing else current
 
     def _shapes_of(self, name: str) -> list[Shape]:
         return [frame_shapes.shape(frame, self.names.role) for frame in self.classes[name].frames]
 
-    def _completes(self, form: Shape, use: Use) -> bool:
+    def _completes(self, shape: Shape, use: Use) -> bool:
+        """Whether the use would fit the frame if its unlabelled arguments had some of the frame's other roles."""
         labelled = tuple(argument for argument in use.arguments if argument.role)
-        bare = [argument for argument in use.arguments if not argument.role]
-        free = {place.role for place in form.places}.difference(argument.role for argument in labelled)
+        unlabelled = [argument for argument in use.arguments if not argument.role]
+        free = {place.role for place in shape.places}.difference(argument.role for argument in labelled)
         return len(free) <= _MOST_OPEN_ROLES and any(
             self._fit(
-                form,
-                (*labelled, *(Observed(role, *each[1:]) for role, each in zip(roles, bare, strict=True))),
+                shape,
+                (*labelled, *(Observed(role, *each[1:]) for role, each in zip(roles, unlabelled, strict=True))),
                 use.voice,
             )[0]
-            for roles in permutations(sorted(free), len(bare))
+            for roles in permutations(sorted(free), len(unlabelled))
         )
 
     def matched(self, use: Use, pos: str | None) -> Use:
+        """`use` with the frames that it fits, or with the reason why it cannot be compared."""
         name = use.verbnet_class and self.class_of(use.verbnet_class, use.lemma)
-        if pos not in (None, "verb") or not name:
-            reason = NO_VERB if pos not in (None, "verb") else UNKNOWN_CLASS if use.verbnet_class else NO_CLASS
-            return use._replace(reason=reason)
+        if pos not in (None, "verb"):
+            return use._replace(reason=NO_VERB)
+        if not name:
+            return use._replace(reason=UNKNOWN_CLASS if use.verbnet_class else NO_CLASS)
         roles = {argument.role for argument in use.arguments}
         faults = {
             NO_FRAMES: not self._shapes(name),
@@ -102,10 +106,10 @@ class Matcher:
         frames = zip(self.classes[name].frames, self._shapes(name), strict=True)
         if fault := next((reason for reason, holds in faults.items() if holds), None):
             completed = fault == NO_ROLE and not faults[NO_SYNTAX]
-            fitting = (frame for frame, form in frames if completed and self._completes(form, use))
+            fitting = (frame for frame, shape in frames if completed and self._completes(shape, use))
             return use._replace(verbnet_class=name, reason=fault, fitting=tuple(fitting))
-        fits = [(frame, form, *self._fit(form, use.arguments, use.voice)) for frame, form in frames]
-        single = len({form.places for _, form, fitting, _ in fits if fitting and form.plain}) == 1
+        fits = [(frame, shape, *self._fit(shape, use.arguments, use.voice)) for frame, shape in frames]
+        single = len({shape.places for _, shape, fitting, _ in fits if fitting and shape.plain}) == 1
         return use._replace(
             verbnet_class=name,
             fitting=tuple(frame for frame, _, fitting, _ in fits if fitting),
@@ -120,17 +124,17 @@ class Matcher:
                 found[role].add(name)
         return found
 
-    def _able(self, arguments: Sequence[Observed], voice: str | None) -> list[tuple[str, bool]]:
+    def _try_classes(self, arguments: Sequence[Observed], voice: str | None) -> list[tuple[str, bool]]:
         """For each class that has these roles, its family and whether one of its frames fits."""
         return [
-            (labels.verbnet_family(name), any(self._fit(form, arguments, voice)[0] for form in self._shapes(name)))
+            (labels.verbnet_family(name), any(self._fit(shape, arguments, voice)[0] for shape in self._shapes(name)))
             for name in set.intersection(*(self._with_role[argument.role] for argument in arguments))
         ]
 
-    def elsewhere(self, use: Use) -> float | None:
+    def share_in_other_classes(self, use: Use) -> float | None:
         """Of the unrelated classes that have the roles of a use too, the share with a frame that it fits."""
         its_family = labels.verbnet_family(use.verbnet_class or "")
-        others = [fits for family, fits in self._classes_able(use.arguments, use.voice) if family != its_family]
+        others = [fits for family, fits in self._tried_classes(use.arguments, use.voice) if family != its_family]
         return sum(others) / len(others) if others else None
 
 

@@ -13,6 +13,7 @@ from rolealign.graph import displays, schema, spans, tables
 from rolealign.graph.tables import Row
 from rolealign.lexicon import releases, restrictions, verb_classes
 from rolealign.lexicon.rolesets import Example, ExampleArgument, Role, Roleset
+from rolealign.lexicon.spellings import records
 from rolealign.lexicon.verb_classes import Frame, Member, Predicate, Slot, Term, VerbClass
 
 T = TypeVar("T")
@@ -96,7 +97,8 @@ class Lexicon:
             raise RoleAlignError(f"other is a lexicon, such as corpus.lexicon, not {type(other).__name__}")
         return releases.diff(self._tables, other._tables)
 
-    def _index(self, table: str, spelling: Callable[[tables.Row], str]) -> dict[str, int]:
+    def _index(self, table: str, spelling: Callable[[Row], str]) -> dict[str, int]:
+        """For each spelling, the row of its newest entry."""
         entries = enumerate(self._rows(table))
         index: dict[str, int] = {}
         for row, entry in sorted(entries, key=lambda pair: pair[1]["version"], reverse=True):
@@ -106,7 +108,9 @@ class Lexicon:
     @cached_property
     def rolesets(self) -> Mapping[str, Roleset]:
         """By id. PropBank I's `give.07` is also found as `give_up.07`, its spelling in later frames."""
-        by_predicate = self._index("rolesets", lambda e: f"{e.get('predicate')}.{e['roleset'].split('.')[-1]}")
+        by_predicate = self._index(
+            "rolesets", lambda entry: f"{entry.get('predicate')}.{entry['roleset'].split('.')[-1]}"
+        )
         return _Entries(self._index("rolesets", lambda entry: entry["roleset"]), by_predicate, self._roleset)
 
     @cached_property
@@ -116,8 +120,8 @@ class Lexicon:
         return _Entries(by_number, self._index("classes", lambda entry: entry["name"]), self._class)
 
     def _grouped(self, table: str, keys: tuple[str, ...]) -> Mapping[tuple[object, ...], list[int]]:
-        found = defaultdict(list)
-        for number, key in enumerate(zip(*(tables.values(self._tables[table][name]) for name in keys), strict=True)):
+        found: dict[tuple[object, ...], list[int]] = defaultdict(list)
+        for number, key in enumerate(records(self._tables[table], *keys)):
             found[key].append(number)
         return found
 
@@ -153,7 +157,9 @@ class Lexicon:
             framenet_frames=_distinct(links, "framenet_frame"),
             version=entry["version"],
             version_source=entry.get("version_source", "guessed"),
-            parts_of_speech={name: _distinct((a for a in aliases if a.get("alias") == name), "pos") for name in names},
+            parts_of_speech={
+                name: _distinct((alias for alias in aliases if alias.get("alias") == name), "pos") for name in names
+            },
             examples=tuple(self._example(*each) for each in self._numbered("examples", entry=number)),
             notes=_distinct(self._where("notes", entry=number), "text"),
         )
@@ -180,7 +186,7 @@ class Lexicon:
         )
 
     def _frames(self, number: int) -> tuple[Frame, ...]:
-        """A parent is read before its subclasses."""
+        """A class's frames, first those that it inherits. Its parent is in an earlier row of the same file."""
         entry = self._rows("classes")[number]
         parents = self._numbered("classes", verbnet_class=entry.get("parent"), file=entry["file"])
         inherited = next((self._frames(row) for row, _ in reversed(parents) if row < number), ())

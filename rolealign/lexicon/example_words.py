@@ -45,7 +45,7 @@ def _letters(word: str) -> str:
     return (word if word.isalnum() else "".join(filter(str.isalnum, word))).lower()
 
 
-def _marks(words: Sequence[str]) -> int:
+def _leading_punctuation(words: Sequence[str]) -> int:
     return len([*takewhile(lambda word: not _letters(word), words)])
 
 
@@ -58,9 +58,9 @@ class _Text:
         self._first = {end - len(forms[word]): word for word, end in enumerate(ends) if forms[word]}
         self._last = {end: word for word, end in enumerate(ends) if forms[word]}
 
-    def _with_marks(self, first: int, last: int, phrase_words: list[str]) -> Span:
+    def _with_punctuation(self, first: int, last: int, phrase_words: list[str]) -> Span:
         """With the signs around the phrase, such as `$` and `%`, where the text has them too."""
-        before, after = _marks(phrase_words), _marks(phrase_words[::-1])
+        before, after = _leading_punctuation(phrase_words), _leading_punctuation(phrase_words[::-1])
         if self._words[max(first - before, 0) : first] == phrase_words[:before]:
             first -= before
         if self._words[last + 1 : last + 1 + after] == phrase_words[len(phrase_words) - after :]:
@@ -71,21 +71,23 @@ class _Text:
         phrase_words = _words(phrase)
         wanted = "".join(map(_letters, phrase_words))
         return [
-            self._with_marks(first, self._last[at + len(wanted)], phrase_words)
+            self._with_punctuation(first, self._last[at + len(wanted)], phrase_words)
             for at, first in self._first.items()
             if wanted and self._letters.startswith(wanted, at) and at + len(wanted) in self._last
         ]
 
     def places(self, phrase: str) -> list[Span]:
-        """Every run of words that reads as `phrase`. One in pieces, `[too] , [to see]`, needs one place for each."""
+        """Every run of words that reads as `phrase`. In `[too] , [to see]`, each piece must occur just once."""
         if found := self._runs(phrase):
             return found
         pieces = [self._runs(piece) for piece in re.split(r"\]\s*,\s*\[", phrase)]
-        return [tuple(sorted({w for (run,) in pieces for w in run}))] if all(len(p) == 1 for p in pieces) else []
+        if any(len(runs) != 1 for runs in pieces):
+            return []
+        return [tuple(sorted({word for (run,) in pieces for word in run}))]
 
 
 def _unambiguous(options: Sequence[Sequence[Span]]) -> list[Span]:
-    """A part has the one place that fits it and that no other part has taken."""
+    """For the predicate and each argument, the only place that fits it and that none of the others has taken."""
     found: list[Span] = [places[0] if len(places) == 1 else () for places in options]
     taken = {word for span in found for word in span}
     free = ([span for span in places if taken.isdisjoint(span)] for places in options)
@@ -95,7 +97,7 @@ def _unambiguous(options: Sequence[Sequence[Span]]) -> list[Span]:
 def located(
     text: str | None, predicate: str | None, numbered: Span, arguments: Sequence[tuple[str | None, Span]]
 ) -> Located:
-    """`numbered` has the predicate's words as the file numbers them, and each argument has its text and its own."""
+    """`numbered` has the predicate's word numbers, if the file gives any. Each argument is a text and word numbers."""
     parts = [(predicate, numbered), *arguments]
     words = ((text or "").split() if any(span for _, span in parts) else _words(text))[:MAX_WORDS]
     whole, options = _Text(words), []

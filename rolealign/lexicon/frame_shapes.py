@@ -43,7 +43,7 @@ class Place(NamedTuple):
         return not (self.markers and words) or any(set(words) & set(marker.split()) for marker in self.markers)
 
     def shown_by(self, argument: Observed) -> bool:
-        """Whether nothing had to be assumed, but that an argument without a function is an understood subject."""
+        """Whether the annotation itself shows the fit. Only a subject, which may be understood, needs no function."""
         known = bool(argument.function) or self.functions == _SUBJECT
         return known and (bool(argument.marker) or not self.markers) and self.takes(argument)
 
@@ -100,7 +100,7 @@ def shape(frame: Frame, spelling: Callable[[str], str]) -> Shape:
     verb = next((at for at, slot in enumerate(frame.syntax) if slot.category == "VERB"), 0)
     before, after = frame.syntax[:verb], frame.syntax[verb + 1 :]
     inverted = not (before and before[0].role)
-    places, bare = list[Place](), 0
+    places, bare_phrases = list[Place](), 0
     for slots in (before, after):
         for slot, preposition in _phrases(slots):
             role = spelling(slot.role or "")
@@ -109,9 +109,9 @@ def shape(frame: Frame, spelling: Callable[[str], str]) -> Shape:
             elif preposition:
                 place = _oblique(slot, preposition, role)
             else:
-                place = _after_the_verb(slot, role, first=not bare)
+                place = _after_the_verb(slot, role, first=not bare_phrases)
                 place = place._replace(functions=place.functions | _SUBJECT | _OTHER) if inverted else place
-                bare += 1
+                bare_phrases += 1
             places.append(place._replace(optional=(slot.value or "").startswith("?")))
     unseen = any(_asks_for_more(*pair) for slots in (before, after) for pair in zip_longest(slots, slots[1:]))
     return Shape(frozenset(places), len(before) == 1 and not inverted and not unseen)

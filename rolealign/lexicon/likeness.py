@@ -10,13 +10,15 @@ from functools import cached_property, lru_cache
 import pandas as pd
 
 from rolealign import labels
+from rolealign.lexicon.maps import FRAMES
 from rolealign.lexicon.spellings import records
 
 Tables = Mapping[str, pd.DataFrame]
 _ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|e|s)$")
-#: A role takes another number only for a description in the same words. On sections 0 to 22 of the Wall Street Journal
-#: every looser rule spoilt more labels than it mended.
-_CLEAR, _MARGIN = 0.99, 0.8
+#: A role is renumbered only to one that is described in the same words, and that is more alike by the margin than the
+#: role with its own number. On sections 0 to 22 of the Wall Street Journal, every looser rule spoilt more labels than
+#: it mended.
+_SAME_WORDS, _MARGIN = 0.99, 0.8
 
 
 @dataclass
@@ -39,6 +41,10 @@ def _lemma(text: str) -> str:
     return re.sub(r"[\s_-]+", "_", text.lower())
 
 
+def links_from(lexicon: Tables, source: str) -> pd.DataFrame:
+    return lexicon["links"][lexicon["links"]["source"] == source]
+
+
 def senses(lexicon: Tables, version: str) -> dict[str, Sense]:
     """The rolesets of one release, by id. Of two with one id, the first counts."""
     found: dict[str, Sense] = {}
@@ -55,8 +61,7 @@ def senses(lexicon: Tables, version: str) -> dict[str, Sense]:
     for key, alias, label in records(lexicon["aliases"], "entry", "alias", "propbank"):
         if key in entries and alias and not label:
             entries[key].lemmas.add(_lemma(alias))
-    links = lexicon["links"][lexicon["links"]["source"] == f"frames-{version}"]
-    for name, number in records(links, "roleset", "verbnet_class"):
+    for name, number in records(links_from(lexicon, FRAMES + version), "roleset", "verbnet_class"):
         if number and name in found:
             found[name].classes.add(labels.verbnet_family(number))
     return found
@@ -86,17 +91,14 @@ class Likeness:
     def of_texts(self, one: str, other: str) -> float:
         """The cosine of two names or descriptions."""
         first, second = _words(one), _words(other)
-        return (
-            self._weight(first & second) / math.sqrt(self._weight(first) * self._weight(second))
-            if first & second
-            else 0
-        )
+        if not (common := first & second):
+            return 0
+        return self._weight(common) / math.sqrt(self._weight(first) * self._weight(second))
 
     def of_senses(self, old: Sense, new: Sense) -> float:
         """The mean likeness of the names and of the roles, whatever the roles' numbers."""
-        return (
-            self.of_texts(old.name, new.name) + self.of_texts(*(" ".join(s.roles.values()) for s in (old, new)))
-        ) / 2
+        descriptions = (" ".join(sense.roles.values()) for sense in (old, new))
+        return (self.of_texts(old.name, new.name) + self.of_texts(*descriptions)) / 2
 
     @cached_property
     def _by_lemma(self) -> dict[str, list[Sense]]:
@@ -118,15 +120,19 @@ class Likeness:
     def renumbering(self, old: Sense, new: Sense) -> dict[str, str]:
         """The new label of each old role that has one. A role keeps its label unless the descriptions speak against it.
 
-        The likest pairs are taken first, one to one. Roles with different labels must be described in the same
+        The most alike pairs are taken first, one to one. Roles with different labels must be described in the same
         words, while neither is like the role that has its own label.
         """
-        alike = {(a, b): self.of_texts(one, other) for a, one in old.roles.items() for b, other in new.roles.items()}
+        alike = {
+            (old_label, new_label): self.of_texts(one, other)
+            for old_label, one in old.roles.items()
+            for new_label, other in new.roles.items()
+        }
         found: dict[str, str] = {}
-        for (label, heir), score in sorted(alike.items(), key=lambda pair: -pair[1]):
-            rivals = max(alike.get((label, label), 0), alike.get((heir, heir), 0))
-            clear = label == heir or score >= max(_CLEAR, rivals + _MARGIN)
-            if score and clear and label not in found and heir not in found.values():
-                found[label] = heir
+        for (label, successor), score in sorted(alike.items(), key=lambda pair: -pair[1]):
+            rivals = max(alike.get((label, label), 0), alike.get((successor, successor), 0))
+            clear = label == successor or score >= max(_SAME_WORDS, rivals + _MARGIN)
+            if score and clear and label not in found and successor not in found.values():
+                found[label] = successor
         taken = set(found.values())
         return found | {label: label for label in old.roles if label not in (*found, *taken) and label in new.roles}

@@ -25,7 +25,7 @@ SOURCES = {
     "frames-nombank": "2.1",
     "verbnet": None,
 }
-#: How the source of a frame file's links starts. The rest is its release, which a user may state to be any.
+#: The source of a frame file's links is this prefix and the release, which need not be among `SOURCES`.
 FRAMES = "frames-"
 
 
@@ -54,7 +54,10 @@ def without_strays(links: pd.DataFrame) -> pd.DataFrame:
 
 
 def versioned(links: pd.DataFrame) -> pd.DataFrame:
-    """`links` with the VerbNet version of each link to a class, which few files state."""
+    """`links` with the VerbNet version of each link to a class, which few files state.
+
+    A SemLink file that has numbered roles, such as Theme1, was written for VerbNet 2.1.
+    """
     implied = links["source"].astype(object).map(SOURCES)
     numbered = links["file"][links["verbnet"].isin(["Theme1", "Patient1", "Actor1"])].unique()
     implied = implied.mask((links["source"] == "semlink-xml") & links["file"].isin(numbered), "2.1")
@@ -62,18 +65,18 @@ def versioned(links: pd.DataFrame) -> pd.DataFrame:
     return links.assign(version=version.where(links["verbnet_class"].notna()).astype("category"))
 
 
-def _own(links: pd.DataFrame) -> list[str]:
-    """The user's own maps, each of which is called as its file is."""
+def _user_maps(links: pd.DataFrame) -> list[str]:
+    """The user's own maps, which are named after their files."""
     pairs = records(links[["source", "file"]].drop_duplicates(), "source", "file")
     return sorted({source for source, file in pairs if source == (file or "").rpartition("/")[2]} - SOURCES.keys())
 
 
-def _order(read: Collection[str], users: Sequence[str], chosen: Sequence[str] | str | None) -> list[str]:
+def _order(read: Collection[str], user_maps: Sequence[str], chosen: Sequence[str] | str | None) -> list[str]:
     """A user's own maps come before the published ones, and newer frames before older ones."""
-    published = {*read} - {*users}
+    published = {*read} - {*user_maps}
     releases = sorted((name for name in published - {FRAMES + labels.NOMBANK} if name.startswith(FRAMES)), reverse=True)
     known = [name for name in SOURCES if name in published]
-    present = [*dict.fromkeys([*users, *(name for name in known if name.startswith("semlink")), *releases, *known])]
+    present = [*dict.fromkeys([*user_maps, *(name for name in known if name.startswith("semlink")), *releases, *known])]
     if chosen is None:
         return present
     chosen = [chosen] if isinstance(chosen, str) else list(dict.fromkeys(chosen))
@@ -91,8 +94,8 @@ class Maps:
     def __init__(self, graph: Graph, names: Names, chosen: Sequence[str] | None = None) -> None:
         links = versioned(graph.tables["links"])
         self._graph, self.names = graph, names
-        self.own = _own(links)
-        self.order = _order(links["source"].dropna().unique().tolist(), self.own, chosen)
+        self.user_maps = _user_maps(links)
+        self.order = _order(links["source"].dropna().unique().tolist(), self.user_maps, chosen)
         links = links[links["source"].isin(self.order)]
         newest_first = sorted(links["version"].dropna().unique(), reverse=True)
         loaded = (names.verbnet or "").removesuffix("?")
@@ -108,22 +111,27 @@ class Maps:
         self.misspelt = self.links["verbnet"].notna() & ~self.links["verbnet"].isin(names.known_roles)
 
     def _grouped(self, key: str, group: str, label: str, role: str) -> Iterator[tuple[str, Entry]]:
-        """A link without a usable role still lists its group."""
+        """The entries of each roleset or class. The four arguments name columns of the links.
+
+        An entry leads from `label` to `role` within one `group`. A link without a usable role still lists its group.
+        """
         found: dict[tuple[str, Map, str], dict[str, tuple[str, ...]]] = {}
         links = self.links.assign(verbnet=self.links["verbnet"].mask(self.misspelt))
-        classless = links["source"].isin(self.own if role == "verbnet" else []) & links[role].notna()
+        classless = links["source"].isin(self.user_maps if role == "verbnet" else []) & links[role].notna()
         links = without_strays(links[links[key].notna() & (links[group].notna() | classless)])
         if label == "propbank":
             links = links[links[label].isin(labels.CORE_LABELS) | links[label].isna()]
         else:
             links = links.dropna(subset=[label, role])
         spell = self.names.role if role == "verbnet" else self.names.element
-        for source, version, owner, name, given, target in records(links, "source", "version", key, group, label, role):
-            roles = found.setdefault((owner, Map(source, version), name), {})
+        for source, version, entry_id, name, given, target in records(
+            links, "source", "version", key, group, label, role
+        ):
+            roles = found.setdefault((entry_id, Map(source, version), name), {})
             if given and target:
                 given = self.names.role(given)
                 roles[given] = tuple(dict.fromkeys([*roles.get(given, ()), spell(target)]))
-        return ((owner, Entry(map_, name, roles)) for (owner, map_, name), roles in found.items())
+        return ((entry_id, Entry(map_, name, roles)) for (entry_id, map_, name), roles in found.items())
 
     @cached_property
     def verbnet(self) -> dict[str, list[Entry]]:

@@ -1,7 +1,7 @@
 """The argument graph and its lexicon as a graph of networkx."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -33,10 +33,11 @@ class _Builder:
         self._graph, self._network = graph, network
         self._lexicon, self._names = Lexicon(graph.tables), Names(graph)
         self._entries: dict[tuple[str, str], str] = {}
+        #: The entries whose links have not been followed yet.
         self._waiting: list[tuple[str, str]] = []
 
     def _node(self, kind: str, name: object, values: Row) -> str:
-        """A user's column that is called `kind` gives way to ours."""
+        """The node's `kind` replaces a user's column of that name."""
         node = f"{kind}:{name}"
         given = {key: value for key, value in values.items() if value is not None}
         self._network.add_nodes_from([(node, {**given, "kind": kind})])
@@ -100,7 +101,9 @@ class _Builder:
             self._edge(f"predicate:{row['proposition']}", node, "has_argument", label=row.get("propbank"))
             for scheme, within in WITHIN.items():
                 if (name := entries[row["proposition"]].get(within)) and scheme in row and row["core"]:
-                    self._edge(node, self._role(scheme, name, row[scheme]), "fills", source=row.get(f"{scheme}_source"))
+                    self._edge(
+                        node, self._role(scheme, name, row[scheme]), "fills", source=row.get(source_column(scheme))
+                    )
 
     def add_lexicon(self) -> None:
         for name in self._lexicon.rolesets:
@@ -123,8 +126,7 @@ class _Builder:
 
 def _ends(link: Row) -> Iterator[tuple[_Place, _Place]]:
     """A link joins two entries, and perhaps a role of each."""
-    schemes: Collection[str] = [scheme for scheme, within in WITHIN.items() if within in link]
-    first, *others = [*schemes] or [""]
+    first, *others = [scheme for scheme, within in WITHIN.items() if within in link] or [""]
     for other in others:
         yield (first, link[WITHIN[first]], None), (other, link[WITHIN[other]], None)
         if first in link and other in link:

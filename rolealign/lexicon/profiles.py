@@ -10,9 +10,10 @@ import pandas as pd
 
 from rolealign import labels
 from rolealign.errors import RoleAlignError, unknown
-from rolealign.graph import proposition_tables, ratings, schema, tables
+from rolealign.graph import proposition_tables, schema, tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.provenance import Provenance
+from rolealign.graph.rating_sources import HIGH, property_columns
 from rolealign.graph.tables import Mask, Row
 from rolealign.lexicon import attestation, clause_patterns, role_links
 from rolealign.lexicon.attestation import Attestation, typed_table
@@ -23,6 +24,11 @@ from rolealign.lexicon.spellings import Names, records, with_lexicon_names
 from rolealign.reportable import Reportable
 
 _spelt = proposition_tables.speller(["propbank", "function", "marker"])
+
+
+def _is_within(name: str | None, number: str) -> bool:
+    """Whether `name` is the class `number` or one of its subclasses."""
+    return f"{name}-".startswith(f"{number}-")
 
 
 class _Index:
@@ -163,13 +169,15 @@ class Profile(Reportable):
         roleset = (
             self._index.propositions["roleset"].astype("string").fillna("unknown_sense").iloc[graph.proposition_of]
         )
-        ours, rows = self._within[graph.proposition_of], list[Row]()
-        role = label[ours] if self.kind == "class" else roleset.set_axis(label.index)[ours] + " " + label[ours]
-        for column in ratings.rating_columns(graph.arguments):
-            having = (annotated(graph.arguments, column) >= 4).dropna()
-            inside = ours[having.index]
+        selected, rows = self._within[graph.proposition_of], list[Row]()
+        role = label[selected]
+        if self.kind != "class":
+            role = roleset.set_axis(label.index)[selected] + " " + role
+        for column in property_columns(graph.arguments):
+            having = (annotated(graph.arguments, column) >= HIGH).dropna()
+            inside = selected[having.index]
             baseline = having[~inside].groupby(label).mean()
-            for (name, bare_label), group in having[inside].groupby([role, label]) if column.startswith("spr_") else ():
+            for (name, bare_label), group in having[inside].groupby([role, label]):
                 found = {"rated": len(group), "share": group.mean(), "baseline": baseline.get(bare_label)}
                 rows.append({"role": name, "property": column.removeprefix("spr_"), **found})
         return typed_table(sorted(rows, key=lambda row: row["role"]), "role property rated share baseline")
@@ -185,14 +193,14 @@ class Profile(Reportable):
 
 
 def _of_class(index: _Index, number: str, provenance: Provenance) -> Profile:
-    def inside(name: str | None) -> bool:
-        return f"{name}-".startswith(f"{number}-")
-
     entries, propositions = index.lexicon.classes, index.propositions
-    classes = {*filter(inside, [*entries, *tables.distinct(propositions["verbnet_class"])]), number}
+    known = [*entries, *tables.distinct(propositions["verbnet_class"]), number]
+    classes = {name for name in known if _is_within(name, number)}
     within = propositions["verbnet_class"].isin(classes).to_numpy()
     linked = records(index.links[["roleset", "verbnet_class"]].dropna().drop_duplicates(), "roleset", "verbnet_class")
-    rolesets = {roleset for roleset, name in linked if inside(index.current(name, labels.roleset_lemma(roleset)))}
+    rolesets = {
+        roleset for roleset, name in linked if _is_within(index.current(name, labels.roleset_lemma(roleset)), number)
+    }
     rolesets.update(tables.distinct(propositions["roleset"][within]))
     name = entries[number].name if number in entries else number
     return Profile(name, "class", provenance, index, sorted(rolesets), sorted(classes), within)
@@ -219,7 +227,9 @@ def _of_verb(index: _Index, name: str, provenance: Provenance) -> Profile:
         propositions["lemma"].isin([name, labels.of_noun(name)]) | propositions["roleset"].isin(rolesets)
     ).to_numpy()
     rolesets.update(tables.distinct(propositions["roleset"][within]))
-    classes = {each for lemma in {name, *map(stems.__getitem__, rolesets)} for each in index.matcher.listing(lemma)}
+    classes = {
+        each for lemma in {name, *map(stems.__getitem__, rolesets)} for each in index.matcher.classes_listing(lemma)
+    }
     classes.update(tables.distinct(propositions["verbnet_class"][within]))
     if not (rolesets or classes or within.any()):
         verbs = [*stems.values(), *tables.distinct(index.graph.tables["members"]["lemma"])]
@@ -237,7 +247,7 @@ def profile(graph: Graph, name: str) -> Profile:
     if name in index.lexicon.classes:
         return _of_class(index, index.lexicon.classes[name].id, provenance)
     if number not in index.lexicon.classes and any(
-        f"{each}-".startswith(f"{number}-") for column in used for each in tables.distinct(column)
+        _is_within(each, number) for column in used for each in tables.distinct(column)
     ):
         return _of_class(index, number, provenance)
     return _of_verb(index, name, provenance)

@@ -11,9 +11,9 @@ import pandas as pd
 from rolealign import labels
 from rolealign.errors import RoleAlignError, RoleAlignWarning
 from rolealign.graph import schema, tables
-from rolealign.lexicon import likeness
-from rolealign.lexicon.likeness import Likeness, Tables
-from rolealign.lexicon.spellings import NUMBERED, newest
+from rolealign.lexicon import likeness, maps
+from rolealign.lexicon.likeness import Likeness, Tables, links_from
+from rolealign.lexicon.spellings import NUMBERED, newest, records
 
 ADDED, REMOVED, RENAMED, SPLIT, CHANGED = KINDS = ("added", "removed", "renamed", "split", "changed")
 FRAMES, NOUN_FRAMES, VERBNET = "PropBank frames", "NomBank frames", "VerbNet"
@@ -31,8 +31,10 @@ _MAPS = {
 }
 #: SemLink's sources, the newest first.
 _SEMLINK = ("semlink-2", "semlink-xml")
-#: A roleset continues another if it is at least this alike. A class needs `_HEIRS` of another's members.
-_ALIKE, _HEIRS = 0.5, 3
+#: A roleset continues another if it is at least this alike.
+_ALIKE = 0.5
+#: A class continues one of another name only if at least this many members moved over from it.
+_FEWEST_MOVED = 3
 
 
 class _Fact(NamedTuple):
@@ -65,15 +67,13 @@ Facts = dict[tuple[str, ...], _Fact]
 
 def _facts(table: pd.DataFrame, keys: Sequence[str], *values: str) -> Facts:
     """What a table says of each key. Several values of one key are listed together, at the line of the first."""
-    said: dict[tuple[str, ...], set[str]] = defaultdict(set)
-    places: dict[tuple[str, ...], tuple[str, int]] = {}
-    for file, line, *cells in zip(
-        *(tables.values(table[name]) for name in ("file", "line", *keys, *values)), strict=True
-    ):
+    values_of: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    places: dict[tuple[str, ...], tuple[tables.Cell, tables.Cell]] = {}
+    for file, line, *cells in records(table, "file", "line", *keys, *values):
         key = tuple(cell for cell in cells[: len(keys)] if cell)
-        said[key].add("; ".join(" ".join(cell.split()) for cell in cells[len(keys) :] if cell))
+        values_of[key].add("; ".join(" ".join(cell.split()) for cell in cells[len(keys) :] if cell))
         places.setdefault(key, (file, line))
-    return {key: _Fact(" | ".join(sorted(texts - {""})) or None, *places[key]) for key, texts in said.items()}
+    return {key: _Fact(" | ".join(sorted(texts - {""})) or None, *places[key]) for key, texts in values_of.items()}
 
 
 def _compared(what: str, facts: Sequence[Facts], owners: Collection[str] | None = None) -> Iterator[_Row]:
@@ -93,20 +93,19 @@ def _compared(what: str, facts: Sequence[Facts], owners: Collection[str] | None 
                 yield _Row(CHANGED, what, " ".join(key), old[key], new[key])
 
 
-def _successions(what: str, old: Facts, new: Facts, heirs: Mapping[str, Sequence[str]]) -> Iterator[_Row]:
-    """An id with one heir other than itself was renamed, and one with several was split."""
-    for name, successors in sorted(heirs.items()):
-        if successors and [*successors] != [name]:
-            first = next(heir for heir in successors if heir != name)
-            before, after = old[name,]._replace(value=name), new[first,]._replace(value=", ".join(successors))
-            yield _Row(SPLIT if len(successors) > 1 else RENAMED, what, name, before, after)
+def _successions(what: str, old: Facts, new: Facts, successors: Mapping[str, Sequence[str]]) -> Iterator[_Row]:
+    """An id with one successor other than itself was renamed, and one with several was split."""
+    for name, later in sorted(successors.items()):
+        if first := next((each for each in later if each != name), None):
+            before, after = old[name,]._replace(value=name), new[first,]._replace(value=", ".join(later))
+            yield _Row(SPLIT if len(later) > 1 else RENAMED, what, name, before, after)
 
 
 def _renumbered(what: str, facts: Sequence[Facts], pairs: Mapping[tuple[str, str], str]) -> Iterator[_Row]:
     """A row for each role in `pairs` that has another label now."""
-    for (owner, label), heir in sorted(pairs.items()):
-        before, after = facts[0][owner, label], facts[1][owner, heir]
-        yield _Row(RENAMED, what, f"{owner} {label}", before._replace(value=label), after._replace(value=heir))
+    for (owner, label), successor in sorted(pairs.items()):
+        before, after = facts[0][owner, label], facts[1][owner, successor]
+        yield _Row(RENAMED, what, f"{owner} {label}", before._replace(value=label), after._replace(value=successor))
 
 
 def _link_rows(links: pd.DataFrame, what: str) -> pd.DataFrame:
@@ -133,19 +132,19 @@ def _facts_of_both(
     return [_facts(_of_version(lexicon, table, version), keys, *values) for lexicon, version in sides]
 
 
-def _roleset_heirs(alike: Likeness) -> dict[str, list[str]]:
+def _roleset_successors(alike: Likeness) -> dict[str, list[str]]:
     """Each new id goes to the old roleset that it is most like, and each lost id to the one most like it."""
     origins: dict[str, tuple[float, str]] = {}
-    heirs: dict[str, list[str]] = {name: [name] if name in alike.new else [] for name in alike.old}
+    successors: dict[str, list[str]] = {name: [name] if name in alike.new else [] for name in alike.old}
     for old in alike.old.values():
         for new in alike.candidates(old):
             if new.id not in alike.old and (score := alike.of_senses(old, new)) >= _ALIKE:
                 origins[new.id] = max(origins.get(new.id, (0, "")), (score, old.id))
     for name, (_, origin) in sorted(origins.items()):
-        heirs[origin].append(name)
-    for name in (name for name, successors in heirs.items() if not successors):
-        heirs[name] = [new.id for score, new in alike.ranked(alike.old[name])[:1] if score >= _ALIKE]
-    return heirs
+        successors[origin].append(name)
+    for name in (name for name, later in successors.items() if not later):
+        successors[name] = [new.id for score, new in alike.ranked(alike.old[name])[:1] if score >= _ALIKE]
+    return successors
 
 
 def _frames(lexicons: Sequence[Tables], versions: Sequence[str]) -> Iterator[_Row]:
@@ -154,23 +153,25 @@ def _frames(lexicons: Sequence[Tables], versions: Sequence[str]) -> Iterator[_Ro
     kept = {name for (name,) in old.keys() & new.keys()}
     alike = Likeness(*(likeness.senses(lexicon, version) for lexicon, version in zip(lexicons, versions, strict=True)))
     yield from _compared("roleset", (old, new))
-    yield from _successions("roleset", old, new, _roleset_heirs(alike))
+    yield from _successions("roleset", old, new, _roleset_successors(alike))
     # PropBank I gives its numbered roles no function tags, so that gaining one is no change of the role.
     roles = facts("roles", ["roleset", "propbank"], "description", *([] if "1" in versions else ["tag"]))
     yield from _compared("role", roles, owners=kept)
     moves = {name: alike.renumbering(alike.old[name], alike.new[name]) for name in kept}
-    pairs = {(name, label): heir for name, moved in moves.items() for label, heir in moved.items() if heir != label}
+    pairs = {
+        (name, label): successor
+        for name, moved in moves.items()
+        for label, successor in moved.items()
+        if successor != label
+    }
     yield from _renumbered("role", roles, pairs)
-    if "1" not in versions:  # nor has it aliases
+    if "1" not in versions:  # PropBank I has no aliases
         yield from _compared("alias", facts("aliases", ["roleset", "alias", "propbank"], "pos"), owners=kept)
-    links = (
-        lexicon["links"][lexicon["links"]["source"] == f"frames-{v}"]
-        for lexicon, v in zip(lexicons, versions, strict=True)
-    )
-    yield from _links([*_LINKS], [*links], owners=kept)
+    links = [links_from(lexicon, maps.FRAMES + version) for lexicon, version in zip(lexicons, versions, strict=True)]
+    yield from _links([*_LINKS], links, owners=kept)
 
 
-def _class_heirs(old: Facts, new: Facts, members: Sequence[Facts]) -> dict[str, list[str]]:
+def _class_successors(old: Facts, new: Facts, members: Sequence[Facts]) -> dict[str, list[str]]:
     """Among top classes: a new one continues the old one that it has its name from, or most of its members."""
     lemmas: list[dict[str, set[str]]] = [defaultdict(set), defaultdict(set)]
     for side, facts in zip(lemmas, members, strict=True):
@@ -180,26 +181,26 @@ def _class_heirs(old: Facts, new: Facts, members: Sequence[Facts]) -> dict[str, 
         {number: (fact.value or "").removesuffix(f"-{number}") for (number,), fact in side.items() if "-" not in number}
         for side in (old, new)
     ]
-    heirs = {number: [number] if number in titles[1] else [] for number in titles[0]}
+    successors = {number: [number] if number in titles[1] else [] for number in titles[0]}
     for number in sorted(titles[1].keys() - titles[0].keys()):
         verbs = lemmas[1][number]
-        left = {origin: len(verbs & (lemmas[0][origin] - lemmas[1][origin])) for origin in titles[0]}
-        named = [origin for origin, title in titles[0].items() if title == titles[1][number] and left[origin]]
-        origin = max(named or left, key=left.__getitem__, default="")
-        if named or (left.get(origin, 0) >= _HEIRS and 2 * left[origin] >= len(verbs)):
-            heirs[origin].append(number)
-    return heirs
+        moved = {origin: len(verbs & (lemmas[0][origin] - lemmas[1][origin])) for origin in titles[0]}
+        named = [origin for origin, title in titles[0].items() if title == titles[1][number] and moved[origin]]
+        origin = max(named or moved, key=moved.__getitem__, default="")
+        if named or (moved.get(origin, 0) >= _FEWEST_MOVED and 2 * moved[origin] >= len(verbs)):
+            successors[origin].append(number)
+    return successors
 
 
 def _members(old: Facts, new: Facts) -> Iterator[_Row]:
     """A verb that left just one class and joined just one other has changed its class."""
-    gone, come = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
-    for side, keys in ((gone, old.keys() - new.keys()), (come, new.keys() - old.keys())):
+    left, joined = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    for side, keys in ((left, old.keys() - new.keys()), (joined, new.keys() - old.keys())):
         for number, lemma in sorted(keys):
             side[lemma].append(number)
-    for lemma in sorted({*gone, *come}):
-        before = [old[number, lemma]._replace(value=number) for number in gone[lemma]]
-        after = [new[number, lemma]._replace(value=number) for number in come[lemma]]
+    for lemma in sorted({*left, *joined}):
+        before = [old[number, lemma]._replace(value=number) for number in left[lemma]]
+        after = [new[number, lemma]._replace(value=number) for number in joined[lemma]]
         if len(before) == len(after) == 1:
             yield _Row(CHANGED, "member", lemma, *before, *after)
         else:
@@ -213,7 +214,7 @@ def _verbnet(lexicons: Sequence[Tables], versions: Sequence[str]) -> Iterator[_R
     members = facts("members", ["verbnet_class", "lemma"])
     kept = {name for (name,) in old.keys() & new.keys()}
     yield from _compared("class", (old, new))
-    yield from _successions("class", old, new, _class_heirs(old, new, members))
+    yield from _successions("class", old, new, _class_successors(old, new, members))
     yield from _members(*members)
     roles = facts("class_roles", ["verbnet_class", "verbnet"], "verbnet")
     yield from _compared("class role", roles, owners=kept)
@@ -224,12 +225,12 @@ def _verbnet(lexicons: Sequence[Tables], versions: Sequence[str]) -> Iterator[_R
         if role in later and (number, later[role]) in roles[1].keys() - roles[0].keys()
     }
     yield from _renumbered("class role", roles, pairs)
-    if all(frames := facts("frames", ["verbnet_class", "syntax"], "semantics")):  # the first release saved none
+    # A corpus that rolealign's first release saved has neither syntactic frames nor restrictions.
+    if all(frames := facts("frames", ["verbnet_class", "syntax"], "semantics")):
         yield from _compared("syntactic frame", frames, owners=kept)
         limits, shared = facts("class_roles", ["verbnet_class", "verbnet"], "restrictions"), roles[0].keys() & roles[1]
         yield from _compared("restriction", [{key: side[key] for key in shared} for side in limits])
-    links = (lexicon["links"][lexicon["links"]["source"] == "verbnet"] for lexicon in lexicons)
-    yield from _links(["frame link"], [*links], owners=kept)
+    yield from _links(["frame link"], [links_from(lexicon, "verbnet") for lexicon in lexicons], owners=kept)
 
 
 def _releases(lexicon: Tables) -> dict[str, str]:
@@ -249,8 +250,7 @@ def differences(old: Tables, new: Tables) -> Differences:
     rows: list[_Row] = []
     for name, versions in compared.items():
         if name in _MAPS:
-            links = (each["links"][each["links"]["source"] == v] for each, v in zip((old, new), versions, strict=True))
-            rows += _links(_MAPS[name], [*links])
+            rows += _links(_MAPS[name], [links_from(old, versions[0]), links_from(new, versions[1])])
         else:
             rows += (_verbnet if name == VERBNET else _frames)((old, new), versions)
     columns = {name: [getattr(row, name) for row in rows] for name in ("kind", "what", "id")}

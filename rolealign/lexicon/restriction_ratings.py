@@ -7,17 +7,19 @@ import pandas as pd
 
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph, annotated
+from rolealign.graph.rating_sources import HIGH
 from rolealign.graph.tables import Mask
 from rolealign.lexicon.clause_patterns import Matcher, labelled
 from rolealign.lexicon.restrictions import Feature, Restriction
 
 PROPERTIES = ("sentient", "volition", "exists_as_physical")
 NONE = "(none)"
+_LOW = 2
 _ANIMATE = tuple(map(Feature, ("animate", "human", "animal")))
 _CONCRETE = tuple(map(Feature, ("concrete", "solid", "substance", "body_part", "comestible", "garment", "vehicle")))
 
 
-def expectations(restriction: Restriction) -> dict[str, bool]:
+def _expectations(restriction: Restriction) -> dict[str, bool]:
     """The properties that whatever meets a restriction must have, or cannot have."""
     if restriction.requires(*_ANIMATE) and not restriction.requires(Feature("organization")):
         return {"sentient": True}
@@ -45,8 +47,8 @@ def rated(graph: Graph, matcher: Matcher, within: Mask | None = None, *, inferre
         limits = matcher.classes[name].restrictions if name else {}
         restriction = next((each for spelling, each in limits.items() if matcher.names.role(spelling) == role), None)
         if restriction is not None:
-            expected = {each: value for each, value in expectations(restriction).items() if each in row}
-            wrong = (each for each, value in expected.items() if (row[each] <= 2 if value else row[each] >= 4))
+            expected = {each: value for each, value in _expectations(restriction).items() if each in row}
+            wrong = (each for each, value in expected.items() if (row[each] <= _LOW if value else row[each] >= HIGH))
             found[number] = {
                 **row,
                 "verbnet_class": name,
@@ -63,7 +65,7 @@ def rated(graph: Graph, matcher: Matcher, within: Mask | None = None, *, inferre
 def summary(arguments: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
     """For each group, the share of its rated arguments that have each property, which is a rating of 4 or 5."""
     present = [name for name in PROPERTIES if name in arguments]
-    having = (arguments[present] >= 4).astype("Float64")
+    having = (arguments[present] >= HIGH).astype("Float64")
     against = pd.Series(np.where(arguments["testable"], arguments["contradicted"].notna(), np.nan), arguments.index)
     groups = having.assign(contradicted=against.astype("Float64")).groupby([arguments[key] for key in keys])
     return pd.concat([groups.size().rename("arguments"), groups.mean()], axis=1).reset_index()

@@ -12,7 +12,7 @@ from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.schemes import WITHIN
 from rolealign.graph.tables import Row
 from rolealign.lexicon.maps import Maps, without_strays
-from rolealign.lexicon.spellings import Names, degree, kinship, with_lexicon_names
+from rolealign.lexicon.spellings import Names, kinship, kinship_in, with_lexicon_names
 
 _TEXT = ("roleset", "propbank", "description", "scheme", "label", "within", "source", "version", "file")
 _COLUMNS = {**dict.fromkeys(_TEXT, schema.TEXT), "line": "Int64", "count": "Int64"}
@@ -58,21 +58,21 @@ class RoleLinks:
         self._used = _by_roleset(graph.frame(["roleset", "propbank"]).drop_duplicates(), names, rolesets)
         self._elements = _by("framenet_frame", links.dropna(subset=["verbnet", "framenet"]))
         self._members = _by("lemma", links[links["roleset"].isna()].dropna(subset=["verbnet_class", "framenet_frame"]))
-        self._annotated, self._tokens, self._entries = {}, {}, {}
+        self._annotated, self._role_counts, self._entry_counts = {}, {}, {}
         for scheme in _TARGETS:
-            above = graph.propositions[["roleset"]].assign(within=annotated(graph.propositions, WITHIN[scheme]))
+            propositions = graph.propositions[["roleset"]].assign(within=annotated(graph.propositions, WITHIN[scheme]))
             roles = {"propbank": annotated(graph.arguments, "propbank"), "label": annotated(graph.arguments, scheme)}
-            tokens = above.iloc[graph.proposition_of].reset_index(drop=True).assign(**roles)
+            tokens = propositions.iloc[graph.proposition_of].reset_index(drop=True).assign(**roles)
             self._annotated[scheme] = bool(tokens["label"].notna().any())
-            self._tokens[scheme] = self._counts(tokens.dropna(subset=[*roles]), rolesets)
-            self._entries[scheme] = self._counts(above.dropna(), rolesets)
+            self._role_counts[scheme] = self._counts(tokens.dropna(subset=[*roles]), rolesets)
+            self._entry_counts[scheme] = self._counts(propositions.dropna(), rolesets)
 
     def _counts(self, table: pd.DataFrame, rolesets: Sequence[str]) -> dict[str, list[Row]]:
         table = table.assign(roleset=tables.map_labels(table["roleset"], self._maps.names.roleset))
         counts = table[table["roleset"].isin(rolesets)].groupby([*table.columns], observed=True, dropna=False).size()
         return _by("roleset", counts.sort_values(ascending=False, kind="stable").reset_index(name="count"))
 
-    def _onward(self, roleset: str, verbnet_class: str) -> list[Row]:
+    def _frames_of_member(self, roleset: str, verbnet_class: str) -> list[Row]:
         """The links from the roleset's verb, as a member of this class, to FrameNet's frames."""
         lemma = labels.roleset_lemma(roleset)
         members = self._members.get(lemma) or self._members.get(lemma.partition("_")[0], [])
@@ -84,7 +84,7 @@ class RoleLinks:
         for link in (link for link in self._links[roleset] if "propbank" in link):
             yield from (_claim(link, link["propbank"], scheme) for scheme in _TARGETS if scheme in link)
             linked = {"verbnet", "verbnet_class"} <= link.keys()
-            for member in self._onward(roleset, link["verbnet_class"]) if linked else ():
+            for member in self._frames_of_member(roleset, link["verbnet_class"]) if linked else ():
                 for element in self._elements[member["framenet_frame"]]:
                     same_role = role(element["verbnet"]) == role(link["verbnet"])
                     if same_role and kinship(member["verbnet_class"], element["verbnet_class"]):
@@ -94,13 +94,18 @@ class RoleLinks:
         """Each claim with the number of annotations that bear it out, then the annotations themselves."""
         claims = {tuple(claim.values()): claim for claim in self._claims(roleset)}.values()
         for scheme in _TARGETS:
-            seen, spelt = self._tokens[scheme][roleset], self._maps.names.role if scheme == "verbnet" else str.lower
+            seen = self._role_counts[scheme][roleset]
+            spelt = self._maps.names.role if scheme == "verbnet" else str.lower
             for claim in (claim for claim in claims if claim["scheme"] == scheme):
                 agreeing = (
                     each["count"]
                     for each in seen
                     if (each["propbank"], spelt(each["label"])) == (claim["propbank"], spelt(claim["label"]))
-                    and ("within" not in each or not claim["within"] or degree(scheme, each["within"], claim["within"]))
+                    and (
+                        "within" not in each
+                        or not claim["within"]
+                        or kinship_in(scheme, each["within"], claim["within"])
+                    )
                 )
                 yield {**claim, "count": sum(agreeing) if self._annotated[scheme] else None}
             yield from ({**each, "scheme": scheme, "source": "annotated"} for each in seen)
@@ -110,21 +115,23 @@ class RoleLinks:
         descriptions = {role["propbank"]: role.get("description") for role in self._roles[roleset]}
         rows = list(self._counted(roleset))
         used = {row.get("propbank") for row in self._used[roleset]}.intersection(labels.CORE_LABELS)
-        bare = {*descriptions, *used} - {row["propbank"] for row in rows}
-        rows = sorted([*rows, *({"propbank": label} for label in bare)], key=lambda row: row["propbank"])
+        unlinked = {*descriptions, *used} - {row["propbank"] for row in rows}
+        rows = sorted([*rows, *({"propbank": label} for label in unlinked)], key=lambda row: row["propbank"])
         return [{"roleset": roleset, "description": descriptions.get(row["propbank"]), **row} for row in rows]
 
     def of_whole(self, roleset: str) -> Iterator[Row]:
         """Who puts the roleset in a class or a frame, whether or not they link its roles."""
         direct = self._links[roleset]
         classes = dict.fromkeys(link["verbnet_class"] for link in direct if "verbnet_class" in link)
-        onward = [member for name in classes for member in self._onward(roleset, name)]
-        for scheme, links in (("verbnet", direct), ("framenet", [*direct, *onward])):
+        through_classes = [member for name in classes for member in self._frames_of_member(roleset, name)]
+        for scheme, links in (("verbnet", direct), ("framenet", [*direct, *through_classes])):
             first: dict[tuple[object, ...], Row] = {}
             for link in (link for link in links if WITHIN[scheme] in link):
                 first.setdefault((link[WITHIN[scheme]], link["source"], link.get("version")), link)
             yield from ({"roleset": roleset, **_claim(link, None, scheme), "label": None} for link in first.values())
-            yield from ({**each, "scheme": scheme, "source": "annotated"} for each in self._entries[scheme][roleset])
+            yield from (
+                {**each, "scheme": scheme, "source": "annotated"} for each in self._entry_counts[scheme][roleset]
+            )
 
 
 def as_table(rows: Sequence[Row]) -> pd.DataFrame:

@@ -17,7 +17,10 @@ class Senses:
 
     @cached_property
     def _rolesets(self) -> dict[str, list[str]]:
-        """Those of `give_up` are also under `give`. An alias counts only for a word that has no roleset itself."""
+        """The rolesets of each lemma.
+
+        Those of `give_up` are also under `give`. An alias counts only for a word that has no roleset itself.
+        """
         framed = self._tables["rolesets"]["roleset"].dropna().unique()
         found, aliased = defaultdict(list), defaultdict(list)
         for roleset in sorted(
@@ -40,7 +43,7 @@ class Senses:
         return found
 
     def of(self, lemma: str | None, given: Collection[str | None] = ()) -> list[str]:
-        """The lemma's rolesets by number, less those whose frames lack more of the `given` labels than another's."""
+        """Those of the lemma's rolesets that lack the fewest of the `given` labels, in the order of their numbers."""
         rolesets = self._rolesets.get((lemma or "").lower().replace(" ", "_"), [])
         wanted = set(filter(None, given))
         lacking = {name: len(wanted - self._labels.get(name, wanted)) for name in rolesets}

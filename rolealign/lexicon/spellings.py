@@ -33,6 +33,8 @@ _SUCCESSORS = {
     "Source": ("Initial_Location",),
     "Theme": ("Stimulus", "Pivot"),
 }
+#: How closely two classes are related. 37.1 and 37.1.1 are `SUBDIVIDED`: a later release split the class.
+UNRELATED, SUBDIVIDED, SAME_FAMILY, SAME = range(4)
 Roles = Mapping[str, tuple[str, ...]]
 
 
@@ -58,20 +60,24 @@ def with_lexicon_names(propositions: pd.DataFrame) -> pd.DataFrame:
 
 
 def kinship(one: str, other: str) -> int:
-    """3 for one class, 2 among a class and its subclasses, 1 for 37.1 and 37.1.1, its later part, else 0."""
+    """How closely two VerbNet classes are related. A family is a top class with its subclasses."""
     if one == other:
-        return 3
-    first, second = (name.partition("-")[0] + "." for name in (one, other))
-    return 2 if first == second else int(first.startswith(second) or second.startswith(first))
+        return SAME
+    first, second = (labels.verbnet_family(name) + "." for name in (one, other))
+    if first == second:
+        return SAME_FAMILY
+    return SUBDIVIDED if first.startswith(second) or second.startswith(first) else UNRELATED
 
 
-def degree(scheme: str, one: str | None, other: str | None) -> int:
-    """How nearly two classes, rolesets or frames are the same; only VerbNet's classes have relatives."""
-    return kinship(one, other) if scheme == "verbnet" and one and other else 3 * (one == other)
+def kinship_in(scheme: str, one: str | None, other: str | None) -> int:
+    """As `kinship`, for the classes, rolesets or frames of any scheme. Only VerbNet's classes have relatives."""
+    if scheme == "verbnet" and one and other:
+        return kinship(one, other)
+    return SAME if one == other else UNRELATED
 
 
 class Names:
-    """Spellings for a conversion: those of the annotations, `train`'s too, else of the loaded VerbNet."""
+    """One spelling of each name: that of the annotations in `graph` and `train`, else that of the newest VerbNet."""
 
     def __init__(self, graph: Graph, train: Graph | None = None) -> None:
         self._graphs = [graph] if train is None else [graph, train]
@@ -84,12 +90,13 @@ class Names:
             name: set() for name in classes["verbnet_class"][classes["version"] == self.verbnet]
         }
         self.annotated_roles = self._annotated("arguments", "verbnet")
-        in_use = (self.annotated_roles, set(class_roles["verbnet"]), set(graph.tables["links"]["verbnet"].unique()))
+        listed_roles = set(class_roles["verbnet"])
+        in_use = (self.annotated_roles, listed_roles, set(graph.tables["links"]["verbnet"].unique()))
         cause = next((name for roles in in_use for name in ("Cause", "Causer") if name in roles), "Cause")
         self._renamed = {**NUMBERED, "Cause": cause, "Causer": cause}
         for name, role in records(class_roles, "verbnet_class", "verbnet"):
             self.class_roles[name].add(self.role(role))
-        self.known_roles = {*labels.VERBNET_GROUPS, *in_use[0], *in_use[1]}
+        self.known_roles = {*labels.VERBNET_GROUPS, *self.annotated_roles, *listed_roles}
         self._kept_classes = {*self.class_roles, *self._annotated("propositions", "verbnet_class")}
 
     def _annotated(self, table: str, column: str) -> set[str]:
@@ -133,6 +140,7 @@ class Names:
         return self.class_roles[current].union(*(self.class_roles[other] for other in below))
 
     def verb_class(self, name: str, lemma: str) -> str:
+        """As `in_verbnet`, but a class keeps its number if the annotations use it or it has no relative."""
         return name if name in self._kept_classes else self.in_verbnet(name, lemma) or name
 
     def updated(self, roles: Roles, name: str, lemma: str) -> Roles:
@@ -141,10 +149,10 @@ class Names:
         free = set(present).difference(*roles.values())
 
         def successor(role: str) -> str:
-            heirs = () if role in present else _SUCCESSORS.get(role, ())
-            heir = next((heir for heir in heirs if heir in free), role)
-            free.discard(heir)
-            return heir
+            candidates = () if role in present else _SUCCESSORS.get(role, ())
+            chosen = next((each for each in candidates if each in free), role)
+            free.discard(chosen)
+            return chosen
 
         return {label: tuple(map(successor, given)) for label, given in roles.items()}
 
