@@ -41,9 +41,9 @@ def _training(train: "Corpus | None") -> Graph | None:
     return None if train is None else train._graph
 
 
-def _graph_of(corpus: "Corpus", role: str) -> Graph:
+def _graph_of(corpus: "Corpus", parameter: str) -> Graph:
     if not isinstance(corpus, Corpus):
-        raise RoleAlignError(f"{role} is a Corpus, such as Corpus.read(path), not {type(corpus).__name__}")
+        raise RoleAlignError(f"{parameter} is a Corpus, such as Corpus.read(path), not {type(corpus).__name__}")
     return corpus._graph
 
 
@@ -607,7 +607,7 @@ class Corpus:
             system: Another annotation of the same text, from any format.
             unit: `spans` as in CoNLL-2005, `heads` as in CoNLL-2009, or `pointers`. By default the files decide.
             scheme: The column whose labels are compared.
-            senses: Count each predicate's sense as one more item. By default so for PropBank's labels on heads.
+            senses: Count each predicate's sense as one more item. The default for PropBank's labels on heads.
             convert: `unique` or `first`: convert the PropBank labels of both to `scheme` with this policy first.
             resample: What the interval resamples: `documents`, the default if there are 30, or `sentences`.
             resamples: How often.

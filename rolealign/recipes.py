@@ -11,7 +11,8 @@ from rolealign.datasets import Dataset
 from rolealign.formats.read_options import ReadOptions
 from rolealign.graph.graph import Graph
 
-#: The PropBank release holds other corpora too, and a second test list for a part of the same documents.
+#: The members to read from the PropBank release. It also holds other corpora, and a second test list for a part of
+#: the same documents.
 _ONTONOTES = r"/ontonotes/|/ontonotes-(train|dev|test)-list"
 _WSJ = r"/ontonotes/nw/wsj/"
 

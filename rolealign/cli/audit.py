@@ -15,6 +15,7 @@ from rolealign.cli.options import (
     Strict,
     Treebank,
     Types,
+    file_and_line,
     open_corpus,
     print_json,
     stated,
@@ -67,7 +68,6 @@ def audit(
         shown = found if every or codes else found.drop_duplicates("message").head(_SHOWN)
         typer.echo(f"\n{code}")
         for row in tables.rows(shown):
-            place = ":".join(str(row[name]) for name in ("file", "line") if name in row)
-            typer.echo(f"  {place}: {row['message']}")
+            typer.echo(f"  {file_and_line(row)}: {row['message']}")
         if len(shown) < len(found):
             typer.echo(f"  and {len(found) - len(shown):,} more: --code {code}")

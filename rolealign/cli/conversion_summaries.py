@@ -13,6 +13,8 @@ from rolealign.graph.rating_sources import SPR
 
 Summary = dict[str, dict[str, int]]
 _TITLES = {"sources": "Labelled", "maps": "Inferred from", "caveats": "With a caveat", "reasons": "Not labelled"}
+#: A conversion to PropBank names the roleset too, as in `semlink-2 give.01`.
+_ROLESET_AFTER_MAP = r" \S+\.(\d+|LV)$"
 _FIGURES = ("arguments", "labelled", "correct", "coverage", "accuracy", "calibration_error")
 
 
@@ -27,12 +29,12 @@ def summary(corpus: Corpus, scheme: str) -> Summary:
     role = "verbnet" if scheme == "verbnet_group" else scheme
     columns = [f"{scheme}_source", f"{role}_map", f"{role}_caveat", f"{scheme}_reason"]
     frame = corpus.to_frame(categorical=True).reindex(columns=columns).astype("string")
-    sources, maps, doubts, reasons = (frame[name] for name in columns)
+    sources, maps, caveat_column, reasons = (frame[name] for name in columns)
     explained = _counts(reasons)
     return {
         "sources": _counts(sources),
-        "maps": _counts(maps.str.replace(r" \S+\.(\d+|LV)$", "", regex=True)),
-        "caveats": dict(caveats.counted(doubts).most_common()),
+        "maps": _counts(maps.str.replace(_ROLESET_AFTER_MAP, "", regex=True)),
+        "caveats": dict(caveats.counted(caveat_column).most_common()),
         "reasons": {name: explained[name] for name in REASONS if name in explained},
     }
 

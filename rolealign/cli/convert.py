@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import typer
 
-from rolealign import datasets
 from rolealign.cli import conversion_summaries
 from rolealign.cli.options import (
     Download,
@@ -18,6 +17,7 @@ from rolealign.cli.options import (
     Strict,
     Treebank,
     Types,
+    is_whole_corpus,
     open_corpus,
     print_json,
     stated,
@@ -47,13 +47,9 @@ def _check_output(output: Path, corpora: list[Corpus], sources: list[str]) -> No
         raise RoleAlignError(remedy, file=str(output))
 
 
-def _teacher(sources: list[str], migrating: bool, options: ReadOptions, *, download: bool, strict: bool) -> Corpus:
+def _training(sources: list[str], migrating: bool, options: ReadOptions, *, download: bool, strict: bool) -> Corpus:
     """A migration learns from two annotations, which may be two datasets or two saved corpora."""
-    if (
-        migrating
-        and len(sources) == 2
-        and all(each in datasets.NAMES or storage.is_saved(Path(each)) for each in sources)
-    ):
+    if migrating and len(sources) == 2 and all(map(is_whole_corpus, sources)):
         first, second = (open_corpus([each], download=download, strict=strict) for each in sources)
         return first.join(second, layer="second")
     return open_corpus(sources, download=download, options=replace(options, version=None), strict=strict)
@@ -63,13 +59,16 @@ def convert(
     sources: Sources = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Its ending gives the format; .rolealign saves all."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Its ending gives the format; .rolealign keeps every layer."
+        ),
     ] = None,
     to: Annotated[
         str | None,
         typer.Option(
             metavar="SCHEME",
-            help="verbnet, verbnet_group, framenet, propbank, or spr for proto-role ratings. Else, only the format.",
+            help="verbnet, verbnet_group, framenet, propbank, or spr for proto-role ratings."
+            " Without it, the labels stay in their scheme.",
         ),
     ] = None,
     policy: Annotated[
@@ -147,18 +146,18 @@ def convert(
             raise RoleAlignError("is a saved corpus; choose another name", file=str(output))
     options = stated(encoding, column_types, lexicon_version)
     corpus = open_corpus(sources, download=download, treebank=treebank, format=format, options=options, strict=strict)
-    teacher = _teacher(train, bool(to_frames), options, download=download, strict=strict) if train else None
+    training = _training(train, bool(to_frames), options, download=download, strict=strict) if train else None
     if output and not overwrite_input:
         _check_output(
             output,
-            [each for each in (corpus, teacher) if each is not None],
+            [each for each in (corpus, training) if each is not None],
             [*(sources or ()), *(train or ()), *(maps or ())],
         )
     if to_frames:
-        corpus, teacher = corpus.migrate(to_frames, train=teacher, source=from_frames, layers=names(train_layers)), None
+        corpus = corpus.migrate(to_frames, train=training, source=from_frames, layers=names(train_layers))
     settings: dict[str, Any] = {
         "policy": policy or "unique",
-        "train": teacher,
+        "train": None if to_frames else training,
         "min_confidence": min_confidence,
         "maps": maps or None,
         "from_lemma": from_lemma,

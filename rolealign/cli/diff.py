@@ -7,7 +7,7 @@ import pandas as pd
 import typer
 
 from rolealign.cli import pages
-from rolealign.cli.options import Download, Encoding, Format, Json, LexiconVersion, Strict, Types, check_output, stated
+from rolealign.cli.options import Download, Encoding, Format, Json, LexiconVersion, Strict, Types, file_and_line, stated
 from rolealign.cli.score import Beside, Output, SchemeName, Unit, open_each
 from rolealign.errors import RoleAlignError
 from rolealign.graph import tables
@@ -18,7 +18,7 @@ _SHOWN = 10
 
 def _side(row: Row, end: str) -> str:
     place = row.get(f"{end}_pointer") or row.get(f"{end}_words")
-    origin = ":".join(str(row[name]) for name in (f"{end}_file", f"{end}_line") if name in row)
+    origin = file_and_line(row, f"{end}_")
     return " ".join(filter(None, [row.get(end, "–"), place and f"at {place}", origin and f"({origin})"]))
 
 
@@ -68,12 +68,10 @@ def diff(
     if disagreements and not changes.annotated:
         raise RoleAlignError("--disagreements is for two annotations of a text, and not for lexicons")
     page = diff_page.page(changes)
-    for path in page.export_paths(export, export_formats) if export else ():
-        check_output(path, new)
     if disagreements:
         changes.agreement.write_disagreements(disagreements)
         typer.echo(f"Wrote {disagreements}", err=True)
-    destination.deliver(page, old)
+    destination.deliver(page, old, new)
     for rows in () if as_json else (changes.rows if changes.annotated else None, changes.lexicon):
         if rows is not None:
             _print_rows(rows, every)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from rolealign import datasets
 from rolealign.cli.options import Json, print_json
 
 
@@ -16,14 +17,12 @@ def fetch(
         typer.Option(metavar="FOLDER", help="Build a complete ROLEALIGN_DATA folder here, not in the cache."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Download again, replacing what is there.")] = False,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Download and verify the files of a dataset."""
-    from rolealign import datasets
-
     files = datasets.fetch(dataset, to=to, force=force, progress=True)
-    if json:
-        print_json({"dataset": dataset, "files": [asdict(file) | {"path": str(file.path)} for file in files]})
+    if as_json:
+        print_json({"dataset": dataset, "files": [asdict(file) for file in files]})
         return
     if not files:
         typer.echo(f"{dataset} is part of the package, so there is nothing to fetch.")

@@ -14,6 +14,7 @@ from rolealign.cli.options import (
     Strict,
     Treebank,
     Types,
+    file_and_line,
     open_corpus,
     print_json,
     stated,
@@ -66,5 +67,4 @@ def info(
     }
     typer.echo("\n\n".join("\n  ".join([title, *lines]) for title, lines in sections.items() if lines))
     for row in tables.rows(found) if findings else ():
-        place = ":".join(str(row[name]) for name in ("file", "line") if name in row)
-        typer.echo(f"{place}: {row['code']}: {row['message']}")
+        typer.echo(f"{file_and_line(row)}: {row['code']}: {row['message']}")

@@ -14,6 +14,7 @@ from rolealign.errors import RoleAlignError, unknown
 from rolealign.formats.exports import refuse_input
 from rolealign.formats.read_options import TYPES, ReadOptions
 from rolealign.graph import storage
+from rolealign.graph.tables import Row
 
 Sources = Annotated[
     list[str] | None,
@@ -25,7 +26,7 @@ Sources = Annotated[
 ]
 Download = Annotated[bool, typer.Option("--download", help="Fetch the files that a dataset lacks.")]
 Treebank = Annotated[Path | None, typer.Option("--treebank", help="Your own licensed trees, for wsj or ontonotes.")]
-Format = Annotated[str | None, typer.Option("--format", help="Read the files as this format, unrecognised.")]
+Format = Annotated[str | None, typer.Option("--format", help="The format of the files, if it is not recognised.")]
 Encoding = Annotated[
     str | None, typer.Option("--encoding", metavar="NAME", help="The encoding of the text files, such as cp1250.")
 ]
@@ -63,6 +64,11 @@ def stated(encoding: str | None, types: Sequence[str] | None, versions: Sequence
     return ReadOptions(encoding, _pairs("--type", types or (), "id=text") or None, version or None)
 
 
+def is_whole_corpus(source: str) -> bool:
+    """Whether a source is a dataset or a saved corpus, and not a file to be aligned."""
+    return source in datasets.NAMES or storage.is_saved(Path(source))
+
+
 def open_corpus(
     sources: Sequence[str] | None,
     *,
@@ -74,7 +80,7 @@ def open_corpus(
 ) -> Corpus:
     """A dataset's name means the dataset; a folder of that name is `./wsj`. Files are joined onto either."""
     sources = list(dict.fromkeys(sources or ["sample"]))
-    whole = [source for source in sources if source in datasets.NAMES or storage.is_saved(Path(source))]
+    whole = [source for source in sources if is_whole_corpus(source)]
     files = [source for source in sources if source not in whole]
     for source in files:
         if source.isalpha() and not Path(source).exists():
@@ -100,6 +106,11 @@ def check_output(path: Path, corpus: Corpus) -> None:
     refuse_input(path, corpus.provenance)
     if storage.is_saved(path):
         raise RoleAlignError("is a saved corpus; choose another name", file=str(path))
+
+
+def file_and_line(row: Row, prefix: str = "") -> str:
+    """`prop.txt:3`, or as much of it as the row has in the columns `file` and `line` with this prefix."""
+    return ":".join(str(row[name]) for name in (f"{prefix}file", f"{prefix}line") if name in row)
 
 
 def print_json(result: object) -> None:

@@ -1,8 +1,8 @@
 """`rolealign report`."""
 
+import json
 from dataclasses import replace
 from functools import partial
-from json import loads
 from pathlib import Path
 from typing import Annotated
 
@@ -102,7 +102,7 @@ def report(
     column_types: Types = None,
     lexicon_version: LexiconVersion = None,
     strict: Strict = False,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Compare role schemes, or with --by genres and corpora, and write the report as one HTML page."""
     from rolealign import stats
@@ -112,9 +112,9 @@ def report(
         raise RoleAlignError("--size needs --by COLUMN")
     if by is not None and train:
         raise RoleAlignError("--by counts the roles that a corpus has; to infer some first, use rolealign convert")
-    if output is None and not json:
+    if output is None and not as_json:
         output = Path("report.html")
-    destination = pages.Destination(output, export, export_formats, json, export_only, label_prefix)
+    destination = pages.Destination(output, export, export_formats, as_json, export_only, label_prefix)
     only, excluded = (
         None if text is None else pages.numbers("the sections", text, 0) for text in (sections, exclude_sections)
     )
@@ -175,7 +175,7 @@ def _groups(path: Path | None) -> dict[str, str | list[str]] | None:
     if path is None:
         return None
     try:
-        groups: dict[str, str | list[str]] = loads(expanded(path).read_bytes())  # `compare` checks the shape
+        groups: dict[str, str | list[str]] = json.loads(expanded(path).read_bytes())  # `compare` checks the shape
     except OSError as error:
         raise RoleAlignError(f"cannot be read ({error.strerror})", file=str(path)) from error
     except ValueError as error:

@@ -45,7 +45,10 @@ def open_each(
     options: ReadOptions,
     strict: bool,
 ) -> list[Corpus]:
-    """A corpus for each source. `format` is the sources'; a lexicon's version is that of the files `beside`, if any."""
+    """A corpus for each source, joined with the files `beside`.
+
+    `format` describes only the sources. A lexicon's version describes the files `beside` if there are any.
+    """
     of_sources = replace(options, version=None) if beside else options
     corpora = [
         open_corpus([source], download=download, format=format, options=of_sources, strict=strict) for source in sources
@@ -65,7 +68,7 @@ def score(
     unit: Unit = None,
     scheme: SchemeName = "propbank",
     senses: Annotated[
-        bool | None, typer.Option("--senses/--no-senses", help="Count each sense as an item. By default so for heads.")
+        bool | None, typer.Option("--senses/--no-senses", help="Count each sense as an item. The default for heads.")
     ] = None,
     convert: Annotated[
         str | None, typer.Option(metavar="POLICY", help="First convert both to the scheme: unique or first.")
@@ -118,10 +121,7 @@ def score(
         for each in systems
     )
     page = score_page.page(first.compare(others[0]) if others else first, breakdowns)
-    for corpus in systems:
-        for path in page.export_paths(export, export_formats) if export else ():
-            check_output(path, corpus)
-    destination.deliver(page, reference)
+    destination.deliver(page, reference, *systems)
     if not as_json:
         wanted = ("systems", "score", "labels", *(table.name for table in page.tables if table.name.startswith("by-")))
         for table in (table for table in page.tables if table.name in wanted):

@@ -99,7 +99,7 @@ def download(entries: Iterable[Entry], folder: Path, *, progress: bool) -> dict[
 
 
 def notice(entry: Entry, path: Path) -> str | None:
-    """What reports must say about this copy of a file for which a stand-in is known."""
+    """What reports must say if this copy is not the published file. Only files with a known stand-in are checked."""
     return _inspect(entry, path).notice if entry.stand_in else None
 
 

@@ -63,7 +63,7 @@ def _places(entry: Entry) -> Iterator[Path]:
 
 def find(entry: Entry, within: Path | None = None) -> Path | None:
     """The first copy of a file, or of its unpacked folder, in the usual places or only `within` one."""
-    # Unlike pathlib's, these tests take a folder that may not be entered as one without the file.
+    # pathlib would raise on a folder that may not be entered, where os.path reports that the file is not there.
     for path in _places(entry) if within is None else [within / entry.path]:
         if os.path.isfile(path):  # noqa: PTH113
             return path

@@ -43,7 +43,8 @@ def entries() -> list[Entry]:
     found = []
     for name, resource in stored["resources"].items():
         for file in resource.pop("files"):
-            fields = {key: tuple(v) if isinstance(v, list) else v for key, v in (resource | file).items()}
+            stated = resource | file
+            fields = {key: tuple(value) if isinstance(value, list) else value for key, value in stated.items()}
             found.append(Entry(resource=name, **fields))  # type: ignore[arg-type]
     return found
 
