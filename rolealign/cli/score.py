@@ -105,7 +105,7 @@ def score(
     )
     breakdowns: dict[str, score_page.Breakdown] = {name: partial(Scorecard.by, column=name) for name in by or ()}
     if train:
-        seen = open_corpus(train, download=download, options=replace(options, version=None))
+        seen = open_corpus(train, download=download, options=replace(options, version=None), strict=strict)
         breakdowns["seen"] = partial(Scorecard.by, column="seen", train=seen)
     first, *others = (
         reference.score(

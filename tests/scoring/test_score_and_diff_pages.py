@@ -80,3 +80,9 @@ def test_a_long_sentence_is_cut_around_what_is_marked():
         Stretch("w9 w10 w11 w12 w13 … w36 w37 w38 w39 w40", "ARG1"),
         Stretch("w41 w42 w43 w44 …"),
     ]
+
+
+def test_strict_holds_for_the_training_corpus_too(run, tmp_path):
+    (tmp_path / "train.txt").write_text(text_of("prop.txt") + "oops\n")
+    with pytest.raises(RoleAlignError, match=r"train\.txt:5"):
+        run("score", "gold.conll09", "system.txt", "--train", "train.txt", "--strict")
