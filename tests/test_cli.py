@@ -221,3 +221,13 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 ask = functools.partial(signal.getsignal, signal.SIGINT)
 assert parallel.run([ask, ask], 2, "") == [signal.SIG_IGN] * 2 and ask() is signal.default_int_handler"""
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_saved_corpus_is_found_under_a_tilde_that_no_shell_expanded(run, sample, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    sample.save(tmp_path / "mine.rolealign")
+    status, out, err = run("info", "~/mine.rolealign", "--json")
+    assert (status, err) == (0, "") and json.loads(out)["counts"]["arguments"] == len(sample)
+    status, _, err = run("convert", "~/mine.rolealign", "-o", "mine.rolealign")
+    assert status == 1 and "is among the inputs" in err

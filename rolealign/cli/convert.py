@@ -31,6 +31,7 @@ from rolealign.formats.read_options import ReadOptions
 from rolealign.formats.registry import WRITERS
 from rolealign.graph import storage
 from rolealign.graph.rating_sources import SPR
+from rolealign.locations import expanded
 
 _SAVED = "rolealign"
 
@@ -43,7 +44,7 @@ def _check_output(output: Path, corpora: list[Corpus], sources: list[str]) -> No
             exports.refuse_input(output, corpus.provenance)
     except RoleAlignError:
         raise RoleAlignError(remedy, file=str(output)) from None
-    if output.is_file() and any(Path(source).is_file() and output.samefile(source) for source in sources):
+    if output.is_file() and any(path.is_file() and output.samefile(path) for path in map(expanded, sources)):
         raise RoleAlignError(remedy, file=str(output))
 
 

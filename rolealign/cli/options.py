@@ -15,6 +15,7 @@ from rolealign.formats.exports import refuse_input
 from rolealign.formats.read_options import TYPES, ReadOptions
 from rolealign.graph import storage
 from rolealign.graph.tables import Row
+from rolealign.locations import expanded
 
 Sources = Annotated[
     list[str] | None,
@@ -66,7 +67,7 @@ def stated(encoding: str | None, types: Sequence[str] | None, versions: Sequence
 
 def is_whole_corpus(source: str) -> bool:
     """Whether a source is a dataset or a saved corpus, and not a file to be aligned."""
-    return source in datasets.NAMES or storage.is_saved(Path(source))
+    return source in datasets.NAMES or storage.is_saved(expanded(source))
 
 
 def open_corpus(
