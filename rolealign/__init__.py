@@ -1,10 +1,10 @@
 """Treebanks, PropBank, VerbNet, SemLink and Semantic Proto-Roles in one argument graph."""
 
-from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from rolealign import reportable as _reportable
 from rolealign.errors import RoleAlignError, RoleAlignWarning
+from rolealign.lazy import on_first_use as _on_first_use
 from rolealign.version import __version__
 
 if TYPE_CHECKING:
@@ -26,10 +26,6 @@ __all__ = [
     "scoring",
     "stats",
 ]
-_MODULE_OF = {
-    "Corpus": "rolealign.corpus",
-    **dict.fromkeys(("Argument", "Proposition", "Sentence"), "rolealign.graph.views"),
-}
 
 
 def _page(result: _reportable.Reportable) -> _reportable.Report:
@@ -42,16 +38,8 @@ def _page(result: _reportable.Reportable) -> _reportable.Report:
 _reportable.build_pages_with(_page)
 
 
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
-
-
 if not TYPE_CHECKING:  # or a type checker would accept any name
-
-    def __getattr__(name: str) -> object:
-        """What needs pandas is imported on first use, so that the command can provide for Ctrl-C before that wait."""
-        if name in _MODULE_OF:
-            return getattr(_import_module(_MODULE_OF[name]), name)
-        if name in __all__:
-            return _import_module(f"rolealign.{name}")
-        raise AttributeError(f"module 'rolealign' has no attribute {name!r}")
+    # What needs pandas waits, so that the command can provide for Ctrl-C first.
+    __getattr__, __dir__ = _on_first_use(
+        __name__, {"corpus": ["Corpus"], "graph.views": ["Argument", "Proposition", "Sentence"]}
+    )

@@ -5,6 +5,7 @@ The subcommands bring pandas, which takes a moment, so they are imported only on
 
 import _thread
 import atexit
+import gc
 import io
 import os
 import signal
@@ -117,6 +118,9 @@ def _interruptible() -> Iterator[None]:
 
 def main() -> None:
     """Run the command line. A character that the output's encoding lacks is escaped, and JSON is always UTF-8."""
+    # Python would search the libraries' many objects for garbage again and again as they load, and once more at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8" if "--json" in sys.argv else None, errors="backslashreplace")
     try:

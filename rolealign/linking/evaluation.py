@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.stats import binom, false_discovery_control
-from sklearn.metrics import precision_recall_fscore_support
 
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
@@ -87,14 +86,10 @@ class Evaluation:
 
     @cached_property
     def _by_fold(self) -> Floats:
-        """Folds × classes × measures. scikit-learn scores all folds at once, as each has classes of its own."""
-        folds, size = self.predictions["fold"].to_numpy(), len(self.classes)
-        true, predicted = (self._codes[:, :2] + size * folds[:, None]).T
-        labels = np.arange(size * (folds.max() + 1))
-        precision, recall, f1, _ = precision_recall_fscore_support(true, predicted, labels=labels, zero_division=0)
-        scores = np.column_stack([f1, precision, recall])
-        scores[~np.isin(labels, [true, predicted])] = np.nan
-        return scores.reshape(-1, size, len(_MEASURES))
+        """Folds × classes × measures."""
+        true, predicted = self._codes[:, :2].T
+        folds = self.predictions["fold"].to_numpy()
+        return metrics.by_class(metrics.confusion(true, predicted, len(self.classes), folds))
 
     @property
     def fold_scores(self) -> pd.DataFrame:
@@ -160,7 +155,7 @@ class Evaluation:
         return means.reindex([name for name in POSITIONS if name in means.index])
 
     def _shared(self, other: "Evaluation") -> tuple[Ints, Ints, Ints]:
-        """Our rows of the items that both predicted, and each theory's codes for them."""
+        """This evaluation's rows of the items that both predicted, and each theory's codes for them."""
         if not isinstance(other, Evaluation):
             raise RoleAlignError(f"expected an Evaluation to compare with, not {other!r}; evaluate that theory first")
         if (self.scope, self.classes) != (other.scope, other.classes):
@@ -169,11 +164,11 @@ class Evaluation:
             )
         places = other.predictions.index.get_indexer(self.predictions.index)
         rows = np.flatnonzero(places >= 0)
-        ours, theirs = self._codes[rows], other._codes[places[rows]]
+        first, second = self._codes[rows], other._codes[places[rows]]
         lemmas = self.predictions["lemma"].array[rows], other.predictions["lemma"].array[places[rows]]
-        if not len(rows) or not np.array_equal(ours[:, ::2], theirs[:, ::2]) or not lemmas[0].equals(lemmas[1]):
+        if not len(rows) or not np.array_equal(first[:, ::2], second[:, ::2]) or not lemmas[0].equals(lemmas[1]):
             raise RoleAlignError("a paired test needs the same arguments; evaluate both on one corpus")
-        return rows, ours, theirs
+        return rows, first, second
 
     def _confusions(self, by: str | None, other: "Evaluation", *codes: Ints) -> Floats:
         """Clauses or verbs × theories × confusion matrix."""
@@ -254,9 +249,10 @@ class Evaluation:
             >>> len(experiment.evaluate("propbank").differing_verbs(experiment.evaluate("spr"), top=3))
             3
         """
-        rows, ours, theirs = self._shared(other)
+        rows, first, second = self._shared(other)
         items = self.predictions.iloc[rows].reset_index()[["argument", "proposition", "lemma", "position"]]
-        items = items.assign(first=ours[:, 0] == ours[:, 1], second=theirs[:, 0] == theirs[:, 1]).dropna(subset="lemma")
+        items = items.assign(first=first[:, 0] == first[:, 1], second=second[:, 0] == second[:, 1])
+        items = items.dropna(subset="lemma")
         if items.empty:
             raise RoleAlignError("these arguments have no verbs to compare; give the corpus a lemma column")
         items = items.assign(items=1, difference=items["first"].astype(int) - items["second"])

@@ -9,7 +9,6 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone, is_classifier
-from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
 from rolealign.errors import RoleAlignError
 from rolealign.linking import maxent
@@ -103,6 +102,8 @@ class Foreign(Learner):
         return [partial(self._fit, features, items, folds, seed) for folds in splits]
 
     def _fit(self, features: Sparse, items: Items, folds: Ints, seed: int) -> list[Fitted]:
+        from sklearn.model_selection import GridSearchCV, PredefinedSplit
+
         estimator, train = seeded(self.classifier, seed), np.flatnonzero(folds >= 0)
         known = (features[train].toarray(), items.labels[train])
         try:

@@ -21,6 +21,13 @@ def confusion(true: Ints, predicted: Ints, n_classes: int, groups: Ints) -> Floa
     return np.bincount(cells, minlength=int(np.prod(shape))).reshape(shape).astype(float)
 
 
+def by_class(counts: Floats) -> Floats:
+    """Classes × (F1, precision, recall), with NaN for a class that is neither present nor predicted."""
+    right, present, predicted = np.einsum("...ii->...i", counts), counts.sum(axis=-1), counts.sum(axis=-2)
+    scores = right[..., None] / np.stack([(present + predicted) / 2, predicted, present], axis=-1).clip(0.5)
+    return np.where((present + predicted)[..., None] > 0, scores, np.nan)
+
+
 def macro_f1(counts: Floats) -> Floats:
     """The mean F1 of the classes that are present or predicted."""
     right, involved = np.einsum("...ii->...i", counts), np.einsum("...ij->...i", counts + counts.mT)

@@ -41,8 +41,7 @@ class Mixtures:
 
     def _fit(self, observed: Observations) -> Parameters:
         counts = observed.counts()
-        (fits,) = restarts.run([(counts, self._plan)], self._cores, "Fitting SPROLIM")
-        return restarts.best_of(fits, counts).parameters
+        return restarts.best_of(restarts.run(counts, self._plan, self._cores), counts).parameters
 
     @cached_property
     def _blind(self) -> Parameters:

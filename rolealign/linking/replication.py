@@ -13,7 +13,8 @@ from rolealign.linking import diagnostics, dowty, role_verdicts, verdicts
 from rolealign.linking.cross_validation import CrossValidation
 from rolealign.linking.evaluation import Evaluation
 from rolealign.linking.folds import GROUPS, TooFewError
-from rolealign.linking.learners import MaximumEntropy
+from rolealign.linking.learners import Foreign, MaximumEntropy
+from rolealign.linking.parallel import Workers
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.protocols import PROTOCOLS, RoleFits
 from rolealign.linking.representations import PREFIX, named_scheme
@@ -21,13 +22,20 @@ from rolealign.linking.results import BASELINES, FULL, Key, Results
 from rolealign.linking.scopes import SCOPES
 from rolealign.linking.settings import RandomState, one_of, seed_of, whole
 from rolealign.linking.sprolim.estimator import Sprolim, label_correlations, record_of, template
-from rolealign.linking.sprolim.number_of_roles import candidates, select_among
-from rolealign.linking.sprolim.stability import second_corpus, stability_of
+from rolealign.linking.sprolim.number_of_roles import candidates, start_held_out, start_models
+from rolealign.linking.sprolim.stability import second_corpus, start_stability
 from rolealign.linking.study import Study
 from rolealign.linking.theory import THEORIES, Spec, Theory, name_of
 from rolealign.progress import counted, shown
 
-_SHAPES = ("simplex", "discrete", "ball")
+#: The evaluations of SPROLIM's mixtures.
+_MIXTURES = [
+    Key(FULL, shape, scope, protocol)
+    for protocol in PROTOCOLS
+    for scope in SCOPES
+    for shape in ("simplex", "discrete", "ball")
+    if scope != "sequence" or (shape, protocol) == ("simplex", "hidden")
+]
 
 
 @dataclass(eq=False)
@@ -77,13 +85,26 @@ class _Bench:
     def on(self, data: str) -> CrossValidation:
         return replace(self.validation, arguments=self.data_sets[data])
 
-    def run(self, keys: Sequence[Key], description: str, *, by_verb: bool = False) -> dict[Key, Evaluation]:
+    def run(self, keys: Sequence[Key], description: str) -> tuple[dict[Key, Evaluation], dict[Key, Evaluation]]:
+        """The evaluations, and the chief ones again with folds by verb."""
+        results = self._evaluate(keys, description)
+        again = [
+            key
+            for key in results
+            if key.representation not in BASELINES and key.scope != "sequence" and self.validation.group != "verb"
+            if key.protocol is None or (key.representation, key.protocol) == ("simplex", "hidden")
+        ]
+        return results, self._evaluate(again, "Unseen verbs", by_verb=True)
+
+    def _evaluate(self, keys: Sequence[Key], description: str, *, by_verb: bool = False) -> dict[Key, Evaluation]:
         results = {}
         for key in counted(keys, description):
             validation = replace(self.on(key.data), group="verb") if by_verb else self.on(key.data)
             if key.protocol and self.chosen:
                 validation = replace(validation, roles=self.chosen)
             theory = validation.bind(self.theories[key.representation], key.protocol or "hidden")
+            if validation.arguments.properties and not isinstance(theory.learner, Foreign):
+                validation = replace(validation, n_jobs=None)  # the workers are busy with SPROLIM
             try:
                 results[key], shortfalls = validation.evaluate(theory._replace(name=key.representation), key.scope)
             except TooFewError as error:
@@ -200,34 +221,26 @@ def replicate(
     settings = {"schemes": schemes, "folds": folds, "group": group, "seed": seed, **bench.validation.learner.describe()}
     settings |= {"theories": {name: name_of(theory.representation) for name, theory in users.items()}} if users else {}
     selection = stability = correlations = None
-    with shown() if progress else nullcontext():
-        evaluations = bench.run(bench.keys(), "Traditional linking models")
-        if full.properties:
-            selection = select_among(full, sizes, sprolim)
-            best = selection.best
-            stability = stability_of(best, full, selection.models, second, repeats)
+    with shown() if progress else nullcontext(), Workers(sprolim.n_jobs) as workers:
+        if not full.properties:
+            evaluations, unseen = bench.run(bench.keys(), "Traditional linking models")
+        else:
+            fitted = start_models(workers, full, sizes, sprolim)
+            selected = start_held_out(workers, full, sizes, sprolim)
+            evaluations, unseen = bench.run(bench.keys(), "Traditional linking models")
+            models = fitted()
+            best = min(models.values(), key=lambda model: model.aic_)
+            compared = start_stability(workers, best, full, models, second, repeats)
+            bench.chosen = RoleFits.starting_with(best, full)
+            of_mixtures = bench.run(_MIXTURES, "Natural roles as a linking theory")
+            evaluations, unseen = evaluations | of_mixtures[0], unseen | of_mixtures[1]
+            selection, stability = selected(models), compared()
             if full.column(PROPBANK.name).notna().any():
                 correlations = label_correlations(best, full, PROPBANK)
-            keys = [
-                Key(FULL, shape, scope, protocol)
-                for protocol in PROTOCOLS
-                for scope in SCOPES
-                for shape in _SHAPES
-                if scope != "sequence" or (shape, protocol) == ("simplex", "hidden")
-            ]
-            bench.chosen = RoleFits.starting_with(best, full)
-            evaluations |= bench.run(keys, "Natural roles as a linking theory")
             settings |= {"roles tried": sizes, "sprolim": record_of(best).settings, "repeats": repeats}
             settings |= {"properties": ", ".join(full.properties)}
             if other is not None:
                 settings |= {"second corpus": {each.name: each.sha256 for each in other.provenance.resources}}
-        again = [
-            key
-            for key in evaluations
-            if key.representation not in BASELINES and key.scope != "sequence" and group != "verb"
-            if key.protocol is None or (key.representation, key.protocol) == ("simplex", "hidden")
-        ]
-        unseen = bench.run(again, "Unseen verbs", by_verb=True)
         results = Results(evaluations, _titles(bench, users), seed)
         diagnoses = (
             *bench.diagnose(results, [*users, *["spr"] * diagnose]),

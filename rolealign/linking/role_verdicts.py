@@ -12,7 +12,7 @@ from rolealign.linking.sprolim.estimator import Sprolim, labelled_mixtures, plan
 from rolealign.linking.sprolim.number_of_roles import RoleSelection
 from rolealign.linking.sprolim.observations import Observations
 from rolealign.linking.sprolim.stability import SEEDS, VERBS, RoleStability
-from rolealign.linking.verdicts import LEVEL, Judgment, judgment, listed
+from rolealign.linking.verdicts import LEVEL, Judgment, judgment, listed, present
 
 N_ROLES = 6
 #: Fits that are more nats apart than this are different solutions.
@@ -118,4 +118,4 @@ def of_roles(selection: RoleSelection, stability: RoleStability, arguments: Posi
         "proto_agent": _proto_agent(stability),
         "not_propbank": _not_propbank(selection.best, arguments),
     }
-    return {name: each for name, each in judged.items() if each}
+    return present(judged)

@@ -4,25 +4,11 @@ from collections.abc import Collection
 from numbers import Integral
 
 import numpy as np
-from sklearn import exceptions
 
 from rolealign.errors import RoleAlignError, unknown
 
 #: As in scikit-learn: a seed, a generator to draw one from, or None for a new one each time.
 RandomState = int | np.random.RandomState | None
-
-
-class NotFittedError(RoleAlignError, exceptions.NotFittedError):  # type: ignore[misc]
-    """A model was used before `fit`. This is both a `RoleAlignError` and scikit-learn's `NotFittedError`.
-
-    Examples:
-        >>> from rolealign import linking
-        >>> try:
-        ...     linking.Sprolim().profiles()
-        ... except linking.NotFittedError as error:
-        ...     print(error)
-        this Sprolim has not been fitted; call fit(corpus) or Sprolim.open(path)
-    """
 
 
 def seed_of(random_state: RandomState) -> int:

@@ -118,19 +118,20 @@ def _properties(results: Results) -> dict[str, Judgment]:
     return found
 
 
-def _present(judged: dict[str, Judgment | None]) -> dict[str, Judgment]:
+def present(judged: dict[str, Judgment | None]) -> dict[str, Judgment]:
+    """Without the claims that the corpus cannot test."""
     return {name: each for name, each in judged.items() if each}
 
 
 def of_theories(results: Results, users: Sequence[str]) -> dict[str, Judgment]:
-    """The user's `users` theories against PropBank and the ratings, then the paper's Experiments 1 and 2."""
+    """The user's theories, named in `users`, against PropBank and the ratings, then the paper's Experiments 1 and 2."""
     titles, judged = {**results.titles, "spr": "the ratings"}, {}
     pairs = [(name, rival) for name in users for rival in (PROPBANK.name, "spr") if name != rival]
     for first, second in (*pairs, *((name, "spr") for name in SCHEMES)):
         if first in titles and second in titles:
             statement = f"{titles[first]} links better than {titles[second]}."
             judged[f"{first} > {second}"] = _better(results, first, second, statement, "it is")
-    return _present({**judged, "global > local": _global_is_better(results), **_properties(results)})
+    return present({**judged, "global > local": _global_is_better(results), **_properties(results)})
 
 
 def _comparable(results: Results) -> Judgment | None:
@@ -156,4 +157,4 @@ def of_mixtures(results: Results) -> dict[str, Judgment]:
         f"simplex > {name}": _better(results, "simplex", name, statement, "it is" if name == "discrete" else "they are")
         for name, statement in rivals.items()
     }
-    return _present({"simplex = propbank": _comparable(results), **judged})
+    return present({"simplex = propbank": _comparable(results), **judged})

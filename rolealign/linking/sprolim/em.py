@@ -122,16 +122,16 @@ def maximise(stack: Parameters, by_type: Floats, by_outcome: Floats, damping: Fl
     slope, curve = slope.reshape(4, size, -1), curve.reshape(4, size, -1)
     # A rating weight meets only the cutpoints, so it can be eliminated. The extra curvature keeps its
     # step short where the likelihood is nearly flat.
-    own_slope = -slope.sum(axis=0)
-    own_curve = curve.sum(axis=0) + np.abs(own_slope) / 2 + _TINY
-    share = curve / own_curve
+    rating_slope = -slope.sum(axis=0)
+    rating_curve = curve.sum(axis=0) + np.abs(rating_slope) / 2 + _TINY
+    share = curve / rating_curve
     hessian = gap_curve @ _GAP_PRODUCTS
     hessian[:, ::5] += curve.sum(axis=2).T + _TINY
     hessian = hessian.reshape(size, 4, 4) - share.swapaxes(0, 1) @ curve.transpose(1, 2, 0)
-    pull = (slope + own_slope * share).sum(axis=2).T + gap_slope @ _GAPS
+    pull = (slope + rating_slope * share).sum(axis=2).T + gap_slope @ _GAPS
     widening = np.linalg.solve(hessian[:, 1:, 1:], pull[:, 1:, None])[..., 0] @ _GAPS[:, 1:].T
     shift = from_gaps(np.minimum(np.maximum(widening, -gaps(stack.cutpoints) / 2), 1))
-    step = own_slope / own_curve + (shift[:, None] @ share.swapaxes(0, 1))[:, 0]
+    step = rating_slope / rating_curve + (shift[:, None] @ share.swapaxes(0, 1))[:, 0]
     return Parameters(
         normalised(by_type, bounds.floor),
         stack.ratings + (damping[:, None] * step).reshape(stack.ratings.shape),

@@ -16,8 +16,9 @@ from rolealign.errors import RoleAlignError, RoleAlignWarning
 from rolealign.graph.schemes import PROPBANK, Scheme, Source
 from rolealign.linking import parallel
 from rolealign.linking.arrays import Floats, Ints
+from rolealign.linking.not_fitted import NotFittedError
 from rolealign.linking.positions import Arguments, PositionedArguments
-from rolealign.linking.settings import NotFittedError, RandomState, one_of, seed_of
+from rolealign.linking.settings import RandomState, one_of, seed_of
 from rolealign.linking.sprolim import likelihood, model_file, restarts
 from rolealign.linking.sprolim.likelihood import UNSEEN, Fit, Parameters
 from rolealign.linking.sprolim.observations import TYPES, Observations, argument_types, rating_array
@@ -276,11 +277,15 @@ def rated_arguments(corpus: Corpus, sprolim: Sprolim) -> PositionedArguments:
     return _with_warning(arguments)
 
 
+def workers_for(arguments: PositionedArguments, sprolim: Sprolim) -> parallel.Workers:
+    return parallel.Workers(parallel.cores(sprolim.n_jobs, len(arguments.frame)), progress=sprolim.progress)
+
+
 def fit_to(arguments: PositionedArguments, sprolim: Sprolim) -> Sprolim:
     """A new model with the settings of `sprolim`."""
     plan, observed = plan_of(sprolim), Observations.of(arguments, sprolim.types)
     cores = parallel.cores(sprolim.n_jobs, len(arguments.frame))
-    (fits,) = restarts.run([(observed.counts(), plan)], cores, "Fitting SPROLIM", progress=sprolim.progress)
+    fits = restarts.run(observed.counts(), plan, cores, progress=sprolim.progress)
     return model_of(fits, plan, sprolim, observed, arguments)
 
 

@@ -1,6 +1,6 @@
 """How many natural roles: the paper's Experiment 3."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,13 +8,13 @@ import pandas as pd
 
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
-from rolealign.linking import parallel
 from rolealign.linking.arrays import Floats
+from rolealign.linking.parallel import Workers
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.settings import seed_of, whole
 from rolealign.linking.sprolim import restarts
-from rolealign.linking.sprolim.estimator import Sprolim, model_of, plan_of, rated_arguments, template
-from rolealign.linking.sprolim.likelihood import LEVELS, UNSEEN, Parameters, emissions
+from rolealign.linking.sprolim.estimator import Sprolim, model_of, plan_of, rated_arguments, template, workers_for
+from rolealign.linking.sprolim.likelihood import LEVELS, UNSEEN, Fit, Parameters, emissions
 from rolealign.linking.sprolim.local_search import height
 from rolealign.linking.sprolim.observations import Observations
 
@@ -94,7 +94,10 @@ def select_roles(
         2
     """
     settings = template(sprolim, 0 if sprolim is None else seed_of(None))
-    return select_among(rated_arguments(corpus, settings), n_roles, settings)
+    arguments, sizes = rated_arguments(corpus, settings), candidates(n_roles)
+    with workers_for(arguments, settings) as workers:
+        models = start_models(workers, arguments, sizes, settings)
+        return start_held_out(workers, arguments, sizes, settings)(models())
 
 
 def candidates(n_roles: Iterable[int]) -> list[int]:
@@ -105,41 +108,58 @@ def candidates(n_roles: Iterable[int]) -> list[int]:
     return sizes
 
 
-def select_among(arguments: PositionedArguments, n_roles: Iterable[int], sprolim: Sprolim) -> RoleSelection:
-    """`select_roles` on arguments that are already chosen."""
-    sizes = candidates(n_roles)
+def start_models(
+    workers: Workers, arguments: PositionedArguments, sizes: Sequence[int], sprolim: Sprolim
+) -> Callable[[], dict[int, Sprolim]]:
+    """Start to fit a model with each of these numbers of roles, which are in rising order."""
+    observed = Observations.of(arguments, sprolim.types)
+    # The largest go first, so that no core is left with a long job at the end.
+    counts, plans = observed.counts(), [plan_of(sprolim)._replace(n_roles=k) for k in reversed(sizes)]
+    wait = restarts.start(workers, [(counts, plan) for plan in plans], "Fitting each number of roles")
+    return lambda: {
+        plan.n_roles: model_of(fits, plan, sprolim, observed, arguments)
+        for plan, fits in zip(reversed(plans), reversed(wait()), strict=True)
+    }
+
+
+def start_held_out(
+    workers: Workers, arguments: PositionedArguments, sizes: Sequence[int], sprolim: Sprolim
+) -> Callable[[Mapping[int, Sprolim]], RoleSelection]:
+    """Start the fits without a tenth of the judgments. The result takes the models of `start_models`."""
     plan, observed = plan_of(sprolim), Observations.of(arguments, sprolim.types)
     judged = np.flatnonzero(observed.ratings != UNSEEN)
     held = np.random.default_rng(plan.seed).permutation(judged)[: int(np.ceil(_HELD_OUT * len(judged)))]
     kept = observed.ratings.copy()
     kept.flat[held] = UNSEEN
-    counts, training = observed.counts(), observed._replace(ratings=kept).counts()
-    # The largest go first, so that no core is left with a long job at the end.
-    plans = [plan._replace(n_roles=k) for k in reversed(sizes)]
-    tasks = [task for p in plans for task in ((counts, p), (training, p._replace(n_init=max(1, p.n_init // 3))))]
-    cores = parallel.cores(sprolim.n_jobs, len(arguments.frame))
-    fits = restarts.run(tasks, cores, "Choosing the number of roles", progress=sprolim.progress)
-    models, rows, by_type = {}, [], {}
-    for sized in reversed(plans):
-        partial = max(fits.pop(), key=height)
-        restarts.warn_unless_converged([partial])
-        by_type[sized.n_roles] = held_out_likelihood(training, counts - training, partial.parameters) / len(held)
-        model = models[sized.n_roles] = model_of(fits.pop(), sized, sprolim, observed, arguments)
+    training = observed._replace(ratings=kept).counts()
+    tasks = [(training, plan._replace(n_roles=k, n_init=max(1, plan.n_init // 3))) for k in reversed(sizes)]
+    wait = restarts.start(workers, tasks, "Predicting held-out judgments")
+    return lambda models: _selection(models, [max(fits, key=height) for fits in reversed(wait())], observed, training)
+
+
+def _selection(
+    models: Mapping[int, Sprolim], trained: Sequence[Fit], observed: Observations, training: Floats
+) -> RoleSelection:
+    """`trained` has a fit to the `training` counts for each of the `models`."""
+    test, rows, by_type = observed.counts() - training, [], {}
+    for (n_roles, model), fit in zip(models.items(), trained, strict=True):
+        restarts.warn_unless_converged([fit])
+        by_type[n_roles] = held_out_likelihood(training, test, fit.parameters) / test.sum()
         rows.append(
             {
                 "log_likelihood": model.log_likelihood_,
                 "parameters": model.n_parameters_,
                 "aic": model.aic_,
                 "bic": model.bic_,
-                "held_out": by_type[sized.n_roles].sum(),
+                "held_out": by_type[n_roles].sum(),
                 "restart_range": float(np.ptp(model.restarts_)),
                 "converged": model.converged_,
             }
         )
-    table = pd.DataFrame(rows, pd.Index(sizes, name="n_roles"))
+    table = pd.DataFrame(rows, pd.Index(list(models), name="n_roles"))
     by_verb = pd.DataFrame(by_type).groupby(observed.verbs).sum()
     behind = by_verb.sub(by_verb[table["held_out"].idxmax()], axis=0)
     # The standard error of a ratio of two sums over verbs: of nats to judgments.
-    shares = np.bincount(observed.verbs, (counts - training).sum(axis=1)) / len(held)
+    shares = np.bincount(observed.verbs, test.sum(axis=1)) / test.sum()
     table["held_out_se"] = (behind - np.outer(shares, behind.sum())).std() * np.sqrt(len(behind))
     return RoleSelection(table, models)

@@ -78,13 +78,24 @@ def _jobs(counts: Floats, plan: Plan) -> list[Callable[[], list[Fit]]]:
     return [partial(_solve, merged, inverse, plan, i) for i in range(1 if plan.solver == "em" else plan.n_init)]
 
 
-def run(
-    tasks: Sequence[tuple[Floats, Plan]], n_cores: int, description: str, *, progress: bool = False
-) -> list[list[Fit]]:
-    """Where the starts end, for each table of counts and its plan."""
+def start(
+    workers: parallel.Workers, tasks: Sequence[tuple[Floats, Plan]], description: str
+) -> Callable[[], list[list[Fit]]]:
+    """Start a fit for each table of counts and its plan. The result gives, for each, where its starts end."""
     jobs = [_jobs(*task) for task in tasks]
-    done = iter(parallel.run([job for of_task in jobs for job in of_task], n_cores, description, progress=progress))
-    return [[fit for _ in of_task for fit in next(done)] for of_task in jobs]
+    wait = workers.start([job for of_task in jobs for job in of_task], description)
+
+    def collect() -> list[list[Fit]]:
+        done = iter(wait())
+        return [[fit for _ in of_task for fit in next(done)] for of_task in jobs]
+
+    return collect
+
+
+def run(counts: Floats, plan: Plan, n_cores: int, *, progress: bool = False) -> list[Fit]:
+    """Where the starts of one fit end."""
+    done = parallel.run(_jobs(counts, plan), n_cores, "Fitting SPROLIM", progress=progress)
+    return [fit for of_job in done for fit in of_job]
 
 
 def best_of(fits: Sequence[Fit], counts: Floats) -> Fit:
@@ -100,10 +111,10 @@ def _climb(counts: Floats, starts: Sequence[Parameters], plan: Plan) -> list[Fit
     return climb(Table(counts), Parameters.stack(starts), max_iter=plan.max_iter, tol=plan.tol)
 
 
-def resume(counts: Floats, start: Parameters, plan: Plan, n_cores: int) -> list[Fit]:
+def resume(counts: Floats, fitted: Parameters, plan: Plan, n_cores: int) -> list[Fit]:
     """Carry a fit over to each of a stack of tables about the same types by EM, keeping the order of its roles."""
     parts = np.array_split(counts, min(len(counts), 1 + counts.size // _JOB))
-    jobs = [partial(_climb, tables, [soften(start)] * len(tables), plan) for tables in parts]
+    jobs = [partial(_climb, tables, [soften(fitted)] * len(tables), plan) for tables in parts]
     fits = [fit for of_job in parallel.run(jobs, n_cores, "Fitting SPROLIM to each fold") for fit in of_job]
     warn_unless_converged(fits)
     return [_finished(fit, table, np.arange(len(table))) for fit, table in zip(fits, counts, strict=True)]

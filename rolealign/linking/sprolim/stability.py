@@ -1,6 +1,6 @@
 """Which natural roles come back when SPROLIM is fitted again: with other seeds, verbs, sizes or corpora."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,22 +10,22 @@ from scipy.optimize import linear_sum_assignment
 
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
-from rolealign.linking import parallel
 from rolealign.linking.arrays import Floats, Ints
+from rolealign.linking.parallel import Workers
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.settings import seed_of, whole
 from rolealign.linking.sprolim import restarts
 from rolealign.linking.sprolim.estimator import (
     Sprolim,
-    fit_to,
     plan_of,
     rated_arguments,
     record_of,
     role_names,
     template,
+    workers_for,
 )
 from rolealign.linking.sprolim.likelihood import Parameters, emissions, split_outcomes
-from rolealign.linking.sprolim.number_of_roles import candidates
+from rolealign.linking.sprolim.number_of_roles import candidates, start_models
 from rolealign.linking.sprolim.observations import Observations
 
 #: The similarity from which two roles count as the same, and the share of fits in which a stable role recurs.
@@ -100,17 +100,17 @@ class _Roles(NamedTuple):
         return chosen[..., 4:].sum(axis=-1, keepdims=True) if coarse else chosen
 
 
-def _cosines(ours: Floats, theirs: Floats) -> Floats:
-    """Our roles × theirs, of which there may be a stack."""
-    first, second = (each.swapaxes(-3, -2).reshape(*each.shape[:-3], each.shape[-2], -1) for each in (ours, theirs))
+def _cosines(roles: Floats, others: Floats) -> Floats:
+    """The `roles` × the `others`, of which there may be a stack."""
+    first, second = (each.swapaxes(-3, -2).reshape(*each.shape[:-3], each.shape[-2], -1) for each in (roles, others))
     first, second = (each / np.linalg.norm(each, axis=-1, keepdims=True).clip(1e-9) for each in (first, second))
     return np.asarray(first @ second.mT)
 
 
-def _matches(ours: _Roles, theirs: _Roles, rng: np.random.Generator, *, coarse: bool) -> list[tuple[object, ...]]:
-    """Pair the roles one to one. By chance, each property's answers would go to any of their roles."""
-    shared = [name for name in ours.properties if name in theirs.properties]
-    first, second = ours.on(shared, coarse=coarse), theirs.on(shared, coarse=coarse)
+def _matches(roles: _Roles, others: _Roles, rng: np.random.Generator, *, coarse: bool) -> list[tuple[object, ...]]:
+    """Pair the roles one to one. By chance, each property's answers would go to any of the other roles."""
+    shared = [name for name in roles.properties if name in others.properties]
+    first, second = roles.on(shared, coarse=coarse), others.on(shared, coarse=coarse)
     dealt: Ints = rng.random((_SHUFFLES, *second.shape[:2])).argsort(axis=-1)
     chance = np.quantile(_cosines(first, second[np.arange(len(shared))[:, None], dealt]).max(axis=-1), 0.95, axis=0)
     cosines, names = _cosines(first, second), role_names(second.shape[1])
@@ -119,6 +119,15 @@ def _matches(ours: _Roles, theirs: _Roles, rng: np.random.Generator, *, coarse: 
         (role, names[paired[k]], cosines[k, paired[k]], chance[k]) if k in paired else (role, None, np.nan, chance[k])
         for k, role in enumerate(role_names(len(cosines)))
     ]
+
+
+def _match_table(roles: _Roles, others: Mapping[tuple[str, str], _Roles], rng: np.random.Generator) -> pd.DataFrame:
+    """`RoleStability.matches`, from the roles of each (check, fit)."""
+    order = sorted(others, key=lambda key: (SEEDS, VERBS, SIZES, CORPUS).index(key[0]))
+    rows = [(*key, *row) for key in order for row in _matches(roles, others[key], rng, coarse=key[0] == CORPUS)]
+    matches = pd.DataFrame(rows, columns=["check", "fit", "role", "match", "similarity", "chance"])
+    matches["recurs"] = (matches["similarity"] >= SAME) & (matches["similarity"] > matches["chance"] + 1e-9)
+    return matches
 
 
 def role_stability(
@@ -153,8 +162,9 @@ def role_stability(
     repeats, arguments = whole("repeats", repeats, 2), rated_arguments(corpus, settings)
     second = None if other is None else second_corpus(other, arguments, settings)
     wanted = {settings.n_roles, *(k for k in sizes if k > 1)}
-    models = {k: fit_to(arguments, template(settings, 0).set_params(n_roles=k)) for k in sorted(wanted)}
-    return stability_of(models[settings.n_roles], arguments, models, second, repeats)
+    with workers_for(arguments, settings) as workers:
+        models = start_models(workers, arguments, sorted(wanted), settings)()
+        return start_stability(workers, models[settings.n_roles], arguments, models, second, repeats)()
 
 
 def second_corpus(other: Corpus, arguments: PositionedArguments, sprolim: Sprolim) -> PositionedArguments:
@@ -167,14 +177,15 @@ def second_corpus(other: Corpus, arguments: PositionedArguments, sprolim: Sproli
     return second
 
 
-def stability_of(
+def start_stability(
+    workers: Workers,
     model: Sprolim,
     arguments: PositionedArguments,
     sizes: Mapping[int, Sprolim],
     second: PositionedArguments | None,
     repeats: int,
-) -> RoleStability:
-    """`role_stability` of a model that is fitted to `arguments`, as those of the other `sizes` are."""
+) -> Callable[[], RoleStability]:
+    """Start `role_stability` of a model that is fitted to `arguments`, as those of the other `sizes` are."""
     plan, observed = plan_of(model), Observations.of(arguments, model.types)
     counts, rng, n_verbs = observed.counts(), np.random.default_rng(plan.seed), observed.verbs.max() + 1
     tasks = {(SEEDS, str(plan.seed + i)): (counts, plan._replace(seed=plan.seed + i)) for i in range(1, repeats)}
@@ -183,18 +194,17 @@ def stability_of(
     if second is not None:
         name = second.corpus.provenance.dataset or "other"
         tasks[CORPUS, name] = (Observations.of(second, model.types).counts(), plan)
-    cores = parallel.cores(model.n_jobs, len(arguments.frame))
-    done = restarts.run(list(tasks.values()), cores, "Looking for the roles again", progress=model.progress)
-    fits = {key: restarts.best_of(of_task, tasks[key][0]) for key, of_task in zip(tasks, done, strict=True)}
-    others = {
-        key: _Roles.of(fit.parameters, (second if second and key[0] == CORPUS else arguments).properties)
-        for key, fit in fits.items()
-    }
-    others |= {(SIZES, str(k)): _Roles.of_model(each) for k, each in sizes.items() if k not in (1, plan.n_roles)}
-    ours, order = _Roles.of_model(model), sorted(others, key=lambda key: (SEEDS, VERBS, SIZES, CORPUS).index(key[0]))
-    rows = [(*key, *row) for key in order for row in _matches(ours, others[key], rng, coarse=key[0] == CORPUS)]
-    matches = pd.DataFrame(rows, columns=["check", "fit", "role", "match", "similarity", "chance"])
-    matches["recurs"] = (matches["similarity"] >= SAME) & (matches["similarity"] > matches["chance"] + 1e-9)
-    reached = {int(fit): found.log_likelihood for (check, fit), found in fits.items() if check == SEEDS}
-    seeds = pd.Series({plan.seed: model.log_likelihood_, **reached}, name="log_likelihood").rename_axis("seed")
-    return RoleStability(model, matches, seeds)
+    wait = restarts.start(workers, list(tasks.values()), "Looking for the roles again")
+
+    def collect() -> RoleStability:
+        fits = {key: restarts.best_of(of_task, tasks[key][0]) for key, of_task in zip(tasks, wait(), strict=True)}
+        others = {
+            key: _Roles.of(fit.parameters, (second if second and key[0] == CORPUS else arguments).properties)
+            for key, fit in fits.items()
+        }
+        others |= {(SIZES, str(k)): _Roles.of_model(each) for k, each in sizes.items() if k not in (1, plan.n_roles)}
+        reached = {int(fit): found.log_likelihood for (check, fit), found in fits.items() if check == SEEDS}
+        seeds = pd.Series({plan.seed: model.log_likelihood_, **reached}, name="log_likelihood").rename_axis("seed")
+        return RoleStability(model, _match_table(_Roles.of_model(model), others, rng), seeds)
+
+    return collect

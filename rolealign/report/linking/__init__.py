@@ -1,7 +1,7 @@
 """The page of `rolealign link`."""
 
 from rolealign.linking import Study
-from rolealign.report.linking import argument_counts, natural_roles, own_theories, traditional_models
+from rolealign.report.linking import argument_counts, natural_roles, traditional_models, user_theories
 from rolealign.report.page import Page
 
 __all__ = ["page"]
@@ -17,7 +17,7 @@ def page(result: Study) -> Page:
         sections=[
             argument_counts.section(result),
             traditional_models.traditional(result),
-            *own_theories.sections(result),
+            *user_theories.sections(result),
             traditional_models.properties(result),
             traditional_models.beyond(result),
             natural_roles.section(result),

@@ -11,12 +11,12 @@ from rolealign.report.linking.score_tables import data_name, words
 
 
 def _beside_published(study: Study, counts: dict[str, pd.Series], heading: str) -> pd.DataFrame:
-    ours = pd.DataFrame(counts).reindex(pd.concat(counts.values()).index.unique()).fillna(0).astype(int)
+    counted = pd.DataFrame(counts).reindex(pd.concat(counts.values()).index.unique()).fillna(0).astype(int)
     columns = {}
     for data in counts:
-        columns[data_name(study, data)] = ours[data]
+        columns[data_name(study, data)] = counted[data]
         if data in white_et_al.COUNTS:
-            published = pd.Series(white_et_al.COUNTS[data], dtype="Int64").reindex(ours.index)
+            published = pd.Series(white_et_al.COUNTS[data], dtype="Int64").reindex(counted.index)
             columns["published" if data == FULL else "published subset"] = published
     return pd.DataFrame(columns).rename(index=words).rename_axis(heading)
 

@@ -34,8 +34,8 @@ def _true_probability(study: Study, keys: list[Key]) -> Table:
         if key.representation not in BASELINES:
             published = dict(zip(POSITIONS, white_et_al.TRUE_PROBABILITY.get(key[:3], ()), strict=False))
             where = (key.scope, data_name(study, key.data), name(study, key))
-            ours = study.evaluations[key].true_probability
-            rows += [(*where, words(at), ours[at], published.get(at)) for at in ours.index]
+            found = study.evaluations[key].true_probability
+            rows += [(*where, words(at), found[at], published.get(at)) for at in found.index]
     frame = pd.DataFrame(rows, columns=["scope", "data", "theory", "position", "probability", "published"])
     caption = "Mean held-out probability of the true class, by position (the paper's Table 4)."
     return Table("true-probability", caption, frame, {"published": ".2f"}, folded=True)
@@ -71,8 +71,8 @@ def traditional(study: Study) -> Section:
     caption = "Paired tests: the first theory's macro F1 less the second's. No correction for their number."
     blocks += [_true_probability(study, keys), *score_tables.paired_table("paired", caption, study, pairs)]
     findings = [finding for scope in ("local", "global") if (finding := _leader(study, scope))]
-    own_names = study.settings.get("theories", ())
-    judged = verdicts(study, [*(f"{each} > spr" for each in SCHEMES if each not in own_names), "global > local"])
+    users = study.settings.get("theories", ())
+    judged = verdicts(study, [*(f"{each} > spr" for each in SCHEMES if each not in users), "global > local"])
     return Section("traditional", "Traditional linking models", findings, blocks, verdicts=judged)
 
 
