@@ -55,9 +55,7 @@ def agreement(corpus: Corpus, *, pilots: bool = True) -> pd.DataFrame:
 
 
 def ordinal_alpha(items: pd.Series, values: pd.Series) -> float:
-    """1 − observed / expected disagreement, where two values differ by the square of the gap in their
-    mid-ranks.
-    """
+    """1 − observed / expected disagreement, where two values differ by the squared gap between their mid-ranks."""
     table = pd.DataFrame({"item": items, "value": values}).dropna()
     table = table[table.duplicated("item", keep=False)]
     if table["value"].nunique() < 2:

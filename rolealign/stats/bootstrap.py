@@ -42,12 +42,12 @@ class Estimate(NamedTuple):
 
     def within(self, least: float, most: float) -> "Estimate":
         """Cut to the values that the measure can take."""
-        value, corrected, low, high = np.clip(self[:4], least, most).tolist()
+        value, corrected, low, high = np.clip([self.value, self.corrected, self.low, self.high], least, most).tolist()
         return Estimate(value, corrected, low, high, self.standard_error)
 
 
 class Replicated(NamedTuple):
-    """A figure's array, the number of units, and how many of them hold data for it."""
+    """A figure's `values`, laid out as the module describes. `informative` counts the units that have data for it."""
 
     values: Floats
     units: int
@@ -68,18 +68,18 @@ class Replicated(NamedTuple):
         """The paired difference."""
         return Replicated(self.values - other.values, self.units, min(self.informative, other.informative))
 
-    def estimate(self, resampling: Resampling, least: float, most: float, among: int = 1) -> Estimate:
+    def estimate(self, resampling: Resampling, least: float, most: float, tests: int = 1) -> Estimate:
         """An interval that reaches t standard errors (Efron & Tibshirani 1993) beyond `least` and `most`.
 
         These are the figure's estimates that err downward and upward. For an unbiased figure both are its value.
-        A figure that was picked as the largest `among` several gets an interval that holds for all of them.
+        A figure that was picked as the largest of several `tests` gets an interval that holds for all of them.
         """
         resampled = self.values[1 + self.units :]
         resampled = resampled[np.isfinite(resampled)]
         if self.informative < 2 or len(resampled) < 2:
             return Estimate(self.value, self.corrected, math.nan, math.nan, math.nan)
         error = float(resampled.std(ddof=1))
-        margin = float(resampling.reach(self.informative - 1, among)) * error
+        margin = float(resampling.critical_t(self.informative - 1, tests)) * error
         return Estimate(self.value, self.corrected, least - margin, most + margin, error)
 
 

@@ -19,7 +19,7 @@ from rolealign.stats.resampling import Resampling
 from rolealign.stats.subcorpus import Subcorpus, standing_for
 from rolealign.stats.wording import labels, number, percent, sentence
 
-_NOTHING = 1e-9
+_TOLERANCE = 1e-9
 _OTHER_TASKS = {"without_verb": "without the verb", "unseen_verbs": "on unseen verbs"}
 
 
@@ -32,7 +32,8 @@ class Verdict(StrEnum):
 class Claim(NamedTuple):
     """The paper says `statement` of PropBank as a and VerbNet as b, and so expects b less a to have the `sign`.
 
-    `source` is what the labels share information with. The claim that has none is about the labeller.
+    `source` is the context in `contexts.SOURCES` that the labels are measured against. The claim about the labeller
+    has none.
     """
 
     statement: str
@@ -119,14 +120,14 @@ class Judge:
 
     def _find(self, name: str, pair: tuple[str, str], other: tuple[str, str]) -> _Finding:
         """`other` is the pair with VerbNet's groups for its roles or the reverse. It is mentioned if it disagrees."""
-        measure, source = CLAIMS[name][1:3]
+        measure, source = CLAIMS[name].measure, CLAIMS[name].source
         test = partial(self._by_information, measure, source) if source else self._by_labeller
         finding = test(*pair)
         if circular := self._circular(name, pair):
             return _Finding(circular, finding.difference)
         if other != pair and (sign := test(*other).sign) != finding.sign:
             which = "roles ungrouped" if source else "groups in place of its roles"
-            remark = f"With VerbNet's {which}, {self._in_brief(source, *other, sign)}."
+            remark = f"With VerbNet's {which}, {self._which_is_higher(source, *other, sign)}."
             return finding._replace(reason=f"{finding.reason} {remark}")
         return finding
 
@@ -136,14 +137,20 @@ class Judge:
         return self._gathered[source]
 
     def _scores(self) -> tuple[int, dict[str, Figures]]:
-        """A reduction is measured from the baseline and on held-out data, so it needs no adjustment for chance."""
+        """The number of arguments of seen verbs that were tested, and each scheme's error-rate reduction on them.
+
+        A reduction is measured from the baseline and on held-out data. So chance is 0, and the adjusted and the
+        held-out figure are the reduction itself.
+        """
         summary = self.generalisation.summary
         if "with_verb" not in summary.index:
             raise NoDataError(f"no verb occurs in more than one {self._unit}, so none can be tested as seen")
         table = summary.loc[["with_verb"]].droplevel("task")
-        columns = ["reduction", "chance", "reduction", "reduction", "placebo", "placebo_low", "placebo_high"]
-        figures = (Figures(*row) for row in table.assign(chance=0.0)[columns].to_numpy().tolist())
-        return int(table["arguments"].iloc[0]), dict(zip(table.index, figures, strict=True))
+        figures = {}
+        for name, row in table.iterrows():
+            reduction, *placebo = row[["reduction", "placebo", "placebo_low", "placebo_high"]].tolist()
+            figures[str(name)] = Figures(reduction, 0.0, reduction, reduction, *placebo)
+        return int(table["arguments"].iloc[0]), figures
 
     def _circular(self, claim: str, pair: tuple[str, str]) -> str | None:
         """Why the way in which the labels were made would settle the claim, if it would."""
@@ -173,20 +180,20 @@ class Judge:
         parts = [
             f"{measure} is {number(u[b].value)} for {labels(b)} and {number(u[a].value)} for {labels(a)},"
             f" where chance gives {number(u[b].chance)} and {number(u[a].chance)}.",
-            self._held_out(difference),
+            self._difference_sentence(difference),
         ]
         checks = (
             ("In bits", bits[b].held_out, bits[a].held_out, "scale"),
             ("Adjusted for chance", u[b].adjusted, u[a].adjusted, "method"),
         )
         for how, second, first, what in checks:
-            if sign * (second - first) < -_NOTHING:
+            if sign * (second - first) < -_TOLERANCE:
                 reverse = f"{how} the order is the reverse ({number(second)} and {number(first)})"
                 parts.append(f"{reverse}, so the answer depends on the {what}.")
                 sign = 0
-        return _Finding(" ".join([*parts, *_placebo(u[b], b, evidence.PLACEBOS)]), difference, sign)
+        return _Finding(" ".join([*parts, *_placebo_sentence(u[b], b, evidence.PLACEBOS)]), difference, sign)
 
-    def _in_brief(self, source: str | None, a: str, b: str, sign: int) -> str:
+    def _which_is_higher(self, source: str | None, a: str, b: str, sign: int) -> str:
         if sign:
             return f"{labels(b if sign > 0 else a)} are higher"
         if source:
@@ -210,13 +217,13 @@ class Judge:
         parts = [
             f"Given the verb, the labeller removes {number(scores[b].value, '.1%')} of the baseline's errors in"
             f" {labels(b)} and {number(scores[a].value, '.1%')} in {labels(a)}, where chance removes none.",
-            self._held_out(difference),
-            *_placebo(scores[b], b, error_reduction.PLACEBOS, ".1%"),
+            self._difference_sentence(difference),
+            *_placebo_sentence(scores[b], b, error_reduction.PLACEBOS, ".1%"),
             f"The labeller removes {', and '.join(others)}.",
         ]
         return _Finding(" ".join(parts), difference, _sign(difference))
 
-    def _held_out(self, difference: Difference) -> str:
+    def _difference_sentence(self, difference: Difference) -> str:
         estimate, low, high = map(number, difference)
         opening = f"On held-out {self._unit}s the difference is {estimate}"
         if math.isnan(difference.low):
@@ -227,15 +234,15 @@ class Judge:
 
 
 def _sign(difference: Difference) -> int:
-    return int(difference.low > _NOTHING) - int(difference.high < -_NOTHING)
+    return int(difference.low > _TOLERANCE) - int(difference.high < -_TOLERANCE)
 
 
-def _placebo(figures: Figures, name: str, draws: int, spec: str = ".3f") -> list[str]:
+def _placebo_sentence(figures: Figures, name: str, draws: int, spec: str = ".3f") -> list[str]:
     if math.isnan(figures.placebo):
         return []
-    mean, low, high = (number(value, spec) for value in figures[-3:])
+    mean, low, high = (number(value, spec) for value in (figures.placebo, figures.placebo_low, figures.placebo_high))
     gives = f"A placebo for {labels(name)} gives {mean} ({low} to {high} in {draws} draws)"
-    if figures.placebo_low - _NOTHING <= figures.value <= figures.placebo_high + _NOTHING:
+    if figures.placebo_low - _TOLERANCE <= figures.value <= figures.placebo_high + _TOLERANCE:
         return [f"{gives}, so labels that ignore what the verbs mean could give the same figure."]
     if draws < evidence.PLACEBOS:  # too few to tell that the real figure lies outside their range
         return [f"{gives}."]

@@ -160,5 +160,5 @@ def compare(
             settings["train"] += train.provenance.steps
     second, *also = subcorpus.asked[1:] or [None]
     verdicts = judge.claims(second), {str(name): judge.claims(name) for name in also}, judge.evidence()
-    signature = subcorpus.recording(settings).signature
-    return Comparison(*signature, *verdicts, corpus.coverage(), subcorpus.inferred, missing, intervals, **results)
+    fields = subcorpus.recording(settings).analysis_fields
+    return Comparison(*fields, *verdicts, corpus.coverage(), subcorpus.inferred, missing, intervals, **results)

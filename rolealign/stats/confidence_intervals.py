@@ -80,33 +80,34 @@ def intervals(
 
 def analyse(subcorpus: Subcorpus, resampling: Resampling, show: bool) -> Intervals:
     observed = headline.sources(subcorpus)
-    found = headline.figures(observed, subcorpus.units, resampling, show=show)
-    tested = _held_out(subcorpus, observed, resampling) if resampling.resamples else {}
+    figures = headline.figures(observed, subcorpus.units, resampling, show=show)
+    held_out_statistics = _held_out(subcorpus, observed, resampling) if resampling.resamples else {}
     estimates: dict[tuple[str, ...], Estimate] = {}
-    spans, ranges, among = {}, {}, {}
-    for (name, scheme), figure in found.items():
+    extremes, limits, tests = {}, {}, {}
+    for key, figure in figures.items():
+        name, scheme = key
         measure = headline.MEASURES[name]
-        ends = [figure.value, figure.corrected]
-        if statistics := tested.get((measure.source, scheme)):
-            ends.append(float(measure.formula(*statistics)))
-        spans[name, scheme] = min(ends), max(ends)
-        ranges[name, scheme] = headline.limits(name, observed[measure.source, scheme])
-        among[name, scheme] = int(observed["label", scheme].labels.max()) + 1 if measure.source == "commonest" else 1
-        estimate = figure.estimate(resampling, *spans[name, scheme], among=among[name, scheme])
-        estimates[name, scheme] = estimate.within(*ranges[name, scheme])
+        variants = [figure.value, figure.corrected]
+        if statistics := held_out_statistics.get((measure.source, scheme)):
+            variants.append(float(measure.formula(*statistics)))
+        extremes[key] = min(variants), max(variants)
+        limits[key] = headline.limits(name, observed[measure.source, scheme])
+        # The commonest label was picked from all the labels, so its interval must hold for each of them.
+        tests[key] = int(observed["label", scheme].labels.max()) + 1 if measure.source == "commonest" else 1
+        estimates[key] = figure.estimate(resampling, *extremes[key], tests=tests[key]).within(*limits[key])
     differences: dict[tuple[str, ...], Estimate] = {}
     for name in headline.MEASURES:
         for a, b in subcorpus.pairs:
-            if (first := (name, a)) in found and (second := (name, b)) in found:
-                gap, choices = _gap(spans[first], spans[second]), among[first] * among[second]
-                estimate = found[second].less(found[first]).estimate(resampling, *gap, among=choices)
-                differences[name, a, b] = estimate.within(*_gap(ranges[first], ranges[second]))
+            if (first := (name, a)) in figures and (second := (name, b)) in figures:
+                difference, gap = figures[second].less(figures[first]), _gap(extremes[first], extremes[second])
+                estimate = difference.estimate(resampling, *gap, tests=tests[first] * tests[second])
+                differences[name, a, b] = estimate.within(*_gap(limits[first], limits[second]))
     paired = keyed(differences, ["measure", "a", "b"], Estimate._fields).astype(float)
     paired["differs"] = excludes_zero(paired)
-    signature = subcorpus.recording(resampling.settings).signature
+    fields = subcorpus.recording(resampling.settings).analysis_fields
     units = int(subcorpus.units.max()) + 1
     table = keyed(estimates, ["measure", "scheme"], Estimate._fields)
-    return Intervals(*signature, table, paired, subcorpus.settings["unit"], units)
+    return Intervals(*fields, table, paired, subcorpus.settings["unit"], units)
 
 
 def _gap(first: tuple[float, float], second: tuple[float, float]) -> tuple[float, float]:
@@ -120,13 +121,14 @@ def _held_out(
     """By source and scheme, the statistics that the measures' formulas take, as held-out units give them."""
     found: dict[tuple[str, str], tuple[float, ...]] = {}
     ranked = any(source == "hierarchy" for source, _ in observed)
-    met = thematic_hierarchy.contests(subcorpus, "function") if ranked else None
+    coarguments = thematic_hierarchy.coarguments(subcorpus, "function") if ranked else None
     for (source, scheme), (rows, labels, context) in observed.items():
         unit = subcorpus.units[rows]
         if context is not None:
             first, second = (measures.bits(np.bincount(codes)) for codes in (labels, context))
             shared = held_out.HeldOut(labels, context, unit).information.bits
             found[source, scheme] = first, second, first + second - shared
-        elif source == "hierarchy" and met:
-            found[source, scheme] = (thematic_hierarchy.held_out_consistency(met, scheme, resampling.generator()),)
+        elif source == "hierarchy" and coarguments:
+            consistency = thematic_hierarchy.held_out_consistency(coarguments, scheme, resampling.generator())
+            found[source, scheme] = (consistency,)
     return found

@@ -14,7 +14,11 @@ from rolealign.stats.subcorpus import Subcorpus
 
 
 class Observed(NamedTuple):
-    """`rows` are the places, in the subcorpus's frame, of the arguments that put each observation in a document."""
+    """Observations of a label, perhaps in a context.
+
+    An observation can be of several arguments, as a role set is. `rows` has the position of one of them in the
+    subcorpus's frame, which tells the observation's document and group.
+    """
 
     rows: Integers
     labels: Integers
@@ -75,10 +79,10 @@ def observations(subcorpus: Subcorpus) -> Iterator[tuple[str, str, Observed]]:
             for name in subcorpus.schemes:
                 yield source, name, Observed(found.rows, found.observe(labels[name]), found.codes)
     with suppress(NoDataError):
-        met = thematic_hierarchy.contests(subcorpus, "function")
-        places = frame.index.get_indexer(met.higher.index)
+        coarguments = thematic_hierarchy.coarguments(subcorpus, "function")
+        places = frame.index.get_indexer(coarguments.higher.index)
         for name in subcorpus.schemes:
-            _, higher, lower = thematic_hierarchy.order(met, name)
+            _, higher, lower = thematic_hierarchy.order(coarguments, name)
             if (differ := higher != lower).any():
                 yield "hierarchy", name, Observed(places[differ], (higher < lower)[differ].astype(np.int64))
 

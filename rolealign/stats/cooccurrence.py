@@ -13,6 +13,7 @@ from rolealign.corpus import Corpus
 from rolealign.stats import measures
 from rolealign.stats.analysis import Analysis
 from rolealign.stats.counts import Integers, alphabetical_codes, cells, representatives
+from rolealign.stats.keyed_tables import row_per_scheme
 from rolealign.stats.keywords import Options
 from rolealign.stats.population import Population
 from rolealign.stats.subcorpus import Subcorpus, select
@@ -108,12 +109,12 @@ def analyse(subcorpus: Subcorpus) -> RoleSets:
     frame = subcorpus.frame
     clauses = frame.iloc[representatives(propositions(frame))]
     sets = {name: sets_of(frame, name) for name in subcorpus.schemes}
-    unplaced = frame["proposition"].isin(frame.loc[frame["position"].isna(), "proposition"])
-    placed = subcorpus.keep(~unplaced, "in a proposition of unknown order")
+    order_unknown = frame["proposition"].isin(frame.loc[frame["position"].isna(), "proposition"])
+    in_order = subcorpus.keep(~order_unknown, "in a proposition of unknown order")
     unordered, ordered, rows = {}, {}, {}
     for name in subcorpus.schemes:
         unordered[name] = _inventory(frame, name, sets[name], ordered=False)
-        ordered[name] = _inventory(placed.frame, name, sets_of(placed.frame, name, ordered=True), ordered=True)
+        ordered[name] = _inventory(in_order.frame, name, sets_of(in_order.frame, name, ordered=True), ordered=True)
         rows[name] = {
             "propositions": len(clauses),
             "unordered": len(unordered[name]),
@@ -123,14 +124,14 @@ def analyse(subcorpus: Subcorpus) -> RoleSets:
             "u_class": measures.symmetric_uncertainty(sets[name].names, clauses["verbnet_class"]),
         }
     return RoleSets(
-        *subcorpus.signature,
-        pd.DataFrame.from_dict(rows, orient="index").rename_axis("scheme"),
+        *subcorpus.analysis_fields,
+        row_per_scheme(rows),
         unordered,
         ordered,
         {(a, b): _correspondence(sets[a], sets[b]) for a, b in subcorpus.pairs},
         subcorpus.having("lemma", "verb").population,
         subcorpus.having("verbnet_class", "VerbNet class").population,
-        placed.population,
+        in_order.population,
     )
 
 
@@ -140,10 +141,10 @@ def _inventory(frame: pd.DataFrame, scheme: str, sets: Sets, *, ordered: bool) -
     table = measures.distribution(sets.names).rename(columns={"share": "observed"}).rename_axis("role_set")
     expected, by_size = [], []
     for roles in (sets.members[name] for name in table.index):
-        product = sum(math.log(shares[role]) for role in roles)
-        orders = math.lgamma(len(roles) + 1) - sum(math.lgamma(n + 1) for n in Counter(roles).values())
-        expected.append(math.exp(product))
-        by_size.append(sizes[len(roles)] * math.exp(product + (0 if ordered else orders)))
+        log_product = sum(math.log(shares[role]) for role in roles)
+        log_orders = math.lgamma(len(roles) + 1) - sum(math.lgamma(n + 1) for n in Counter(roles).values())
+        expected.append(math.exp(log_product))
+        by_size.append(sizes[len(roles)] * math.exp(log_product + (0 if ordered else log_orders)))
     return table.assign(expected=expected, expected_by_size=by_size)
 
 

@@ -102,14 +102,15 @@ def commonest(totals: pd.Series) -> pd.Index:
     return totals[totals > 0].sort_index().sort_values(ascending=False, kind="stable").index
 
 
-# The three readers below take whatever a user passes, and find out what it is by its attributes.
+# `_sequence`, `_weights` and `_table` take whatever a user passes, and find out what it is by its attributes.
 
 
 def _sequence(labels: Any) -> pd.Series:
     if isinstance(labels, pd.Series):
         return labels
+    message = f"expected a sequence of labels, not a {type(labels).__name__}"
     if isinstance(labels, str | bytes | Mapping | Set) or getattr(labels, "ndim", 1) != 1:
-        raise RoleAlignError(f"expected a sequence of labels, not a {type(labels).__name__}")
+        raise RoleAlignError(message)
     if hasattr(labels, "to_pandas"):
         return pd.Series(labels.to_pandas())
     if hasattr(labels, "dtype"):
@@ -117,7 +118,7 @@ def _sequence(labels: Any) -> pd.Series:
     try:
         return pd.Series([tuple(label) if isinstance(label, list) else label for label in labels], dtype=object)
     except TypeError as error:
-        raise RoleAlignError(f"expected a sequence of labels, not a {type(labels).__name__}") from error
+        raise RoleAlignError(message) from error
 
 
 def _weights(values: Any) -> Floats:
@@ -178,8 +179,8 @@ def _holds_counts(series: pd.Series) -> bool:
     index = series.index
     if not any(index.names) and pd.api.types.is_integer_dtype(index):
         return False
-    worded = not all(_is_number(index.get_level_values(i).dtype) for i in range(index.nlevels))
-    if not (worded and index.is_unique and series.name is None):  # as `groupby(...).size()` is
+    labelled_index = not all(_is_number(index.get_level_values(i).dtype) for i in range(index.nlevels))
+    if not (labelled_index and index.is_unique and series.name is None):  # as `groupby(...).size()` is
         _warn_of_two_readings("the numeric Series")
     return True
 
@@ -193,8 +194,8 @@ def _frame(frame: pd.DataFrame, counts: Weights) -> tuple[list[pd.Series], Weigh
             counts = named[0]
         elif len(numbers) == frame.shape[1]:  # a contingency table
             # With named columns and numbered rows it looks just like two numeric columns of `to_frame`.
-            worded = not frame.columns.name and not _is_number(frame.columns.dtype)
-            if counts is None and worded and _is_number(frame.index.dtype):
+            named_columns = not frame.columns.name and not _is_number(frame.columns.dtype)
+            if counts is None and named_columns and _is_number(frame.index.dtype):
                 _warn_of_two_readings("the numeric table")
             height, width = frame.shape
             rows = pd.Series(frame.index.to_flat_index().repeat(width))

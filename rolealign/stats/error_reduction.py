@@ -114,7 +114,7 @@ def analyse(subcorpus: Subcorpus, resampling: Resampling) -> Generalisation:
     }
     differences = keyed(gaps, ["task", "a", "b"], ["value", "low", "high"]).astype(float)
     differences["differs"] = excludes_zero(differences)
-    return Generalisation(*subcorpus.recording(resampling.settings).signature, summary, differences)
+    return Generalisation(*subcorpus.recording(resampling.settings).analysis_fields, summary, differences)
 
 
 def _narrow(subcorpus: Subcorpus) -> Subcorpus:

@@ -12,7 +12,7 @@ from rolealign.stats.resampling import Resampling, folds
 from rolealign.stats.subcorpus import Subcorpus
 
 PLACEBOS = 20
-#: The jackknife leaves out each unit in turn, or where there are more, each of this many random sets of units.
+#: The units are dealt at random into at most this many folds, and the jackknife leaves out each fold in turn.
 _FOLDS = 30
 
 
@@ -70,7 +70,7 @@ class Evidence:
         if not self._jackknife:
             return Difference(estimate)
         gaps = self._jackknife[b] - self._jackknife[a]
-        margin = float(self._resampling.reach(len(gaps) - 1)) * math.sqrt((len(gaps) - 1) * gaps.var())
+        margin = float(self._resampling.critical_t(len(gaps) - 1)) * math.sqrt((len(gaps) - 1) * gaps.var())
         return Difference(estimate, max(estimate - margin, -1.0), min(estimate + margin, 1.0))
 
 
@@ -86,8 +86,8 @@ def _figures(
 ) -> tuple[Figures, Figures]:
     """As U and in bits. The adjusted U is the adjusted mutual information of Vinh, Epps & Bailey (2010)."""
     (bits, entropies), expected = _plug_in(labels, context), chance.expected_information(labels, context)
-    room = entropies / 2 - expected
-    adjusted = Information((bits - expected) / room if room > 1e-9 else 0.0, bits - expected)
+    most_above_chance = entropies / 2 - expected
+    adjusted = Information((bits - expected) / most_above_chance if most_above_chance > 1e-9 else 0.0, bits - expected)
     columns = [Information.of(bits, entropies), Information.of(expected, entropies), adjusted, held_out]
     if placebos:
         columns += [summary(placebos, axis=0) for summary in (np.mean, np.min, np.max)]

@@ -49,7 +49,7 @@ Sources = Mapping[tuple[str, str], Observed]
 
 
 def sources(subcorpus: Subcorpus) -> Sources:
-    """What `MEASURES` count. The source `commonest` is the labels again, for their commonest's share."""
+    """What `MEASURES` count. The source `commonest` is the labels again, counted for the majority baseline."""
     found = {(source, scheme): observed for source, scheme, observed in observations(subcorpus)}
     return found | {("commonest", scheme): found["label", scheme] for scheme in subcorpus.schemes}
 
@@ -81,9 +81,10 @@ def values(subcorpus: Subcorpus) -> dict[tuple[str, str], float]:
 def limits(name: str, observed: Observed) -> tuple[float, float]:
     """The least and the most that a measure can be, with as many labels as were seen."""
     measure = MEASURES[name]
-    kinds = [np.count_nonzero(np.bincount(codes)) for codes in observed[1:] if codes is not None]
+    kinds = [np.count_nonzero(np.bincount(codes)) for codes in (observed.labels, observed.context) if codes is not None]
     if not measure.bits:
-        return 1 / int(kinds[0]) if measure.source == "commonest" else 0.0, 1.0
+        least = 1 / int(kinds[0]) if measure.source == "commonest" else 0.0
+        return least, 1.0
     most = np.log2(kinds)
     return 0.0, float(most.min() if measure.formula is measures.shared else measure.formula(*most, most.sum()))
 

@@ -25,7 +25,7 @@ class Information(NamedTuple):
 
     @classmethod
     def of(cls, bits: float, entropies: float) -> "Information":
-        """`entropies` is the sum of the two variables' own."""
+        """`entropies` is the sum of the two variables' entropies."""
         return cls(2 * bits / entropies if entropies > 0 else 0.0, bits)
 
 
@@ -37,15 +37,18 @@ class HeldOut:
     """
 
     def __init__(self, labels: Integers, context: Integers, unit: Integers) -> None:
+        # A cell is one label in one context in one unit. Its weight is its number of observations.
         pair = cells(labels, context)
         cell = cells(pair, unit)
         self._rows, self._weights = representatives(cell), np.bincount(cell).astype(np.float64)
-        self._codes = [codes[self._rows] for codes in (pair, labels, context, np.zeros_like(unit))]
+        self._labels, self._context = labels[self._rows], context[self._rows]
+        # The four counts that a prediction needs: of the pair, of the label, of the context, and of everything.
+        self._codes = [pair[self._rows], self._labels, self._context, np.zeros_like(self._rows)]
         within = (cells(codes, unit[self._rows]) for codes in self._codes)
         self._in_unit = [np.bincount(codes, self._weights)[codes] for codes in within]
         everything = np.ones(len(self._rows), dtype=bool)
-        lift, seen = self._training_counts(everything)
-        gains = [self._weights @ np.log2((lift + prior) / (seen + prior)) for prior in _PRIORS]
+        scaled_pair, in_context = self._training_counts(everything)
+        gains = [self._weights @ np.log2((scaled_pair + prior) / (in_context + prior)) for prior in _PRIORS]
         self.prior = float(_PRIORS[np.argmax(gains)]) if max(gains) > 0 else math.inf
         self.information = self._measure(everything)
 
@@ -54,18 +57,18 @@ class HeldOut:
         return np.array([self._measure(fold[self._rows] != each) for each in range(int(fold.max()) + 1)])
 
     def _training_counts(self, kept: Flags) -> tuple[Floats, Floats]:
-        """For each cell, from the other units: its pair's count over its label's share, and its context's count."""
+        """For each cell, count(label, context) / P(label) and count(context), both counted in the other units."""
         weights = self._weights * kept
         pair, label, context, total = (
-            (np.bincount(codes, weights)[codes] - unit)[kept]
-            for codes, unit in zip(self._codes, self._in_unit, strict=True)
+            (np.bincount(codes, weights)[codes] - in_unit)[kept]
+            for codes, in_unit in zip(self._codes, self._in_unit, strict=True)
         )
         return pair * total / np.maximum(label, 1), context.astype(np.float64)
 
     def _measure(self, kept: Flags) -> Information:
         if math.isinf(self.prior):
             return Information(0.0, 0.0)
-        weights, (lift, seen) = self._weights[kept], self._training_counts(kept)
-        bits = float(weights @ np.log2((lift + self.prior) / (seen + self.prior)) / weights.sum())
-        entropies = [measures.bits(np.bincount(codes[kept], weights)) for codes in self._codes[1:3]]
+        weights, (scaled_pair, in_context) = self._weights[kept], self._training_counts(kept)
+        bits = float(weights @ np.log2((scaled_pair + self.prior) / (in_context + self.prior)) / weights.sum())
+        entropies = [measures.bits(np.bincount(codes[kept], weights)) for codes in (self._labels, self._context)]
         return Information.of(min(bits, *entropies), sum(entropies))

@@ -10,6 +10,7 @@ import pandas as pd
 from rolealign.corpus import Corpus
 from rolealign.stats import measures
 from rolealign.stats.analysis import Analysis
+from rolealign.stats.keyed_tables import row_per_scheme
 from rolealign.stats.keywords import Options
 from rolealign.stats.population import Population
 from rolealign.stats.subcorpus import Subcorpus, select
@@ -71,5 +72,4 @@ def analyse(subcorpus: Subcorpus) -> Inventories:
             "verb_baseline": accuracy,
             "error_rate_reduction": measures.error_rate_reduction(accuracy, measures.majority_baseline(labels)),
         }
-    summary = pd.DataFrame.from_dict(rows, orient="index").rename_axis("scheme")
-    return Inventories(*subcorpus.signature, summary, distributions, with_verb.population)
+    return Inventories(*subcorpus.analysis_fields, row_per_scheme(rows), distributions, with_verb.population)

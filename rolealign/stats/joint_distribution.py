@@ -96,4 +96,4 @@ def analyse(subcorpus: Subcorpus) -> JointTables:
         for table in pairs.values()
     ]
     summary = pd.DataFrame(rows, pd.MultiIndex.from_tuples(pairs, names=["a", "b"]))
-    return JointTables(*subcorpus.signature, summary, _Tables(pairs), subcorpus.ungrouped, pairs)
+    return JointTables(*subcorpus.analysis_fields, summary, _Tables(pairs), subcorpus.ungrouped, pairs)

@@ -1,4 +1,4 @@
-"""The tables of results, whose rows have keys of several parts."""
+"""The tables of results, whose rows are keyed by scheme, measure, group and the like."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
@@ -12,6 +12,11 @@ def keyed(rows: Mapping[Key, Iterable[float]], names: Sequence[str], columns: Se
     """A row for each key, whose parts are the levels `names`."""
     index = pd.MultiIndex.from_tuples(list(rows), names=list(names))
     return as_listed(pd.DataFrame([tuple(row) for row in rows.values()], index, list(columns)))
+
+
+def row_per_scheme(rows: Mapping[str, Mapping[str, object]]) -> pd.DataFrame:
+    """The summary of an analysis, from each scheme's figures by name."""
+    return pd.DataFrame.from_dict(dict(rows), orient="index").rename_axis("scheme")
 
 
 def as_listed(table: pd.DataFrame) -> pd.DataFrame:

@@ -31,7 +31,10 @@ def syntactic_features(frame: pd.DataFrame, *, marker: bool) -> list[Integers]:
 
 
 class Labeller:
-    """Labels the arguments of each fold from the counts of the others. `verb_seen` is whether they have its verb."""
+    """Labels the arguments of each fold from the counts of the others.
+
+    `verb_seen` is whether each argument's verb occurs in another fold.
+    """
 
     def __init__(self, syntax: list[Integers], verb: Integers, fold: Integers) -> None:
         # Arguments with the same features in the same fold get the same label, so each such case is labelled once.

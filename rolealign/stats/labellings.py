@@ -49,13 +49,13 @@ class Groups:
             labels, inferred = labelling(corpus, VERBNET_GROUP)
         else:
             labels, inferred = pd.Series(map_labels(roles.labels, regrouped.get), roles.labels.index), roles.inferred
-        alone = labels.isna() & roles.labels.notna()
-        filled = assign(labels, np.flatnonzero(alone), roles.labels[alone])
-        self.labelling = Labelling(pd.Series(filled, labels.index), inferred.mask(alone, roles.inferred))
-        self._roles, self._alone, self._regrouped = roles.labels, alone, regrouped is not None
+        in_no_group = labels.isna() & roles.labels.notna()
+        filled = assign(labels, np.flatnonzero(in_no_group), roles.labels[in_no_group])
+        self.labelling = Labelling(pd.Series(filled, labels.index), inferred.mask(in_no_group, roles.inferred))
+        self._roles, self._in_no_group, self._regrouped = roles.labels, in_no_group, regrouped is not None
 
     def grouping(self, rows: pd.Index) -> Grouping:
-        """The groups of `rows` are the paper's if each is the one that it gives the role; one with no role is not."""
+        """The groups of `rows` are the paper's if every row has a role, and the group that the paper gives it."""
         if self._regrouped:
             return Grouping.OPTION
         pairs = pd.DataFrame({"role": self._roles, "group": self.labelling.labels}).loc[rows].drop_duplicates()
@@ -67,18 +67,18 @@ class Groups:
 
     def ungrouped(self, rows: pd.Index) -> tuple[str, ...]:
         """The roles that stand as their own group in `rows`."""
-        return tuple(sorted(self._roles.loc[rows][self._alone.loc[rows]].unique()))
+        return tuple(sorted(self._roles.loc[rows][self._in_no_group.loc[rows]].unique()))
 
 
 def unpool(corpus: Corpus, pooled: Labelling, within: str) -> Labelling:
     """`Theme` as `Giving.Theme`. It is missing where the column `within` is, and inferred where that is."""
     units = labelling(corpus, scheme(within))
     known = np.flatnonzero(pooled.labels.notna() & units.labels.notna())
-    labels, holders = pooled.labels.iloc[known], units.labels.iloc[known]
+    labels, known_units = pooled.labels.iloc[known], units.labels.iloc[known]
     codes = np.full(len(pooled.labels), -1)
-    codes[known] = cells(ids(holders), ids(labels))
+    codes[known] = cells(ids(known_units), ids(labels))
     first = representatives(codes[known])
-    names = [f"{unit}.{label}" for unit, label in zip(holders.iloc[first], labels.iloc[first], strict=True)]
+    names = [f"{unit}.{label}" for unit, label in zip(known_units.iloc[first], labels.iloc[first], strict=True)]
     joined = pd.Series(as_labels(names).take(codes, allow_fill=True), pooled.labels.index)
     return Labelling(joined, pooled.inferred | units.inferred)
 

@@ -174,14 +174,17 @@ Bits = float | Floats
 
 
 def remaining(hx: Bits, hy: Bits, hxy: Bits) -> Floats:
+    """The conditional entropy H(X | Y)."""
     return np.asarray(np.clip(hxy - hy, 0.0, hx))
 
 
 def shared(hx: Bits, hy: Bits, hxy: Bits) -> Floats:
+    """The mutual information I(X; Y)."""
     return np.asarray(np.clip(hx + hy - hxy, 0.0, np.minimum(hx, hy)))
 
 
 def uncertainty(hx: Bits, hy: Bits, hxy: Bits) -> Floats:
+    """The symmetric uncertainty U(X, Y)."""
     return 2 * shared(hx, hy, hxy) / np.where(hx + hy > 0, hx + hy, 1.0)
 
 

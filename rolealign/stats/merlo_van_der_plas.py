@@ -6,16 +6,17 @@ from contextlib import suppress
 import pandas as pd
 
 from rolealign.graph.schemes import PROPBANK, VERBNET_GROUP
+from rolealign.labels import PARTS_OF_SPEECH
 from rolealign.stats import cooccurrence, headline, measures, pronouns
 from rolealign.stats.labellings import Grouping
 from rolealign.stats.population import NoDataError
-from rolealign.stats.subcorpus import PARTS_OF_SPEECH, Subcorpus
+from rolealign.stats.subcorpus import Subcorpus
 
 _PAIRS = 106_459
 #: The figures that are much the same in a small sample as in a large one, and the size of the sample itself.
-_SHARES = ("pairs", "ARG0", "ARG1", "ARG2", "entropy", "observed", "expected")
+_SHOWN_FOR_SMALL_SAMPLES = ("pairs", "ARG0", "ARG1", "ARG2", "entropy", "observed", "expected")
 #: The paper counts verbs. A tagger's slips make a few of them look like something else.
-_STRAY_PREDICATES = 0.01
+_MOST_NON_VERBS = 0.01
 #: Each figure's key, its title, and its value for PropBank and for VerbNet groups.
 _PUBLISHED = (
     ("pairs", "Role pairs", _PAIRS, None),
@@ -51,7 +52,7 @@ def _comparable(subcorpus: Subcorpus) -> bool:
         or set(settings.get("exclude_sections", ())) - {23}
         or any(step.startswith("select(") for step in subcorpus.provenance.steps)
     )
-    verbs = frame["pos"].isin(PARTS_OF_SPEECH[1:]).mean() < _STRAY_PREDICATES
+    verbs = frame["pos"].isin(set(PARTS_OF_SPEECH) - {"verb"}).mean() < _MOST_NON_VERBS
     return bool(labelled_alike and settings["core_only"] and not filtered and verbs and frame["section"].notna().all())
 
 
@@ -62,12 +63,14 @@ def beside_ours(subcorpus: Subcorpus) -> pd.DataFrame | None:
     section, small = subcorpus.frame["section"], subcorpus.population.used < _PAIRS / 2
     like_paper = subcorpus.keep(section != 23, "in section 23")
     ours = _figures(subcorpus)
-    without = ours if like_paper is subcorpus else {} if like_paper.frame.empty else _figures(like_paper)
+    without = ours
+    if like_paper is not subcorpus:
+        without = {} if like_paper.frame.empty else _figures(like_paper)
     rows = {
         (name or headline.MEASURES[key].title, scheme): (value, without.get((key, scheme), math.nan), ours[key, scheme])
         for key, name, *printed in _PUBLISHED
         for scheme, value in zip(_SCHEMES, printed, strict=True)
-        if value is not None and (key, scheme) in ours and (key in _SHARES or not small)
+        if value is not None and (key, scheme) in ours and (key in _SHOWN_FOR_SMALL_SAMPLES or not small)
     }
     index = pd.MultiIndex.from_tuples(list(rows), names=["figure", "scheme"])
     return pd.DataFrame(list(rows.values()), index, ["published", "without_section_23", "ours"], dtype=object)

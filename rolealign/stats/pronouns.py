@@ -15,6 +15,7 @@ from rolealign.graph.schemes import VERBNET_GROUP
 from rolealign.stats import measures
 from rolealign.stats.analysis import Analysis
 from rolealign.stats.counts import Floats, Integers, codes_of, crosstab
+from rolealign.stats.keyed_tables import row_per_scheme
 from rolealign.stats.keywords import Options
 from rolealign.stats.labellings import Grouping
 from rolealign.stats.population import NoDataError, lacking
@@ -103,7 +104,8 @@ def narrow(subcorpus: Subcorpus) -> Subcorpus:
                     raise RoleAlignError(f"{word!r} is listed as both animate and inanimate; keep it in one list")
     frame = subcorpus.frame
     adpositions = [*_PREPOSITIONS, *map(str, frame.loc[~english.loc[frame.index], "marker"].dropna().unique())]
-    kinds |= {f"{p} {form}": k for form, k in kinds.items() for word in adpositions for p in (word, word.title())}
+    adpositions += [word.title() for word in adpositions]
+    kinds |= {f"{adposition} {form}": kind for form, kind in kinds.items() for adposition in adpositions}
     text, head = (frame[column].astype(object) for column in ("text", "head"))
     found = text.where(text.notna(), head).map(kinds).astype(pd.CategoricalDtype(_KINDS))
     subcorpus = replace(subcorpus, frame=frame.assign(_animacy=found)).keep(found.notna(), "not a personal pronoun")
@@ -118,9 +120,8 @@ def analyse(subcorpus: Subcorpus, resampling: Resampling) -> Animacy:
     subcorpus = narrow(subcorpus)
     tables = {name: _table(subcorpus, name) for name in subcorpus.schemes}
     rows = {name: _independence(subcorpus, name, table.to_numpy(), resampling) for name, table in tables.items()}
-    independence = pd.DataFrame.from_dict(rows, orient="index").rename_axis("scheme")
-    signature = subcorpus.recording({"random_state": resampling.random_state}).signature
-    return Animacy(*signature, tables, anova(subcorpus), independence)
+    fields = subcorpus.recording({"random_state": resampling.random_state}).analysis_fields
+    return Animacy(*fields, tables, anova(subcorpus), row_per_scheme(rows))
 
 
 def anova(pronouns: Subcorpus) -> pd.DataFrame:
@@ -128,8 +129,7 @@ def anova(pronouns: Subcorpus) -> pd.DataFrame:
     tables = {name: _table(pronouns, name) for name in pronouns.schemes}
     if pronouns.settings.get("grouping") == Grouping.PAPER:  # as the paper does
         tables[VERBNET_GROUP.name] = tables[VERBNET_GROUP.name].rename({"Patient": "PredAttr"}).groupby(level=0).sum()
-    rows = {name: _anova(table.to_numpy()) for name, table in tables.items()}
-    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("scheme")
+    return row_per_scheme({name: _anova(table.to_numpy()) for name, table in tables.items()})
 
 
 def _table(pronouns: Subcorpus, scheme: str) -> pd.DataFrame:
@@ -172,7 +172,7 @@ def _sign_flip_p(pronouns: Subcorpus, scheme: str, rng: np.random.Generator) -> 
     A unit's score for a role is the sum of (has the role − the role's share) × (is animate − the animate share).
     """
     role, unit = codes_of(pronouns.frame[scheme]), pd.factorize(pronouns.units, sort=True)[0]
-    animate = pronouns.frame["_animacy"].isin(_KINDS[:1]).to_numpy()
+    animate = pronouns.frame["_animacy"].isin(["animate"]).to_numpy()
     sizes, scores = np.bincount(role), np.zeros((unit.max() + 1, role.max() + 1))
     np.add.at(scores, (unit, role), animate - animate.mean())
     scores = (scores - np.outer(scores.sum(axis=1), sizes / len(role))) / np.sqrt(sizes)

@@ -41,16 +41,17 @@ class Resampling:
         """A fresh generator, so that a figure does not depend on which others were computed before it."""
         return np.random.default_rng(self.random_state)
 
-    def reach(self, freedom: float | Floats, tests: int = 1) -> Floats:
-        """How many standard errors an interval reaches, by Student's t, if `tests` intervals are to hold together."""
+    def critical_t(self, freedom: float | Floats, tests: int = 1) -> Floats:
+        """The two-sided critical t at these degrees of `freedom`, with Bonferroni's correction for `tests`."""
         from scipy import special
 
         return np.asarray(-special.stdtrit(freedom, (1 - self.confidence) / (2 * tests)))
 
 
 def units(frame: pd.DataFrame, wanted: str | None, fewest: int = FEWEST_UNITS) -> tuple[str, Integers]:
-    """The kind of unit, and each row's unit, numbered from 0. The default is the largest of which there are `fewest`.
+    """The kind of unit, and each row's unit, numbered from 0.
 
+    Unless one is `wanted`, the kind is the first of document, sentence and proposition that has `fewest` units.
     A proposition that lies in no known document or sentence is a unit of its own.
     """
     by_name = frame["document"].cat.set_categories(sorted(frame["document"].cat.categories))

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from rolealign import progress
+from rolealign.convert.settings import POLICIES
 from rolealign.corpus import Corpus
 from rolealign.graph.schemes import PROPBANK, VERBNET, VERBNET_GROUP
 from rolealign.stats import headline
@@ -11,7 +12,6 @@ from rolealign.stats.labellings import labelling
 from rolealign.stats.population import NoDataError
 from rolealign.stats.subcorpus import select
 
-POLICIES = ("unique", "first", "frequent", "predict")
 _TRAINED = ("frequent", "predict")
 
 

@@ -10,6 +10,7 @@ from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.schemes import BUILT_IN, PROPBANK, VERBNET, VERBNET_GROUP, Scheme, scheme
+from rolealign.labels import PARTS_OF_SPEECH
 from rolealign.stats import labellings, resampling
 from rolealign.stats.counts import Flags, Integers
 from rolealign.stats.keywords import Options, Settings, settings_of
@@ -20,15 +21,18 @@ _COLUMNS = (
     *("voice", "function", "function_source", "deprel", "text", "head"),
     *("predicate", "roleset", "pos", "language", "marker"),
 )
-PARTS_OF_SPEECH = ("verb", "noun", "adjective", "other")
 
 
 @dataclass(frozen=True, eq=False)
 class Subcorpus:
-    """The rows still counted, by argument id. `schemes` is those asked for, then perhaps the VerbNet groups.
+    """The arguments that an analysis counts, with the reasons for leaving out the others.
 
-    `inferred` and `ungrouped` are those of the rows that `select` chose, as `Comparison` and `JointTables`
-    report them. The frame's own columns start with an underscore.
+    Attributes:
+        frame: A row for each argument, indexed by its id. Columns that are not the corpus's start with an underscore.
+        asked: The schemes that the user named, or the default ones.
+        schemes: The same, followed by the VerbNet groups if the roles are among them.
+        inferred: By scheme, how many labels were mapped or predicted. `select` sets it, and `keep` does not update it.
+        ungrouped: The VerbNet roles that are in no group, likewise as `select` found them.
     """
 
     frame: pd.DataFrame
@@ -56,9 +60,9 @@ class Subcorpus:
         """The same rows, with more settings."""
         return replace(self, settings=self.settings | added)
 
-    def in_units(self, wanted: str | None, fewest: int = resampling.FEWEST_UNITS) -> "Subcorpus":
+    def in_units(self, wanted: str | None) -> "Subcorpus":
         """The same rows, each with the unit of resampling that it lies in. The settings name the kind of unit."""
-        unit, numbers = resampling.units(self.frame, wanted, fewest)
+        unit, numbers = resampling.units(self.frame, wanted)
         return replace(self, frame=self.frame.assign(_unit=numbers)).recording({"unit": unit})
 
     @property
@@ -71,7 +75,7 @@ class Subcorpus:
         return int(self.frame[f"_inferred {name}"].sum())
 
     @property
-    def signature(self) -> tuple[tuple[str, ...], Population, Predicates, Provenance, Settings]:
+    def analysis_fields(self) -> tuple[tuple[str, ...], Population, Predicates, Provenance, Settings]:
         """The first fields of an `Analysis`."""
         return self.schemes, self.population, predicates_of(self.frame), self.provenance, self.settings
 
@@ -97,7 +101,7 @@ def choose(corpus: Corpus, a: str | None, b: str | None, also: Sequence[str] = (
     named = named or [each.name for each in present if each.groups not in present and each.name not in also][:2]
     named += also
     if len(named) > 2 and VERBNET.name in named and VERBNET_GROUP.name in also:
-        named.remove(VERBNET_GROUP.name)  # they come last in any case
+        named.remove(VERBNET_GROUP.name)  # `select` adds the groups after the other schemes
     for each in BUILT_IN.values():
         # A role in no group stands as its own, so roles alone supply the groups.
         if each.name in named and each not in present and each.groups not in present:
@@ -119,8 +123,8 @@ def select(corpus: Corpus, a: str | None, b: str | None, options: Options) -> Su
     schemes = tuple(dict.fromkeys([*asked, *([VERBNET_GROUP] if VERBNET in asked else [])]))
     if "groups" in settings and not (VERBNET_GROUP in schemes and VERBNET.name in corpus.schemes):
         raise RoleAlignError("groups apply to VerbNet roles; to group another scheme, use Corpus.add_scheme")
-    apart = _unpooled(schemes, settings.get("unpooled", []))
-    if pooled_across := {each.name: each.within for each in schemes if each.within and each not in apart}:
+    unpooled = _unpooled(schemes, settings.get("unpooled", []))
+    if pooled_across := {each.name: each.within for each in schemes if each.within and each not in unpooled}:
         settings["pooled_across"] = pooled_across
 
     groups = labellings.Groups(corpus, settings.get("groups")) if VERBNET_GROUP in schemes else None
@@ -128,7 +132,7 @@ def select(corpus: Corpus, a: str | None, b: str | None, options: Options) -> Su
         each: groups.labelling if groups and each == VERBNET_GROUP else labellings.labelling(corpus, each)
         for each in schemes
     }
-    counted = pooled | {each: labellings.unpool(corpus, pooled[each], within) for each, within in apart.items()}
+    counted = pooled | {each: labellings.unpool(corpus, pooled[each], within) for each, within in unpooled.items()}
     frame = corpus.to_frame(_COLUMNS, categorical=True)
     for each in schemes:
         frame[each.name], frame[f"_inferred {each.name}"] = counted[each]
@@ -137,7 +141,7 @@ def select(corpus: Corpus, a: str | None, b: str | None, options: Options) -> Su
     )
 
     needed = {f"with no {each.title} label": pooled[each].labels.notna() for each in asked}
-    for each, within in apart.items():
+    for each, within in unpooled.items():
         needed[f"with no {labellings.unit_name(within)} for the {each.title} label"] = counted[each].labels.notna()
     if settings["annotated_only"]:
         needed |= {f"with an inferred {each.title} label": ~counted[each].inferred for each in schemes}
@@ -146,7 +150,7 @@ def select(corpus: Corpus, a: str | None, b: str | None, options: Options) -> Su
     rows = subcorpus.frame.index
     inferred = {each: counted[each].inferred.loc[rows] for each in schemes}
     if VERBNET_GROUP not in asked and groups and not (inferred[VERBNET_GROUP] & ~inferred[VERBNET]).any():
-        del inferred[VERBNET_GROUP]  # that the roles were inferred says it all
+        del inferred[VERBNET_GROUP]  # the count for the roles covers them
     if groups:
         subcorpus = subcorpus.recording({"grouping": groups.grouping(rows).value})
     return replace(
@@ -161,7 +165,7 @@ def _names(schemes: tuple[Scheme, ...]) -> tuple[str, ...]:
 
 
 def _labelled(subcorpus: Subcorpus, needed: Mapping[str, pd.Series]) -> Subcorpus:
-    """The rows that pass each mask, which stands under the reason for leaving out the others."""
+    """Keep the rows that pass every mask. `needed` maps the reason for leaving rows out to the mask."""
     eligible = subcorpus.frame["proposition"].value_counts()
     for reason, mask in needed.items():
         subcorpus = subcorpus.keep(mask.loc[subcorpus.frame.index], reason)
@@ -176,14 +180,14 @@ def _labelled(subcorpus: Subcorpus, needed: Mapping[str, pd.Series]) -> Subcorpu
 
 def _unpooled(schemes: tuple[Scheme, ...], names: list[str]) -> dict[Scheme, str]:
     """The schemes to count apart, each with the column that its labels hold within."""
-    by_name, apart = {each.name: each for each in schemes}, {}
+    by_name, unpooled = {each.name: each for each in schemes}, {}
     for name in names:
         if name not in by_name:
             raise RoleAlignError(f"unpooled names schemes that are counted here ({', '.join(by_name)}), not {name!r}")
         if (within := by_name[name].within) is None:
             raise RoleAlignError(f"{by_name[name].title} labels hold everywhere, so there is nothing to unpool")
-        apart[by_name[name]] = within
-    return apart
+        unpooled[by_name[name]] = within
+    return unpooled
 
 
 def _filter(subcorpus: Subcorpus) -> Subcorpus:

@@ -11,6 +11,7 @@ from rolealign.errors import unknown
 from rolealign.stats import measures
 from rolealign.stats.analysis import Analysis
 from rolealign.stats.counts import crosstab
+from rolealign.stats.keyed_tables import row_per_scheme
 from rolealign.stats.keywords import Options
 from rolealign.stats.population import lacking
 from rolealign.stats.subcorpus import Subcorpus, select
@@ -85,5 +86,4 @@ def analyse(subcorpus: Subcorpus, by: str) -> GrammaticalFunctions:
         }
         for name, table in tables.items()
     }
-    summary = pd.DataFrame.from_dict(rows, orient="index").rename_axis("scheme")
-    return GrammaticalFunctions(*subcorpus.signature, by, summary, tables)
+    return GrammaticalFunctions(*subcorpus.analysis_fields, by, row_per_scheme(rows), tables)

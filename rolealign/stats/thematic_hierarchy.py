@@ -11,6 +11,7 @@ from rolealign.corpus import Corpus
 from rolealign.errors import unknown
 from rolealign.stats.analysis import Analysis
 from rolealign.stats.counts import Floats, Integers, alphabetical_codes
+from rolealign.stats.keyed_tables import row_per_scheme
 from rolealign.stats.keywords import Options
 from rolealign.stats.population import NoDataError, lacking
 from rolealign.stats.resampling import folds
@@ -44,7 +45,7 @@ class Hierarchy(Analysis):
     pairs: Mapping[str, pd.DataFrame]
 
 
-class Contests(NamedTuple):
+class Coarguments(NamedTuple):
     """Pairs of co-arguments, row by row, of which the first outranks the second."""
 
     subcorpus: Subcorpus
@@ -74,10 +75,11 @@ def hierarchy(
     return analyse(select(corpus, a, b, options), by)
 
 
-def contests(subcorpus: Subcorpus, by: str) -> Contests:
-    subcorpus = subcorpus.having(by, "grammatical function" if by == "function" else "position")
+def coarguments(subcorpus: Subcorpus, by: str) -> Coarguments:
+    what = "grammatical function" if by == "function" else "position"
+    subcorpus = subcorpus.having(by, what)
     if subcorpus.frame.empty:
-        raise lacking("a grammatical function" if by == "function" else "a position", by)
+        raise lacking(f"a {what}", by)
     subcorpus = subcorpus.keep(~subcorpus.frame["voice"].isin(["passive"]), "in passive clauses")
     frame = subcorpus.frame
     rank = frame[by]
@@ -86,29 +88,29 @@ def contests(subcorpus: Subcorpus, by: str) -> Contests:
         rank = rank.astype(object).map(_RANKS).mask(oblique, _RANKS["oblique"])
     subcorpus = subcorpus.keep(rank.notna(), "with a function outside the ranking")
     ranked = pd.DataFrame({"clause": frame["proposition"], "rank": rank, "row": frame.index}).dropna()
-    met = ranked.merge(ranked, on="clause")
-    met = met[met["rank_x"] < met["rank_y"]]
-    paired = subcorpus.frame.index.isin(np.concatenate([met["row_x"], met["row_y"]]))
+    pairs = ranked.merge(ranked, on="clause", suffixes=("_higher", "_lower"))
+    pairs = pairs[pairs["rank_higher"] < pairs["rank_lower"]]
+    paired = subcorpus.frame.index.isin(np.concatenate([pairs["row_higher"], pairs["row_lower"]]))
     subcorpus = subcorpus.keep(paired, "with no co-argument of another rank")
-    if met.empty:
+    if pairs.empty:
         raise NoDataError(f"no clause has two arguments of different rank: {subcorpus.population}")
     needed = frame[[column for column in (*subcorpus.schemes, "_unit") if column in frame]]
-    return Contests(subcorpus, needed.loc[met["row_x"]], needed.loc[met["row_y"]])
+    return Coarguments(subcorpus, needed.loc[pairs["row_higher"]], needed.loc[pairs["row_lower"]])
 
 
-def _roles(met: Contests, scheme: str) -> tuple[Integers, Integers, list[str]]:
+def _roles(pairs: Coarguments, scheme: str) -> tuple[Integers, Integers, list[str]]:
     """The codes of each pair's higher and lower role, and the labels behind the codes, in alphabetical order."""
-    codes, labels = alphabetical_codes(pd.concat([met.higher[scheme], met.lower[scheme]]))
+    codes, labels = alphabetical_codes(pd.concat([pairs.higher[scheme], pairs.lower[scheme]]))
     higher, lower = np.split(codes, 2)
     return higher, lower, labels
 
 
-def held_out_consistency(met: Contests, scheme: str, rng: np.random.Generator) -> float:
+def held_out_consistency(pairs: Coarguments, scheme: str, rng: np.random.Generator) -> float:
     """The share of pairs that obey an order which was induced from the other folds of units. A tie counts half."""
-    higher, lower, labels = _roles(met, scheme)
+    higher, lower, labels = _roles(pairs, scheme)
     differ = higher != lower
     higher, lower = higher[differ], lower[differ]
-    fold, agreeing = folds(met.higher["_unit"].to_numpy()[differ], _FOLDS, rng), 0.0
+    fold, agreeing = folds(pairs.higher["_unit"].to_numpy()[differ], _FOLDS, rng), 0.0
     for each in np.unique(fold):
         tested = fold == each
         strength = _strengths(higher[~tested], lower[~tested], len(labels))
@@ -116,9 +118,9 @@ def held_out_consistency(met: Contests, scheme: str, rng: np.random.Generator) -
     return agreeing / len(higher)
 
 
-def order(met: Contests, scheme: str) -> tuple[pd.DataFrame, Integers, Integers]:
+def order(pairs: Coarguments, scheme: str) -> tuple[pd.DataFrame, Integers, Integers]:
     """The ranks, and the places in them of each pair's higher and lower role."""
-    higher, lower, labels = _roles(met, scheme)
+    higher, lower, labels = _roles(pairs, scheme)
     differ = higher != lower
     table = pd.DataFrame(
         {
@@ -134,18 +136,17 @@ def order(met: Contests, scheme: str) -> tuple[pd.DataFrame, Integers, Integers]
 
 
 def analyse(subcorpus: Subcorpus, by: str) -> Hierarchy:
-    met = contests(subcorpus, by)
+    ranked = coarguments(subcorpus, by)
     ranks, pairs, rows = {}, {}, {}
     for name in subcorpus.schemes:
-        ranks[name], higher, lower = order(met, name)
+        ranks[name], higher, lower = order(ranked, name)
         seen = pd.DataFrame({"higher": np.minimum(higher, lower), "lower": np.maximum(higher, lower)})
         seen = seen.assign(agree=higher < lower, disagree=higher > lower)[higher != lower]
         table = seen.groupby(["higher", "lower"]).sum().reset_index()
         labels = {side: ranks[name].index[table[side]] for side in ("higher", "lower")}
         pairs[name] = table.assign(**labels).set_index(["higher", "lower"])
         rows[name] = {"pairs": len(seen), "same_label": len(higher) - len(seen), "consistency": seen["agree"].mean()}
-    summary = pd.DataFrame.from_dict(rows, orient="index").rename_axis("scheme")
-    return Hierarchy(*met.subcorpus.signature, by, summary, ranks, pairs)
+    return Hierarchy(*ranked.subcorpus.analysis_fields, by, row_per_scheme(rows), ranks, pairs)
 
 
 def _strengths(winners: Integers, losers: Integers, roles: int) -> Floats:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from rolealign import stats
+from rolealign.convert.settings import POLICIES
 from rolealign.graph.schemes import VERBNET_GROUP, scheme
 from rolealign.report import Note, Section, Table
 from rolealign.report.blocks import Block
@@ -10,7 +11,6 @@ from rolealign.report.comparison.phrases import leading, titled
 from rolealign.stats.analysis import Analysis
 from rolealign.stats.headline import MEASURES
 from rolealign.stats.labellings import Grouping, unit_name
-from rolealign.stats.sensitivity import POLICIES
 from rolealign.stats.wording import labels, listed, number, sentence, title
 
 _LAYERS = {
@@ -39,7 +39,7 @@ def arguments_counted(result: Analysis) -> str:
 
 
 def notices(result: stats.Comparison | stats.GroupComparison) -> list[str]:
-    """That labels were inferred, and by what step."""
+    """A warning for each scheme with inferred labels, which names the conversions that made them."""
     steps = [step for step in result.provenance.steps if step.startswith("convert(")]
     how = f" by {listed(steps)}" if steps else ""
     return [
@@ -95,14 +95,14 @@ def policies(result: stats.Comparison) -> Section | None:
     findings = [
         f"Arguments counted under each policy: {listed([f'{count:,} ({policy})' for policy, count in used.items()])}."
     ]
-    if (key := ("u_verb", VERBNET_GROUP.name)) in table.index:
+    if ("u_verb", VERBNET_GROUP.name) in table.index:
         by_policy = table.T
         spreads = [
             f"from {number(by_policy['u_verb', name].min())} to {number(by_policy['u_verb', name].max())}"
             f" for {labels(name)}"
             for name in leading(result.schemes)
         ]
-        findings[0] += f" {MEASURES[key[0]].title} ranges {listed(spreads)}."
+        findings[0] += f" {MEASURES['u_verb'].title} ranges {listed(spreads)}."
     shown = table.astype(object)
     shown.iloc[0] = used.tolist()
     shown.index = pd.Index([": ".join(filter(None, key)) for key in titled(table).index], name="Measure")

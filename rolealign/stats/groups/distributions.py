@@ -24,7 +24,7 @@ _SHUFFLES = 100
 
 
 class Decomposition(NamedTuple):
-    """For each label, the second group's share less the first's, and its two parts. They need verbs."""
+    """For each label, the second group's share less the first's, and its two parts, which are None without verbs."""
 
     labels: Contrast
     other_verbs: Contrast | None = None
@@ -32,7 +32,10 @@ class Decomposition(NamedTuple):
 
 
 class _Group:
-    """One group's counts, by unit. `by_verb` is units by verbs, and `table` is verbs by labels."""
+    """One group's counts. `by_unit` is units by labels, and `table` is verbs by labels.
+
+    An entry is one verb in one unit. `entry` numbers each argument's, and `entries` has their units, verbs and sizes.
+    """
 
     def __init__(self, unit: Integers, verb: Integers, label: Integers, shape: tuple[int, int]) -> None:
         self.unit, self.verb, self.label = pd.factorize(unit, sort=True)[0], verb, label
@@ -53,7 +56,7 @@ class Distributions:
         self.counts = crosstab(frame[scheme].rename("label"), by_group)[list(groups.names)]
         self.names = [*self.counts.index[:MOST_LABELS], *([OTHERS] if len(self.counts) > MOST_LABELS else [])]
         rank = frame[scheme].cat.set_categories(self.counts.index).cat.codes.to_numpy(dtype=np.int64)
-        label, verb = np.minimum(rank, MOST_LABELS), codes_of(frame["lemma"]) + 1  # no verb is one more verb
+        label, verb = np.minimum(rank, MOST_LABELS), codes_of(frame["lemma"]) + 1  # 0 stands for a missing verb
         self._has_verbs, shape = bool(verb.any()), (int(verb.max()) + 1, len(self.names))
         self._sums = shares.sums(label, np.zeros_like(label), unit, groups.group, len(groups.names))
         members = (groups.group == number for number in range(len(groups.names)))
@@ -91,7 +94,7 @@ class Distributions:
 def distance(gap: Contrast, resampling: Resampling, tests: int) -> tuple[float, float, float, float]:
     """The total variation distance with its `low`, `high` and `p`, from intervals that hold for all labels together."""
     size, labels = np.abs(gap.value), len(gap.value)
-    margin = resampling.reach(gap.freedom, tests * labels) * gap.standard_error
+    margin = resampling.critical_t(gap.freedom, tests * labels) * gap.standard_error
     ends = (size, np.maximum(size - margin, 0), size + margin)
     value, low, high = np.minimum(np.sum(ends, axis=1) / 2, 1).tolist()
     return value, low, high, float(np.minimum(gap.p.min() * labels, 1))
@@ -126,14 +129,16 @@ def _same_verbs(first: _Group, second: _Group) -> tuple[Floats, Floats]:
     x, y = first.table, second.table
     m, n = x.sum(axis=1), y.sum(axis=1)
     both = np.maximum(m + n, 1)
-    above, below = (m / both) @ y - (n / both) @ x, (m * n / both).sum()
+    numerator, denominator = (m / both) @ y - (n / both) @ x, (m * n / both).sum()
     unit, verb, in_unit = second.entries
-    m, n, both, fewer = m[verb], n[verb], both[verb], np.maximum(both[verb] - in_unit, 1)
+    m, n, both, both_without = m[verb], n[verb], both[verb], np.maximum(both[verb] - in_unit, 1)
 
     def over_verbs(weights: Floats, table: Floats) -> Floats:
         return np.asarray(sparse.csr_array((weights, (unit, verb)), shape=(second.units, len(table))) @ table)
 
-    aboves = above + over_verbs(m / fewer - m / both, y) - over_verbs((n - in_unit) / fewer - n / both, x)
-    aboves -= _counts(second.unit, second.label, second.by_unit.shape, (m / fewer)[second.entry])
-    belows = (below + np.bincount(unit, m * (n - in_unit) / fewer - m * n / both))[:, None]
-    return above / max(below, 1e-9), np.where(belows > 1e-9, aboves / np.maximum(belows, 1e-9), 0.0)
+    numerators = numerator + over_verbs(m / both_without - m / both, y)
+    numerators -= over_verbs((n - in_unit) / both_without - n / both, x)
+    numerators -= _counts(second.unit, second.label, second.by_unit.shape, (m / both_without)[second.entry])
+    denominators = (denominator + np.bincount(unit, m * (n - in_unit) / both_without - m * n / both))[:, None]
+    without_each = np.where(denominators > 1e-9, numerators / np.maximum(denominators, 1e-9), 0.0)
+    return numerator / max(denominator, 1e-9), without_each

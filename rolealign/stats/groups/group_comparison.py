@@ -132,7 +132,7 @@ def compare_groups(
     }
     parts = {key: each.decompose(i, j) for key, (each, i, j) in pairs.items()}
     divergences = {key: each.divergence(i, j, resampling) for key, (each, i, j) in pairs.items()}
-    by_label = {key: _parts(each, labelled[key[0]].names) for key, each in parts.items()}
+    by_label = {key: _by_label(each, labelled[key[0]].names) for key, each in parts.items()}
     return GroupComparison(
         subcorpus.schemes,
         subcorpus.population,
@@ -162,7 +162,7 @@ def _sizes(groups: Partition) -> pd.DataFrame:
     return table.set_axis(pd.Index(groups.names, name="group"))
 
 
-def _parts(parts: Decomposition, labels: list[str]) -> pd.DataFrame:
+def _by_label(parts: Decomposition, labels: list[str]) -> pd.DataFrame:
     values = [math.nan if part is None else part.value for part in parts]
     columns = dict(zip(["difference", "other_verbs", "same_verbs"], values, strict=True))
     return pd.DataFrame(columns, pd.Index(labels, name="label"))
@@ -175,7 +175,7 @@ def _estimates(
 ) -> pd.DataFrame:
     rows = {}
     for key, each in rarefied.items():
-        margin = resampling.reach(each.freedom) * each.standard_error
+        margin = resampling.critical_t(each.freedom) * each.standard_error
         value, low, high = np.clip([each.value, each.value - margin, each.value + margin], *limits[key[:2]])
         rows[key] = value, low, high, each.standard_error, each.size, each.whole, each.observations
     columns = ["value", "low", "high", "standard_error", "size", "whole", "count"]
@@ -204,7 +204,7 @@ def _differences(
         key: distributions.distance(gap, resampling, tests) for key, gap in distances.items()
     }
     for key, gap in gaps.items():
-        margin, (least, most) = resampling.reach(gap.freedom, tests) * gap.standard_error, limits[key[:2]]
+        margin, (least, most) = resampling.critical_t(gap.freedom, tests) * gap.standard_error, limits[key[:2]]
         low, high = np.clip([gap.value - margin, gap.value + margin], least - most, most - least).tolist()
         rows[key] = float(gap.value), low, high, float(gap.p)
     return shares.adjusted(keyed(rows, ["measure", "scheme", "a", "b"], ["value", "low", "high", "p"]), resampling)

@@ -14,7 +14,8 @@ from rolealign.stats.resampling import Resampling
 
 #: Rarer items could not be told apart, and would only raise the number of tests.
 FEWEST_OCCURRENCES = 10
-_KINDS = 4
+#: The tables of labels, role sets, verbs and uses share the chance of an error.
+_TABLES = 4
 
 
 def labels(groups: Partition, resampling: Resampling) -> pd.DataFrame:
@@ -74,4 +75,4 @@ def _against_the_rest(groups: Partition, rows: Integers, columns: Mapping[str, p
 
 
 def _tested(table: pd.DataFrame, resampling: Resampling) -> pd.DataFrame:
-    return shares.adjusted(as_listed(table), resampling, _KINDS)
+    return shares.adjusted(as_listed(table), resampling, _TABLES)

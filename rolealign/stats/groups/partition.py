@@ -16,6 +16,7 @@ from rolealign.graph.provenance import Provenance
 from rolealign.stats import resampling
 from rolealign.stats.counts import Integers
 from rolealign.stats.keywords import Options, settings_of
+from rolealign.stats.labellings import Grouping
 from rolealign.stats.population import NoDataError, Population, Predicates, predicates_of
 from rolealign.stats.subcorpus import Subcorpus, choose, select
 
@@ -52,7 +53,8 @@ def partition(
     """With no scheme named, the second is counted only if no group would lose all its arguments to it."""
     _check(corpora, by)
     if a is None and b is None:
-        a, b, *_ = *_shared_schemes(corpora, by, settings_of(options).get("also", ())), None
+        a, *others = _shared_schemes(corpora, by, settings_of(options).get("also", ()))
+        b = others[0] if others else None
     return _in_units(*_grouped(corpora, a, b, by, options), unit)
 
 
@@ -66,8 +68,8 @@ def _shared_schemes(corpora: Corpus | Mapping[str, Corpus], by: str | None, also
         if not shared:
             raise RoleAlignError("the corpora have no role scheme in common")
         return [name for name in shared if name in usual][:2] or shared[:1]
-    aside = [*also, *({str(by)} & set(corpora.schemes) - set(also))]
-    names = [each.name for each in choose(corpora, None, None, aside) if each.name not in aside]
+    excluded = [*also, by] if by in corpora.schemes and by not in also else [*also]
+    names = [each.name for each in choose(corpora, None, None, excluded) if each.name not in excluded]
     if not names:
         raise RoleAlignError(f"the corpus has no role scheme to compare between the values of {by!r}")
     frame = corpora.to_frame([str(by), *names], categorical=True).dropna(subset=names[:1])
@@ -127,8 +129,8 @@ def _in_units(subcorpus: Subcorpus, names: list[str], group: Integers, wanted: s
         numbers[group == number] = taken + unit_of
         kinds.append(kind)
         taken += int(unit_of.max()) + 1
-    apart = places["proposition"].to_numpy(dtype=np.int64) * len(names) + group
-    whole = replace(subcorpus, frame=subcorpus.frame.assign(_unit=numbers, proposition=apart))
+    proposition = places["proposition"].to_numpy(dtype=np.int64) * len(names) + group
+    whole = replace(subcorpus, frame=subcorpus.frame.assign(_unit=numbers, proposition=proposition))
     return Partition(whole, tuple(names), group, tuple(kinds), predicates_of(subcorpus.frame))
 
 
@@ -140,14 +142,15 @@ def _side_by_side(parts: Mapping[str, Subcorpus]) -> Subcorpus:
     frame["proposition"] += np.repeat(counts.cumsum() - counts, [len(each) for each in frames])
     left_out = sum((Counter(part.population.left_out) for part in parts.values()), Counter[str]())
     population = Population(sum(part.population.total for part in parts.values()), dict(left_out))
-    made = {name: part.provenance for name, part in parts.items()}
+    provenances = {name: part.provenance for name, part in parts.items()}
     provenance = Provenance(
-        tuple(dict.fromkeys(resource for each in made.values() for resource in each.resources)),
-        tuple(f"{name}: {step}" for name, each in made.items() for step in each.steps),
-        tuple(f"{name}: {notice}" for name, each in made.items() for notice in each.notices),
+        tuple(dict.fromkeys(resource for each in provenances.values() for resource in each.resources)),
+        tuple(f"{name}: {step}" for name, each in provenances.items() for step in each.steps),
+        tuple(f"{name}: {notice}" for name, each in provenances.items() for notice in each.notices),
     )
-    # The page says whose the VerbNet groups are, so a corpus with groups of its own speaks for all.
-    settings = max((part.settings for part in parts.values()), key=lambda each: each.get("grouping") == "corpus")
+    # If any corpus has VerbNet groups that are not the paper's, the settings must say so.
+    regrouped = (part for part in parts.values() if part.settings.get("grouping") == Grouping.CORPUS)
+    settings = next(regrouped, first).settings
     return Subcorpus(frame, first.asked, first.schemes, population, provenance, settings)
 
 

@@ -45,13 +45,13 @@ def rarefy(
         rows, labels, context = observed[source, scheme]
         group, unit = groups.group[rows], groups.subcorpus.units[rows]
         counts = np.bincount(group, minlength=len(groups.names))
-        common = size or int(min(counts[counts >= FEWEST_OBSERVATIONS], default=FEWEST_OBSERVATIONS)) // 2
+        sample_size = size or int(min(counts[counts >= FEWEST_OBSERVATIONS], default=FEWEST_OBSERVATIONS)) // 2
         for number in np.flatnonzero(counts):
             members = np.flatnonzero(group == number)
             members = members[np.argsort(unit[members], kind="stable")]
             table = _Table(source, labels[members], None if context is None else context[members])
             sizes = np.unique(unit[members], return_counts=True)[1]
-            for name, figure in _figures(table, sizes, common, resampling, rng).items():
+            for name, figure in _figures(table, sizes, sample_size, resampling, rng).items():
                 found[name, scheme, groups.names[number]] = figure
     order = list(headline.MEASURES)
     return dict(sorted(found.items(), key=lambda item: order.index(item[0][0])))
@@ -99,9 +99,8 @@ def _figures(
     if count < 2 * size:
         return {name: Rarefied(count, value, size) for name, value in whole.items()}
     batches, touched = [], 0
-    for samples, reached in _samples(
-        sizes, size, draws, max(_BATCH_CELLS // max(size, table.width, len(sizes)), 1), rng
-    ):
+    batch_size = max(_BATCH_CELLS // max(size, table.width, len(sizes)), 1)
+    for samples, reached in _samples(sizes, size, draws, batch_size, rng):
         batches.append(table.measure(samples))
         touched += reached
     # A sample knows something of every unit that it reaches into, so all of that unit counts as drawn.

@@ -17,7 +17,7 @@ Numbers = float | Floats
 
 
 class Sums(NamedTuple):
-    """For each item, sums over a group's units of y, n and their products, where y of n observations are the item."""
+    """For each item, Σy, Σn, Σy², Σyn and Σn² over a group's units. A unit has n observations, and y are the item."""
 
     y: Floats
     n: Floats
@@ -31,7 +31,7 @@ class Sums(NamedTuple):
 
     @property
     def freedom(self) -> Floats:
-        """NaN where there are not two units' worth of data."""
+        """The degrees of freedom, or NaN where there are not two units' worth of data."""
         freedom = effective_units(self.n, self.nn) - 1
         return np.where(freedom >= 1, freedom, np.nan)
 
@@ -87,9 +87,10 @@ def sums(item: Integers, stratum: Integers, unit: Integers, group: Integers, gro
 
 
 def contrast(first: Sums, second: Sums) -> Contrast:
-    """An item that a group happens to lack seems not to vary there at all.
+    """The second group's share of each item less the first's.
 
-    So neither group's spread is taken as less than that of both together, or that of independent observations.
+    An item that a group happens to lack seems not to vary there at all. So neither group's spread is taken as less
+    than that of both together, or that of independent observations.
     """
     both = np.maximum(first.n + second.n, 1)
     share = (first.y + second.y) / both
