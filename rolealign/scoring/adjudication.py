@@ -25,19 +25,19 @@ from rolealign.graph.schemes import PROPBANK
 from rolealign.graph.shown_values import set_labels
 from rolealign.graph.tables import Column
 from rolealign.scoring import breakdowns
+from rolealign.scoring.breakdowns import NONE
 from rolealign.scoring.markings import Marking, Predicate
 from rolealign.scoring.sides import Sides
 
-#: What an annotator has, or an adjudicator decides, where there is no argument or no sense.
-NONE = "(none)"
 _LAYER, _DECISION = "adjudicated", "decision"
 #: The columns that must come back as they were written, so that a decision cannot land on another row.
 _KEYS = ("id", "what", "sentence", "predicate")
-_TIED = {"roleset": ("frame_file",), "verbnet": ("verbnet_group", "verbnet_group_source")}
+#: Columns that follow from another one, and are cleared when a decision changes it.
+_DEPENDENT = {"roleset": ("frame_file",), "verbnet": ("verbnet_group", "verbnet_group_source")}
 
 
 class _Dispute(NamedTuple):
-    """About the `marking`, or without one about the sense. An opinion is None if that annotator gave none."""
+    """A question about an argument or, if `marking` is None, about the sense. An opinion that was not given is None."""
 
     proposition: int
     marking: Marking | None
@@ -119,16 +119,16 @@ class Disputes:
             return opinion
         if text == NONE or text in dispute.opinions:
             return text
-        if not dispute.marking and "." not in text.strip("."):
-            raise ValueError("a roleset such as give.01")
         if not dispute.marking:
+            if "." not in text.strip("."):
+                raise ValueError("a roleset such as give.01")
             return text
         label = schemes.scheme(self._scheme).spell(text) or NONE
         parsed = labels.propbank_label(text) if self._scheme == PROPBANK.name else None
         return "-".join(filter(None, [label, parsed and (parsed.tag or parsed.preposition)]))
 
     def _decisions(self, given: pd.DataFrame | str | os.PathLike[str]) -> dict[int, str]:
-        """By the number of the dispute."""
+        """The label or roleset that was decided, by the position of its dispute."""
         file = "DataFrame" if isinstance(given, pd.DataFrame) else os.fspath(given)
         table = given if isinstance(given, pd.DataFrame) else _read(given)
         if lacking := [name for name in (*_KEYS, _DECISION) if name not in table]:
@@ -164,7 +164,9 @@ class Disputes:
             marked = [(number, item) for number, item in enumerate(marking.items) if item]
             compared.update(item.row for _, item in marked)
             if (label := verdicts.get(marking)) != NONE:
-                number, item = min(marked, key=lambda pair: pair[1].label != label if label else not pair[1].label)
+                # Keep the row of an annotator who gave the decided label or, where none was in dispute, any label.
+                fitting = ((number, item) for number, item in marked if item.label and label in (None, item.label))
+                number, item = next(fitting, marked[0])
                 kept.append((number, item.row, None if item.label == label else label))
         for number, side in enumerate(self._sides.sides):
             rest = [row for row in side.arguments.index.tolist() if row not in compared]
@@ -174,7 +176,7 @@ class Disputes:
 
     def _stacked(self, table: str, chosen: Sequence[tuple[int, int]]) -> pd.DataFrame:
         """For each side and row of the graph in `chosen`, what that side has there."""
-        frames = [side.propositions if table == "propositions" else side.arguments for side in self._sides.sides]
+        frames = [side.table(table) for side in self._sides.sides]
         index = pd.MultiIndex.from_tuples([(number, row) for number, frame in enumerate(frames) for row in frame.index])
         return tables.stack(frames).iloc[index.get_indexer(pd.Index(chosen))].reset_index(drop=True)
 
@@ -184,40 +186,45 @@ class Disputes:
         if undecided := len(self._disputes) - len(decisions):
             message = (
                 f"{undecided:,} of {len(self._disputes):,} disagreements have no decision, so the first annotator's"
+                " opinion stands there"
             )
-            warnings.warn(f"{message} opinion stands there", RoleAlignWarning, stacklevel=3)
+            warnings.warn(message, RoleAlignWarning, stacklevel=3)
         verdicts = [
             (dispute, decisions.get(number) or next(filter(None, dispute.opinions)))
             for number, dispute in enumerate(self._disputes)
         ]
         rows = np.flatnonzero(self._sides.have.any(axis=0))
         new_row = tables.renumbering(rows, len(graph.propositions))
-        above = self._stacked("propositions", [(int(self._sides.have[:, row].argmax()), row) for row in rows.tolist()])
+        from_first_side = [(int(self._sides.have[:, row].argmax()), row) for row in rows.tolist()]
+        propositions = self._stacked("propositions", from_first_side)
         rolesets: Column = tables.label(None, len(rows))
         for side in self._sides.sides:
             rolesets = tables.filled(rolesets, side.at("propositions", "roleset", rows))
         senses = {int(new_row[each.proposition]): verdict for each, verdict in verdicts if not each.marking}
-        above = _relabelled(tables.with_columns(above, {"roleset": rolesets}), "roleset", senses)
+        propositions = _relabelled(tables.with_columns(propositions, {"roleset": rolesets}), "roleset", senses)
         kept = self._kept_arguments({dispute.marking: verdict for dispute, verdict in verdicts if dispute.marking})
-        below = self._stacked("arguments", [(number, row) for number, row, _ in kept])
-        below = _relabelled(below, self._scheme, {place: label for place, (*_, label) in enumerate(kept) if label})
-        owners = new_row[graph.proposition_of[np.array([row for _, row, _ in kept], dtype=np.int64)]]
+        arguments = self._stacked("arguments", [(number, row) for number, row, _ in kept])
+        new_labels = {place: label for place, (*_, label) in enumerate(kept) if label}
+        arguments = _relabelled(arguments, self._scheme, new_labels)
+        proposition_of = new_row[graph.proposition_of[np.array([row for _, row, _ in kept], dtype=np.int64)]]
         layer = Layer(_LAYER, 0, _LAYER, spans=all(side.spans for side in self._sides.sides), schemes=graph.schemes)
         skeleton = graph.changed(
             graph.provenance.then("adjudicate", layers=self._names, decided=len(decisions), undecided=undecided),
             propositions=pd.DataFrame({"sentence_id": graph.sentence_of[rows]}),
-            arguments=pd.DataFrame({"proposition": owners}),
+            arguments=pd.DataFrame({"proposition": proposition_of}),
             **{name: graph.tables[name].iloc[:0] for name in ("judgments", "findings")},
         )
-        decided = {"propositions": above.assign(sentence_id=graph.sentence_of[rows]), "arguments": below}
+        decided = {"propositions": propositions.assign(sentence_id=graph.sentence_of[rows]), "arguments": arguments}
         conformed = {name: tables.conform(table, name, complete=False) for name, table in decided.items()}
         return set_labels(replace(skeleton, annotations=()), [Annotation(layer, conformed)])
 
 
 def _relabelled(table: pd.DataFrame, column: str, new: dict[int, str]) -> pd.DataFrame:
     """`table` with these labels, and without what went with the ones that they replace."""
-    tied = [name for name in table.columns if schemes.described_column(name) == column or name in _TIED.get(column, ())]
-    changes: dict[str, dict[int, tables.Cell]] = {name: dict.fromkeys(new) for name in tied}
+    dependent = [
+        name for name in table.columns if schemes.described_column(name) == column or name in _DEPENDENT.get(column, ())
+    ]
+    changes: dict[str, dict[int, tables.Cell]] = {name: dict.fromkeys(new) for name in dependent}
     changes[column] = {row: None if label == NONE else label for row, label in new.items()}
     if column == PROPBANK.name:
         parsed = {row: labels.propbank_label(label) or labels.Label(label) for row, label in new.items()}

@@ -18,6 +18,7 @@ from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.reportable import Reportable
 from rolealign.scoring import adjudication, markings, side_by_side
+from rolealign.scoring.breakdowns import NONE
 from rolealign.scoring.coefficients import ABSENT, Coefficients, Judgments, coefficients
 from rolealign.scoring.items import Items, Unit, choose_unit
 from rolealign.scoring.markings import Marking, Predicate
@@ -30,6 +31,7 @@ TASKS = ("identification", "labelling")
 
 
 def _identification(predicates: Iterable[Predicate]) -> Tally:
+    """The judgments on every word of each predicate's sentence, including the words that nobody marked."""
     tally = Tally()
     for predicate in predicates:
         tally.update(marked := predicate.marked_words(predicate.markings))
@@ -47,7 +49,7 @@ def _regrouped(tally: Judgments, recode: Callable[[tuple[int, ...]], tuple[int, 
 def _table(rows: Mapping[str, tuple[int, Judgments, Judgments]], name: str) -> pd.DataFrame:
     """For each label or verb, its number of arguments and both coefficients of both tasks; the largest first."""
     figures = [
-        [count, *(figure for tally in tallies for figure in coefficients(tally)[2:])]
+        [count, *(figure for task in map(coefficients, tallies) for figure in (task.kappa, task.alpha))]
         for count, *tallies in rows.values()
     ]
     columns = ["arguments", *(f"{task}_{figure}" for task in TASKS for figure in ("kappa", "alpha"))]
@@ -145,7 +147,8 @@ class Agreement(Reportable, Generic[CorpusT]):
         for predicate in self._predicates:
             for marking in predicate.markings:
                 marked = len(marking.items) - marking.items.count(None)
-                both, chances = both + marked * (marked - 1), chances + marked * (sum(predicate.present) - 1)
+                both += marked * (marked - 1)
+                chances += marked * (sum(predicate.present) - 1)
         return both / chances if chances else nan
 
     @cached_property
@@ -163,6 +166,7 @@ class Agreement(Reportable, Generic[CorpusT]):
     @cached_property
     def by_label(self) -> pd.DataFrame:
         """For each label, identification of the arguments that anyone gave it, and labelling as it or as another."""
+        # For a label, every word counts as unmarked except those of the arguments that someone gave that label.
         words, marked, counts = Tally(), defaultdict[str, Tally](Tally), Counter[str]()
         for predicate in self._predicates:
             words[predicate.unmarked] += predicate.length
@@ -176,7 +180,8 @@ class Agreement(Reportable, Generic[CorpusT]):
 
         def against_others(code: int) -> Tally:
             return _regrouped(
-                self._tallies[1], lambda codes: tuple(given if given < 0 else int(given == code) for given in codes)
+                self._tallies[1],
+                lambda codes: tuple(given if given == ABSENT else int(given == code) for given in codes),
             )
 
         return _table(
@@ -188,7 +193,7 @@ class Agreement(Reportable, Generic[CorpusT]):
         """Both tasks for each lemma. A coefficient is NaN where only one category was ever given."""
         verbs: dict[str, list[Predicate]] = defaultdict(list)
         for predicate in self._predicates:
-            verbs[predicate.lemma or adjudication.NONE].append(predicate)
+            verbs[predicate.lemma or NONE].append(predicate)
         rows = {}
         for lemma, predicates in verbs.items():
             marked = [marking for predicate in predicates for marking in predicate.markings]
@@ -258,7 +263,7 @@ def agreement(
     """Among the named layers of `graph`, among all that label `scheme`, or between `graph` and other graphs."""
     graphs = [other for other in others if isinstance(other, Graph)]
     names = [other for other in others if isinstance(other, str)]
-    if len(others) not in (len(graphs), len(names)):
+    if (graphs and names) or len(graphs) + len(names) < len(others):
         raise RoleAlignError("give either the names of this corpus's layers, or other corpora")
     if graphs:
         compared = side_by_side.of_corpora(side_by_side.named([graph, *graphs]))

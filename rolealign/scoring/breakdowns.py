@@ -12,7 +12,7 @@ from rolealign.scoring.outcomes import Kind
 from rolealign.scoring.sides import Side, Sides
 from rolealign.scoring.tallies import Counts, counted, tallied, with_figures
 
-#: In the confusion matrix, the label of a place where a side has no argument.
+#: Stands in a table for a value that a side lacks, such as the label of a place where it has no argument.
 NONE = "(none)"
 
 
@@ -28,8 +28,8 @@ def by_label(rows: pd.DataFrame) -> pd.DataFrame:
     """The figures for each label, with those that are not in the total last."""
     gold, system = (rows[side].astype("string") for side in ("gold", "system"))
     table = by_value(rows, gold, system, "label")
-    apart = table.index.isin(pd.concat([gold, system])[rows.index[rows["part"] == Part.VERB]].dropna())
-    return table.assign(in_total=~apart).iloc[np.argsort(apart, kind="stable")]
+    not_in_total = table.index.isin(pd.concat([gold, system])[rows.index[rows["part"] == Part.VERB]].dropna())
+    return table.assign(in_total=~not_in_total).iloc[np.argsort(not_in_total, kind="stable")]
 
 
 def by_kind(rows: pd.DataFrame, *, with_senses: bool) -> pd.DataFrame:
@@ -57,17 +57,17 @@ def confusion(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _of_propositions(graph: Graph, name: str, shown: Column) -> Column:
     """A column's value for each proposition, if it is one that does not vary among a proposition's arguments."""
-    count, owner = len(graph.propositions), graph.proposition_of
+    count, proposition_of = len(graph.propositions), graph.proposition_of
     if name not in graph.arguments or not graph.arguments[name].notna().any():
         if name in graph.propositions:
             return tables.array_of(graph.propositions[name])
         if name in graph.sentences:
             return tables.array_of(graph.sentences[name]).take(graph.sentence_of)
     given = np.flatnonzero(~tables.missing(shown))
-    holder = np.full(count, -1)
-    holder[owner[given]] = given
-    constant = tables.equal(shown.take(given), shown.take(holder[owner[given]])).all()
-    return tables.take(shown, holder if constant else np.full(count, -1))
+    argument_of = np.full(count, -1)
+    argument_of[proposition_of[given]] = given
+    constant = tables.equal(shown.take(given), shown.take(argument_of[proposition_of[given]])).all()
+    return tables.take(shown, argument_of if constant else np.full(count, -1))
 
 
 def values(sides: Sides, rows: pd.DataFrame, name: str) -> tuple[pd.Series, pd.Series]:
@@ -77,12 +77,14 @@ def values(sides: Sides, rows: pd.DataFrame, name: str) -> tuple[pd.Series, pd.S
     of_predicate = tables.take(_of_propositions(graph, name, shown), rows["proposition"].to_numpy())
     for side, key in zip(sides.sides, ("gold_row", "system_row"), strict=True):
         arguments = rows[key].to_numpy()
-        column = tables.take(shown, arguments)
         if name == "core":
             column = is_core(side, arguments)
-        elif name in side.arguments and name not in (*schema.SHARED_NAMES, "split"):
-            column = tables.filled(side.at("arguments", name, arguments), column)
-        series = pd.Series(tables.filled(column, of_predicate) if name != "core" else column, rows.index)
+        else:
+            column = tables.take(shown, arguments)
+            if name in side.arguments and name not in (*schema.SHARED_NAMES, "split"):
+                column = tables.filled(side.at("arguments", name, arguments), column)
+            column = tables.filled(column, of_predicate)
+        series = pd.Series(column, rows.index)
         columns.append(series.astype("string") if tables.is_label(series) else series)
     return columns[0], columns[1]
 

@@ -41,8 +41,8 @@ def _unit(compared: Sides, asked: str | None) -> Unit:
         tables.distinct(side.column("arguments", "treebank")[~tables.missing(side.column("arguments", "pointer"))])
         for side in compared.sides
     ]
-    pointing = len(treebanks[0]) == 1 and treebanks[0] == treebanks[1] and not compared.sides[1].retokenised
-    return Unit.POINTERS if asked is None and pointing else choose_unit(compared, asked)
+    same_treebank = len(treebanks[0]) == 1 and treebanks[0] == treebanks[1] and not compared.sides[1].retokenised
+    return Unit.POINTERS if asked is None and same_treebank else choose_unit(compared, asked)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -163,11 +163,12 @@ class Changes(Reportable, Generic[CorpusT]):
 
     def _of_propositions(self) -> Iterator[_Change]:
         compared, graph = self._sides, self._sides.graph
-        shared = compared.in_document.all(axis=0)
+        in_shared_document = compared.in_document.all(axis=0)
         for number, kind in enumerate((REMOVED, ADDED)):
             alone = compared.only_in(number)
-            yield from (_Change(row, "proposition", kind) for row in np.flatnonzero(alone & shared).tolist())
-            rows = np.flatnonzero(alone & ~shared)
+            rows = np.flatnonzero(alone & in_shared_document)
+            yield from (_Change(row, "proposition", kind) for row in rows.tolist())
+            rows = np.flatnonzero(alone & ~in_shared_document)
             firsts = np.unique(compared.document_of[graph.sentence_of[rows]], return_index=True)[1]
             yield from (_Change(row, "document", kind) for row in rows[firsts].tolist())
         if all(side.fills("propositions", "roleset") for side in compared.sides):

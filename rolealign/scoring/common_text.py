@@ -70,7 +70,11 @@ class _Sentences:
         return self._graph.cell("sentences", column, row)
 
     def have_words(self, rows: Sequence[int]) -> bool:
+        """Whether most of these sentences have words."""
         return 2 * sum(self._cell("words", row) is not None for row in rows) > len(rows)
+
+    def has_tags(self, row: int) -> bool:
+        return set(self.tags(row)) != {"_"}
 
     def words(self, row: int) -> tuple[str, ...]:
         words = self._cell("words", row)
@@ -155,8 +159,8 @@ def _by_words(firsts: Sequence[_Text], seconds: Sequence[_Text]) -> Pairs:
     """Sentences in order, and then those with the same words elsewhere, since a labeller may sort its input."""
     pairs = _in_order(firsts, seconds, _characters)
     texts = [[*map(_characters, side)] for side in (firsts, seconds)]
-    loose = [(first, second) for first, second in pairs if texts[0][first] != texts[1][second]]
-    exact = dict(set(pairs).difference(loose))
+    inexact = [(first, second) for first, second in pairs if texts[0][first] != texts[1][second]]
+    exact = dict(set(pairs).difference(inexact))
     free: dict[str, list[int]] = defaultdict(list)
     for first in reversed(range(len(firsts))):
         if first not in exact:
@@ -165,11 +169,12 @@ def _by_words(firsts: Sequence[_Text], seconds: Sequence[_Text]) -> Pairs:
         if free[texts[1][second]]:
             exact[free[texts[1][second]].pop()] = second
     taken = set(exact.values())
-    return [*exact.items(), *((first, second) for first, second in loose if first not in exact and second not in taken)]
+    similar = [(first, second) for first, second in inexact if first not in exact and second not in taken]
+    return [*exact.items(), *similar]
 
 
 def _share_predicates(firsts: Sequence[_Text], seconds: Sequence[_Text], pairs: Pairs) -> bool:
-    """Any two texts have sentences of equal length, so without words half of the predicates must bear the pairs out."""
+    """Whether the paired sentences share half of the predicates. Equal lengths alone would pair unrelated texts."""
     shared = sum(
         max(
             len(set(firsts[first].predicates).intersection(seconds[second].predicates)),
@@ -184,9 +189,9 @@ def _word_map(first: _Text, second: _Text) -> WordMap:
     """By characters where both spell the same text, and else by the tokens that they have in common."""
     if _characters(first) != _characters(second):
         return tokens.word_map(second.tokens, first.tokens)
-    owner = [word for word, form in enumerate(first.tokens) for _ in form]
+    word_of_character = [word for word, form in enumerate(first.tokens) for _ in form]
     ends = [*accumulate(map(len, second.tokens))]
-    return [sorted(set(owner[start:end])) for start, end in zip([0, *ends], ends, strict=False)]
+    return [sorted(set(word_of_character[start:end])) for start, end in zip([0, *ends], ends, strict=False)]
 
 
 def _groups(first: _Sentences, second: _Sentences) -> Iterator[tuple[str | None, list[int], list[int]]]:
@@ -224,7 +229,7 @@ def correspondence(first: Graph, second: Graph) -> Correspondence:
         if not (first_rows and second_rows):
             continue
         words = of_first.have_words(first_rows) and of_second.have_words(second_rows)
-        tags = not words and {*of_first.tags(first_rows[0])} != {"_"} != {*of_second.tags(second_rows[0])}
+        tags = not words and of_first.has_tags(first_rows[0]) and of_second.has_tags(second_rows[0])
         firsts, seconds = (
             side.texts(rows, side.words if words else side.tags if tags else side.blanks, numbered=bool(document))
             for side, rows in ((of_first, first_rows), (of_second, second_rows))

@@ -56,18 +56,20 @@ class _Argument(NamedTuple):
     head: int | None
 
 
+def _has_words(side: Side) -> bool:
+    return side.arguments.empty or side.fills("arguments", "span") or side.fills("arguments", "head_word")
+
+
 def choose_unit(sides: Sides, asked: str | None) -> Unit:
     """Spans if every side annotates them, else heads if every side has words, else pointers."""
-    worded = [side.fills("arguments", "span") or side.fills("arguments", "head_word") for side in sides.sides]
-    worded = [has or side.arguments.empty for has, side in zip(worded, sides.sides, strict=True)]
     if asked is None:
-        if not all(worded):
+        if not all(map(_has_words, sides.sides)):
             return Unit.POINTERS
         return Unit.SPANS if all(side.spans or side.arguments.empty for side in sides.sides) else Unit.HEADS
     if asked not in list(Unit):
         raise unknown("unit", asked, Unit)
-    for side, has in zip(sides.sides, worded, strict=True):
-        if asked != Unit.POINTERS and not has:
+    for side in sides.sides:
+        if asked != Unit.POINTERS and not _has_words(side):
             raise RoleAlignError(f"the arguments of {side.name} have no words; read its treebank, or compare pointers")
         if asked == Unit.SPANS and len(side.arguments) and not side.fills("arguments", "span"):
             raise RoleAlignError(f"{side.name} has heads without a tree, and so no spans; compare heads")
@@ -125,11 +127,11 @@ class Items:
         self._sides, self._unit, self._scheme, self._whole = sides, unit, scheme, whole
         self._graph = graph = sides.graph
         self._wanted = np.ones(len(graph.propositions), dtype=bool) if wanted is None else wanted
-        self._reduced = any(side.parsed for side in sides.sides)
+        self._on_dependencies = any(side.parsed for side in sides.sides)
         self._last_parse: tuple[int, Dependencies | None] = (-1, None)
-        pointing = all(side.fills("arguments", "pointer") for side in sides.sides)
-        self._left_out = [self._is_empty(side) & (not pointing and unit != Unit.POINTERS) for side in sides.sides]
-        self._unworded, self._one_treebank = self._fallbacks()
+        keep_traces = unit == Unit.POINTERS or all(side.fills("arguments", "pointer") for side in sides.sides)
+        self._left_out = [self._is_trace(side) & (not keep_traces) for side in sides.sides]
+        self._wordless, self._one_treebank = self._wordless_and_one_treebank()
         self._heads: dict[int, dict[int, str | None]] = defaultdict(dict)
         if unit == Unit.HEADS and any(side.spans for side in sides.sides):
             self._collect_heads()
@@ -146,9 +148,9 @@ class Items:
         """How many arguments are in one place only because the aligner paired them."""
         first, *others = (side.arguments.index for side in self._sides.sides)
         rows = first[first.isin(np.concatenate(others))]
-        return int((self._unworded[rows] & ~self._one_treebank[rows]).sum())
+        return int((self._wordless[rows] & ~self._one_treebank[rows]).sum())
 
-    def _is_empty(self, side: Side) -> Mask:
+    def _is_trace(self, side: Side) -> Mask:
         """Which arguments have a pointer that leads to no word, though their predicate's does."""
         blank = {name: tables.missing(side.column("arguments", name)) for name in ("span", "head_word", "pointer")}
         predicate_has_word = ~tables.missing(
@@ -156,20 +158,20 @@ class Items:
         )
         return predicate_has_word & blank["span"] & blank["head_word"] & ~blank["pointer"]
 
-    def _fallbacks(self) -> tuple[Mask, Mask]:
+    def _wordless_and_one_treebank(self) -> tuple[Mask, Mask]:
         """The rows for which some side has no words, and those whose pointers all count one treebank."""
         count = len(self._graph.arguments)
-        unworded, one_treebank = np.full(count, self._unit == Unit.POINTERS), np.ones(count, dtype=bool)
+        wordless, one_treebank = np.full(count, self._unit == Unit.POINTERS), np.ones(count, dtype=bool)
         shown = self._graph.arguments["treebank"].array
         for side, left_out in zip(self._sides.sides, self._left_out, strict=True):
             rows = side.arguments.index.to_numpy()
             blank = tables.missing(side.column("arguments", "span"))
             if self._unit == Unit.HEADS:
                 blank &= tables.missing(side.column("arguments", "head_word"))
-            unworded[rows] |= blank & ~left_out
+            wordless[rows] |= blank & ~left_out
             same = tables.equal(side.column("arguments", "treebank"), shown.take(rows))
             one_treebank[rows] &= same & ~tables.missing(side.column("arguments", "pointer"))
-        return unworded, one_treebank
+        return wordless, one_treebank
 
     def _collect_heads(self) -> None:
         """For each proposition, the words that are annotated as heads, with their labels."""
@@ -211,7 +213,7 @@ class Items:
 
     def _span_pieces(self, argument: _Argument, proposition: int) -> list[Piece]:
         """On dependency trees the graph keeps only the head of an `R-` part, and no seam between adjacent phrases."""
-        if not (self._reduced and argument.parts):
+        if not (self._on_dependencies and argument.parts):
             return _exact_pieces(argument)
         parts = spans.decode_parts(argument.parts)
         heads = [self._head(words, proposition, argument) for kind, words in parts if f"{kind}-" == REFERENCE]
@@ -219,9 +221,9 @@ class Items:
         return [*_as_phrases(runs), *((REFERENCE, (head, head)) for head in heads)]
 
     def _labels(self, side: Side) -> Column:
-        """`ARG1-DSP` is a label of its own, as it is to the official scorers.
+        """The labels that are compared. As in the official scorers, `ARG1-DSP` and `ARG2-to` keep their endings.
 
-        So is `ARG2-to`, except beside a file of pointers: PropBank I has such endings, and nothing made from it does.
+        If a side has pointers, only `-DSP` is kept: PropBank I has the other endings, and files made from it do not.
         """
         names: Column = tables.as_labels(side.column("arguments", self._scheme))
         if self._scheme != PROPBANK.name:
@@ -243,15 +245,15 @@ class Items:
     def of(self, number: int) -> dict[int, list[Item]]:
         """The items of one side."""
         side, items = self._sides.sides[number], defaultdict[int, list[Item]](list)
-        unworded = self._unworded[side.arguments.index] & ~self._left_out[number]
-        rows = side.arguments.index[unworded & self._one_treebank[side.arguments.index]].to_numpy()
+        wordless = self._wordless[side.arguments.index] & ~self._left_out[number]
+        rows = side.arguments.index[wordless & self._one_treebank[side.arguments.index]].to_numpy()
         nodes = tables.map_labels(side.at("arguments", "pointer", rows), _nodes)
         pointers: dict[int, Hashable] = dict(zip(rows.tolist(), tables.values(nodes), strict=True))
-        for proposition, argument in self._arguments(side, unworded):
+        for proposition, argument in self._arguments(side, wordless):
             place = pointers.get(argument.row, argument.row)
             items[proposition].append(Item(argument.label, place, _runs(argument.span), argument.row, argument.span))
         phrases: dict[int, list[tuple[Piece, _Argument]]] = defaultdict(list)
-        for proposition, argument in self._arguments(side, ~unworded & ~self._left_out[number]):
+        for proposition, argument in self._arguments(side, ~wordless & ~self._left_out[number]):
             if self._unit == Unit.HEADS:
                 pieces = self._head_pieces(side, argument, proposition)
             else:

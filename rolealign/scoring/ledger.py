@@ -59,7 +59,7 @@ def _by_proposition(side: Side, column: str) -> dict[int, tables.Cell]:
 
 
 def _particles(side: Side) -> Iterator[tuple[int, Item]]:
-    """CoNLL-2009 counts a cell `C-V` like any other."""
+    """The words of each predicate other than its head, as items `C-V`. CoNLL-2009 counts them like arguments."""
     words = _by_proposition(side, "word")
     for proposition, span in _by_proposition(side, "predicate_span").items():
         for word in spans.decode(span):
@@ -68,17 +68,21 @@ def _particles(side: Side) -> Iterator[tuple[int, Item]]:
 
 
 def _judged(gold: list[Item], system: list[Item], left_out: Counter[str]) -> list[Outcome]:
-    """Where gold has an argument without a label in the scheme, nothing says whether the system's label is right."""
-    unlabelled = {item.place for item in gold if item.label is None}
-    unlabelled -= {item.place for item in gold if item.label is not None} if unlabelled else set()
-    known = [item for item in gold if item.label is not None]
-    given = [item for item in system if item.label is not None]
-    fair = [item for item in given if item.place not in unlabelled]
-    if len(known) < len(gold) or len(fair) < len(system):
-        left_out["Arguments of gold without a {} label"] += len(gold) - len(known)
-        left_out["Arguments of system without a {} label"] += len(system) - len(given)
-        left_out["Labels of system on arguments that gold has without a {} label"] += len(given) - len(fair)
-    return outcomes(known, fair)
+    """The outcomes of one proposition's labelled items. The others are counted in `left_out`.
+
+    Where gold has an argument without a label in the scheme, nothing says whether the system's label is right.
+    """
+    if unlabelled := {item.place for item in gold if item.label is None}:
+        unlabelled -= {item.place for item in gold if item.label is not None}
+    labelled_gold = [item for item in gold if item.label is not None]
+    labelled_system = [item for item in system if item.label is not None]
+    scorable = [item for item in labelled_system if item.place not in unlabelled]
+    if len(labelled_gold) < len(gold) or len(scorable) < len(system):
+        left_out["Arguments of gold without a {} label"] += len(gold) - len(labelled_gold)
+        left_out["Arguments of system without a {} label"] += len(system) - len(labelled_system)
+        unscorable = len(labelled_system) - len(scorable)
+        left_out["Labels of system on arguments that gold has without a {} label"] += unscorable
+    return outcomes(labelled_gold, scorable)
 
 
 def _of_predicates(sides: Sides, part: Part, start: int) -> Iterator[_Row]:
@@ -104,7 +108,9 @@ def ledger(sides: Sides, unit: Unit, scheme: str) -> Ledger:
     left_out = Counter[str]()
     with_verbs = scheme == PROPBANK.name and all(side.fills("propositions", "predicate_span") for side in sides.sides)
     for side, by_proposition in zip(sides.sides, (gold, system), strict=True):
-        for proposition, item in _particles(side) if unit == Unit.HEADS and not side.spans else ():
+        if unit != Unit.HEADS or side.spans:
+            continue
+        for proposition, item in _particles(side):
             if with_verbs and not any(compared.spans for compared in sides.sides):
                 by_proposition[proposition].append(item)
             else:

@@ -85,8 +85,8 @@ def predicates(sides: Sides, items: Items, *, with_words: bool) -> Iterator[Pred
     lengths: dict[int, int] = {}
     for row in np.flatnonzero(sides.shared_by_two).tolist():
         markings, sentence = _markings(row, [side[row] for side in by_side]), int(graph.sentence_of[row])
-        worded = with_words and all(isinstance(marking.item.place, tuple) for marking in markings)
-        if worded and sentence not in lengths:
+        has_words = with_words and all(isinstance(marking.item.place, tuple) for marking in markings)
+        if has_words and sentence not in lengths:
             lengths[sentence] = _length(graph, sentence)
         lemma, present = graph.cell("propositions", "lemma", row), tuple(sides.have[:, row].tolist())
-        yield Predicate(row, lemma, present, lengths[sentence] if worded else 0, markings)
+        yield Predicate(row, lemma, present, lengths[sentence] if has_words else 0, markings)

@@ -43,13 +43,13 @@ def _on_first_tokens(first: Graph, second: Graph, matches: Correspondence, partn
     propositions, arguments = places.retokenise(second.propositions, second.arguments, maps)
     trees = (tables.take(first.sentences["tree"].array, partner), second.sentences["tree"].array)
     treebanks = (tables.take(first.sentences["treebank"].array, partner), second.sentences["treebank"].array)
-    # Pointers must not be looked up again in a tree that is not their own.
-    foreign = np.isin(np.arange(len(partner)), [*maps]) | (tables.equal(*treebanks) & ~tables.equal(*trees))
-    foreign = foreign[second.sentence_of] & propositions["word"].notna().to_numpy()
+    # A pointer holds only in the tree that it was made for. Under another tree, a predicate goes by its word instead.
+    other_tree = np.isin(np.arange(len(partner)), [*maps]) | (tables.equal(*treebanks) & ~tables.equal(*trees))
+    other_tree = other_tree[second.sentence_of] & propositions["word"].notna().to_numpy()
     moved = (partner >= 0) | np.isin(np.arange(len(partner)), [*matches.alone])
     changed = {
-        "treebank": tables.where(foreign, tables.label(WORDS, len(foreign)), propositions["treebank"].array),
-        "predicate": tables.where(foreign, propositions["word"].array, propositions["predicate"].array),
+        "treebank": tables.where(other_tree, tables.label(WORDS, len(other_tree)), propositions["treebank"].array),
+        "predicate": tables.where(other_tree, propositions["word"].array, propositions["predicate"].array),
         "path": propositions["path"].mask(moved[second.sentence_of]).array,
     }
     return {"propositions": tables.with_columns(propositions, changed), "arguments": arguments}

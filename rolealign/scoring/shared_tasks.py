@@ -51,7 +51,7 @@ def _digest(gold: Graph, scheme: str) -> str:
     return digest.hexdigest()[:12]
 
 
-def _converted(gold: Graph, system: Graph, rules: Rules) -> dict[str, Graph]:
+def _converted(gold: Graph, system: Graph, scheme: str, policy: str) -> dict[str, Graph]:
     """Both graphs converted with the same maps. An argument that does not convert keeps its PropBank label."""
     with_maps = gold if len(gold.tables["links"]) else system
     lexicon, converted = {name: with_maps.tables[name] for name in schema.LEXICON}, {}
@@ -66,13 +66,11 @@ def _converted(gold: Graph, system: Graph, rules: Rules) -> dict[str, Graph]:
             for table in ("propositions", "arguments")
         }
         bare = side_by_side.as_one_layer(graph.changed(graph.provenance, **blanked), name)
-        settings = conversion.Settings(rules.scheme, rules.convert or _POLICIES[0])
+        settings = conversion.Settings(scheme, policy)
         new = conversion.convert(replace(bare, tables={**bare.tables, **lexicon}), settings)
-        label = tables.filled(new.arguments[rules.scheme].array, new.arguments[PROPBANK.name].array)
+        label = tables.filled(new.arguments[scheme].array, new.arguments[PROPBANK.name].array)
         provenance = replace(graph.provenance, notices=new.provenance.notices if graph is gold else ())
-        converted[name] = graph.changed(
-            provenance, arguments=tables.with_columns(graph.arguments, {rules.scheme: label})
-        )
+        converted[name] = graph.changed(provenance, arguments=tables.with_columns(graph.arguments, {scheme: label}))
     return converted
 
 
@@ -92,7 +90,9 @@ def _notices(sides: Sides, unit: Unit) -> Iterator[str]:
 
 def score(gold: Graph, system: Graph, rules: Rules) -> Scorecard:
     """Align the two graphs, and judge each item."""
-    graphs = _converted(gold, system, rules) if rules.convert else {"gold": gold, "system": system}
+    graphs = {"gold": gold, "system": system}
+    if rules.convert:
+        graphs = _converted(gold, system, rules.scheme, rules.convert)
     sides = side_by_side.of_corpora(graphs)
     sides.check_scheme(rules.scheme, "" if rules.scheme == PROPBANK.name else "; give `convert` (--convert) to map it")
     unit = choose_unit(sides, rules.unit)

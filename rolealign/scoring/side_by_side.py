@@ -36,8 +36,8 @@ def _read_layers(graph: Graph) -> list[Layer]:
 
 def _parts_as_read(arguments: pd.DataFrame) -> Column:
     """Blank only for an argument that has no words yet, whose parts the join may find."""
-    worded = ~tables.missing(arguments["span"]) | ~tables.missing(arguments["head_word"])
-    none = tables.take(tables.as_labels([_NO_PARTS]), worded.astype(np.int64) - 1)
+    has_words = ~tables.missing(arguments["span"]) | ~tables.missing(arguments["head_word"])
+    none = tables.take(tables.as_labels([_NO_PARTS]), has_words.astype(np.int64) - 1)
     return tables.filled(arguments["parts"].array, none)
 
 
@@ -73,10 +73,10 @@ def _layer_tables(graph: Graph, name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
         parts = tables.map_labels(parts, lambda text: None if text == _NO_PARTS else text)
         arguments = tables.with_columns(arguments.drop(columns=_PARTS), {"parts": parts})
     rows = propositions.index.to_numpy()
-    foreign = rows[tables.ids(propositions["sentence_id"]) != graph.sentence_of[rows]]
+    on_other_tokens = rows[tables.ids(propositions["sentence_id"]) != graph.sentence_of[rows]]
 
     def blanked(table: str, frame: pd.DataFrame, parents: Ids) -> pd.DataFrame:
-        indexes, lost = frame.columns.intersection([*schema.WORD_INDEXES[table]]), np.isin(parents, foreign)
+        indexes, lost = frame.columns.intersection([*schema.WORD_INDEXES[table]]), np.isin(parents, on_other_tokens)
         return tables.with_columns(frame, {column: frame[column].mask(lost).array for column in indexes})
 
     return (
@@ -136,7 +136,7 @@ def of_corpora(graphs: Mapping[str, Graph]) -> Sides:
         matches = common_text.correspondence(joined, graphs[name])
         joined, moved = overlay.overlaid(joined, graphs[name], matches)
         listed[name], retokenised[name] = common_text.names(moved.sentences), len(matches.word_maps)
-        # The same word is the same predicate whatever its lemma, unless it is only thought to be the same word.
+        # Predicates on one word are paired whatever their lemmas, unless the words were aligned only by their tags.
         if len(moved.propositions):
             joined = assemble([as_one_layer(moved, name, by_lemma=matches.by_tags)], joined, layer=name)
     sentence_names, sides = common_text.names(joined.sentences), []
@@ -148,10 +148,10 @@ def of_corpora(graphs: Mapping[str, Graph]) -> Sides:
             & joined.sentences[[*schema.SENTENCE_COLUMNS]].notna().all(axis=1).to_numpy()
         )
         sentences = _annotated_sentences(joined, propositions) | named_here
-        pointing = _fills(graph.arguments, "pointer")  # pointers may have found their trees only in the join
-        spans = _has_spans(arguments if pointing else graph.arguments, annotates and _read_layers(graph)[0].spans)
-        counts = (retokenised[name], int(graph.tables["findings"]["code"].isin(findings.DAMAGE).sum()))
-        sides.append(Side(name, propositions, arguments, spans, overlay.is_parsed(graph), sentences, *counts))
+        has_pointers = _fills(graph.arguments, "pointer")  # pointers may have found their trees only in the join
+        spans = _has_spans(arguments if has_pointers else graph.arguments, annotates and _read_layers(graph)[0].spans)
+        parsed, damaged = overlay.is_parsed(graph), int(graph.tables["findings"]["code"].isin(findings.DAMAGE).sum())
+        sides.append(Side(name, propositions, arguments, spans, parsed, sentences, retokenised[name], damaged))
         if not (sentences & sides[0].sentences).any():
             raise _nothing_shared(first, name, graphs)
     lexicon = {table: graphs[first].tables[table] for table in schema.LEXICON}

@@ -38,9 +38,12 @@ class Side:
     retokenised: int = 0
     damaged: int = 0
 
+    def table(self, name: str) -> pd.DataFrame:
+        return self.propositions if name == "propositions" else self.arguments
+
     def column(self, table: str, name: str) -> Column:
         """A column of `propositions` or `arguments`, which is blank if this side does not fill it."""
-        frame = self.propositions if table == "propositions" else self.arguments
+        frame = self.table(table)
         values = (
             frame[name].array if name in frame else tables.blank(len(frame), schema.dtype_of(table, name) or "category")
         )
@@ -49,17 +52,17 @@ class Side:
         return values
 
     def fills(self, table: str, name: str) -> bool:
+        """Whether this side has any value in the column."""
         return not tables.missing(self.column(table, name)).all()
 
     @property
     def has_senses(self) -> bool:
-        """A side without any predicate has not left its senses out; it has missed them."""
+        """Also true of a side with no predicate at all, so that gold's senses count as missed."""
         return self.propositions.empty or self.fills("propositions", "roleset")
 
     def at(self, table: str, name: str, rows: Ids) -> Column:
         """What this side says about these rows of the graph; nothing for -1, or for a row that it lacks."""
-        index = (self.propositions if table == "propositions" else self.arguments).index
-        return tables.take(self.column(table, name), index.get_indexer(pd.Index(rows)))
+        return tables.take(self.column(table, name), self.table(table).index.get_indexer(pd.Index(rows)))
 
 
 @dataclass(frozen=True, eq=False)
