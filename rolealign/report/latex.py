@@ -20,7 +20,7 @@ _LATEX = str.maketrans(
 )
 #: The widths of a line, of the gap between two columns, and of a column of wrapped text. They are in ems of
 #: \footnotesize, of which a line of LaTeX's standard classes holds at least 39.
-_LINE, _GAP, _WRAPPED = 38.5, 0.8, 11.0
+_LINE_WIDTH, _GAP, _WRAPPED_WIDTH = 38.5, 0.8, 11.0
 _LINES_ON_A_PAGE = 40
 
 
@@ -61,15 +61,15 @@ def _character_width(character: str) -> float:
 
 
 def _width(text: str) -> float:
-    """A little more than Computer Modern needs."""
+    """In ems, and a little more than Computer Modern needs."""
     return sum(map(_character_width, text))
 
 
 def _column(cells: list[str], numeric: bool) -> _Column:
     widest = max(map(_width, cells[1:]), default=0.0)
-    heading = min(max(map(_width, cells[0].split()), default=0.0), _WRAPPED)
+    heading = min(max(map(_width, cells[0].split()), default=0.0), _WRAPPED_WIDTH)
     return _Column(
-        cells, numeric, max(heading, widest if numeric else min(widest, _WRAPPED)), max(widest, _width(cells[0]))
+        cells, numeric, max(heading, widest if numeric else min(widest, _WRAPPED_WIDTH)), max(widest, _width(cells[0]))
     )
 
 
@@ -77,20 +77,20 @@ def _needed(columns: Sequence[_Column]) -> float:
     return sum(column.least + _GAP for column in columns)
 
 
-def _parts(columns: list[_Column], naming: int) -> Iterator[list[_Column]]:
-    """The columns, a line's worth at a time. Each part repeats the first `naming` columns, which name the rows."""
-    part = columns[: naming + 1]
-    for column in columns[naming + 1 :]:
-        if _needed([*part, column]) > _LINE:
+def _parts(columns: list[_Column], keys: int) -> Iterator[list[_Column]]:
+    """The columns, a line's worth at a time. Each part repeats the first `keys` columns, which name the rows."""
+    part = columns[: keys + 1]
+    for column in columns[keys + 1 :]:
+        if _needed([*part, column]) > _LINE_WIDTH:
             yield part
-            part = columns[:naming]
+            part = columns[:keys]
         part.append(column)
     yield part
 
 
 def _widths(columns: list[_Column]) -> list[float]:
-    """What is left of the line goes to the columns that wrap, by how much they lack. If nothing is, text narrows."""
-    spare, lacking = _LINE - _needed(columns), sum(column.natural - column.least for column in columns)
+    """Spare width goes to the columns that wrap, in proportion to their need. With none spare, text columns shrink."""
+    spare, lacking = _LINE_WIDTH - _needed(columns), sum(column.natural - column.least for column in columns)
     if spare >= lacking:
         return [column.natural for column in columns]
     if spare >= 0:

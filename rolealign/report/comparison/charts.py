@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
     from matplotlib.lines import Line2D
 
-_ROW = 0.19
+_ROW_HEIGHT = 0.19  # inches
 
 
 def folded(table: pd.DataFrame, rows: int, columns: int | None = None) -> pd.DataFrame:
@@ -40,7 +40,7 @@ def _panels(figure: "Canvas", panels: Mapping[str, pd.Series | pd.DataFrame], *,
     return list(grid)
 
 
-def _height(panels: Mapping[str, Sized], row: float = _ROW) -> float:
+def _height(panels: Mapping[str, Sized], row: float = _ROW_HEIGHT) -> float:
     return sum(row * len(rows) + 0.55 for rows in panels.values()) + 0.45
 
 

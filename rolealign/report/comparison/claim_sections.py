@@ -12,7 +12,7 @@ from rolealign.stats.claims import CLAIMS
 from rolealign.stats.error_reduction import TASKS
 from rolealign.stats.wording import title
 
-_SECTIONS = {
+_CLAIM_OF_SECTION = {
     "inventories": "verb_specific",
     "role_sets": "set_specific",
     "functions": "follows_syntax",
@@ -35,7 +35,7 @@ def _tables(result: stats.Comparison) -> list[pd.DataFrame]:
 
 def verdicts(result: stats.Comparison, section: str) -> list[Verdict]:
     """The rows of the claims that belong to a section."""
-    if (claim := _SECTIONS.get(section)) is None:
+    if (claim := _CLAIM_OF_SECTION.get(section)) is None:
         return []
     return [Verdict(*(table[part][claim] for part in ("verdict", "statement", "reason"))) for table in _tables(result)]
 
@@ -89,10 +89,8 @@ def generalisation(result: stats.Generalisation) -> Section:
         findings = stated("On unseen verbs, the error-rate reduction", summary["reduction"]["unseen_verbs"], ".1%")
     drawn = summary.rename(columns={"reduction": "value"}, index=TASKS, level=0)
     series = {title(name): rows_of(drawn, scheme=name) for name in result.schemes}
-    headings = {"arguments": "Tested", "reduction": "Reduction", "placebo": "Placebo"}
-    table = summary.drop(columns=["placebo_low", "placebo_high"]).rename(
-        columns=lambda column: headings.get(column, column.title())
-    )
+    table = summary.drop(columns=["placebo_low", "placebo_high"])
+    table = table.rename(columns={"arguments": "tested"}).rename(columns=str.capitalize)
     table = table.rename(index=TASKS, level="task").rename(index=title, level="scheme").rename_axis(["Task", "Scheme"])
     blocks: list[Block] = [
         "A labeller predicts each argument's label from its grammatical function, the voice, its side of the predicate"

@@ -11,7 +11,7 @@ from rolealign.report.comparison.phrases import by_scheme, leading, p_value, slu
 from rolealign.stats.labellings import Grouping
 from rolealign.stats.wording import labels, listed, number, title
 
-_FEWEST_PAIRS = 5
+_FEWEST_PAIRS, _MOST_ROLES = 5, 12
 
 
 def functions(result: stats.GrammaticalFunctions) -> Section:
@@ -47,7 +47,7 @@ def hierarchy(result: stats.Hierarchy) -> Section:
     for name in result.schemes:
         ranks = result.ranks[name]
         evidence = ranks["outranks"] + ranks["outranked"]
-        attested = ranks[ranks.index.isin(evidence[evidence >= _FEWEST_PAIRS].nlargest(12).index)]
+        attested = ranks[ranks.index.isin(evidence[evidence >= _FEWEST_PAIRS].nlargest(_MOST_ROLES).index)]
         if len(attested) > 1:
             panels[title(name)] = attested["strength"]
             if name in leading(result.schemes):
@@ -69,7 +69,9 @@ def hierarchy(result: stats.Hierarchy) -> Section:
         " pairs that gave the order."
     ]
     if panels:
-        caption = f"The induced hierarchies: up to 12 roles each, of those in at least {_FEWEST_PAIRS} pairs."
+        caption = (
+            f"The induced hierarchies: up to {_MOST_ROLES} roles each, of those in at least {_FEWEST_PAIRS} pairs."
+        )
         blocks.append(charts.bars("hierarchy", caption, panels, "Strength (log odds)", ".1f"))
     headings = {"pairs": "Pairs with two labels", "same_label": "Pairs with one label", "consistency": "Consistency"}
     blocks.append(Table("hierarchy", "How well one order describes each scheme.", by_scheme(result.summary, headings)))
@@ -77,9 +79,8 @@ def hierarchy(result: stats.Hierarchy) -> Section:
         ranks = result.ranks[name].rename_axis(title(name)).rename(columns=str.capitalize)
         pairs = result.pairs[name].rename_axis(["Higher", "Lower"]).rename(columns=str.capitalize)
         part = slug(result.schemes, name)
-        blocks.append(
-            Table(f"ranks-{part}", f"The hierarchy of {labels(name)}.", ranks, {"Strength": ".2f"}, 100, True)
-        )
+        caption = f"The hierarchy of {labels(name)}."
+        blocks.append(Table(f"ranks-{part}", caption, ranks, {"Strength": ".2f"}, limit=100, folded=True))
         caption = f"Pairs of {labels(name)}, and how often they agree with the hierarchy."
         blocks.append(Table(f"pairs-{part}", caption, pairs, limit=100, folded=True))
     return Section("hierarchy", "Thematic hierarchy", findings, blocks, str(result.population))
@@ -126,15 +127,8 @@ def animacy(result: stats.Animacy) -> Section:
     ]
     for name, table in result.tables.items():
         table = table.rename_axis(index=title(name)).rename(columns=str.capitalize)
-        blocks.append(
-            Table(
-                f"pronouns-{slug(result.schemes, name)}",
-                f"Pronouns under {labels(name)}.",
-                table,
-                limit=100,
-                folded=True,
-            )
-        )
+        caption = f"Pronouns under {labels(name)}."
+        blocks.append(Table(f"pronouns-{slug(result.schemes, name)}", caption, table, limit=100, folded=True))
     return Section("animacy", "Animacy", findings, blocks, str(result.population))
 
 

@@ -54,16 +54,17 @@ def inventories(result: stats.Inventories) -> Section:
     for name, table in result.distributions.items():
         table = table.rename_axis(title(name)).rename(columns=str.capitalize)
         caption = f"All {labels(name)}."
-        blocks.append(Table(f"distribution-{slug(result.schemes, name)}", caption, table, {"Share": ".1%"}, 100, True))
+        part = slug(result.schemes, name)
+        blocks.append(Table(f"distribution-{part}", caption, table, {"Share": ".1%"}, limit=100, folded=True))
     population = str(result.population) + (f" Given the verb: {verbs}" if verbs != result.population else "")
     missing = None if verbs.used else sentence(str(lacking("a verb", "lemma")))
     return Section("inventories", "Inventories", findings, blocks, population, missing)
 
 
-def _folded_pairs(pairs: pd.DataFrame, *most: int | None) -> pd.DataFrame:
+def _folded_pairs(pairs: pd.DataFrame, rows: int | None = None, columns: int | None = None) -> pd.DataFrame:
     """Counts of pairs as a table of the commonest rows and columns, with all the others summed into one more."""
     sides, orders = [], []
-    for side, limit in enumerate(most):
+    for side, limit in enumerate((rows, columns)):
         column = pd.Series(pairs.index.get_level_values(side))
         order = commonest(pairs["count"].groupby(level=side).sum()).tolist()
         if limit is not None and len(order) > limit + 1:
@@ -77,7 +78,7 @@ def _folded_pairs(pairs: pd.DataFrame, *most: int | None) -> pd.DataFrame:
 def joint(result: stats.JointTables) -> Section:
     a, b = leading(result.schemes)[:2]
     named = {pair: counts.rename_axis([*map(title, pair)]) for pair, counts in result.pairs.items()}
-    counts, row = _folded_pairs(named[a, b], 3, None), result.summary.loc[[(a, b)]].iloc[0]
+    counts, row = _folded_pairs(named[a, b], rows=3), result.summary.loc[[(a, b)]].iloc[0]
     mostly = [
         f"{cells.max() / cells.sum():.0%} of {label} is {cells.idxmax()}" for label, cells in counts.head(3).iterrows()
     ]
@@ -86,18 +87,18 @@ def joint(result: stats.JointTables) -> Section:
         f" (U = {number(row['symmetric_uncertainty'])}): {listed(mostly)}."
     ]
     caption = f"The flow from {labels(a)} to {labels(b)}. A band is as wide as its arguments are many."
-    blocks: list[Block] = [flow("flow", caption, _folded_pairs(named[a, b], 7, 11))]
+    blocks: list[Block] = [flow("flow", caption, _folded_pairs(named[a, b], rows=7, columns=11))]
     for (first, second), pairs in sorted(named.items(), key=lambda item: item[0] != (a, b)):
         name = f"joint-{slug(result.schemes, first, second)}"
         height, width = (pairs.index.get_level_values(side).nunique() for side in (0, 1))
         tall = pairs.swaplevel() if width >= height else pairs
         caption = f"{labels(first)} against {labels(second)}"
-        shown = _folded_pairs(tall, 24, 7)
+        shown = _folded_pairs(tall, rows=24, columns=7)
         blocks.append(charts.heat_map(name, f"{caption}, in % of all arguments. A dot is none.", shown))
         if min(height, width) > _MOST_COLUMNS:
             caption, table = f"{caption}: the pairs that occur, commonest first.", pairs.rename(columns=str.capitalize)
         else:
-            caption, table = f"{caption}, as counts.", _folded_pairs(tall, None, None)
+            caption, table = f"{caption}, as counts.", _folded_pairs(tall)
         blocks.append(Table(name, caption, table, limit=100, folded=True))
     headings = ["H(A, B)", "H(A | B)", "H(B | A)", "I(A; B)", "U(A, B)"]
     names = [f"A: {title(first)}, B: {title(second)}" for first, second in result.summary.index]

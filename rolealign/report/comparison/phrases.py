@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from rolealign.graph.schemes import scheme
 from rolealign.stats.headline import MEASURES
+from rolealign.stats.subcorpus import standing_for
 from rolealign.stats.wording import labels, listed, number, title
 
 
@@ -14,7 +14,7 @@ def p_value(p: float) -> str:
 
 
 def slug(schemes: Sequence[str], *chosen: str) -> str:
-    """Part of a file name. A user's scheme that is no plain word goes by its place in the comparison."""
+    """The chosen schemes as part of a file name. A name that is unsafe there is replaced by its number in `schemes`."""
     plain_word = [name.isascii() and name.isidentifier() and name.islower() and len(name) < 40 for name in chosen]
     return "-".join(
         name if fits else f"{schemes.index(name) + 1}" for name, fits in zip(chosen, plain_word, strict=True)
@@ -22,11 +22,10 @@ def slug(schemes: Sequence[str], *chosen: str) -> str:
 
 
 def leading(schemes: Sequence[str]) -> list[str]:
-    """The schemes that findings speak of. As in the paper, groups stand for VerbNet, to match PropBank in size."""
+    """The schemes that findings speak of. In a comparison, VerbNet's groups take the place of its roles."""
     *asked, last = schemes
-    if len(asked) < 2 or scheme(last).groups not in [scheme(name) for name in asked]:
-        return list(schemes)
-    return [last if scheme(name) == scheme(last).groups else name for name in asked]
+    stand_ins = [standing_for(name, schemes, asked) for name in asked]
+    return stand_ins if len(asked) > 1 and last in stand_ins else list(schemes)
 
 
 def rows_of(table: pd.DataFrame, **levels: str) -> pd.DataFrame:
@@ -44,11 +43,12 @@ def by_scheme(summary: pd.DataFrame, columns: Mapping[str, str]) -> pd.DataFrame
 
 def titled(frame: pd.DataFrame) -> pd.DataFrame:
     """Measures and schemes in an index, as people read them."""
+
+    def measure_title(key: str) -> str:
+        return MEASURES[key].title if key in MEASURES else key.capitalize()
+
     for level in frame.index.names:
-        names = (
-            (lambda key: MEASURES[key].title if key in MEASURES else key.capitalize()) if level == "measure" else title
-        )
-        frame = frame.rename(index=names, level=level)
+        frame = frame.rename(index=measure_title if level == "measure" else title, level=level)
     return frame.rename_axis(index=[str(name).capitalize() for name in frame.index.names])
 
 

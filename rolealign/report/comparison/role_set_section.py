@@ -56,13 +56,14 @@ def role_sets(result: stats.RoleSets) -> Section:
                 continue
             table = table.rename(columns=_HEADINGS).rename_axis("Role set")
             caption = f"Sets of {labels(name)}, {'in clause order' if kind == 'ordered' else kind}."
-            blocks.append(Table(f"sets-{kind}-{slug(result.schemes, name)}", caption, table, shares, 30, True))
+            file = f"sets-{kind}-{slug(result.schemes, name)}"
+            blocks.append(Table(file, caption, table, shares, limit=30, folded=True))
     for (a, b), table in result.correspondences.items():
         headings = ["Count", "Share of first set", "Share of second set"]
         table = table.set_axis(headings, axis=1).rename_axis([title(a), title(b)])
         caption = f"Which sets of {labels(a)} correspond to which sets of {labels(b)}."
         name = f"correspondences-{slug(result.schemes, a, b)}"
-        blocks.append(Table(name, caption, table, dict.fromkeys(headings[1:], ".1%"), 30, True))
+        blocks.append(Table(name, caption, table, dict.fromkeys(headings[1:], ".1%"), limit=30, folded=True))
     population, missing = str(result.population), []
     for part, what, column in (
         (result.verb_population, "verb", "lemma"),

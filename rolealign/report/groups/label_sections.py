@@ -9,6 +9,7 @@ from rolealign.report.comparison.charts import folded
 from rolealign.report.comparison.phrases import leading, rows_of, slug
 from rolealign.report.groups import small_multiples
 from rolealign.report.groups.measure_sections import P_VALUES, differing, headed, how_many, widest
+from rolealign.stats.groups.group_comparison import DISTANCES
 from rolealign.stats.groups.keyness import FEWEST_OCCURRENCES
 from rolealign.stats.population import lacking
 from rolealign.stats.wording import labels, listed, number, sentence, title
@@ -31,14 +32,13 @@ def distributions(result: stats.GroupComparison) -> Section:
             blocks.append(small_multiples.distributions(f"distribution-{part}", caption, folded(counts, 7)))
         shares = (counts / counts.sum()).rename_axis(index=f"{title(scheme)} label", columns=None)
         caption = f"The shares of {labels(scheme)} in each group."
-        blocks.append(
-            Table(f"distribution-{part}", caption, shares, dict.fromkeys(shares.columns, ".1%"), 30, not shown)
-        )
+        formats = dict.fromkeys(shares.columns, ".1%")
+        blocks.append(Table(f"distribution-{part}", caption, shares, formats, limit=30, folded=not shown))
     distances = rows_of(result.differences, measure="labels")
     table = result.divergences.assign(distance=distances["value"], p_adjusted=distances["p_adjusted"])
     formats = {"Divergence": ".4f", "Chance": ".4f", "Distance": ".1%", **P_VALUES}
     caption = "How far apart each two groups' labels are."
-    blocks.append(Table("divergences", caption, headed(table), formats, 100, len(table) > 10))
+    blocks.append(Table("divergences", caption, headed(table), formats, limit=100, folded=len(table) > 10))
     return Section("distributions", "Labels", findings, blocks)
 
 
@@ -69,9 +69,7 @@ def decomposition(result: stats.GroupComparison) -> Section:
         " in common, such as two languages, differ only by other verbs."
     ]
     for scheme in leading(result.schemes):
-        whole, other, same = (
-            rows_of(result.differences, measure=name, scheme=scheme) for name in ("labels", "other_verbs", "same_verbs")
-        )
+        whole, other, same = (rows_of(result.differences, measure=name, scheme=scheme) for name in DISTANCES)
         if whole["differs"].count():
             findings.append(
                 f"The choice of verbs is shown to change the {labels(scheme)} in {how_many(other)}, and the use of"
@@ -84,15 +82,15 @@ def decomposition(result: stats.GroupComparison) -> Section:
         }
         caption = f"Differences in the commonest {labels(scheme)}, in percentage points, for the groups furthest apart."
         blocks.append(small_multiples.parts(f"decomposition-{slug(result.schemes, scheme)}", caption, panels))
-    parts = {name: rows_of(result.differences, measure=name) for name in ("labels", "other_verbs", "same_verbs")}
+    parts = {name: rows_of(result.differences, measure=name) for name in DISTANCES}
     table = pd.DataFrame({"distance": parts.pop("labels")["value"]})
     for name, part in parts.items():
         table[name], table[f"{name}_differ"] = part["value"], part["differs"]
     shares = dict.fromkeys(("Distance", "Difference", "Other verbs", "Same verbs"), ".1%")
     caption = "The distance between each two groups, and what it would be from each part alone."
-    blocks.append(Table("distances", caption, headed(table), shares, 100, len(table) > 10))
+    blocks.append(Table("distances", caption, headed(table), shares, limit=100, folded=len(table) > 10))
     caption = "Each label's share in B less that in A, and the two parts that add up to it."
-    blocks.append(Table("decomposition", caption, headed(result.decomposition), shares, 200, True))
+    blocks.append(Table("decomposition", caption, headed(result.decomposition), shares, limit=200, folded=True))
     return Section("decomposition", heading, findings, blocks)
 
 
@@ -130,9 +128,8 @@ def items(result: stats.GroupComparison) -> Section:
         if "scheme" in key_items.index.names:
             key_items = key_items[key_items.index.get_level_values("scheme").isin(schemes)]
             key_items = key_items.droplevel("scheme") if len(schemes) == 1 else key_items
-        key_items = key_items.groupby([level for level in ("scheme", "group") if level in key_items.index.names]).head(
-            _ITEMS_SHOWN
-        )
+        levels = [level for level in ("scheme", "group") if level in key_items.index.names]
+        key_items = key_items.groupby(levels).head(_ITEMS_SHOWN)
         if key_items.empty:
             alike.append(what)
         else:

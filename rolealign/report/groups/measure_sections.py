@@ -14,7 +14,7 @@ from rolealign.stats.headline import MEASURES
 from rolealign.stats.wording import counted, labels, listed, number, percent, title
 
 _TITLES = DISTANCES | {name: measure.title for name, measure in MEASURES.items()}
-_SPOKEN_OF = ("entropy", "u_verb", "u_set_verb", "u_function")
+_MEASURES_IN_FINDINGS = ("entropy", "u_verb", "u_set_verb", "u_function")
 _HEADINGS = {"standard_error": "SE", "whole": "On all", "a": "A", "b": "B", "p": "p", "p_adjusted": "p adjusted"}
 P_VALUES = {"p": "p", "p adjusted": "p"}
 
@@ -93,7 +93,9 @@ def claims(result: stats.GroupComparison) -> Section | None:
 
 def measures(result: stats.GroupComparison) -> Section:
     schemes, estimates = leading(result.schemes), result.estimates
-    findings = [text for name in _SPOKEN_OF for scheme in schemes for text in _widest_gap(result, name, scheme)]
+    findings = [
+        text for name in _MEASURES_IN_FINDINGS for scheme in schemes for text in _widest_gap(result, name, scheme)
+    ]
     tested = result.differences[~result.differences.index.get_level_values("measure").isin(DISTANCES)]["differs"]
     if not tested.count():
         findings = ["The measures have no intervals, so the groups are not compared on them."]
@@ -121,7 +123,7 @@ def measures(result: stats.GroupComparison) -> Section:
     caption = "Each measure on samples of equal size, and on all of a group's observations."
     blocks.append(Table("estimates", caption, headed(estimates), limit=200, folded=True))
     caption = "Every comparison, as B less A. The intervals hold for all rows together."
-    blocks.append(Table("differences", caption, headed(result.differences), P_VALUES, 300, True))
+    blocks.append(Table("differences", caption, headed(result.differences), P_VALUES, limit=300, folded=True))
     return Section("measures", "Measures at equal size", findings, blocks)
 
 

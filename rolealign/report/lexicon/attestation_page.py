@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 _SHARES = dict.fromkeys((*PROPERTIES, "contradicted", "share", "baseline"), ".0%")
-_ROWS, _DRAWN, _FEWEST = 25, 6, 20
-HOW = (
+_ROWS, _MOST_CARDS, _FEWEST_RATED = 25, 6, 20
+HOW_USES_FIT = (
     "A use fits a frame if it has the frame's roles, in the functions and with the prepositions that the frame asks"
     " for, allowing for the passive and for what the annotation leaves open. It fits clearly if nothing was left open"
     " and no frame of another shape fits too. A frame that asks for an adverb, a particle or a kind of clause never"
@@ -32,25 +32,31 @@ def table(name: str, caption: str, frame: pd.DataFrame, *, folded: bool = False)
     return Table(name, caption, frame.drop(columns="example", errors="ignore"), _SHARES, _ROWS, folded)
 
 
-def population(found: Attestation) -> str:
-    reasons = [f"{reason} ({count:,})" for reason, count in found.left_out.items()]
+def population(attestation: Attestation) -> str:
+    reasons = [f"{reason} ({count:,})" for reason, count in attestation.left_out.items()]
     left_out = f" The others had {listed(reasons)}." if reasons else ""
-    return f"{counted(found.compared, 'use')} could be compared with the frames of VerbNet {found.version}.{left_out}"
+    uses = counted(attestation.compared, "use")
+    return f"{uses} could be compared with the frames of VerbNet {attestation.version}.{left_out}"
 
 
-def fit_finding(found: Attestation) -> list[str]:
-    if found.listed is None:
+def fit_finding(attestation: Attestation) -> list[str]:
+    if attestation.listed is None:
         return []
-    fitting = f"{round(found.listed * found.compared):,} of the {counted(found.compared, 'use')} compared"
-    told, (count, own, other) = f"{fitting} ({found.listed:.0%}) fit a frame of their class.", found.baseline
-    if count == found.compared:
-        return [f"{told} {other:.0%} would fit if each had another class with the same roles."]
-    shared = f"Of the {count:,.0f} whose roles other classes have too, {own:.0%} fit their own"
-    return [f"{told} {shared} and {other:.0%} would fit another." if count else told]
+    fitting, uses = round(attestation.listed * attestation.compared), counted(attestation.compared, "use")
+    finding = f"{fitting:,} of the {uses} compared ({attestation.listed:.0%}) fit a frame of their class."
+    count, in_class, in_other_class = attestation.baseline
+    if count == attestation.compared:
+        return [f"{finding} {in_other_class:.0%} would fit if each had another class with the same roles."]
+    if not count:
+        return [finding]
+    return [
+        f"{finding} Of the {count:,.0f} whose roles other classes have too, {in_class:.0%} fit their own"
+        f" and {in_other_class:.0%} would fit another."
+    ]
 
 
-def _frames(found: Attestation) -> Section:
-    verdicts, frames = found.frames["verdict"].value_counts(), found.frames
+def _frames(attestation: Attestation) -> Section:
+    verdicts, frames = attestation.frames["verdict"].value_counts(), attestation.frames
     attested, possible = (int(verdicts.get(name, 0)) for name in (ATTESTED, POSSIBLE))
     findings = [
         f"Of the {counted(len(frames), 'frame')} of the classes that are used, {attested:,} are attested,"
@@ -58,7 +64,7 @@ def _frames(found: Attestation) -> Section:
     ]
     unattested = frames.loc[frames["verdict"] == UNATTESTED, ["stated_in", "number", "syntax", "propositions"]]
     blocks: list[Block] = [
-        Note(HOW),
+        Note(HOW_USES_FIT),
         table(
             "frames", "The frames, the most used first.", frames.sort_values("clear", ascending=False, kind="stable")
         ),
@@ -67,26 +73,27 @@ def _frames(found: Attestation) -> Section:
             "The frames that no use fits, in the most used classes first.",
             unattested.sort_values("propositions", ascending=False, kind="stable"),
         ),
-        table("verb-frames", "The frames of each verb.", found.verb_frames, folded=True),
+        table("verb-frames", "The frames of each verb.", attestation.verb_frames, folded=True),
     ]
-    return Section("frames", "Frames", [*fit_finding(found), *findings], blocks, population(found))
+    return Section("frames", "Frames", [*fit_finding(attestation), *findings], blocks, population(attestation))
 
 
-def _patterns(found: Attestation) -> Section:
+def _patterns(attestation: Attestation) -> Section:
     cards = []
-    for row in tables.rows(found.lacking.head(_DRAWN)):
-        drawn = drawn_examples.of_proposition(found._graph, row["example"], "verbnet")
-        name = found._matcher.classes[row["verbnet_class"]].name
+    for row in tables.rows(attestation.lacking.head(_MOST_CARDS)):
+        drawn = drawn_examples.with_verbnet_roles(attestation._graph, row["example"])
+        name = attestation._matcher.classes[row["verbnet_class"]].name
         remark = f"{row['pattern']} · {counted(row['propositions'], 'use')}, {row['share']:.0%} of the class"
-        cards.append(Card(name, remark, share=row["share"], examples=[drawn] if drawn.stretches else []))
-    uses = int(found.lacking["propositions"].sum())
-    findings = [f"{counted(len(found.lacking), 'pattern')}, with {counted(uses, 'use')}, fit no frame of their class."]
-    blocks: list[Block] = [
-        Panel("The most frequent", "", {"Patterns that VerbNet lacks": cards}),
-        table("lacking", "The patterns that fit no frame of their class.", found.lacking),
-        table("patterns", "Every pattern of each verb, with the frames that it fits.", found.patterns, folded=True),
-    ]
-    return Section("patterns", "Patterns", findings, blocks if cards else blocks[2:])
+        cards.append(Card(name, remark, share=row["share"], examples=drawn))
+    patterns, uses = len(attestation.lacking), int(attestation.lacking["propositions"].sum())
+    findings = [f"{counted(patterns, 'pattern')}, with {counted(uses, 'use')}, fit no frame of their class."]
+    blocks: list[Block] = []
+    if cards:
+        blocks.append(Panel("The most frequent", "", {"Patterns that VerbNet lacks": cards}))
+        blocks.append(table("lacking", "The patterns that fit no frame of their class.", attestation.lacking))
+    caption = "Every pattern of each verb, with the frames that it fits."
+    blocks.append(table("patterns", caption, attestation.patterns, folded=True))
+    return Section("patterns", "Patterns", findings, blocks)
 
 
 def _restriction_chart(rows: pd.DataFrame) -> Figure:
@@ -97,25 +104,26 @@ def _restriction_chart(rows: pd.DataFrame) -> Figure:
         axes.set_yticks(places, [style.short(f"{r['verbnet']} {r['restriction']}", 38) for r in tables.rows(rows)])
         axes.set(xlabel="Rated sentient (%)", xlim=(0, 100), ylim=(len(rows) - 0.4, -0.6))
 
-    caption = f"The roles and restrictions with {_FEWEST} or more rated arguments. Grey bars are unrestricted."
+    caption = f"The roles and restrictions with {_FEWEST_RATED} or more rated arguments. Grey bars are unrestricted."
     return Figure("restrictions", caption, draw, 0.6 + 0.18 * len(rows))
 
 
 def _animacy(rows: pd.DataFrame) -> list[str]:
     """The baseline has the same mix of roles, since agents are more often animate whatever their class."""
-    unrestricted = rows[rows["restriction"] == NONE].dropna(subset="sentient").set_index("verbnet")
-    free = unrestricted["sentient"]
-    animate = rows[(rows["restriction"] == "+animate") & rows["verbnet"].isin(free.index)].dropna(subset="sentient")
+    rated = rows.dropna(subset="sentient")
+    unrestricted = rated[rated["restriction"] == NONE].set_index("verbnet")
+    animate = rated[(rated["restriction"] == "+animate") & rated["verbnet"].isin(unrestricted.index)]
     if animate.empty:
         return []
     weights = animate["arguments"].to_numpy(float)
-    own, baseline = (
-        np.average(each.to_numpy(float), weights=weights) for each in (animate["sentient"], free[animate["verbnet"]])
+    same_roles = unrestricted.loc[animate["verbnet"]]
+    restricted, baseline = (
+        np.average(each["sentient"].to_numpy(float), weights=weights) for each in (animate, same_roles)
     )
     return [
-        f"Of {counted(int(weights.sum()), 'rated argument')} that VerbNet restricts to +animate, {own:.0%} are rated"
-        f" sentient. Where a class leaves the same roles unrestricted, {baseline:.0%} are, judging by"
-        f" {counted(int(unrestricted['arguments'][animate['verbnet']].sum()), 'argument')}."
+        f"Of {counted(int(weights.sum()), 'rated argument')} that VerbNet restricts to +animate, {restricted:.0%} are"
+        f" rated sentient. Where a class leaves the same roles unrestricted, {baseline:.0%} are, judging by"
+        f" {counted(int(same_roles['arguments'].sum()), 'argument')}."
     ]
 
 
@@ -124,24 +132,24 @@ def restriction_table(rows: pd.DataFrame, name: str, *, folded: bool = False) ->
     return table(name, caption, rows.sort_values("arguments", ascending=False, kind="stable"), folded=folded)
 
 
-def _restrictions(found: Attestation) -> Section:
-    rows = found.restrictions
+def _restrictions(attestation: Attestation) -> Section:
+    rows = attestation.restrictions
     if rows.empty:
         missing = "No argument has both a VerbNet role and a proto-role rating. Read SPR with the corpus."
         return Section("restrictions", "Restrictions", missing=missing)
     blocks: list[Block] = [
         restriction_table(rows, "restrictions"),
-        restriction_table(found.class_restrictions, "class-restrictions", folded=True),
+        restriction_table(attestation.class_restrictions, "class-restrictions", folded=True),
         Note("Companies and other bodies are seldom rated sentient, and a metaphor breaks a restriction too."),
     ]
     if "sentient" not in rows:
         return Section("restrictions", "Restrictions", blocks=blocks)
-    common = rows[rows["arguments"] >= _FEWEST].dropna(subset="sentient")
-    return Section(
-        "restrictions", "Restrictions", _animacy(rows), [_restriction_chart(common)] * bool(len(common)) + blocks
-    )
+    common = rows[rows["arguments"] >= _FEWEST_RATED].dropna(subset="sentient")
+    if len(common):
+        blocks.insert(0, _restriction_chart(common))
+    return Section("restrictions", "Restrictions", _animacy(rows), blocks)
 
 
-def page(found: Attestation) -> Page:
-    sections = [_frames(found), _patterns(found), _restrictions(found)]
-    return Page(f"VerbNet {found.version} against the corpus", sections, found.provenance)
+def page(attestation: Attestation) -> Page:
+    sections = [_frames(attestation), _patterns(attestation), _restrictions(attestation)]
+    return Page(f"VerbNet {attestation.version} against the corpus", sections, attestation.provenance)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from rolealign.graph import spans
 from rolealign.graph.graph import Graph
 from rolealign.graph.views import Proposition
 from rolealign.lexicon import Example, example_words
@@ -13,15 +12,15 @@ from rolealign.report.stretches import shown_words, stretches
 def _marked(
     words: Sequence[str], predicate: int | None, arguments: Sequence[tuple[Sequence[int], str]]
 ) -> list[Stretch]:
-    edges = [edge for span, _ in arguments for run in spans.runs(span) for edge in run]
-    shown = shown_words(words, [*edges, *([] if predicate is None else [predicate])] or range(len(words)))
+    """The longest arguments come first, so that one which lies inside another still shows."""
+    shown = shown_words(words, predicate, (span for span, _ in arguments))
     return [*stretches(shown, predicate, sorted(arguments, key=lambda each: -len(each[0])))]
 
 
-def of_proposition(graph: Graph, row: int | None, scheme: str, caption: str = "") -> Drawn:
+def of_proposition(graph: Graph, row: int, scheme: str, caption: str = "") -> Drawn:
     """Its numbered arguments under the labels of `scheme`. If its sentence has no words, only the caption is left."""
-    proposition = Proposition(graph, row or 0)
-    if row is None or not (words := proposition.sentence.words):
+    proposition = Proposition(graph, row)
+    if not (words := proposition.sentence.words):
         return Drawn(caption, [])
     arguments = [
         (argument.words, argument.label(scheme) or argument.propbank or "?")
@@ -30,6 +29,14 @@ def of_proposition(graph: Graph, row: int | None, scheme: str, caption: str = ""
     ]
     place = f"{proposition.sentence.document}, sentence {proposition.sentence.sentence}"
     return Drawn(f"{caption} · {place}" if caption else place, _marked(words, proposition.word, arguments))
+
+
+def with_verbnet_roles(graph: Graph, row: int | None) -> list[Drawn]:
+    """The examples of a card: this proposition, or none if there is no `row` or its sentence has no words."""
+    if row is None:
+        return []
+    drawn = of_proposition(graph, row, "verbnet")
+    return [drawn] if drawn.stretches else []
 
 
 def of_example(example: Example) -> Drawn:

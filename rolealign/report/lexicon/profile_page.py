@@ -15,7 +15,7 @@ from rolealign.stats.wording import counted
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
-_CHARTED_ROLES, _FEWEST = 4, 3
+_CHARTED_ROLES, _FEWEST_RATED = 4, 3
 
 
 def _rolesets(profile: Profile) -> Section:
@@ -43,31 +43,33 @@ def _rolesets(profile: Profile) -> Section:
 
 
 def _classes(profile: Profile) -> Section:
-    found, title = profile.attestation, "VerbNet classes"
-    if not found.version:
+    attestation, title = profile.attestation, "VerbNet classes"
+    if not attestation.version:
         return Section("classes", title, missing="VerbNet was not read. Add its class files, such as verbnet3.zip.")
     if profile.classes.empty:
-        return Section("classes", title, missing=f"VerbNet {found.version} does not list it, and no use has a class.")
+        missing = f"VerbNet {attestation.version} does not list it, and no use has a class."
+        return Section("classes", title, missing=missing)
     blocks: list[Block] = [*class_panels.panels(profile)]
     if absent := profile.classes.loc[profile.classes["name"].isna(), "verbnet_class"].tolist():
         blocks.append(
-            f"The corpus or a map also names classes that VerbNet {found.version} lacks: {', '.join(absent)}."
+            f"The corpus or a map also names classes that VerbNet {attestation.version} lacks: {', '.join(absent)}."
         )
     caption = "The verbs in each class, whether VerbNet lists them there, and their uses."
     blocks.append(table("verbs", caption, profile.verbs, folded=profile.kind != "class"))
-    if not found.compared:
-        return Section("classes", title, blocks=blocks, population=attestation_page.population(found))
+    population = attestation_page.population(attestation)
+    if not attestation.compared:
+        return Section("classes", title, blocks=blocks, population=population)
     blocks += [
-        table("frames", "How often each frame is used.", found.verb_frames, folded=True),
-        table("lacking", "The patterns that fit no frame of their class.", found.lacking, folded=True),
-        Note(attestation_page.HOW),
+        table("frames", "How often each frame is used.", attestation.verb_frames, folded=True),
+        table("lacking", "The patterns that fit no frame of their class.", attestation.lacking, folded=True),
+        Note(attestation_page.HOW_USES_FIT),
     ]
-    return Section("classes", title, attestation_page.fit_finding(found), blocks, attestation_page.population(found))
+    return Section("classes", title, attestation_page.fit_finding(attestation), blocks, population)
 
 
 def _chart(rows: pd.DataFrame) -> Figure:
     sizes = rows.groupby("role")["rated"].max()
-    sizes = sizes[sizes >= min(_FEWEST, sizes.max())]
+    sizes = sizes[sizes >= min(_FEWEST_RATED, sizes.max())]
     roles = sorted(sizes.nlargest(_CHARTED_ROLES).index)
     share, baseline = (
         rows.pivot_table(name, "property", "role", dropna=False)[roles].astype(float) for name in ("share", "baseline")
@@ -105,7 +107,7 @@ def _proto_roles(profile: Profile) -> Section:
 def page(profile: Profile) -> Page:
     sections = [_rolesets(profile), _classes(profile)]
     sections = [*(reversed(sections) if profile.kind == "class" else sections), _proto_roles(profile)]
-    classes = "1 VerbNet class" if len(profile.classes) == 1 else f"{len(profile.classes):,} VerbNet classes"
+    classes = counted(len(profile.classes), "VerbNet class")
     uses = f"{counted(profile.propositions, 'use')} in {profile.provenance.dataset or 'the corpus'}"
     subtitle = f"{counted(len(profile.rolesets), 'roleset')}, {classes}, and {uses}"
     return Page(profile.name, sections, profile.attestation.provenance, subtitle=subtitle)

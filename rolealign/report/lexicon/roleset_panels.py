@@ -7,11 +7,13 @@ from rolealign import labels
 from rolealign.graph import tables
 from rolealign.graph.tables import Row
 from rolealign.lexicon import Profile, Roleset
+from rolealign.lexicon.maps import FRAMES
 from rolealign.report.blocks import Card, Drawn, Line, Panel
 from rolealign.report.lexicon import drawn_examples
+from rolealign.report.lexicon.panel_parts import dotted, starts_folded
 from rolealign.stats.wording import counted
 
-_OPEN, _PATTERNS, _FROM_FRAMES = 2, 5, 2
+_MOST_PATTERNS, _MOST_FRAME_EXAMPLES = 5, 2
 _VOICES = {"passive": " (passive)", None: " (voice unknown)"}
 
 
@@ -19,7 +21,8 @@ def _annotated(rows: Sequence[Row]) -> int:
     return sum(row.get("count", 0) for row in rows if row["source"] == "annotated")
 
 
-def _asserted(rows: Sequence[Row]) -> str:
+def _sources(rows: Sequence[Row]) -> str:
+    """The maps that assert a link, and how many annotations have it."""
     sources = [*dict.fromkeys(row["source"] for row in rows if row["source"] != "annotated")]
     return ", ".join([*(sources or ["no map"]), *([f"{_annotated(rows):,} annotated"] if _annotated(rows) else [])])
 
@@ -29,7 +32,7 @@ def _role_lines(rows: Sequence[Row], spelling: Callable[[str], str]) -> Iterator
         [row for row in rows if "label" in row], lambda row: (row["propbank"], spelling(row["label"]))
     )
     for links in sorted(pairs.values(), key=lambda links: (links[0]["propbank"], -_annotated(links))):
-        yield Line(links[0]["propbank"], f"→ {spelling(links[0]['label'])}", _asserted(links))
+        yield Line(links[0]["propbank"], f"→ {spelling(links[0]['label'])}", _sources(links))
 
 
 def _cards(
@@ -37,20 +40,20 @@ def _cards(
 ) -> list[Card]:
     """One card for each class or frame, the most used first."""
     groups = tables.by_key(rows, lambda row: title(row["within"]) if "within" in row else unnamed)
-    whole = {name: [row for row in links if "propbank" not in row] for name, links in groups.items()}
+    of_roleset = {name: [row for row in links if "propbank" not in row] for name, links in groups.items()}
     return [
-        Card(str(name), _asserted(whole[name] or groups[name]), [*_role_lines(groups[name], spelling)])
-        for name in sorted(groups, key=lambda name: -_annotated(whole[name]))
+        Card(str(name), _sources(of_roleset[name] or groups[name]), [*_role_lines(groups[name], spelling)])
+        for name in sorted(groups, key=lambda name: -_annotated(of_roleset[name]))
     ]
 
 
-def _own_card(entry: Roleset | None, name: str) -> Card:
+def _roleset_card(entry: Roleset | None, name: str) -> Card:
     if entry is None:
         return Card(name, "The frame files that were read do not describe it.")
     aliases = f"; also {', '.join(entry.aliases)}" if entry.aliases else ""
-    lines = [Line(role.label, " · ".join(filter(None, [role.description, role.tag]))) for role in entry.roles]
+    lines = [Line(role.label, dotted(role.description, role.tag)) for role in entry.roles]
     folded = {"Examples": [example.text for example in entry.examples if example.text], "Notes": entry.notes}
-    return Card(entry.id, f"frames-{entry.version}{aliases}", lines, folded=folded)
+    return Card(entry.id, f"{FRAMES}{entry.version}{aliases}", lines, folded=folded)
 
 
 def _examples(profile: Profile, patterns: Sequence[Row], entry: Roleset | None) -> list[Drawn]:
@@ -63,10 +66,10 @@ def _examples(profile: Profile, patterns: Sequence[Row], entry: Roleset | None) 
             "propbank",
             f"{row['propositions']:,} × {row['pattern']}{_VOICES.get(row.get('voice'), '')}",
         )
-        for row in patterns[:_PATTERNS]
+        for row in patterns[:_MOST_PATTERNS]
     ]
     if entry and not any(example.stretches for example in drawn):
-        drawn += map(drawn_examples.of_example, entry.examples[:_FROM_FRAMES])
+        drawn += map(drawn_examples.of_example, entry.examples[:_MOST_FRAME_EXAMPLES])
     return drawn
 
 
@@ -87,12 +90,10 @@ def panels(profile: Profile) -> Iterator[Panel]:
 
         by_scheme = tables.by_key(links.get(name, []), lambda link: link["scheme"])
         columns = {
-            "PropBank": [_own_card(entry, name)],
+            "PropBank": [_roleset_card(entry, name)],
             "VerbNet": _cards(by_scheme.get("verbnet", []), class_title, index.names.role, "No class named"),
             "FrameNet": _cards(by_scheme.get("framenet", []), str, index.names.element, "No frame named"),
         }
-        remark = " · ".join(filter(None, [row.get("name"), counted(row["propositions"], "use")]))
+        remark = dotted(row.get("name"), counted(row["propositions"], "use"))
         examples = _examples(profile, patterns.get(name, []), entry)
-        yield Panel(
-            name, remark, columns, examples=examples, folded=place >= _OPEN or bool(place and not row["propositions"])
-        )
+        yield Panel(name, remark, columns, examples=examples, folded=starts_folded(place, row["propositions"]))

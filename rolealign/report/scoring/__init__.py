@@ -4,10 +4,8 @@ from rolealign.report import Page
 from rolealign.report.scoring import agreement_page, diff_page, score_page
 from rolealign.scoring import Agreement, Changes, Scorecard, ScoreDifference
 
-Result = Scorecard | ScoreDifference | Agreement[object] | Changes[object]
 
-
-def page(result: Result) -> Page:
+def page(result: Scorecard | ScoreDifference | Agreement[object] | Changes[object]) -> Page:
     if isinstance(result, Agreement):
         return agreement_page.page(result)
     return diff_page.page(result) if isinstance(result, Changes) else score_page.page(result)

@@ -11,14 +11,15 @@ from rolealign.report import Page, Section, Table
 from rolealign.report.blocks import Block, Excerpts
 from rolealign.report.scoring import agreement_page, passages
 from rolealign.scoring import Changes
+from rolealign.stats.wording import plural
 
-_ROWS, _NAMED = 20, 5
+_ROWS, _ROLESETS_NAMED = 20, 5
 #: A relabelling is called regular if it has this many arguments, and more than half of those with its label.
 _REGULAR = 5
 _SIDES = {"before": "First", "after": "Second"}
 
 
-def _listed(counts: pd.Series) -> str:
+def _counts_by_kind(counts: pd.Series) -> str:
     return ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
 
 
@@ -27,7 +28,9 @@ def _overview(result: Changes[object]) -> Section:
     first, second, paired = coverage.T["propositions in shared documents"].tolist()
     findings = [f"In the documents that both have, {paired:,} propositions were paired, of {first:,} and {second:,}."]
     named = counts.rename(columns={"sense": "given another sense"})
-    findings += [f"{what.capitalize()}s: {_listed(named.T[what])}." for what in counts.index if counts.T[what].any()]
+    findings += [
+        f"{what.capitalize()}s: {_counts_by_kind(named.T[what])}." for what in counts.index if counts.T[what].any()
+    ]
     blocks: list[Block] = [
         Table("coverage", "What each annotation has, and how much of it was paired.", coverage),
         Table("counts", "The differences. What lies in an added or removed whole is not counted again.", counts),
@@ -52,8 +55,8 @@ def _relabelled(result: Changes[object]) -> Iterator[Section]:
     sizes = regular.groupby("roleset")["arguments"].sum().sort_values(ascending=False, kind="stable")
     findings = []
     if len(sizes):
-        names = ", ".join(f"{name} ({count:,} arguments)" for name, count in sizes.head(_NAMED).items())
-        more = f", and {len(sizes) - _NAMED:,} more" if len(sizes) > _NAMED else ""
+        names = ", ".join(f"{name} ({count:,} arguments)" for name, count in sizes.head(_ROLESETS_NAMED).items())
+        more = f", and {len(sizes) - _ROLESETS_NAMED:,} more" if len(sizes) > _ROLESETS_NAMED else ""
         findings.append(
             f"In some rolesets most arguments with one label were relabelled in the same way: {names}{more}."
         )
@@ -61,7 +64,7 @@ def _relabelled(result: Changes[object]) -> Iterator[Section]:
     blocks: list[Block] = []
     if len(core):
         caption = f"Changes among core labels, by the first annotation's roleset. {share}"
-        blocks.append(Table("relabelled-core", caption, core, {"share": ".0%"}, _ROWS))
+        blocks.append(Table("relabelled-core", caption, core, {"share": ".0%"}, limit=_ROWS))
     if len(others):
         totals = others.groupby(["before", "after"])["arguments"].sum().sort_values(ascending=False, kind="stable")
         blocks.append(
@@ -82,10 +85,6 @@ def _senses(result: Changes[object]) -> Iterator[Section]:
         yield Section("senses", "Senses", blocks=blocks)
 
 
-def _plural(what: str) -> str:
-    return f"{what}es" if what.endswith("s") else f"{what}s"
-
-
 def _lexicon(rows: pd.DataFrame, compared: dict[str, tuple[str, str]]) -> Section:
     population = f"{'; '.join(f'{name}, {old} against {new}' for name, (old, new) in compared.items())}."
     if rows.empty:
@@ -93,7 +92,7 @@ def _lexicon(rows: pd.DataFrame, compared: dict[str, tuple[str, str]]) -> Sectio
     counts = pd.crosstab(rows["what"], rows["kind"]).reindex(
         rows["what"].unique(), columns=[*releases.KINDS], fill_value=0
     )
-    findings = [f"{_plural(what).capitalize()}: {_listed(counts.T[what])}." for what in counts.index]
+    findings = [f"{plural(what).capitalize()}: {_counts_by_kind(counts.T[what])}." for what in counts.index]
     caption = "The differences. Renamings and splits are inferred, and their ids also count as removed and added."
     blocks: list[Block] = [Table("lexicon-counts", caption, counts)]
     for what in counts.index:
@@ -101,7 +100,7 @@ def _lexicon(rows: pd.DataFrame, compared: dict[str, tuple[str, str]]) -> Sectio
             entries = rows.loc[(rows["what"] == what) & (rows["kind"] == kind), ["id", *_SIDES]].dropna(
                 axis=1, how="all"
             )
-            caption = f"{_plural(what).capitalize()} {kind}: {len(entries):,}."
+            caption = f"{plural(what).capitalize()} {kind}: {len(entries):,}."
             blocks.append(
                 Table(f"{what.replace(' ', '-')}-{kind}", caption, tables.plain(entries), limit=1000, folded=True)
             )

@@ -35,13 +35,14 @@ def _excerpt(row: Row, sides: Mapping[str, str], words_of: Words) -> Excerpt:
     words = words_of(row["document"], row["sentence"]) if "document" in row and "sentence" in row else None
     pieces = {side: _pieces(row, side) for side in sides}
     place = f"{row.get('roleset') or row.get('lemma', '')} in {row.get('document')}, sentence {row.get('sentence')}"
-    edges = [edge for marked in pieces.values() for piece, _ in marked for run in spans.runs(piece) for edge in run]
-    if not words or not (edges or "word" in row):
+    marked = [span for of_side in pieces.values() for span, _ in of_side if span]
+    if not words or not (marked or "word" in row):
         return Excerpt(place, [(name, _in_brief(row, side)) for side, name in sides.items()])
     predicate = row.get("word")
-    shown, lines = shown_words(words, [*edges, *([] if predicate is None else [predicate])]), []
+    shown, lines = shown_words(words, predicate, marked), []
     for side, name in sides.items():
-        labelled = pieces[side] if edges or side not in row else [([row["word"]], row[side])]
+        # A row with no argument is about a sense, which is written on the predicate.
+        labelled = pieces[side] if marked or side not in row else [([row["word"]], row[side])]
         lines.append((name, [*stretches(shown, predicate, labelled)]))
     return Excerpt(place, lines)
 

@@ -127,7 +127,7 @@ def _of_system(section: Section, place: str) -> Section:
     return replace(section, name=f"{place}-{section.name}", title=title, blocks=blocks)
 
 
-def _test(test: ScoreDifference) -> Section:
+def _paired_test(test: ScoreDifference) -> Section:
     level, unit = float(test.first.settings["confidence"]), test.first.resample
     spread = "" if isnan(test.low) else f"{level:.0%} interval {100 * test.low:+.2f} to {100 * test.high:+.2f}; "
     figures = (
@@ -152,12 +152,10 @@ def _test(test: ScoreDifference) -> Section:
 
 def page(result: Scorecard | ScoreDifference, by: Mapping[str, Breakdown] | None = None) -> Page:
     """`by` adds tables for other columns than the genre and the part of speech."""
-    card = result if isinstance(result, Scorecard) else result.first
-    systems = (
-        card.files[1]
-        if isinstance(result, Scorecard)
-        else f"{card.files[1]} (first) and {result.second.files[1]} (second)"
-    )
+    if isinstance(result, Scorecard):
+        card, systems = result, result.files[1]
+    else:
+        card, systems = result.first, f"{result.first.files[1]} (first) and {result.second.files[1]} (second)"
     subtitle = (
         f"{systems} against {card.files[0]}: {scheme(card.scheme).title} labels on {card.unit}"
         f"{', with senses' if card.counts_senses else ''}"
@@ -173,4 +171,4 @@ def page(result: Scorecard | ScoreDifference, by: Mapping[str, Breakdown] | None
     first, second = card.provenance, result.second.provenance
     steps = (*first.steps, *(step for step in second.steps if step not in first.steps))
     provenance = replace(earlier.combined(first, second), steps=steps)
-    return Page("Two systems against gold", [_test(result), *sections], provenance, settings, subtitle, notices)
+    return Page("Two systems against gold", [_paired_test(result), *sections], provenance, settings, subtitle, notices)
