@@ -70,6 +70,13 @@ def test_each_result_has_a_page(run):
     assert "agreement-pairs" in gold.agreement(system, gold).to_dict()["tables"]
 
 
+def test_the_level_of_an_interval_is_not_rounded(run):
+    gold, system = Corpus.read("gold.conll09"), Corpus.read("system.txt")
+    first, second = (gold.score(each, confidence=0.999) for each in (system, gold))
+    for result in (first, first.compare(second)):
+        assert "(99.9% interval " in result.to_dict()["sections"][0]["findings"][0]
+
+
 def test_a_long_sentence_is_cut_around_what_is_marked():
     words = [f"w{number}" for number in range(60)]
     row = {"document": "tale", "sentence": 0, "word": 8, "gold": "ARG1", "gold_words": "9-40"}

@@ -14,6 +14,7 @@ from rolealign.report.comparison.phrases import p_value
 from rolealign.report.scoring import passages, score_figures
 from rolealign.scoring import Counts, Scorecard, ScoreDifference
 from rolealign.scoring.tallies import COUNTS, with_figures
+from rolealign.stats.wording import percent
 
 #: Gives the table of a score for each value of one column.
 Breakdown = Callable[[Scorecard], pd.DataFrame]
@@ -50,7 +51,7 @@ def _figures(card: Scorecard) -> pd.DataFrame:
 
 
 def _headline(card: Scorecard) -> Section:
-    (low, high), level = card.interval, f"{card.settings['confidence']:.0%}"
+    (low, high), level = card.interval, percent(float(card.settings["confidence"]))
     spread = "" if isnan(low) else f" ({level} interval {low:.2%} to {high:.2%}, resampling {card.resample})"
     findings = [f"F1 is {card.f1:.2%}{spread}, with precision {card.precision:.2%} and recall {card.recall:.2%}."]
     if card.strict is not None:
@@ -129,7 +130,7 @@ def _of_system(section: Section, place: str) -> Section:
 
 def _paired_test(test: ScoreDifference) -> Section:
     level, unit = float(test.first.settings["confidence"]), test.first.resample
-    spread = "" if isnan(test.low) else f"{level:.0%} interval {100 * test.low:+.2f} to {100 * test.high:+.2f}; "
+    spread = "" if isnan(test.low) else f"{percent(level)} interval {100 * test.low:+.2f} to {100 * test.high:+.2f}; "
     figures = (
         f"The second's F1 less the first's is {100 * test.difference:+.2f} points ({spread}{p_value(test.p_value)})."
     )
