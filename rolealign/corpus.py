@@ -16,7 +16,7 @@ from rolealign.datasets.frame_files import find_frames
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.formats import exports
 from rolealign.formats.read_options import ReadOptions
-from rolealign.graph import annotations, overview, own_schemes, proposition_tables, ratings, selection, storage, tables
+from rolealign.graph import annotations, overview, proposition_tables, ratings, selection, storage, tables, user_schemes
 from rolealign.graph.conditions import Where
 from rolealign.graph.coverage import coverage
 from rolealign.graph.findings import announce_damage
@@ -313,7 +313,7 @@ class Corpus:
             >>> Corpus.load("sample").scheme("framenet").within
             'framenet_frame'
         """
-        if name not in (*self.schemes, *self._graph.own_columns):
+        if name not in (*self.schemes, *self._graph.user_columns):
             if name in BUILT_IN:
                 raise RoleAlignError(
                     f"no argument has a {name} label; the schemes here are {', '.join(self.schemes) or 'none'}"
@@ -443,7 +443,7 @@ class Corpus:
     def add_scheme(
         self,
         name: str,
-        labels: own_schemes.Labels,
+        labels: user_schemes.Labels,
         *,
         source: str | None = None,
         basis: Sequence[str] | None = None,
@@ -464,7 +464,7 @@ class Corpus:
             >>> corpus.arguments[0]["macro"]
             'Actor'
         """
-        return Corpus(own_schemes.add_scheme(self._graph, name, labels, source, basis, label_source))
+        return Corpus(user_schemes.add_scheme(self._graph, name, labels, source, basis, label_source))
 
     def convert(
         self,

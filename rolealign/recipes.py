@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rolealign import cache, progress
-from rolealign.align import loans
+from rolealign.align import borrowed_syntax
 from rolealign.align.intake import assemble
 from rolealign.convert import conversion
 from rolealign.datasets import Dataset
@@ -24,7 +24,7 @@ def _plain(dataset: Dataset) -> Graph:
 def _wsj(dataset: Dataset) -> Graph:
     if not (skeletons := dataset.skeletons):
         return _plain(dataset)
-    return loans.with_syntax(_plain(dataset), assemble([skeletons], members={skeletons: _WSJ}))
+    return borrowed_syntax.with_syntax(_plain(dataset), assemble([skeletons], members={skeletons: _WSJ}))
 
 
 def _ewt(dataset: Dataset) -> Graph:

@@ -1,4 +1,4 @@
-"""Work that Arrow and NumPy do without holding the interpreter, on two cores."""
+"""Work that Arrow, NumPy and hashlib do without holding the interpreter, on two cores."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -22,3 +22,19 @@ def ahead(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
             if len(waiting) > _AHEAD:
                 yield waiting.popleft().result()
         yield from (each.result() for each in waiting)
+
+
+def largest_first(function: Callable[[T], R], items: Sequence[T], size: Callable[[T], int]) -> list[R]:
+    """`map`, begun with the largest items so that no core is left with a long job at the end."""
+    with ThreadPoolExecutor(_AHEAD) as pool:
+        order = sorted(range(len(items)), key=lambda place: -size(items[place]))
+        results = {place: pool.submit(function, items[place]) for place in order}
+        return [results[place].result() for place in range(len(items))]
+
+
+def meanwhile(function: Callable[[T], R], item: T) -> Future[R]:
+    """Start `function` on `item`, and go on."""
+    pool = ThreadPoolExecutor(1)
+    result = pool.submit(function, item)
+    pool.shutdown(wait=False)
+    return result

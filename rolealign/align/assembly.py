@@ -32,10 +32,11 @@ def _layer_table(table: pd.DataFrame, rows: Ids, shown: Ids, blank: Sequence[str
     order = np.argsort(shown, kind="stable")
     columns = {name: table[name].array for name in table.columns if name != "proposition"}
     rows = rows[order]
+    whole = np.array_equal(rows, np.arange(len(table)))
     filled = {
-        name: tables.take(column, rows)
+        name: column if whole else tables.take(column, rows)
         for name, column in columns.items()
-        if name in blank or not tables.missing(column)[rows].all()
+        if name in blank or not tables.missing(column)[slice(None) if whole else rows].all()
     }
     return pd.DataFrame(filled, index=shown[order], copy=False)
 
@@ -119,7 +120,7 @@ class Assembly:
         record = tables.ids(table["argument"])
         slot_of = self._slot_of[tables.ids(records.arguments.frame()["proposition"])[record]]
         graph = np.append(self._earlier.judged, np.full(len(table) - len(self._earlier.judged), -1))
-        names = tables.take(tables.as_labels([slot.layer.name for slot in self._slots]), slot_of)
+        names = tables.coded([slot.layer.name for slot in self._slots], slot_of)
         table = table.assign(argument=self.new["arguments"][record], layers=names)
         sources = pd.DataFrame({"name": names, "graph": graph}).dropna().drop_duplicates()
         changed = set(sources.loc[sources["name"].duplicated() | (sources["graph"] < 0), "name"])

@@ -163,10 +163,19 @@ def _mentions(table: pd.DataFrame, wanted: Ids) -> Iterator[_Mention]:
         yield _Mention(name, path, bool(path) and path != file, graph, file, line, rows, column)
 
 
+def _only_names(sentences: pd.DataFrame, propositions: pd.DataFrame) -> bool:
+    """Whether all there is to go by is the names in one file, so that each name is a document."""
+    if len(sentences) or propositions["path"].notna().any() or len(tables.distinct(propositions["file"])) > 1:
+        return False
+    return not any("/" in name for name in tables.distinct(propositions["document"]))
+
+
 def identify(
     sentences: pd.DataFrame, propositions: pd.DataFrame, records: Records
 ) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, str]]:
     """The two tables with one name for each document, and the genre of each name that has one."""
+    if _only_names(sentences, propositions):
+        return sentences, propositions, {}
     loose = propositions["sentence_id"].isna() | (propositions["graph"].notna() & propositions["path"].notna())
     sides = (sentences, propositions)
     table = tables.stack([side[side.columns.intersection(_COLUMNS)] for side in sides])
@@ -202,7 +211,7 @@ def identify(
         "path": [mention.path for _, mention in named],
     }
     found = {
-        column: tables.filled(tables.take(tables.as_labels(values), mention_of), table[column].array)
+        column: tables.filled(tables.coded(values, mention_of), table[column].array)
         for column, values in columns.items()
     }
     count = len(sentences)

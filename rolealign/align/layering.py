@@ -103,24 +103,27 @@ def _name(part: Part, covered: set[int], found: list[Slot]) -> str:
 def slots(propositions: pd.DataFrame, place: Ids, left_out: Mask, records: Records) -> list[Slot]:
     """The layers, in the order in which they are joined."""
     found: list[Slot] = []
-    for part in records.parts:
-        every = part.ids
-        for rows in _units(part, propositions, place, every[~left_out[every]]):
-            covered = set(np.flatnonzero(np.bincount(place[rows])).tolist())
-            layer = replace(part.layer, name=_name(part, covered, found))
-            fitting = (
-                slot
-                for slot in found
-                if (slot.layer.name, slot.layer.pairing) == (layer.name, layer.pairing)
-                and VERSION_1 not in (slot.layer.format, layer.format)
-                and covered.isdisjoint(slot.places)
-            )
-            if part.graph == 0 or not (slot := next(fitting, None)):
-                found.append(slot := Slot(layer))
-            formats = dict.fromkeys([*slot.layer.format.split("+"), *layer.format.split("+")])
-            schemes = tuple(dict.fromkeys([*slot.layer.schemes, *layer.schemes]))
-            slot.layer = replace(slot.layer, format="+".join(formats), schemes=schemes)
-            slot.pieces.append(rows)
-            slot.parts.append(part)
-            slot.places |= covered
+    units = [
+        (part, rows)
+        for part in records.parts
+        for rows in _units(part, propositions, place, part.ids[~left_out[part.ids]])
+    ]
+    for part, rows in units:
+        covered = set(place[rows].tolist()) if len(units) > 1 else set[int]()  # or nothing can clash
+        layer = replace(part.layer, name=_name(part, covered, found))
+        fitting = (
+            slot
+            for slot in found
+            if (slot.layer.name, slot.layer.pairing) == (layer.name, layer.pairing)
+            and VERSION_1 not in (slot.layer.format, layer.format)
+            and covered.isdisjoint(slot.places)
+        )
+        if part.graph == 0 or not (slot := next(fitting, None)):
+            found.append(slot := Slot(layer))
+        formats = dict.fromkeys([*slot.layer.format.split("+"), *layer.format.split("+")])
+        schemes = tuple(dict.fromkeys([*slot.layer.schemes, *layer.schemes]))
+        slot.layer = replace(slot.layer, format="+".join(formats), schemes=schemes)
+        slot.pieces.append(rows)
+        slot.parts.append(part)
+        slot.places |= covered
     return sorted(found, key=lambda slot: slot.layer.rank)

@@ -55,12 +55,12 @@ def _known_pairs(shown: Ids, base: Ids, rows: Ids) -> pd.DataFrame:
     return pd.DataFrame({"kept": kept_rows[kept_rows >= 0], "incoming": rows[kept_rows >= 0]})
 
 
-def _first_with_first(kept_rows: Ids, incoming_rows: Ids) -> tuple[Ids, Ids]:
+def _first_with_first(kept: Ids, incoming: Ids) -> tuple[Ids, Ids]:
     """Places in the two arrays that have the same key, paired in order, for the keys that both have equally often."""
-    kept_order, incoming_order = np.argsort(kept_rows, kind="stable"), np.argsort(incoming_rows, kind="stable")
-    kept_rows, incoming_rows = kept_rows[kept_order], incoming_rows[incoming_order]
+    kept_order, incoming_order = np.argsort(kept, kind="stable"), np.argsort(incoming, kind="stable")
+    kept, incoming = kept[kept_order], incoming[incoming_order]
     (start, end), (kept_start, kept_end) = (
-        [np.searchsorted(side, incoming_rows, edge) for edge in _EDGES] for side in (incoming_rows, kept_rows)
+        [np.searchsorted(side, incoming, edge) for edge in _EDGES] for side in (incoming, kept)
     )
     even = np.flatnonzero(end - start == kept_end - kept_start)
     return kept_order[kept_start[even] + even - start[even]], incoming_order[even]
@@ -214,7 +214,7 @@ class Joiner:
         incoming_rows = incoming_rows[~incoming_rows["incoming"].isin(found[0]["incoming"])]
         if siblings:  # what is left may be an argument of another proposition of the same predicate
             others = pd.DataFrame(
-                [(h, s) for h, group in siblings.items() for s in group], columns=["owner", "sibling"]
+                [(owner, each) for owner, group in siblings.items() for each in group], columns=["owner", "sibling"]
             )
             rows = self._arguments_of(others["sibling"].to_numpy(dtype=int))
             elsewhere = pd.DataFrame(

@@ -138,7 +138,7 @@ def _with_splits(sentences: pd.DataFrame, listed: pd.DataFrame, records: Records
     document, first_rows = tables.groups(sentences, ["genre", "document"])
     named = tables.rows(sentences[["genre", "document"]].iloc[first_rows])
     keys = ((row.get("genre"), paths.genre_and_stem(row.get("document", ""))[1]) for row in named)
-    found = tables.take(tables.as_labels([splits.get(key, {}).get("split") for key in keys]), document)
+    found = tables.coded([splits.get(key, {}).get("split") for key in keys], document)
     return tables.with_columns(sentences, {"split": tables.filled(found, sentences["split"].array)})
 
 
@@ -148,7 +148,7 @@ def _languages(records: Records, sentence_of: tables.Ids, count: int) -> Column:
     for number, part in reversed(list(enumerate(records.parts))):
         if part.layer.language:
             part_of[sentence_of[part.ids]] = number
-    return tables.take(tables.as_labels([part.layer.language for part in records.parts]), part_of)
+    return tables.coded([part.layer.language for part in records.parts], part_of)
 
 
 def _kept(table: pd.DataFrame, new: pd.DataFrame, merger: Merger, used: tables.Ids) -> tuple[pd.DataFrame, tables.Ids]:

@@ -128,7 +128,7 @@ def _spans(forest: TracedForest, pieces: _Pieces, gaps: Ids, offset: Ids) -> Col
         gap = range(forest.start[gaps[row]] - offset[row], forest.end[gaps[row]] - offset[row])
         places[row] = len(texts)
         texts.append(spans.encode(word for words in stretches for word in words if word not in gap))
-    return tables.take(tables.as_labels(texts), places)
+    return tables.coded(texts, places)
 
 
 def _pronouns(forest: TracedForest, pieces: _Pieces, span: Column, offset: Ids) -> tuple[Ids, Column]:
@@ -173,7 +173,7 @@ def _arguments(forest: TracedForest, batch: Batch, verbs: Ids) -> Iterator[Found
         grammatical_functions.of_chains(forest, leading.node, leading.owner, verb),
         np.flatnonzero(tree >= 0),
     )
-    yield "arguments", "function", rows, tables.take(tables.as_labels(labels.FUNCTIONS), functions[rows])
+    yield "arguments", "function", rows, tables.coded(labels.FUNCTIONS, functions[rows])
 
     spelled = _overt(forest, pieces, count)
     overt = pieces._replace(node=spelled).where(spelled >= 0)

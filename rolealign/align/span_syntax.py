@@ -24,8 +24,8 @@ def _first_stretch(span: pd.Series) -> tuple[Ids, Ids, Ids]:
     return found[:, 0], found[:, 1], found[:, 2]
 
 
-def _named(names: tuple[str, ...], codes: Ids) -> Column:
-    return tables.take(tables.as_labels(names), codes)
+def _is_continued(parts: pd.Series) -> Mask:
+    return parts.str.contains("C:").to_numpy(dtype=bool, na_value=False)
 
 
 def _syntax(batch: Batch) -> Iterator[Found]:
@@ -40,7 +40,7 @@ def _syntax(batch: Batch) -> Iterator[Found]:
     clauses, (tag, tags) = Clauses(forest, predicates), forest.categories(predicates.node)
     parsed = sentences["conllu"].str.contains(_HAS_HEADS).to_numpy(dtype=bool, na_value=False)[tree]
     bare = ~parsed[fits]
-    yield "propositions", "voice", fits[bare], _named(VOICES, clauses.voices[bare])
+    yield "propositions", "voice", fits[bare], tables.coded(VOICES, clauses.voices[bare])
     pos = tables.as_labels([word_classes.pos(None, name) if name else None for name in tags])
     yield "propositions", "pos", fits[bare], tables.take(pos, tag[bare])
 
@@ -48,13 +48,17 @@ def _syntax(batch: Batch) -> Iterator[Found]:
     offset, owner = offset[owner[rows]], owner[rows]
     nodes = forest.spanning(offset + first[rows], offset + last[rows])
     label, parts = (arguments[name].iloc[rows] for name in ("propbank", "parts"))
-    adjunct = tables.ids(tables.map_values(label, lambda name: int(name.startswith("ARGM")), schema.INDEX)) > 0
-    continued = tables.ids(tables.map_values(parts, lambda text: int("C:" in text), schema.INDEX)) > 0
+    adjunct = label.str.startswith("ARGM").to_numpy(dtype=bool, na_value=False)
     place = tables.renumbering(fits, len(word))[owner]
-    functions = Functions(clauses, Spans(place, nodes, adjunct, continued | (final > last)[rows])).found()
+    functions = Functions(clauses, Spans(place, nodes, adjunct, _is_continued(parts) | (final > last)[rows])).found()
     wordless = tables.missing(sentences["words"])[tree[owner]]
-    yield "arguments", "function", rows, _named(labels.FUNCTIONS, functions)
-    yield "arguments", "function_source", rows, _named(("tree", "skeleton"), np.where(functions < 0, -1, wordless))
+    yield "arguments", "function", rows, tables.coded(labels.FUNCTIONS, functions)
+    yield (
+        "arguments",
+        "function_source",
+        rows,
+        tables.coded(("tree", "skeleton"), np.where(functions < 0, -1, wordless)),
+    )
     yield "arguments", "position", rows, tables.typed(first[rows], schema.INDEX)
     bare = ~parsed[owner]
     heads = constituents.heads(forest, nodes[bare]) - offset[bare]
@@ -65,9 +69,7 @@ def _syntax(batch: Batch) -> Iterator[Found]:
 
 def _with_continuations(arguments: pd.DataFrame, rows: Ids) -> Column:
     """The spans, with the words of their `C-` parts."""
-    rows = rows[
-        tables.ids(tables.map_values(arguments["parts"].iloc[rows], lambda text: int("C:" in text), schema.INDEX)) > 0
-    ]
+    rows = rows[_is_continued(arguments["parts"].iloc[rows])]
     whole = [
         spans.encode(
             [*spans.decode(span), *(word for kind, words in spans.decode_parts(parts) if kind == "C" for word in words)]

@@ -38,15 +38,16 @@ def place(
     above: dict[str, dict[int, Cell]] = defaultdict(dict)
     below: dict[str, dict[int, Cell]] = defaultdict(dict)
     for entries in splits.values():
+        ordinals = [int(proposition["sentence"]) for _, _, proposition in entries]
         verdicts = {
             name: [
-                _has_phrase(merger.sentences[at[n]] if (n := int(p["sentence"])) in at else None, a)
-                for _, a, p in entries
+                _has_phrase(merger.sentences[at[ordinal]] if ordinal in at else None, argument)
+                for ordinal, (_, argument, _) in zip(ordinals, entries, strict=True)
             ]
             for name, at in files.items()
         }
         name = max(verdicts, key=lambda name: sum(verdicts[name]))
-        if 2 * sum(verdicts[name]) <= sum(int(p["sentence"]) <= max(files[name]) for _, _, p in entries):
+        if 2 * sum(verdicts[name]) <= np.count_nonzero(np.array(ordinals) <= max(files[name])):
             continue
         for (row, argument, proposition), good in zip(entries, verdicts[name], strict=True):
             if good:

@@ -74,7 +74,7 @@ def pair_sentences(sources: Sequence[tuple[str, ...]], targets: Sequence[tuple[s
             continue
         for source in range(start, end):
             near = range(target_start, min(target_end, target_start + _WINDOW))
-            score, target = max(((_likeness(sources[source], targets[h]), -h) for h in near), default=(0, 0))
+            score, target = max(((_likeness(sources[source], targets[at]), -at) for at in near), default=(0, 0))
             if score >= _SIMILAR:
                 pairs.append((source, -target))
                 target_start = 1 - target

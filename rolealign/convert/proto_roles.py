@@ -109,7 +109,7 @@ def guess(graph: Graph, settings: Settings, wanted: Mask, *, hide_senses: bool =
 
 
 def _predicted_where(given: pd.Series) -> Column:
-    return tables.take(tables.as_labels([Source.PREDICTED.value]), np.where(given, 0, -1))
+    return tables.coded([Source.PREDICTED.value], np.where(given, 0, -1))
 
 
 def convert(graph: Graph, settings: Settings, *, overwrite: bool) -> Graph:

@@ -12,7 +12,7 @@ from rolealign.graph.schemes import BUILT_IN
 POLICIES = ("unique", "first", "frequent", "predict")
 #: The probability from which a property is predicted to hold. F1 is best below a half, most of all for rare ones.
 THRESHOLD = 0.35
-_TRAINED = ("frequent", "predict")
+TRAINED = ("frequent", "predict")
 
 
 def described(train: Graph) -> str:
@@ -43,12 +43,12 @@ class Settings:
                 "no map leads to proto-role ratings, so they must be learnt; choose the policy predict, and give a"
                 " rated corpus, such as wsj, as `train` (--policy predict --train wsj)"
             )
-        if self.policy in _TRAINED and self.train is None:
+        if self.policy in TRAINED and self.train is None:
             raise RoleAlignError(
                 f"the policy {self.policy} learns from annotated roles; give a corpus that has them, such as"
                 " wsj, as `train` (--train)"
             )
-        if self.policy not in _TRAINED and self.train is not None:
+        if self.policy not in TRAINED and self.train is not None:
             raise RoleAlignError(f"the policy {self.policy} needs no training; choose frequent or predict")
         if (least := self.min_confidence) is not None:
             if self.policy != "predict":

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice, pairwise
 from pathlib import Path
@@ -51,7 +51,9 @@ def _with_strays_as_text(text: str, strays: Sequence[int], delimiter: str) -> st
     return text[: strays[0]] + "".join(cell.sub(lambda c: '"' + c[0].replace('"', '""') + '"', each) for each in pieces)
 
 
-def _parse(text: str, delimiter: str, width: int, *, quoting: bool) -> tuple[pa.Table, list["pa.csv.InvalidRow"]]:
+def _parse(
+    data: bytes | memoryview, delimiter: str, width: int, *, quoting: bool
+) -> tuple[pa.Table, list["pa.csv.InvalidRow"]]:
     """The rows that have `width` cells, and the others. A blank line is a row, so that rows can be counted."""
     from pyarrow import csv as arrow
 
@@ -61,31 +63,43 @@ def _parse(text: str, delimiter: str, width: int, *, quoting: bool) -> tuple[pa.
         others.append(row)
         return "skip"
 
-    table = arrow.read_csv(
-        pa.BufferReader((text or "\n").encode(errors="replace")),
-        arrow.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK),
-        arrow.ParseOptions(
-            delimiter=delimiter,
-            quote_char=quoting and '"',
-            newlines_in_values=quoting,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-    )
-    return table, others
+    def parsed(on_misfit: Callable[[arrow.InvalidRow], str] | None) -> pa.Table:
+        return arrow.read_csv(
+            pa.BufferReader(data or b"\n"),
+            arrow.ReadOptions(column_names=names, use_threads=on_misfit is None, block_size=_BLOCK),
+            arrow.ParseOptions(
+                delimiter=delimiter,
+                quote_char=quoting and '"',
+                newlines_in_values=quoting,
+                ignore_empty_lines=False,
+                invalid_row_handler=on_misfit,
+            ),
+            arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+
+    try:
+        return parsed(None), others
+    except pa.ArrowInvalid:  # only a single thread can tell the numbers of the rows that do not fit
+        return parsed(set_aside), others
 
 
-def _checked_quotes(text: str, head: str, delimiter: str, width: int, file: File, records: Records) -> tuple[str, bool]:
-    """The text to parse, and whether quotation marks enclose its cells. `head` is what comes before it."""
-    if '"' not in text:
-        return text, False
+def _bytes_below(head: str, file: File) -> memoryview:
+    """The UTF-8 of what follows `head`, with no copy if the file has it."""
+    data = file.data if file.decoded.encoding == "utf-8" else file.decoded.text.encode(errors="replace")
+    return memoryview(data)[data.index(start := head.encode(errors="replace")) + len(start) :]
+
+
+def _checked_quotes(file: File, head: str, delimiter: str, width: int, records: Records) -> tuple[str | None, bool]:
+    """The text below `head` if its quotation marks had to be mended, and whether such marks enclose its cells."""
+    if file.decoded.text.find('"', len(head)) < 0:
+        return None, False
+    text = file.decoded.text[len(head) :]
     strays, line = [*_stray_quotes(text, delimiter, width)], 1 + len(_LINE_END.findall(head))
     if delimiter == "\t" and '"' not in _LINE_END.split(head.rstrip())[-1]:
         # Most programs write tabs without quoting, and a spreadsheet quotes only the cells that need it.
         needed = re.search(r'(?<![^\t\r\n])"[^"]*[^"\t\r\n]""[^\t\r\n]|(?<![^\t\r\n])"""[^"\t\r\n]', text)
         if strays and not needed:
-            return text, False
+            return None, False
         if needless := re.search(r'(?<![^\t\r\n])"[^"\t\r\n,;]+"(?![^\t\r\n])', text):
             message = f"{quoted(needless[0])} and cells like it lost their quotation marks; if those are part of the "
             place = line + len(_LINE_END.findall(text, 0, needless.start()))
@@ -94,7 +108,7 @@ def _checked_quotes(text: str, head: str, delimiter: str, width: int, file: File
         line += len(_LINE_END.findall(text, previous, quote))
         message = "a cell starts with a quotation mark that does not end in it, and was read with the mark; "
         records.report("bad-record", file.name, line, f'{message}write a mark that is text as "" in a quoted cell')
-    return (_with_strays_as_text(text, strays, delimiter) if strays else text), True
+    return (_with_strays_as_text(text, strays, delimiter) if strays else None), True
 
 
 def read(
@@ -105,9 +119,10 @@ def read(
     whole, width = file.decoded.text, len(names)
     end = next(islice(_LINE_END.finditer(whole), after - 1, None), None)
     head, line_end = (whole[: end.end()], end[0]) if end else (whole, "\n")
-    text, quoting = _checked_quotes(whole[len(head) :], head, delimiter, width, file, records)
+    mended_text, quoting = _checked_quotes(file, head, delimiter, width, records)
+    data = _bytes_below(head, file) if mended_text is None else mended_text.encode(errors="replace")
     try:
-        table, others = _parse(text, delimiter, width, quoting=quoting)
+        table, others = _parse(data, delimiter, width, quoting=quoting)
     except pa.ArrowInvalid as error:
         raise RoleAlignError(f"cannot be read as a table ({error}); check its quotes", file=file.name) from error
 
@@ -132,7 +147,7 @@ def read(
             records.report("bad-record", file.name, int(lines[number]), message + quoted(row.text))
     if mended:
         fitting = np.concatenate([fitting, [*mended]])
-        more = _parse("\n".join(mended.values()), delimiter, width, quoting=quoting)[0]
+        more = _parse("\n".join(mended.values()).encode(), delimiter, width, quoting=quoting)[0]
         table, fitting = pa.concat_tables([table, more]).take(np.argsort(fitting)), np.sort(fitting)
     if line_end != "\n" and lengths.max() > 1:
         return [pc.replace_substring(column, line_end, "\n") for column in table.columns], lines[fitting]

@@ -218,13 +218,17 @@ def _content(name: str, path: Path, named: bool) -> File:
         return File(name, b"", named, _unreadable(error))
 
 
+def _sha256(path: Path) -> str:
+    """That of no content, if the file cannot be read."""
+    with suppress(OSError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+    return hashlib.sha256().hexdigest()
+
+
 def digest(path: Path) -> str:
     """The SHA-256 of a file, or of a folder's file names and their digests."""
-    found = _on_disk(path, _Budget(path.name))
-    each = [(name, hashlib.sha256(_content(name, inner, False).data).hexdigest()) for name, inner in found]
-    if path.is_file():
-        return each[0][1]
-    return hashlib.sha256(repr([(name.partition("/")[2], value) for name, value in each]).encode()).hexdigest()
+    each = [(name.partition("/")[2], _sha256(inner)) for name, inner in _on_disk(path, _Budget(path.name))]
+    return each[0][1] if path.is_file() else hashlib.sha256(repr(each).encode()).hexdigest()
 
 
 def files_in(path: Path, name: str, members: str = "") -> list[File]:

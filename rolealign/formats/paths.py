@@ -27,7 +27,8 @@ def _tidy(path: str) -> str:
 def base_name(path: str) -> str:
     """The last part of a path, without the endings of file formats."""
     path = _tidy(path)
-    return _SUFFIXES.sub("", path.rpartition("/")[2]) or path
+    name = path.rpartition("/")[2]
+    return (_SUFFIXES.sub("", name) if "." in name else name) or path
 
 
 def folders(path: str) -> tuple[str, ...]:
@@ -35,6 +36,12 @@ def folders(path: str) -> tuple[str, ...]:
     if not path:
         return ()
     return tuple(part for part in reversed(_tidy(path).split("/")[:-1]) if part not in ("", "."))
+
+
+def _in_release(path: str) -> re.Match[str] | None:
+    """The folders in which the English Web Treebank or OntoNotes keeps a document, of which the first is its genre."""
+    path = _tidy(path)
+    return _EWT.search(path) or _ONTONOTES.search(path) if "/" in path else None
 
 
 def is_wsj(name: str) -> bool:
@@ -47,7 +54,7 @@ def document_name(path: str) -> str:
     stem = base_name(path)
     if is_wsj(stem):
         return stem.lower()
-    found = _EWT.search(_tidy(path)) or _ONTONOTES.search(_tidy(path))
+    found = _in_release(path)
     prefixed = found and (found.re is _EWT or re.fullmatch(r"\w+", found[2]))  # not so `p2.5_a2e`, as released
     return f"{found[1]}-{stem}" if found and prefixed else stem
 
@@ -60,7 +67,7 @@ def genre_and_stem(path: str) -> tuple[str | None, str]:
         return "nw", stem.lower()
     if found := _PREFIXED.fullmatch(stem):
         return found[1], found[2]
-    found = _EWT.search(_tidy(path)) or _ONTONOTES.search(_tidy(path)) or _GUM.fullmatch(stem)
+    found = _in_release(path) or _GUM.fullmatch(stem)
     return found[1] if found else None, stem
 
 

@@ -4,12 +4,14 @@ import csv
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from rolealign import threads
 from rolealign.cells import unprotect
 from rolealign.errors import RoleAlignError
 from rolealign.formats import delimited
@@ -19,9 +21,6 @@ from rolealign.formats.values import column_name
 from rolealign.formats.workbooks import Worksheet
 from rolealign.graph import schema, tables
 from rolealign.graph.tables import Cell, Column
-
-#: So many cells tell whether a column repeats itself.
-_PROBE = 20_000
 
 
 @dataclass(frozen=True)
@@ -63,23 +62,10 @@ def column_names(header: Header, count: int) -> list[str]:
     return [name or f"column_{number}" for number, name in enumerate(given, 1)]
 
 
-def _labels(cells: pa.ChunkedArray) -> pd.Categorical:
-    """Trimmed, and missing if empty. A column may hold a million sentences, so none becomes a Python object here."""
-    if 2 * len(cells[:_PROBE].unique()) > _PROBE:  # mostly distinct, so hashing would spare the sort nothing
-        names, codes = cells.combine_chunks(), np.arange(len(cells))
-    else:
-        encoded = cells.dictionary_encode().combine_chunks()
-        names, codes = encoded.dictionary, encoded.indices.to_numpy()
-    order = pc.sort_indices(names := pc.utf8_trim_whitespace(names)).to_numpy()
-    names = names.take(order)
-    new = pc.binary_length(names).to_numpy() > 0
-    new[1:] &= pc.not_equal(names[1:], names[:-1]).to_numpy(zero_copy_only=False)
-    ranks = np.empty(len(names), dtype=np.int32)
-    ranks[order] = np.cumsum(new) - 1
-    categories = pd.Index(pd.array(names if new.all() else names.filter(new), dtype="str"))
-    _ = categories.is_monotonic_increasing  # pandas then knows that they are distinct, and hashes none
-    dtype = pd.CategoricalDtype(categories)
-    return pd.Categorical.from_codes(ranks[codes], dtype=dtype, validate=False)
+def _trimmed(cells: pa.Array) -> pa.Array:
+    """Missing if nothing is left."""
+    filled = pc.not_equal(cells := pc.utf8_trim_whitespace(cells), "")
+    return cells if filled.false_count == 0 else pc.if_else(filled, cells, None)
 
 
 def _is_header_again(sheet: pd.DataFrame, named: list[str]) -> tables.Mask:
@@ -103,7 +89,8 @@ def read_sheet(file: File, header: Header, records: Records, *, may_be_empty: bo
     names, named = column_names(header, len(columns)), [*filter(None, header.names)]
     if twice := next((name for name, count in Counter(names).items() if count > 1), None):
         raise RoleAlignError(f"two columns are called {twice!r}; rename one", file=file.name, line=header.line)
-    sheet = pd.DataFrame(dict(zip(names, map(_labels, columns), strict=True)), index=lines)
+    labelled = threads.largest_first(partial(tables.from_arrow, tidy=_trimmed), columns, lambda cells: cells.nbytes)
+    sheet = pd.DataFrame(dict(zip(names, labelled, strict=True)), index=lines, copy=False)
     filled = {name: sheet[name].notna().to_numpy() for name in names}
     kept = np.logical_or.reduce([*filled.values()]) & ~_is_header_again(sheet, named)
     if not (kept.any() or may_be_empty):

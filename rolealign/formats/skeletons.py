@@ -43,7 +43,7 @@ def _sentences(lines: Lines) -> pd.DataFrame:
     )
     names = [file.name for file in lines.files]
     paths = tables.as_labels([lines.texts[code] for code in lines.column(PATH)[heads].tolist()])
-    file = tables.take(tables.as_labels(names), lines.file[heads])
+    file = tables.coded(names, lines.file[heads])
     columns = {
         "document": tables.map_labels(paths, document_name),
         "sentence": lines.number(SENTENCE)[heads],
@@ -71,7 +71,7 @@ def _templates(rows: list[Row], codes: Ids) -> pd.DataFrame:
     """A row for each of `codes`, from the rows that were made once for each distinct value."""
     names = dict.fromkeys(name for row in rows for name, value in row.items() if isinstance(value, str))
     return pd.DataFrame(
-        {name: tables.take(tables.as_labels([row.get(name) for row in rows]), codes) for name in names},
+        {name: tables.coded([row.get(name) for row in rows], codes) for name in names},
         index=range(len(codes)),
     )
 
@@ -86,7 +86,7 @@ def _marks(lines: Lines) -> pd.DataFrame:
     opening, end = cells[cells["opens"] > 0], cells["row"][cells["closes"] > 0].to_numpy()
     owner, start = opening["proposition"].to_numpy(), opening["row"].to_numpy()
     codes, distinct = tables.factorize(opening["code"].to_numpy())
-    label = tables.take(tables.as_labels([lines.texts[code].strip("(*)") for code in distinct]), codes)
+    label = tables.coded([lines.texts[code].strip("(*)") for code in distinct], codes)
     parsed = {name: labels.propbank_label(name) for name in label.categories}
     role = tables.ids(tables.map_labels(label, lambda name: (each := parsed[name]) and each.role))
     part = tables.ids(tables.map_labels(label, lambda name: (each := parsed[name]) and each.part))

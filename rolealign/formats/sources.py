@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 
-from rolealign import progress
+from rolealign import progress, threads
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.formats import charsets, files, table, workbooks
 from rolealign.formats.files import File
@@ -161,6 +161,7 @@ def read(
     for name, path in named:
         if storage.is_saved(path):
             raise RoleAlignError("is a saved corpus; open it with Corpus.open, and add files with `join`", file=name)
+        digest = threads.meanwhile(files.digest, path)
         found = opened(path, name, records, (members or {}).get(path, ""))
         readable = _sort_out(found, format, records)
         if not readable:
@@ -178,7 +179,7 @@ def read(
                 by_format[kind].append(file)
                 by_source.setdefault(name, []).append(file)
         formats = tuple(sorted({kind for kind, _ in readable}))
-        resources.append(Resource(name, str(path.resolve()), files.digest(path), formats, len(readable)))
+        resources.append((Resource(name, str(path.resolve()), "", formats, len(readable)), digest))
     for kind, of_kind in by_format.items():
         if of_kind:
             with progress.step(kind):
@@ -188,4 +189,4 @@ def read(
         for file in of_kind:
             file.release()
     _require_records(by_source, records)
-    return tuple(resources)
+    return tuple(replace(resource, sha256=digest.result()) for resource, digest in resources)

@@ -42,8 +42,8 @@ def _says_nothing(frame: pd.DataFrame, name: str) -> bool:
     """Whether a column that we export is empty, or only repeats what follows from the VerbNet class."""
     given = frame[name].notna()
     if name == "verbnet_family" and "verbnet_class" in frame and given.any():
-        ours = tables.map_labels(frame["verbnet_class"], labels.verbnet_family)
-        return bool(tables.equal(frame[name].array, ours)[given].all())
+        implied = tables.map_labels(frame["verbnet_class"], labels.verbnet_family)
+        return bool(tables.equal(frame[name].array, implied)[given].all())
     return not given.any()
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from rolealign import labels
 from rolealign.formats import pointer_lines
@@ -22,6 +23,7 @@ _AS_TEXT = "format the column as text, or a spreadsheet makes it"
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 
 
+@lru_cache(maxsize=1024)
 def column_name(header: str) -> str:
     """`Sentence.ID` and ` sentence id` are both `sentence_id`."""
     return re.sub(r"[\s.]+", "_", header.strip().casefold())

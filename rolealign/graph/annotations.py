@@ -19,7 +19,6 @@ from rolealign.graph.tables import Ids
 _LABELS = (*(name for name in BUILT_IN if name != VERBNET_GROUP.name), "verbnet_class", "framenet_frame")
 _CODES = ("label-disagreement", "roleset-disagreement", "pointer-disagreement")
 _KEPT = " here; kept: "
-_OUTDATED = "Out of date: "
 
 
 def summary(graph: Graph) -> pd.DataFrame:
@@ -50,7 +49,7 @@ def summary(graph: Graph) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(types)).astype(types)
 
 
-def _home(graph: Graph, column: str) -> tuple[str, str]:
+def _location(graph: Graph, column: str) -> tuple[str, str]:
     """The table that holds a column of the frame, and its name there."""
     if (described := schemes.described_column(column)) and column == schemes.source_column(described):
         raise RoleAlignError(f"ask for {described!r}, whose rows each have a `source`")
@@ -67,7 +66,7 @@ def _home(graph: Graph, column: str) -> tuple[str, str]:
 
 def values(graph: Graph, column: str) -> pd.DataFrame:
     """A row for each layer's value of a column, by argument."""
-    table, name = _home(graph, column)
+    table, name = _location(graph, column)
     statements = Statements(graph, table)
     value = statements.values(name)
     if name == VERBNET_GROUP.name:
@@ -79,7 +78,7 @@ def values(graph: Graph, column: str) -> pd.DataFrame:
             "argument": statements.row,
             "layer": tables.take(names, statements.layer),
             "value": value,
-            "source": tables.take(tables.as_labels([source.value for source in Source]), statements.sources(name)),
+            "source": tables.coded([source.value for source in Source], statements.sources(name)),
             "kept": tables.equal(value, tables.take(graph.tables[table][name].array, statements.row)),
             **{origin: statements.values(origin) for origin in ("file", "line")},
         }
@@ -176,7 +175,7 @@ def with_outdated(graph: Graph, before: Graph, new_rows: Ids) -> Graph:
 
 def outdated_prefix(scheme: str) -> str:
     """How the notice about a scheme's outdated labels starts."""
-    return f"{_OUTDATED}of the {scheme} labels, "
+    return f"Out of date: of the {scheme} labels, "
 
 
 def prefer(graph: Graph, name: str) -> Graph:

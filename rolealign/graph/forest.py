@@ -86,7 +86,7 @@ class Forest:
         """The word or trace of each terminal, in lower case or as `function` makes it."""
         places, pieces = pd.factorize(self._piece[nodes])
         forms = [function(form) or None for form in self._forms.take(pieces).to_pylist()]
-        return tables.take(tables.as_labels(forms), places)
+        return tables.coded(forms, places)
 
     def last_tags(self, nodes: Ids) -> list[str]:
         """The last function tag of each of `nodes`, which must have one."""

@@ -29,12 +29,12 @@ def _is_free_text(name: str, column: pd.Series) -> bool:
     return bool(_REMARKS.fullmatch(name)) or 2 * sum(len(text.split()) > 2 for text in texts) > len(texts)
 
 
-def _is_copy(users: Column, ours: Column) -> bool:
-    """Whether a user's column only repeats ours, as in an exported table that was joined back."""
+def _is_copy(users: Column, built_in: Column) -> bool:
+    """Whether a user's column only repeats the built-in one, as in an exported table that was joined back."""
     given = ~tables.missing(users)
-    if not tables.is_label(users) or not set(tables.distinct(users)) <= set(tables.distinct(ours)):
+    if not tables.is_label(users) or not set(tables.distinct(users)) <= set(tables.distinct(built_in)):
         return False
-    return bool((tables.equal(users, ours) | ~given | tables.missing(ours)).all())
+    return bool((tables.equal(users, built_in) | ~given | tables.missing(built_in)).all())
 
 
 def annotated(table: pd.DataFrame, column: str) -> pd.Series:
@@ -112,7 +112,7 @@ class Graph:
         return list(dict.fromkeys([*above, "propbank", "core", *rest, *last]))
 
     @property
-    def own_columns(self) -> list[str]:
+    def user_columns(self) -> list[str]:
         """The user's own columns of labels or numbers, other than ratings and what explains another column."""
         return [
             name
@@ -129,7 +129,7 @@ class Graph:
         declared = {name for annotation in self.annotations for name in annotation.layer.schemes}
         users = [
             name
-            for name in self.own_columns
+            for name in self.user_columns
             if name in declared
             or (
                 tables.is_label(arguments[name])
@@ -145,16 +145,16 @@ class Graph:
         return tables.take(tables.array_of(self.sentences[name]), self.sentence_of[self.proposition_of])
 
     def _shared(self, name: str) -> Column:
-        """A user's own column of this name keeps its values, and ours fills in only if the two never differ."""
+        """A user's column of this name keeps its values. The built-in one fills in only if the two never differ."""
         if name == "verbnet_family":
-            ours: Column = tables.map_labels(self.column("verbnet_class"), labels.verbnet_family)
+            built_in: Column = tables.map_labels(self.column("verbnet_class"), labels.verbnet_family)
         else:
-            ours = self.arguments[schema.MARKER].array if name == "marker" else self._from_above(name)
+            built_in = self.arguments[schema.MARKER].array if name == "marker" else self._from_above(name)
         if name not in self.arguments:
-            return ours
+            return built_in
         users = self.arguments[name].array
         declared = any(name in annotation.layer.schemes for annotation in self.annotations)
-        return tables.filled(users, ours) if not declared and _is_copy(users, ours) else users
+        return tables.filled(users, built_in) if not declared and _is_copy(users, built_in) else users
 
     def column(self, name: str) -> Column:
         """The value of a column of `frame` for each argument."""
@@ -178,6 +178,6 @@ class Graph:
     def frame(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """One row per argument, labels categorical. Unless asked for, `spr_source` stands for each rating's own."""
         if columns is None:
-            marks = rating_sources.own_marks(self.arguments)
+            marks = rating_sources.source_columns(self.arguments)
             columns = [name for name in self.columns if name not in marks]
         return pd.DataFrame({name: self.column(name) for name in columns}, index=self.arguments.index)

@@ -77,7 +77,7 @@ def _pattern_column(graph: Graph, columns: Sequence[str], *, core: bool) -> pd.C
         raise RoleAlignError("name a column to describe the arguments by, such as 'propbank'")
     kept = np.asarray(graph.column("core"), dtype=bool) | (not core)
     numbers, found = patterns(graph.frame(columns)[kept], graph.proposition_of[kept], len(graph.propositions))
-    return tables.take(tables.as_labels([*map(speller(columns), found)]), numbers)
+    return tables.coded([*map(speller(columns), found)], numbers)
 
 
 def pattern_counts(graph: Graph, columns: Sequence[str], by: Sequence[str], *, core: bool) -> pd.DataFrame:

@@ -33,7 +33,7 @@ def confidence_column(column: str) -> str:
     return schemes.scheme(column).explanation("confidence")
 
 
-def own_marks(table: pd.DataFrame) -> list[str]:
+def source_columns(table: pd.DataFrame) -> list[str]:
     """The columns `spr_<property>_source`."""
     return [source_column(name) for name in property_columns(table) if source_column(name) in table]
 
@@ -83,7 +83,7 @@ def marked(layer: pd.DataFrame) -> pd.DataFrame:
 
 def unmixed(arguments: pd.DataFrame) -> pd.DataFrame:
     """The shown arguments, with no prediction for one that has an annotated rating of any property."""
-    if not own_marks(arguments):
+    if not source_columns(arguments):
         return arguments
     rated, annotated = _rated(arguments)
     columns: dict[str, Column] = {SOURCE: _marks(rated, ~annotated)}

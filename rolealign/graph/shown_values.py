@@ -44,7 +44,7 @@ def _groups(statements: Statements, shown: dict[str, Column]) -> dict[str, Colum
         ranks = np.where(stated, stated_ranks, ranks)
     groups = tables.where(stated, shown[group.name], usual)
     absent = tables.missing(groups)
-    sources = tables.take(tables.as_labels([source.value for source in Source]), np.where(absent, -1, ranks))
+    sources = tables.coded([source.value for source in Source], np.where(absent, -1, ranks))
     found = {group.name: groups, group.source_column: sources}
     if (reason := group.explanation("reason")) in shown:
         found[reason] = tables.where(absent, shown[reason], tables.label(None, count))

@@ -235,6 +235,8 @@ class Statements:
 
     def layer_names(self) -> pd.Categorical:
         """For each row, the layers that were read and have it, as in `propbank+semlink`."""
+        if len(self._parts) == 1 and self._one_for_each_row and "layers" not in self._parts[0]:
+            return tables.label(self.layers[0].name, self._count)
         names, current = [""], np.zeros(self._count, dtype=np.int64)
         for layer, part in zip(self.layers, self._parts, strict=True):
             if layer.derivation is None:
@@ -247,4 +249,4 @@ class Statements:
                     together = f"{names[earlier]}+{added_names.categories[added]}".split("+")
                     names.append("+".join(dict.fromkeys(filter(None, together))))
                 current[part.index] = start + codes
-        return tables.take(tables.as_labels([name or None for name in names]), current)
+        return tables.coded([name or None for name in names], current)

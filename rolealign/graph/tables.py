@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api.extensions import ExtensionArray
 
-from rolealign.graph.schema import LABEL, NUMBER, TABLES, TEXT, dtype_of
+from rolealign.graph.schema import INDEX, LABEL, NUMBER, TABLES, TEXT, dtype_of
 
 Ids = npt.NDArray[np.int64]
 Mask = npt.NDArray[np.bool_]
@@ -26,6 +26,8 @@ T = TypeVar("T")
 K = TypeVar("K")
 
 NO_ROWS: Ids = np.empty(0, dtype=np.int64)
+#: So many cells tell whether a column repeats itself, and most often hold all its labels if it does.
+_PROBE = 20_000
 
 
 def is_label(column: Column | pd.Series) -> bool:
@@ -83,7 +85,9 @@ def as_labels(values: Cells) -> pd.Categorical:
     if values.dtype is _dtype(()):
         return values
     used = np.zeros(len(names) + 1, dtype=bool)
-    used[values.codes] = True
+    used[values.codes[:_PROBE]] = True
+    if not used[:-1].all():
+        used[values.codes] = True
     if not (isinstance(names.dtype, pd.StringDtype) and names.is_monotonic_increasing):
         return _recode(values.codes, [name if use else None for name, use in zip(names.tolist(), used, strict=False)])
     if used[:-1].all():
@@ -93,12 +97,27 @@ def as_labels(values: Cells) -> pd.Categorical:
     return _from_codes(new[values.codes], _dtype(tuple(left)) if len(left) < 50 else pd.CategoricalDtype(left))
 
 
-def from_arrow(texts: pa.Array) -> pd.Categorical:
-    """As `as_labels`, without making a Python string of each text."""
-    encoded = texts.dictionary_encode()
-    order = pc.sort_indices(encoded.dictionary).to_numpy().astype(np.int64)
-    codes = np.append(renumbering(order, len(order)), -1)[encoded.indices.fill_null(-1).to_numpy()]
-    return _from_codes(codes, pd.CategoricalDtype(pd.Index(encoded.dictionary.take(order).to_pandas(), dtype="str")))
+def coded(names: Sequence[Cell], codes: npt.NDArray[np.integer]) -> pd.Categorical:
+    """The label `names[code]` for each code, where -1 gives a missing one."""
+    return take(as_labels(names), codes)
+
+
+def from_arrow(texts: pa.Array | pa.ChunkedArray, tidy: Callable[[pa.Array], pa.Array] | None = None) -> pd.Categorical:
+    """As `as_labels`, but sorted by Arrow. `tidy` may change the texts first, and make some of them missing."""
+    if 2 * len(texts[:_PROBE].unique()) > _PROBE:  # mostly distinct, so hashing would spare the sort nothing
+        names, codes = pa.chunked_array(texts).combine_chunks(), np.arange(len(texts))
+    else:
+        encoded = pa.chunked_array(texts).dictionary_encode().combine_chunks()
+        names, codes = encoded.dictionary, encoded.indices.fill_null(-1).to_numpy()
+    names = tidy(names) if tidy else names
+    order = pc.sort_indices(names).to_numpy()[: len(names) - names.null_count]
+    ranks, names = np.full(len(names) + 1, -1, dtype=np.int32), names.take(order)
+    new = np.ones(len(names), dtype=bool)
+    new[1:] = pc.not_equal(names[1:], names[:-1]).to_numpy(zero_copy_only=False)
+    ranks[order] = np.cumsum(new) - 1
+    categories = pd.Index(pd.array(names if new.all() else names.filter(new), dtype="str"))
+    _ = categories.is_monotonic_increasing  # pandas then knows that they are distinct, and hashes none
+    return _from_codes(ranks[codes], pd.CategoricalDtype(categories))
 
 
 def to_arrow(texts: pd.Series) -> pa.Array:
@@ -131,6 +150,8 @@ def _one_blank(dtype: object) -> Column:
 
 def blank(length: int, dtype: object = LABEL) -> Column:
     """A column of missing values."""
+    if dtype == INDEX:  # zeros take no memory until they are written to
+        return pd.arrays.IntegerArray(np.zeros(length, dtype=np.int32), np.ones(length, dtype=bool))
     return label(None, length) if dtype == LABEL else _one_blank(dtype).repeat(length)
 
 
@@ -217,14 +238,26 @@ def put(frame: pd.DataFrame, changes: Mapping[str, Mapping[int, Cell]]) -> pd.Da
     return with_columns(frame, new) if new else frame
 
 
+def _first_rows(key: Ids) -> Ids:
+    """For each of some numbers from 0, the first place at which it occurs."""
+    if key.max(initial=0) > 4 * len(key):
+        key = pd.factorize(key)[0]
+    first = np.empty(key.max(initial=0) + 1, dtype=np.int64)
+    first[key[::-1]] = np.arange(len(key))[::-1]
+    return first[key]
+
+
 def groups(frame: pd.DataFrame, keys: Sequence[str]) -> tuple[Ids, Ids]:
     """The group of each row, numbered as they appear, and each group's first row."""
-    group = np.zeros(len(frame), dtype=np.int64)
-    for name in keys:
-        codes = ids(frame[name]) if is_label(frame[name]) else pd.factorize(frame[name])[0]
-        if len(frame) and codes.min() < codes.max():
-            group = pd.factorize(group * (codes.max() + 2) + codes + 1)[0].astype(np.int64, copy=False)
-    return group, np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1))
+    key = np.zeros(len(frame), dtype=np.int64)
+    for name in keys if len(frame) else ():
+        column = frame[name]
+        codes = ids(column) if is_label(column) or column.dtype in (INDEX, np.int64) else pd.factorize(column)[0]
+        if (size := int(codes.max()) + 1 - (least := int(codes.min()))) > 1:
+            key = (key if key.max() < 2**62 // size else _first_rows(key)) * size + (codes - least)
+    leaders = _first_rows(key)
+    first = np.flatnonzero(leaders == np.arange(len(key)))
+    return renumbering(first, len(key))[leaders], first
 
 
 def is_numeric(values: Cells) -> bool:

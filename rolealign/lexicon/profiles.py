@@ -44,7 +44,7 @@ class _Index:
         classes = [self.current(*pair) for pair in records(propositions.iloc[first], "verbnet_class", "lemma")]
         self.propositions = propositions[["lemma", "voice"]].assign(
             roleset=tables.map_labels(propositions["roleset"], self.names.roleset),
-            verbnet_class=tables.take(tables.as_labels(classes), kind_of),
+            verbnet_class=tables.coded(classes, kind_of),
         )
         links = without_strays(self.maps.links)
         self.links = links.assign(roleset=tables.map_labels(links["roleset"], self.names.roleset))

@@ -37,7 +37,7 @@ def _read_layers(graph: Graph) -> list[Layer]:
 def _parts_as_read(arguments: pd.DataFrame) -> Column:
     """Blank only for an argument that has no words yet, whose parts the join may find."""
     has_words = ~tables.missing(arguments["span"]) | ~tables.missing(arguments["head_word"])
-    none = tables.take(tables.as_labels([_NO_PARTS]), has_words.astype(np.int64) - 1)
+    none = tables.coded([_NO_PARTS], has_words.astype(np.int64) - 1)
     return tables.filled(arguments["parts"].array, none)
 
 

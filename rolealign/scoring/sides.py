@@ -123,7 +123,7 @@ class Sides:
 
     def check_scheme(self, scheme: str, remedy: str = "") -> None:
         """Raise unless every side that has arguments labels some of them in `scheme`."""
-        if scheme not in (*BUILT_IN, *self.graph.own_columns):
+        if scheme not in (*BUILT_IN, *self.graph.user_columns):
             raise unknown("scheme", scheme, [*BUILT_IN, *self.graph.schemes])
         for side in self.sides:
             if len(side.arguments) and not side.fills("arguments", scheme):

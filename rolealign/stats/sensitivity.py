@@ -3,7 +3,7 @@
 import pandas as pd
 
 from rolealign import progress
-from rolealign.convert.settings import POLICIES
+from rolealign.convert.settings import POLICIES, TRAINED
 from rolealign.corpus import Corpus
 from rolealign.graph.schemes import PROPBANK, VERBNET, VERBNET_GROUP
 from rolealign.stats import headline
@@ -11,8 +11,6 @@ from rolealign.stats.keywords import Options, settings_of
 from rolealign.stats.labellings import labelling
 from rolealign.stats.population import NoDataError
 from rolealign.stats.subcorpus import select
-
-_TRAINED = ("frequent", "predict")
 
 
 def needs_conversion(corpus: Corpus, a: str | None, b: str | None, options: Options) -> bool:
@@ -36,9 +34,9 @@ def under_each(
     """A column for each policy that can run. Each labels other arguments, and the first row counts them."""
     columns: dict[str, dict[tuple[str, str], float]] = {}
     used = {}
-    runnable = [policy for policy in POLICIES if train is not None or policy not in _TRAINED]
+    runnable = [policy for policy in POLICIES if train is not None or policy not in TRAINED]
     for policy in progress.track(runnable, "Other policies", show=show):
-        converted = corpus.convert(to=VERBNET.name, policy=policy, train=train if policy in _TRAINED else None)
+        converted = corpus.convert(to=VERBNET.name, policy=policy, train=train if policy in TRAINED else None)
         try:
             subcorpus = select(converted, a, b, options)
         except NoDataError:

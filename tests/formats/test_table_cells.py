@@ -5,7 +5,7 @@ import pytest
 from helpers import cells, quietly, written
 
 from rolealign import Corpus, RoleAlignError
-from rolealign.formats import sheets
+from rolealign.graph import tables
 
 
 @pytest.fixture
@@ -135,6 +135,6 @@ def test_a_role_map_with_one_more_column_is_pointed_out(read):
 
 @pytest.mark.parametrize("probe", [2, 1000])
 def test_cells_are_trimmed_and_merged_however_varied_the_column_is(probe, read, monkeypatch):
-    monkeypatch.setattr(sheets, "_PROBE", probe)
+    monkeypatch.setattr(tables, "_PROBE", probe)
     corpus = read(column(["b", "é", " b", "", "a ", " ", "a"]))
     assert cells(corpus, "x") == ["b", "é", "b", None, "a", None, "a"]

@@ -41,7 +41,7 @@ def test_annotated_hides_predictions(mixed):
 
 
 def test_the_marks_are_no_scheme_and_no_rating(mixed):
-    assert mixed.schemes == ("propbank",) and mixed._graph.own_columns == []
+    assert mixed.schemes == ("propbank",) and mixed._graph.user_columns == []
     assert sorted(mixed.to_frame().filter(like="spr_")) == sorted(SHOWN)
 
 

@@ -109,7 +109,7 @@ def add_scheme(
     ranks = np.maximum.reduce([least, *(_source_ranks(graph, each) for each in used)])
     columns = {name: column}
     if ranks[given].any():
-        columns[schemes.source_column(name)] = tables.take(tables.as_labels([each.value for each in Source]), ranks)
+        columns[schemes.source_column(name)] = tables.coded([each.value for each in Source], ranks)
     declared = (name,) if _is_categories(column) else ()
     layer = Layer(f"add_scheme({name})", 0, "add_scheme", schemes=declared, derivation=Derivation(name, used))
     annotation = Annotation(
