@@ -7,6 +7,7 @@ import pytest
 from stats.simulation import Language
 
 from rolealign import Corpus, stats
+from rolealign.report.comparison import context_sections
 
 AWKWARD = "<b>$x_1 & 50%"
 
@@ -61,3 +62,10 @@ def test_little_data_still_gives_a_page(frame, tmp_path, rows, dropped, resample
     text = lxml.html.parse(tmp_path / "page.html").xpath("string(//main)")
     assert "in 3 groups" in text and not re.search(r"\bnan\b|<NA>", text)
     assert ("no argument counted has a verb" in text.lower()) == bool(dropped)
+
+
+def test_the_notice_of_inferred_labels_names_the_conversion_and_its_corpus():
+    sample = Corpus.load("sample")
+    converted = sample.convert(to="verbnet", policy="frequent", train=sample)
+    result = stats.compare_groups({"plain": sample, "converted": converted}, resamples=0)
+    assert "were inferred by converted: convert(" in context_sections.notices(result)[0]

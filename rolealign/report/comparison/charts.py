@@ -51,7 +51,7 @@ def bars(name: str, caption: str, panels: Mapping[str, pd.Series], label: str, s
         grid = _panels(figure, panels, sharex=True)
         for axes, values, color in zip(grid, panels.values(), cycle(COLORS), strict=False):
             drawn = axes.barh(range(len(values)), values, height=0.72, color=color)
-            texts = [format(value, spec).replace("-", "−") for value in values]
+            texts = [format(value, f"z{spec}").replace("-", "−") for value in values]
             axes.bar_label(drawn, texts, padding=3, fontsize=7.5)
             axes.margins(x=0.16)
         grid[-1].set_xlabel(label)

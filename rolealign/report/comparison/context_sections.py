@@ -40,7 +40,7 @@ def arguments_counted(result: Analysis) -> str:
 
 def notices(result: stats.Comparison | stats.GroupComparison) -> list[str]:
     """A warning for each scheme with inferred labels, which names the conversions that made them."""
-    steps = [step for step in result.provenance.steps if step.startswith("convert(")]
+    steps = [step for step in result.provenance.steps if step.startswith("convert(") or ": convert(" in step]
     how = f" by {listed(steps)}" if steps else ""
     return [
         f"{'All' if count == result.population.used else f'{count:,} of the'} {labels(name)} counted here"
