@@ -39,9 +39,9 @@ def address(entry: Entry) -> str:
         usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
         usable = False
-    if not usable:
+    if not usable:  # the value is not shown, since a password cannot be found in an address that does not parse
         raise RoleAlignError(
-            f"ROLEALIGN_MIRROR must be an http:// or https:// address, not {mirror!r};"
+            "ROLEALIGN_MIRROR must be an http:// or https:// address, such as https://example.org:8080/data;"
             " for a folder, set ROLEALIGN_DATA instead"
         )
     return parts._replace(path=f"{parts.path.rstrip('/')}/{quote(entry.path)}").geturl()

@@ -204,6 +204,14 @@ def test_a_mirror_must_be_a_web_address(monkeypatch, setting):
         datasets.fetch("wsj")
 
 
+@pytest.mark.parametrize("setting", ["me:sesame@127.0.0.1", "ftp://me:sesame@127.0.0.1", "http://me:sesame/@127.0.0.1"])
+def test_a_malformed_mirrors_password_is_not_printed(monkeypatch, setting):
+    monkeypatch.setenv("ROLEALIGN_MIRROR", setting)
+    with pytest.raises(RoleAlignError, match="ROLEALIGN_MIRROR must be") as caught:
+        datasets.fetch("wsj")
+    assert "sesame" not in str(caught.value)
+
+
 def test_a_mirrors_password_is_not_printed(mirror, monkeypatch, capsys):
     monkeypatch.setenv("ROLEALIGN_MIRROR", mirror.url.replace("//", "//me:sesame@") + "/absent")
     with pytest.raises(RoleAlignError, match=r"/absent/r/roles\.txt") as caught:
