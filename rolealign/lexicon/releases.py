@@ -230,7 +230,8 @@ def _verbnet(lexicons: Sequence[Tables], versions: Sequence[str]) -> Iterator[_R
         yield from _compared("syntactic frame", frames, owners=kept)
         limits, shared = facts("class_roles", ["verbnet_class", "verbnet"], "restrictions"), roles[0].keys() & roles[1]
         yield from _compared("restriction", [{key: side[key] for key in shared} for side in limits])
-    yield from _links(["frame link"], [links_from(lexicon, "verbnet") for lexicon in lexicons], owners=kept)
+    links = [_of_version(lexicon, "links", version) for lexicon, version in zip(lexicons, versions, strict=True)]
+    yield from _links(["frame link"], [side[side["source"] == "verbnet"] for side in links], owners=kept)
 
 
 def _releases(lexicon: Tables) -> dict[str, str]:

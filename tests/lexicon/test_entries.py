@@ -177,6 +177,19 @@ def test_two_releases_differ_in_their_frames_and_restrictions(corpus, tmp_path):
     ]
 
 
+def test_only_the_newest_verbnets_links_to_framenet_are_compared(tmp_path):
+    def release(version, frame):
+        (tmp_path / version).mkdir()
+        text = CLASS.replace('name="spoon"', f'name="spoon" fn_mapping="{frame}"')
+        return written(tmp_path / version, class_xml=text)[0]
+
+    both = Corpus.read(release("3.2", "Filling"), version="3.2").join(
+        Corpus.read(release("3.3", "Placing"), version="3.3")
+    )
+    rows = both.lexicon.diff(Corpus.read(release("3.4", "Removing"), version="3.4").lexicon)
+    assert cells(rows, "what", "id", "before", "after") == [("frame link", "9.9-1 spoon", "Placing", "Removing")]
+
+
 def test_a_notebook_shows_entries_and_keeps_their_text_as_text(corpus):
     shown = corpus.lexicon.rolesets["ladle.01"]._repr_html_()
     assert "server" in shown and "Mr. Oak" in shown and "&lt;script&gt;" in shown and "<script>" not in shown
