@@ -7,6 +7,8 @@ from rolealign.formats.files import File, decode
 from rolealign.formats.records import Records
 
 HOW_TO_STATE = "give its encoding with encoding= or --encoding"
+#: UTF-8's byte order mark, as a program shows it that takes the file for Windows-1252.
+_GARBLED_MARK = "ï»¿"
 
 
 def _first_misfit(file: File, encoding: str) -> int | None:
@@ -19,12 +21,18 @@ def _first_misfit(file: File, encoding: str) -> int | None:
 
 
 def check(file: File, records: Records) -> None:
-    """Raise if a stated encoding does not fit, and report one that is in doubt."""
+    """Raise if the text is garbled or a stated encoding does not fit, and report one that is in doubt."""
     used = file.decoded.encoding
     if file.encoding and (line := _first_misfit(file, used)):
         message = f"this line is not in the encoding {file.encoding}; correct the line, or {HOW_TO_STATE}"
         raise RoleAlignError(message, file=file.name, line=line)
     if used.startswith("utf"):
+        if _GARBLED_MARK in file.text[: len(_GARBLED_MARK) + 1]:  # perhaps after a quotation mark
+            message = (
+                f"starts with {_GARBLED_MARK}, so a program opened it in the wrong encoding before saving it; open the"
+                " original as UTF-8 and save it again, or delete these three characters if the accents are right"
+            )
+            raise RoleAlignError(message, file=file.name, line=1)
         return
     if not file.encoding:
         message = f"is not UTF-8, and was read as {'Windows-1252' if used == 'cp1252' else 'Latin-1'}; "

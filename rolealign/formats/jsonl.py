@@ -24,7 +24,7 @@ Node = tuple[Row, list["Node"]]
 
 def _checked(entry: object, table: str) -> Node:
     """The entry's columns and its children; raises ValueError for anything that the graph cannot hold."""
-    if not isinstance(entry, dict) or not isinstance(children := entry.pop(_BELOW.get(table), []), list):
+    if not isinstance(entry, dict) or not isinstance(children := entry.pop(_BELOW.get(table), None) or [], list):
         raise ValueError(f"{table} must be a list of objects")
     entry.pop("layers", None)
     row = {}

@@ -8,7 +8,8 @@ TREEBANKS = (PENN, ONTONOTES)
 #: The annotator of an adjudicated proposition.
 GOLD = "gold"
 _SUFFIXES = re.compile(
-    r"(\.(gz|txt|xml|mrg|parse|tree|props?|conll\w*|\w*_conll|\w*_skel|[ct]sv|jsonl))+$", re.IGNORECASE
+    r"(\.(gz|txt|xml|mrg|parse|tree|props?|conll\w*|\w*_conll|\w*_skel|[ct]sv|jsonl?|spans|bio|allennlp|deep_srl))+$",
+    re.IGNORECASE,
 )
 _WEB_GENRES, _ONTONOTES_GENRES = "answers|email|newsgroup|reviews|weblog", "bc|bn|mz|nw|pt|tc|wb"
 _EWT = re.compile(rf"(?:^|/)({_WEB_GENRES})/(?:\d\d|penntree)/[^/]+$")

@@ -59,7 +59,8 @@ def _json_links(key: str, value: object) -> list[dict[str, str] | None]:
     member = re.fullmatch(r"(\d[\d.]*(?:-\d+)*)-(.+)", key)
     if member and isinstance(value, list):
         entry = {"verbnet_class": member[1], "lemma": member[2]}
-        return [{**entry, "framenet_frame": frame} if isinstance(frame, str) else None for frame in value]
+        frames = (frame.strip() if isinstance(frame, str) else "" for frame in value)
+        return [{**entry, "framenet_frame": frame} if frame else None for frame in frames]
     if not isinstance(value, dict) or not all(isinstance(roles, dict) for roles in value.values()):
         return [None]
     links: list[dict[str, str] | None] = []

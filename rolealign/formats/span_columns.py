@@ -13,7 +13,7 @@ from rolealign.formats.conll_roles import WORDS, Mark
 from rolealign.formats.conll_sentences import STANDARD, Block
 from rolealign.formats.files import File
 from rolealign.formats.paths import annotator_of, document_name, split_of
-from rolealign.formats.records import Records
+from rolealign.formats.records import Records, quoted
 from rolealign.formats.span_layouts import CELL, CONLL_2012, MASK, RELEASE, Column
 from rolealign.graph.layers import Layer
 from rolealign.graph.spans import MAX_WORDS
@@ -24,6 +24,8 @@ LAYER = Layer("spans", rank=20, spans=True)
 #: What starts the name of a column that is kept with a sentence's tokens.
 KEPT = "SPANS:"
 _BOUNDARY = re.compile(r"\s*#\s*(begin|end) document")
+#: What ends the line of a word: a blank, a BIO tag or brackets.
+_LAST_CELL = re.compile(r"[-_O]|[BIESLU][-_].+|.*\*.*")
 _CELLS = re.compile(r"\S+", re.ASCII)
 _ESCAPES = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
 #: So many sentences are enough to tell what the columns are.
@@ -55,10 +57,16 @@ class _Sentence:
     problem: str | None = None
 
 
+def _is_comment(line: str) -> bool:
+    """The word `#` can start a line too, but that line ends in a dash, a bracket or a tag."""
+    cells = line.split()
+    return line.startswith("# ") and len(cells) > 2 and not _LAST_CELL.fullmatch(cells[-1])
+
+
 def _blocks(file: File) -> Iterator[Block]:
     block = Block()
     for number, line in [*file.lines(), (0, "")]:
-        if line.strip() and not ("#" in line and _BOUNDARY.match(line)):
+        if line.strip() and not ("#" in line and (_BOUNDARY.match(line) or (not block.rows and _is_comment(line)))):
             block.rows.append(line.split() if line.isascii() else _CELLS.findall(line))
             block.lines.append(number)
         elif block.rows:
@@ -90,9 +98,20 @@ def _divided(block: Block, notation: Notation) -> _Sentence:
     return _Sentence(block, columns[:first], columns[first:])
 
 
+def _starts_with_title(sentences: Sequence[_Sentence]) -> bool:
+    """Whether the first line stands alone and has other columns than any sentence."""
+    if len(sentences) < 2 or len(rows := sentences[0].block.rows) > 1 or any(map(_LAST_CELL.fullmatch, rows[0])):
+        return False
+    return all(len(each.before) != len(rows[0]) for each in sentences[1:])
+
+
 def _sentences(file: File, records: Records, notation: Notation) -> list[_Sentence]:
     """Sentences with equally many columns before their roles share a layout, since a short one tells too little."""
     sentences = [_divided(block, notation) for block in _blocks(file)]
+    if _starts_with_title(sentences):
+        title = sentences.pop(0).block
+        message = f"{quoted(' '.join(title.rows[0]))} was left out: it does not have the columns of a word"
+        records.report("bad-record", file.name, title.lines[0], message)
     alike = defaultdict(list)
     for sentence in sentences:
         try:

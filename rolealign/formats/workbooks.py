@@ -72,8 +72,9 @@ def _text(cell: Any) -> str:
     value = cell.value
     if isinstance(value, str):
         value = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), value) if "_x" in value else value
-        marked = value.startswith("'") or (value in MISSING_MARKS and cell.style_array.quotePrefix)
-        return protect(value) if marked else value
+        # Unless the cell is marked as text, an apostrophe is the one that protected it in a CSV file.
+        literal = (value.startswith("'") or value in MISSING_MARKS) and cell.style_array.quotePrefix
+        return protect(value) if literal else value
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
     return tables.text(value) or ""

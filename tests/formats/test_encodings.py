@@ -74,3 +74,10 @@ def test_the_command_line_states_an_encoding_and_a_type(tmp_path):
     flags = ["--encoding", "cp1250", "--type", "levin=label", "--strict", "-o", str(tmp_path / "a.jsonl")]
     assert CliRunner().invoke(app, ["convert", str(path), *flags]).exit_code == 0
     assert cells(Corpus.read(tmp_path / "a.jsonl"), "lemma", "levin") == [("łączyć", "9.10")]
+
+
+@pytest.mark.parametrize("name", ["mine.csv", "links.csv", "labelled.bio", "prop.txt"])
+def test_a_file_that_was_opened_in_the_wrong_encoding_and_saved_is_refused(name, tmp_path):
+    (tmp_path / name).write_text(text_of(name).encode("utf-8-sig").decode("cp1252"), "utf-8")
+    with pytest.raises(RoleAlignError, match=rf"{name}:1: starts with ï»¿, so a program opened it in the wrong"):
+        Corpus.read(tmp_path / name)

@@ -3,8 +3,9 @@
 import csv
 import io
 
+import pandas as pd
 import pytest
-from helpers import FIXTURES, assert_same_graph, cells, fixture, quietly, text_of
+from helpers import FIXTURES, FORMATS, assert_same_graph, cells, fixture, quietly, text_of
 
 from rolealign import Corpus
 
@@ -100,3 +101,47 @@ def test_trees_however_they_are_laid_out(layout, tmp_path):
 def test_a_quotation_mark_that_a_spreadsheet_quoted_in_conll_is_reported(tmp_path):
     corpus = read_as("a.conll", text_of("task2009.txt").replace("\twill\t", '\t""""\t', 1).encode(), tmp_path)
     assert cells(corpus.findings, "code", "line") == [("two-readings", 2)]
+
+
+COLUMNS_OF_SPANS = ["fable.gold_skel", "labelled.bio", "task2005.txt", "task2012.gold_conll"]
+
+
+@pytest.mark.parametrize("name", COLUMNS_OF_SPANS)
+def test_comments_above_a_sentence_in_span_columns(name, tmp_path):
+    text = "# made by me\n" + text_of(name).replace("\n\n", "\n\n# sent_id = 2\n", 1)
+    corpus = read_as(name, text.encode(), tmp_path)
+    assert_same_graph(corpus, fixture(name))
+    assert corpus.findings.empty
+
+
+@pytest.mark.parametrize("text", ["# - B-ARG1\nfell fall B-V\n", "# # - (A1*)\nfell VBD fall (V*)\n"])
+def test_the_word_that_is_a_number_sign_starts_no_comment(text, tmp_path):
+    assert cells(read_as("a.txt", text.encode(), tmp_path), "propbank", "text") == [("ARG1", "#")]
+
+
+@pytest.mark.parametrize("name", COLUMNS_OF_SPANS)
+def test_a_title_above_span_columns_is_no_sentence(name, tmp_path):
+    corpus = read_as(name, f"My annotations, spring\n\n{text_of(name)}".encode(), tmp_path)
+    assert_same_graph(corpus, fixture(name))
+    assert cells(corpus.findings, "code", "line") == [("bad-record", 1)]
+
+
+@pytest.mark.parametrize("ending", ["bio", "BIO", "json", "allennlp", "deep_srl", "spans", "txt"])
+def test_the_ending_of_a_file_is_no_part_of_its_documents_name(ending, tmp_path):
+    assert set(cells(read_as(f"owls.{ending}", text_of("labelled.bio").encode(), tmp_path), "document")) == {"owls"}
+
+
+def test_json_lines_that_pandas_has_saved(tmp_path):
+    trees = text_of("story.mrg") + "( (S (UH Oh)))\n"
+    corpus = read_as("story.mrg", trees.encode(), tmp_path).join(FORMATS / "prop.txt")
+    corpus.write(tmp_path / "a.jsonl")
+    saved = pd.read_json(tmp_path / "a.jsonl", lines=True).to_json(orient="records", lines=True)
+    again = read_as("b.jsonl", saved.encode(), tmp_path)
+    assert_same_graph(again, corpus)
+    assert again.findings.empty
+
+
+def test_a_frame_in_semlinks_json_is_trimmed_and_an_empty_one_is_reported(tmp_path):
+    corpus = read_as("a.json", b'{"13.1-give": [" Giving ", ""]}', tmp_path)
+    assert cells(corpus.lexicon.table("links"), "framenet_frame") == ["Giving"]
+    assert cells(corpus.findings, "code") == ["bad-record"]

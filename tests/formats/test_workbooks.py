@@ -97,3 +97,15 @@ def test_a_workbook_past_the_limit_is_neither_read_nor_written(sample, tmp_path,
     with pytest.raises(RoleAlignError, match="limit"):
         sample.write(tmp_path / "b.xlsx")
     assert not (tmp_path / "b.xlsx").exists()
+
+
+def test_our_csv_saved_as_a_workbook_loses_the_apostrophes_that_protected_its_cells(tmp_path):
+    given = {"propbank": "ARG0", "text": ["-LRB- a", "'s", "'=x"], "mine": ["NA", "@a", "b"]}
+    Corpus.from_frame(pd.DataFrame(given)).write(tmp_path / "a.csv")
+    rows = csv.reader(io.StringIO((tmp_path / "a.csv").read_text("utf-8-sig")))
+    assert cells(read(book_of(data=rows), tmp_path), "text", "mine") == [("-LRB- a", "NA"), ("'s", "@a"), ("'=x", "b")]
+
+
+def test_our_csv_opened_in_the_wrong_encoding_and_saved_as_a_workbook_is_refused(tmp_path):
+    with pytest.raises(RoleAlignError, match=r"a\.xlsx:1: starts with ï»¿"):
+        read(book_of(data=[["ï»¿document", "lemma", "propbank"], ["a", "go", "A0"]]), tmp_path)
