@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from rolealign import labels
 from rolealign.formats import awkward_text, conll_roles, role_labels, span_columns, span_layouts, span_pieces
-from rolealign.formats.codec import Reader, each
+from rolealign.formats.codec import Losses, Reader, each
 from rolealign.formats.conll_roles import WORDS, Mark
+from rolealign.formats.conll_sentences import bare_tokens
 from rolealign.formats.files import File
 from rolealign.formats.paths import document_name, split_of
 from rolealign.formats.records import Records, quoted
 from rolealign.formats.span_columns import LAYER, Notation
 from rolealign.formats.span_layouts import Column
-from rolealign.formats.span_pieces import Losses, Sentence, cell
+from rolealign.formats.span_pieces import Sentence, cell
 from rolealign.graph.graph import Graph
 from rolealign.graph.spans import MAX_WORDS
 from rolealign.graph.tables import Row
@@ -72,7 +73,7 @@ def _add(sentences: Sequence[_Tagged], file: File, records: Records) -> None:
     for number, sentence in enumerate(sentences):
         if not sentence.words:
             continue
-        tokens = "\n".join(f"{index}\t{form}" + "\t_" * 8 for index, form in enumerate(sentence.words, 1))
+        tokens = "\n".join(bare_tokens(sentence.words))
         words = "\t".join(sentence.words)
         row = records.sentences.add(**place, sentence=number, words=words, conllu=tokens, line=sentence.line)
         for word, tagged, line, lemma, roleset in sentence.predicates:

@@ -1,6 +1,7 @@
 """The contract that every format follows."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,11 @@ from rolealign.formats.files import File
 from rolealign.formats.records import Records
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
+
+#: How many of each kind of thing a file cannot hold.
+Losses = Counter[str]
+#: The text of a file, from a graph and the scheme of its labels. It counts what it leaves out.
+RoleText = Callable[[Graph, str, Losses], Iterator[str]]
 
 
 @dataclass(frozen=True)
@@ -79,3 +85,19 @@ def each(read: Callable[[File, Records], None]) -> Callable[[Sequence[File], Rec
                 records.reject(file, error)
 
     return read_all
+
+
+def in_words(lost: Losses) -> list[str]:
+    return [f"{count:,} {what}" for what, count in lost.items() if count]
+
+
+def as_file(text: RoleText) -> Callable[[Graph, Path, str], list[str]]:
+    """The `write` of a `RoleWriter` that saves this text."""
+
+    def write(graph: Graph, path: Path, scheme: str) -> list[str]:
+        lost = Losses()
+        with path.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(text(graph, scheme, lost))
+        return in_words(lost)
+
+    return write

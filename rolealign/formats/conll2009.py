@@ -1,11 +1,9 @@
 """The dependency and role columns of the CoNLL-2008 and CoNLL-2009 shared tasks."""
 
-from collections import Counter
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
 from rolealign.formats import awkward_text, conll_exports, conll_roles, conll_sentences, frame_conll
-from rolealign.formats.codec import Reader, RoleWriter, each
+from rolealign.formats.codec import Losses, Reader, RoleWriter, as_file, each
 from rolealign.formats.conll_sentences import STANDARD
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
@@ -46,23 +44,17 @@ def _reader(name: str, rank: int, layout: str, recognise: Callable[[File], bool]
     return Reader(name, recognise, each(read), Layer(name, rank), 40)
 
 
-def _write(graph: Graph, path: Path, scheme: str) -> list[str]:
-    lost: list[str] = []
-    counts: Counter[str] = Counter()
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        for sentence in conll_exports.sentences_to_write(graph, lost):
-            words = sentence.words
-            foreign = set(sentence.extra) - set(_2009.split()) or len(words) < len(sentence.tokens)
-            if foreign or any({word[UPOS], word[DEPS], word[MISC]} != {"_"} for word in words):
-                counts["sentences' UPOS, DEPS, MISC, other columns or multiword tokens"] += 1
-            for word, roles in zip(
-                words, conll_exports.role_columns(sentence, scheme, counts, flagged=True), strict=True
-            ):
-                cells = dict(zip((*STANDARD, *sentence.extra), word, strict=False))
-                cells["XPOS"] = word[UPOS if word[XPOS] == "_" else XPOS]
-                file.write("\t".join([*(cells.get(column, "_") for column in _2009.split()[:-1]), *roles]) + "\n")
-            file.write("\n")
-    return lost + conll_exports.counted(counts)
+def _text(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
+    for sentence in conll_exports.sentences_to_write(graph, lost):
+        words = sentence.words
+        foreign = set(sentence.extra) - set(_2009.split()) or len(words) < len(sentence.tokens)
+        if foreign or any({word[UPOS], word[DEPS], word[MISC]} != {"_"} for word in words):
+            lost["sentences' UPOS, DEPS, MISC, other columns or multiword tokens"] += 1
+        for word, roles in zip(words, conll_exports.role_columns(sentence, scheme, lost, flagged=True), strict=True):
+            cells = dict(zip((*STANDARD, *sentence.extra), word, strict=False))
+            cells["XPOS"] = word[UPOS if word[XPOS] == "_" else XPOS]
+            yield "\t".join([*(cells.get(column, "_") for column in _2009.split()[:-1]), *roles]) + "\n"
+        yield "\n"
 
 
 def _is_2009(file: File) -> bool:
@@ -90,7 +82,7 @@ WRITERS = [
     RoleWriter(
         "conll2009",
         (".conll", ".conll09"),
-        _write,
+        as_file(_text),
         {"sentences", "dependencies", "other columns"}.__contains__,
         awkward_text.TABS,
     )

@@ -1,13 +1,13 @@
 """Sentences on their way into a CoNLL file, and their roles as cells."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
 from rolealign.formats import role_labels
-from rolealign.formats.conll_sentences import ADDED, Places, key_and_value
+from rolealign.formats.codec import Losses
+from rolealign.formats.conll_sentences import ADDED, Places, bare_tokens, key_and_value
 from rolealign.graph import schema, schemes, spans, tables
 from rolealign.graph.dependencies import FORM, ID, MISC
 from rolealign.graph.graph import Graph
@@ -15,7 +15,7 @@ from rolealign.graph.tables import Row
 
 
 @dataclass
-class Written:
+class Sentence:
     """A sentence on its way out: its comments, its token rows, and each proposition with its arguments."""
 
     comments: list[str]
@@ -77,8 +77,8 @@ class _Identifiers:
         ]
 
 
-def sentences_to_write(graph: Graph, lost: list[str], required: Sequence[str] = ()) -> Iterator[Written]:
-    """The sentences that have tokens. Propositions that are on none are added to `lost`.
+def sentences_to_write(graph: Graph, lost: Losses, required: Sequence[str] = ()) -> Iterator[Sentence]:
+    """The sentences that have tokens. Propositions that are on none are counted in `lost`.
 
     `required` names the comments that each sentence must have, among `sent_id`, `source_sent_id` and `text`.
     """
@@ -89,7 +89,7 @@ def sentences_to_write(graph: Graph, lost: list[str], required: Sequence[str] = 
         if "conllu" in sentence:
             lines = sentence["conllu"].split("\n")
         elif "words" in sentence:
-            lines = [f"{index}\t{form}" + "\t_" * 8 for index, form in enumerate(sentence["words"].split("\t"), 1)]
+            lines = bare_tokens(sentence["words"].split("\t"))
         else:
             continue
         placed = [
@@ -97,15 +97,13 @@ def sentences_to_write(graph: Graph, lost: list[str], required: Sequence[str] = 
             for row in graph.propositions_of(number)
             if "word" in propositions[row]
         ]
-        comments = places.stated([line for line in lines if line.startswith("#")], sentence, always=first)
+        comments = places.with_our_comment([line for line in lines if line.startswith("#")], sentence, always=first)
         tokens = [line.split("\t") for line in lines if not line.startswith("#")]
         comments = identifiers.completed(comments, sentence, tokens) if required else comments
         written, first = written + len(placed), False
-        yield Written(comments, tokens, sentence.get("extra_columns", "").split(), placed)
-    if identifiers.renamed:
-        lost.append(f"{identifiers.renamed:,} values of sent_id that are repeated or have a space")
-    if written < len(propositions):
-        lost.append(f"{len(propositions) - written:,} propositions without words (read their treebank too)")
+        yield Sentence(comments, tokens, sentence.get("extra_columns", "").split(), placed)
+    lost["values of sent_id that are repeated or have a space"] += identifiers.renamed
+    lost["propositions without words (read their treebank too)"] += len(propositions) - written
 
 
 def escaped(value: object, special: str) -> str:
@@ -137,7 +135,7 @@ def verb_marks(proposition: Row) -> list[tuple[str, int]]:
     return [("C-V", word) for word in spans.decode(proposition.get("predicate_span")) if word != proposition["word"]]
 
 
-def labelled_heads(sentence: Written, scheme: str, lost: Counter[str]) -> Iterator[tuple[Row, list[list[str]]]]:
+def labelled_heads(sentence: Sentence, scheme: str, lost: Losses) -> Iterator[tuple[Row, list[list[str]]]]:
     """Each predicate with the labels that it gives each word. What cannot be put on a word is counted in `lost`."""
     count, taken = len(sentence.words), set()
     for proposition, arguments in sorted(sentence.propositions, key=lambda pair: pair[0]["word"]):
@@ -159,7 +157,7 @@ def labelled_heads(sentence: Written, scheme: str, lost: Counter[str]) -> Iterat
         yield proposition, column
 
 
-def role_columns(sentence: Written, scheme: str, lost: Counter[str], *, flagged: bool) -> list[list[str]]:
+def role_columns(sentence: Sentence, scheme: str, lost: Losses, *, flagged: bool) -> list[list[str]]:
     """For each word its roleset, then its labels for each predicate.
 
     A predicate is `flagged` by a `Y` before its roleset, or else marked by a `V` in its own column.
@@ -171,7 +169,3 @@ def role_columns(sentence: Written, scheme: str, lost: Counter[str], *, flagged:
         column[word] = column[word] or ([] if flagged else ["V"])
         columns.append(["|".join(labels) or "_" for labels in column])
     return [list(row) for row in zip(*([flags] if flagged else []), rolesets, *columns, strict=True)]
-
-
-def counted(lost: Counter[str]) -> list[str]:
-    return [f"{count:,} {what}" for what, count in lost.items()]

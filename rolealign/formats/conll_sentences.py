@@ -14,8 +14,8 @@ from rolealign.graph.tables import Cell, Row
 
 STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 #: What our own comment holds. The last two are left out where they follow from the rest.
-_STATED = ("document", "sentence", "split", "genre", "language")
-TOKEN_ID = re.compile(r"[0-9]{1,6}([-.][0-9]{1,6})?")
+_IN_OUR_COMMENT = ("document", "sentence", "split", "genre", "language")
+_TOKEN_ID = re.compile(r"[0-9]{1,6}([-.][0-9]{1,6})?")
 #: The key of our comment that names the comments which we made up because the format requires them.
 ADDED = "rolealign_added"
 _QUOTED_MARK = '"' * 4
@@ -36,9 +36,14 @@ class Block:
         return [number for number, row in enumerate(self.rows) if row[ID].isdecimal()]
 
 
-def cells_of(line: str) -> list[str]:
+def _cells(line: str) -> list[str]:
     """Split at tabs, or at spaces where an editor replaced them. Trailing empty cells do not count."""
     return [cell.strip(" ") or "_" for cell in line.strip(" ").rstrip().split("\t")] if "\t" in line else line.split()
+
+
+def bare_tokens(words: Sequence[str]) -> list[str]:
+    """The lines of CoNLL-U for words of which nothing else is known."""
+    return [f"{number}\t{form}" + "\t_" * 8 for number, form in enumerate(words, 1)]
 
 
 def key_and_value(comment: str) -> tuple[str, str]:
@@ -64,7 +69,7 @@ def _as_given(block: Block) -> Block:
 
 def token_rows(file: File) -> list[list[str]]:
     """The first word lines of a file, by which its layout is recognised."""
-    rows = [cells_of(line) for line in file.head if line[0].isdecimal()]
+    rows = [_cells(line) for line in file.head if line[0].isdecimal()]
     words = [row for row in rows if row[0].isdecimal()]
     return words if any(first[0] == "1" for first in words) else []
 
@@ -77,7 +82,7 @@ def blocks(file: File, records: Records, id_column: int = 0) -> Iterator[Block]:
             gap = True
         elif line.lstrip().startswith("#"):
             comments += [] if _GLOBAL.match(line) else [line.strip()]
-        elif len(row := cells_of(line)) <= id_column or not TOKEN_ID.fullmatch(row[id_column]):
+        elif len(row := _cells(line)) <= id_column or not _TOKEN_ID.fullmatch(row[id_column]):
             records.report("bad-record", file.name, number, f"{quoted(line)} was left out: it has no token ID")
         else:
             row.insert(0, row.pop(id_column))
@@ -120,36 +125,35 @@ class Places:
                 place["language"] = value
             elif found := _SENT_ID.match(comment):
                 place["sent_id"] = found[1]
-            place.update(self._stated(comment))
+            place.update(self._from_our_comment(comment))
         self._place = place
         return place
 
     @staticmethod
-    def _stated(comment: str) -> Row:
+    def _from_our_comment(comment: str) -> Row:
         text = r'("(?:[^"\\]|\\["\\/bfnrt]|\\u00[0-9a-f]{2})*"|null)'
         found = re.fullmatch(
             rf"# rolealign = \[{text}, (0|[1-9][0-9]{{0,8}}|null), {text}(?:, {text}, {text})?\]", comment
         )
         values = [json.loads(value, strict=False) for value in found.groups() if value] if found else []
-        return dict(zip(_STATED, values, strict=False))
+        return dict(zip(_IN_OUR_COMMENT, values, strict=False))
 
     @classmethod
-    def foreign(cls, comments: Sequence[str]) -> list[str]:
-        """The comments other than ours."""
-        return [comment for comment in comments if not cls._stated(comment)]
+    def without_our_comment(cls, comments: Sequence[str]) -> list[str]:
+        return [comment for comment in comments if not cls._from_our_comment(comment)]
 
-    def stated(self, comments: list[str], sentence: Row, *, always: bool) -> list[str]:
+    def with_our_comment(self, comments: list[str], sentence: Row, *, always: bool) -> list[str]:
         """`comments`, with ours added if a reader would otherwise misplace `sentence`."""
-        wanted, inferred = [sentence.get(key) for key in _STATED], self.next(comments)
+        wanted, inferred = [sentence.get(key) for key in _IN_OUR_COMMENT], self.next(comments)
         document = sentence.get("document", "")
         implied = [
             inferred.get("genre") or genre_and_stem(document)[0],
             inferred["language"] or ("en" if is_wsj(document) else None),
         ]
         wanted = wanted[:3] if wanted[3:] == implied else wanted
-        if not always and wanted == [inferred[key] for key in _STATED[:3]]:
+        if not always and wanted == [inferred[key] for key in _IN_OUR_COMMENT[:3]]:
             return comments
-        self._place.update(zip(_STATED, wanted, strict=False))
+        self._place.update(zip(_IN_OUR_COMMENT, wanted, strict=False))
         return [*comments, f"# rolealign = {json.dumps(wanted, ensure_ascii=False)}"]
 
 
@@ -181,7 +185,7 @@ def add_sentence(
     block: Block, tokens: Sequence[Sequence[str]], extra: Sequence[str], file: File, records: Records, **columns: Cell
 ) -> int:
     """`tokens` have CoNLL-U's ten columns, then those named in `extra`, which are kept uninterpreted."""
-    conllu = "\n".join([*Places.foreign(block.comments), *map("\t".join, tokens)])
+    conllu = "\n".join([*Places.without_our_comment(block.comments), *map("\t".join, tokens)])
     tree = Dependencies(conllu)
     if tree.heads is None and any(token[HEAD] != "_" for token in tree.tokens):
         message = "the heads form a cycle or point outside the sentence, so its dependencies are not used"

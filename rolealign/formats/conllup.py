@@ -26,7 +26,7 @@ from rolealign.formats import (
     role_labels,
     values,
 )
-from rolealign.formats.codec import Reader, Writer, each
+from rolealign.formats.codec import Losses, Reader, Writer, each, in_words
 from rolealign.formats.conll_roles import Mark
 from rolealign.formats.conll_sentences import STANDARD, Block, key_and_value
 from rolealign.formats.files import File
@@ -176,8 +176,8 @@ def _read(file: File, records: Records) -> None:
                     raise ValueError("the line has more cells than `# global.columns` names")
                 if parted and row not in words:
                     raise ValueError("only a word can be a predicate")
-                for together in zip(*parted.values(), strict=True):
-                    cells = dict(zip(parted, together, strict=True))
+                for of_proposition in zip(*parted.values(), strict=True):
+                    cells = dict(zip(parted, of_proposition, strict=True))
                     marks = _marks(cells, len(words), line)
                     roleset = unquote(cells["roleset"]) if "roleset" in cells else None
                     lemma = unquote(cells["PRED:lemma"]) if "PRED:lemma" in cells else tokens[row][LEMMA]
@@ -208,7 +208,7 @@ def _header(names: Sequence[str]) -> str:
     return header + (f"# global.{_FULL_NAMES} = {pairs}\n" if pairs else "")
 
 
-def _stated(graph: Graph) -> list[str]:
+def _columns_to_write(graph: Graph) -> list[str]:
     """The names of the columns for what a reader could not work out."""
     arguments, propositions = graph.arguments, graph.propositions
     skipped = {*_IMPLIED.split()}
@@ -228,17 +228,17 @@ def _stated(graph: Graph) -> list[str]:
         *map(labels.VERBNET_GROUPS.get, tables.values(arguments["verbnet"]))
     ]:
         skipped |= {"verbnet_group", "verbnet_group_source"}
-    below = [name for name in arguments if name not in skipped and arguments[name].notna().any()]
-    above = [name for name in _OF_PREDICATE if name != "roleset" and propositions[name].notna().any()]
-    if propositions["roleset_source"].dropna().isin(["annotated"]).all() and "roleset_source" in above:
-        above.remove("roleset_source")
-    if (propositions["predicate"] == propositions["word"]).all() and "predicate" in above:
-        above.remove("predicate")
-    kinds = {name: "ARG" if tables.is_label(arguments[name]) else "VAL" for name in below}
-    return [*(f"PRED:{name}" for name in above), *(f"{kinds[name]}:{_escaped(name)}" for name in below)]
+    of_arguments = [name for name in arguments if name not in skipped and arguments[name].notna().any()]
+    of_predicates = [name for name in _OF_PREDICATE if name != "roleset" and propositions[name].notna().any()]
+    if propositions["roleset_source"].dropna().isin(["annotated"]).all() and "roleset_source" in of_predicates:
+        of_predicates.remove("roleset_source")
+    if (propositions["predicate"] == propositions["word"]).all() and "predicate" in of_predicates:
+        of_predicates.remove("predicate")
+    kinds = {name: "ARG" if tables.is_label(arguments[name]) else "VAL" for name in of_arguments}
+    return [*(f"PRED:{name}" for name in of_predicates), *(f"{kinds[name]}:{_escaped(name)}" for name in of_arguments)]
 
 
-def _cells(proposition: Row, arguments: list[Row], stated: Sequence[str]) -> list[str]:
+def _cells(proposition: Row, arguments: list[Row], columns: Sequence[str]) -> list[str]:
     marks = [conll_exports.head_marks(argument, "propbank") for argument in arguments]
     heads = [*(mark for of_argument in marks for mark in of_argument), *conll_exports.verb_marks(proposition)]
     stretches = [spans.encode(word + 1 for word in spans.decode(argument.get("span"))) for argument in arguments]
@@ -250,7 +250,7 @@ def _cells(proposition: Row, arguments: list[Row], stated: Sequence[str]) -> lis
         "|".join(f"{of_argument[0][0]}:{ids}" for of_argument, ids in zip(marks, stretches, strict=True) if ids),
     ]
     shared = len({_head_id(argument) for argument in arguments}) < len(arguments)
-    for name in stated:
+    for name in columns:
         kind, _, column = unquote(name).partition(":")
         if kind == "PRED":
             cells.append(_escaped(proposition[column]) if column in proposition else "")
@@ -261,23 +261,23 @@ def _cells(proposition: Row, arguments: list[Row], stated: Sequence[str]) -> lis
 
 
 def _write(graph: Graph, path: Path) -> list[str]:
-    lost: list[str] = []
+    lost = Losses()
     extra = list(dict.fromkeys(" ".join(graph.sentences["extra_columns"].dropna().unique()).split()))
-    stated = _stated(graph)
-    added = ["PB:PRED", "PB:ARGS", "PB:SPANS", *stated]
+    columns = _columns_to_write(graph)
+    added = ["PB:PRED", "PB:ARGS", "PB:SPANS", *columns]
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.write(_header([*STANDARD, *extra, *added]))
         for sentence in conll_exports.sentences_to_write(graph, lost, ("source_sent_id", "sent_id", "text")):
             by_id: dict[str, list[list[str]]] = {}
             for proposition, arguments in sentence.propositions:
-                by_id.setdefault(str(proposition["word"] + 1), []).append(_cells(proposition, arguments, stated))
+                by_id.setdefault(str(proposition["word"] + 1), []).append(_cells(proposition, arguments, columns))
             file.writelines(comment + "\n" for comment in sentence.comments)
             for token in sentence.tokens:
                 kept = dict(zip(sentence.extra, token[10:], strict=False))
                 roles = map(";".join, zip(*by_id.get(token[0], [["_"] * len(added)]), strict=True))
                 file.write("\t".join([*token[:10], *(kept.get(name, "_") for name in extra), *roles]) + "\n")
             file.write("\n")
-    return lost
+    return in_words(lost)
 
 
 READERS = [Reader("conllup", lambda file: bool(_columns(file)), each(_read), Layer("conllup", rank=30), 25)]
@@ -286,7 +286,7 @@ WRITERS = [
         "conllup",
         (".conllup",),
         _write,
-        lambda layer: layer not in ("trees", "pointers", "judgments"),
+        lambda kind: kind not in ("trees", "pointers", "judgments"),
         awkward_text.ENCODED,
     )
 ]

@@ -17,7 +17,8 @@ from rolealign.formats.role_labels import BLANK
 from rolealign.graph.layers import Layer
 from rolealign.graph.schemes import FRAMENET
 
-_ID, _FORM, _LEMMA, _PLEMMA, _POS, _PPOS, _NUMBER, _, _HEAD, _PHEAD, _DEPREL, _PDEPREL, _UNIT, _FRAME, _TAG = range(15)
+#: The lemma, the head and the relation are each followed by a predicted one.
+_ID, _FORM, _LEMMA, _, _POS, _PPOS, _NUMBER, _, _HEAD, _, _DEPREL, _, _UNIT, _FRAME, _TAG = range(15)
 _BIO = re.compile(r"O|([BIS])-(.+)")
 #: `UNK` stands for what is not in the labeller's vocabulary.
 _NOTHING = (*BLANK, "UNK")

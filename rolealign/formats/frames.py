@@ -14,6 +14,7 @@ from rolealign.formats.records import Records
 from rolealign.formats.xml_files import Element, attribute, required
 from rolealign.graph import spans
 from rolealign.graph.tables import Cell, Row
+from rolealign.lexicon.maps import FRAMES
 
 _INFLECTION = ("tense", "aspect", "voice", "form", "person")
 _WORD_NUMBER = re.compile(r"[0-9]{1,4}")
@@ -110,7 +111,7 @@ class _FrameFile:
             name = target.get("verbnet_class")
             stray = bool(families and name and labels.verbnet_family(name) not in families)
             link = {"version": None, **target, "stray": stray and element.tag == "rolelink"}
-            self._add("links", element, roleset=roleset, source=f"frames-{self.version}", propbank=label, **link)
+            self._add("links", element, roleset=roleset, source=FRAMES + self.version, propbank=label, **link)
 
     def _roleset(self, roleset: Element, name: str) -> None:
         parent = roleset.getparent()

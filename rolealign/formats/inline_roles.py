@@ -6,12 +6,13 @@ predicate and the role, or `SrlArg[verbnet]=4:Agent` in another scheme. The Finn
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 from rolealign.formats import conll_exports, conll_roles, role_labels
-from rolealign.formats.conll_exports import Written
+from rolealign.formats.codec import Losses
+from rolealign.formats.conll_exports import Sentence
 from rolealign.formats.conll_roles import Mark
 from rolealign.formats.conll_sentences import Block
 from rolealign.formats.files import File
@@ -87,7 +88,7 @@ def _escaped(text: str) -> str:
     return conll_exports.escaped(text, "|,=")
 
 
-def with_roles(sentence: Written, scheme: str, lost: Counter[str]) -> Iterator[list[str]]:
+def with_roles(sentence: Sentence, scheme: str, lost: Losses) -> Iterator[list[str]]:
     """Each token's ten columns, with its roleset and its roles added to MISC."""
     name = "SrlArg" if scheme == PROPBANK.name else f"SrlArg[{_escaped(scheme)}]"
     rolesets: dict[str, str] = {}

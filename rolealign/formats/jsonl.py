@@ -17,14 +17,14 @@ from rolealign.graph.tables import Row
 from rolealign.graph.trees import checked_words
 
 FORMAT_VERSION = 2
-_PARENT = {table: key for table, (key, _) in schema.PARENTS.items()}
-_BELOW = {parent: table for table, (_, parent) in schema.PARENTS.items()}
+_PARENT_COLUMN = {table: key for table, (key, _) in schema.PARENTS.items()}
+_CHILD_TABLE = {parent: table for table, (_, parent) in schema.PARENTS.items()}
 Node = tuple[Row, list["Node"]]
 
 
 def _checked(entry: object, table: str) -> Node:
     """The entry's columns and its children; raises ValueError for anything that the graph cannot hold."""
-    if not isinstance(entry, dict) or not isinstance(children := entry.pop(_BELOW.get(table), None) or [], list):
+    if not isinstance(entry, dict) or not isinstance(children := entry.pop(_CHILD_TABLE.get(table), None) or [], list):
         raise ValueError(f"{table} must be a list of objects")
     entry.pop("layers", None)
     row = {}
@@ -38,7 +38,7 @@ def _checked(entry: object, table: str) -> Node:
             row[name] = values.parse(table, name, text, numeric=isinstance(value, int | float))
     if table == "judgments" and not {"property", "applicable"} <= row.keys():
         raise ValueError("a judgment needs `property` and `applicable`")
-    return row, [_checked(child, _BELOW[table]) for child in children]
+    return row, [_checked(child, _CHILD_TABLE[table]) for child in children]
 
 
 def _check_tokens(sentence: Row) -> None:
@@ -57,7 +57,7 @@ def _check_tokens(sentence: Row) -> None:
 def _add(node: Node, table: str, origin: Row, parent: dict[str, int], records: Records) -> None:
     row = records.tables[table].append({**node[0], **origin, **parent})
     for child in node[1]:
-        _add(child, _BELOW[table], origin, {_PARENT[_BELOW[table]]: row}, records)
+        _add(child, _CHILD_TABLE[table], origin, {_PARENT_COLUMN[_CHILD_TABLE[table]]: row}, records)
 
 
 def _read(file: File, records: Records) -> None:
@@ -84,13 +84,13 @@ def _nested(graph: Graph, table: str) -> Iterator[Row]:
     """The rows of a table, each with its children; every table is sorted by its parent."""
     origins = [*schema.ORIGIN_COLUMNS, *(schema.SENTENCE_ORIGINS if table == "sentences" else ())]
     rows = tables.rows(graph.tables[table].drop(columns=origins, errors="ignore"))
-    below = _BELOW.get(table)
-    children = _nested(graph, below) if below else iter(())
+    child_table = _CHILD_TABLE.get(table)
+    children = _nested(graph, child_table) if child_table else iter(())
     child = next(children, None)
     for number, row in enumerate(rows):
-        while below and child and child[_PARENT[below]] == number:
-            del child[_PARENT[below]]
-            row.setdefault(below, []).append(child)
+        while child_table and child and child[_PARENT_COLUMN[child_table]] == number:
+            del child[_PARENT_COLUMN[child_table]]
+            row.setdefault(child_table, []).append(child)
             child = next(children, None)
         yield row
 
@@ -107,4 +107,4 @@ def _recognise(file: File) -> bool:
 
 
 READERS = [Reader("jsonl", _recognise, each(_read), Layer("jsonl", rank=0), 20, max_mib=256)]
-WRITERS = [Writer("jsonl", (".jsonl",), _write, lambda layer: True, awkward_text.ANY)]
+WRITERS = [Writer("jsonl", (".jsonl",), _write, lambda kind: True, awkward_text.ANY)]

@@ -11,7 +11,7 @@ from rolealign.graph.schemes import BUILT_IN, PROPBANK, VERBNET, VERBNET_GROUP
 from rolealign.graph.tables import Row
 
 #: The column for the labels of a scheme that the file does not name and we do not know.
-OWN = "role"
+_UNNAMED_SCHEME = "role"
 #: What marks the predicate's own words among the labels.
 VERB = ("V", "C-V")
 #: What files put in a cell that has no value.
@@ -53,7 +53,7 @@ def scheme_of(texts: Iterable[str]) -> str:
         return PROPBANK.name
     if names <= labels.VERBNET_GROUPS.keys():
         return VERBNET.name
-    return VERBNET_GROUP.name if names <= {*labels.VERBNET_GROUPS.values()} else OWN
+    return VERBNET_GROUP.name if names <= {*labels.VERBNET_GROUPS.values()} else _UNNAMED_SCHEME
 
 
 def is_scheme(name: str) -> bool:

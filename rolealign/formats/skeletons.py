@@ -67,7 +67,7 @@ def _span_texts(first: Ids, last: Ids) -> pd.Categorical:
     )
 
 
-def _templates(rows: list[Row], codes: Ids) -> pd.DataFrame:
+def _repeated_rows(rows: list[Row], codes: Ids) -> pd.DataFrame:
     """A row for each of `codes`, from the rows that were made once for each distinct value."""
     names = dict.fromkeys(name for row in rows for name, value in row.items() if isinstance(value, str))
     return pd.DataFrame(
@@ -132,10 +132,12 @@ def _folded(
     verbs, arguments = {}, []
     for owner, its_marks in by_owner.items():
         row = lines.predicates[owner]
-        proposition, below = rows_of(int(lines.word[row]), "-", "-", its_marks, lines.files[lines.file[row]], records)
+        proposition, its_arguments = rows_of(
+            int(lines.word[row]), "-", "-", its_marks, lines.files[lines.file[row]], records
+        )
         if any(mark.label in VERB for mark in its_marks):
             verbs[owner] = proposition["predicate_span"]
-        arguments += [{**argument, "proposition": owner} for argument in below]
+        arguments += [{**argument, "proposition": owner} for argument in its_arguments]
     return verbs, tables.conform(pd.DataFrame(arguments, dtype=object), "arguments", complete=False)
 
 
@@ -154,7 +156,7 @@ def _add_roles(lines: Lines, marks: pd.DataFrame, first_sentence: int, rows_of: 
     )
     first, last, whole_verbs = word.copy(), word.copy(), marks[marks["verb"]]
     first[whole_verbs["proposition"]], last[whole_verbs["proposition"]] = whole_verbs["first"], whole_verbs["last"]
-    propositions = _templates(rows, kind).assign(
+    propositions = _repeated_rows(rows, kind).assign(
         sentence_id=first_sentence + lines.sentence[predicates],
         word=word,
         predicate=word,
@@ -167,7 +169,9 @@ def _add_roles(lines: Lines, marks: pd.DataFrame, first_sentence: int, rows_of: 
     kind, distinct = tables.factorize(plain["label"].array)
     rows = [rows_of(0, "-", "-", [Mark(label, 0)], file, records)[1][0] for label in distinct]
     span = _span_texts(plain["first"].to_numpy(), plain["last"].to_numpy())
-    whole = _templates(rows, kind).assign(span=span, **{name: plain[name] for name in ("proposition", "parts", "line")})
+    whole = _repeated_rows(rows, kind).assign(
+        span=span, **{name: plain[name] for name in ("proposition", "parts", "line")}
+    )
     arguments = tables.stack([tables.conform(whole, "arguments", complete=False), folded])
     owner = tables.ids(arguments["proposition"])
     arguments = arguments.assign(proposition=records.propositions.extend(propositions) + owner, file=origin.take(owner))

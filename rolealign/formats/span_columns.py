@@ -16,6 +16,7 @@ from rolealign.formats.paths import annotator_of, document_name, split_of
 from rolealign.formats.records import Records, quoted
 from rolealign.formats.span_layouts import CELL, CONLL_2012, MASK, RELEASE, Column
 from rolealign.graph.layers import Layer
+from rolealign.graph.schemes import PROPBANK
 from rolealign.graph.spans import MAX_WORDS
 from rolealign.graph.tables import Row
 from rolealign.graph.trees import checked_words
@@ -186,7 +187,7 @@ def _rows(
     marks: Sequence[Mark],
     file: File,
     records: Records,
-    scheme: str = "propbank",
+    scheme: str = PROPBANK.name,
 ) -> tuple[Row, list[Row]]:
     lemma, roleset, frame_file = names
     rows = conll_roles.proposition_rows(word, roleset, lemma or "_", marks, file, records, scheme)

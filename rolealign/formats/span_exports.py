@@ -7,9 +7,10 @@ from itertools import groupby
 
 from rolealign import labels
 from rolealign.formats import span_pieces
+from rolealign.formats.codec import Losses, RoleText
 from rolealign.formats.conll_roles import WORDS
 from rolealign.formats.span_layouts import MASK, Column
-from rolealign.formats.span_pieces import Layout, Losses, Piece, Sentence, at_predicates, cell, lines, writer
+from rolealign.formats.span_pieces import Piece, Sentence, at_predicates, cell, lines, writer
 from rolealign.graph.graph import Graph
 from rolealign.graph.tables import Row
 from rolealign.graph.trees import TRACE, WRAPPERS
@@ -122,8 +123,8 @@ def _conll2012(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
         yield "#end document\n"
 
 
-def _release(*, masked: bool) -> Layout:
-    def layout(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
+def _release(*, masked: bool) -> RoleText:
+    def text(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
         for position, sentence in enumerate(span_pieces.sentences(graph, lost)):
             words = [MASK] * len(sentence.words) if masked else sentence.words
             files = at_predicates(sentence, lambda each: each.get("frame_file") or _lemma(each))
@@ -132,7 +133,7 @@ def _release(*, masked: bool) -> Layout:
             start = _start(sentence, str(sentence.row.get("sentence", position)), words)
             yield lines([*start, files, rolesets, *_roles(sentence, scheme, lost)])
 
-    return layout
+    return text
 
 
 WRITERS = [

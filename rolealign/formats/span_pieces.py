@@ -5,16 +5,14 @@ relative pronoun has `R-`.
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
-from pathlib import Path
 from typing import NamedTuple
 
 from rolealign import labels
 from rolealign.formats import awkward_text
-from rolealign.formats.codec import RoleWriter
+from rolealign.formats.codec import Losses, RoleText, RoleWriter, as_file
 from rolealign.formats.role_labels import MISREAD, label_text, part_texts, reads_back
 from rolealign.formats.span_columns import KEPT
 from rolealign.formats.span_layouts import MASK, Column
@@ -23,11 +21,6 @@ from rolealign.graph.dependencies import HEAD, LEMMA, XPOS, Dependencies
 from rolealign.graph.graph import Graph
 from rolealign.graph.tables import Row
 from rolealign.graph.trees import Constituents
-
-#: How many of each kind of thing a file cannot hold.
-Losses = Counter[str]
-#: The text of a file, from a graph and the scheme of its labels.
-Layout = Callable[[Graph, str, Losses], Iterator[str]]
 
 
 class Piece(NamedTuple):
@@ -113,7 +106,7 @@ def _wh_phrase(sentence: Sentence, word: int) -> list[int]:
 
 
 def _stretches(sentence: Sentence, argument: Row) -> list[tuple[str, list[int]]]:
-    """The argument's own words, then those of each `C-` and `R-` part that its file gave."""
+    """The words of the argument itself, then those of each `C-` and `R-` part that its file gave."""
     head = argument.get("head_word")
     words = spans.decode(argument.get("span")) or ([] if head is None else [head])
     parts = sorted(
@@ -140,7 +133,7 @@ def _cut(piece: Piece, placed: list[Piece]) -> Iterator[Piece]:
     yield piece
 
 
-def _is_misread(owned: list[tuple[int, str, Piece]], owner: int, role: str, piece: Piece) -> bool:
+def _joins_another_argument(owned: list[tuple[int, str, Piece]], owner: int, role: str, piece: Piece) -> bool:
     """A reader gives a part to the nearest argument before it that has its role."""
     bases = [(base.first, other) for other, its_role, base in owned if its_role == role and not base.part]
     nearest = min(bases, key=lambda base: (base[0] > piece.first, abs(base[0] - piece.first)), default=(0, owner))
@@ -181,7 +174,7 @@ def pieces(
                 owned += [(owner, arguments[owner][scheme], piece) for piece in cut]
             taken = taken if nested else taken.union(piece_words)
     lost["links from a C- or R- part to one of several arguments with its label"] += sum(
-        _is_misread(owned, *entry) for entry in owned if entry[2].part
+        _joins_another_argument(owned, *entry) for entry in owned if entry[2].part
     )
     return sorted(placed, key=lambda piece: (piece.first, -piece.last, piece.label == "V"))
 
@@ -208,16 +201,9 @@ def lines(columns: Sequence[Column]) -> str:
 def writer(
     name: str,
     suffixes: tuple[str, ...],
-    layout: Layout,
+    text: RoleText,
     *holds: str,
     spelling: awkward_text.Spelling = awkward_text.SPANS,
 ) -> RoleWriter:
-    """A writer of the text that `layout` gives. Beside spans, it `holds` these kinds of content."""
-
-    def write(graph: Graph, path: Path, scheme: str) -> list[str]:
-        lost = Losses()
-        with path.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(layout(graph, scheme, lost))
-        return [f"{count:,} {what}" for what, count in lost.items() if count]
-
-    return RoleWriter(name, suffixes, write, {"spans", *holds}.__contains__, spelling)
+    """A writer of `text`. Beside spans, it `holds` these kinds of content."""
+    return RoleWriter(name, suffixes, as_file(text), {"spans", *holds}.__contains__, spelling)

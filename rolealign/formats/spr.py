@@ -44,14 +44,14 @@ def _wsj(name: str) -> str:
 
 def _spr1(cells: Cells) -> tuple[Columns, Columns]:
     identifier = r"(.+)_([0-9]{1,6})"
-    roleset = _matching(r".+\..+", "give.01", lambda match: pointer_lines.roleset(match[0]) or {})
+    lemma = _matching(r".+\..+", "give.01", lambda match: (pointer_lines.roleset(match[0]) or {}).get("lemma"))
     pointer = cells.parse("arg_pos", values.pointer, needed=True)
     label = _matching(r"(?:A|ARG)?([0-6A])(?:[.,]0+)?", "0 or 1", lambda match: f"ARG{match[1].upper()}")
     treebank = tables.label(PENN, len(pointer))
     propositions = {
         "document": cells.parse("sentence_id", _matching(identifier, "1778_51", lambda m: _wsj(m[1])), needed=True),
         "sentence": cells.parse("sentence_id", _matching(identifier, "1778_51", lambda m: int(m[2])), schema.INDEX),
-        "lemma": cells.parse("roleset", lambda cell: roleset(cell).get("lemma")),
+        "lemma": cells.parse("roleset", lemma),
         "roleset": cells.parse("roleset", lambda cell: (pointer_lines.roleset(cell) or {}).get("roleset")),
         "pos": tables.label("verb", len(pointer)),
         "treebank": treebank,
@@ -122,16 +122,16 @@ def _reader(declared: Layer, parse: Callable[[Cells], tuple[Columns, Columns]]) 
         for name in set(_NEEDS[layer]).difference(found.names):
             raise RoleAlignError(f"lacks the column {name}; put it back", file=file.name, line=found.line)
         cells = Cells(sheets.read_sheet(file, found, records), file.name, records)
-        above, below = parse(cells)
-        above["predicate"] = cells.parse("pred_token", values.index, schema.INDEX, needed=True)
+        of_predicate, of_argument = parse(cells)
+        of_predicate["predicate"] = cells.parse("pred_token", values.index, schema.INDEX, needed=True)
         function = _matching("|".join(_FUNCTIONS), "subj, obj or other", lambda m: _FUNCTIONS[m[0].lower()])
-        below["function"] = cells.parse("gram_func", function)
-        below["function_source"] = tables.map_labels(below["function"], lambda _: "spr")
-        below["split"] = cells.parse("split", str.lower)
+        of_argument["function"] = cells.parse("gram_func", function)
+        of_argument["function_source"] = tables.map_labels(of_argument["function"], lambda _: "spr")
+        of_argument["split"] = cells.parse("split", str.lower)
         count = len(cells.sheet)
         origin = {"file": tables.label(file.name, count), "line": cells.sheet.index.to_numpy()}
         judgments = pd.DataFrame({**_judgments(cells, layer), **origin})[cells.good]
-        propositions, arguments = (pd.DataFrame({**part, **origin})[cells.good] for part in (above, below))
+        propositions, arguments = (pd.DataFrame({**part, **origin})[cells.good] for part in (of_predicate, of_argument))
 
         blank = cells.sheet["response"].str.lower().isin(values.MISSING) | cells.sheet["response"].isna()
         for line in cells.sheet.index[blank & cells.good].tolist():
@@ -139,7 +139,7 @@ def _reader(declared: Layer, parse: Callable[[Cells], tuple[Columns, Columns]]) 
         group, first = tables.groups(propositions, ["document", "sentence", "predicate"])
         arguments["proposition"] = records.propositions.extend(propositions.iloc[first]) + group
         group, first = tables.groups(
-            arguments, ["proposition", *(["pointer", "propbank"] if "pointer" in below else ["span"])]
+            arguments, ["proposition", *(["pointer", "propbank"] if "pointer" in of_argument else ["span"])]
         )
         records.judgments.extend(judgments.assign(argument=records.arguments.extend(arguments.iloc[first]) + group))
 
