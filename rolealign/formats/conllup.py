@@ -286,7 +286,7 @@ WRITERS = [
         "conllup",
         (".conllup",),
         _write,
-        lambda kind: kind not in ("trees", "pointers", "judgments"),
+        lambda kind: kind not in ("trees", "pointers", "judgments", "frame files", "inventories"),
         awkward_text.ENCODED,
     )
 ]

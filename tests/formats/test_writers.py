@@ -211,3 +211,12 @@ def test_an_input_is_overwritten_only_when_asked(whole_folder, tmp_path):
             refused(tmp_path / ".." / tmp_path.name / "a.conllu")
     corpus.write(path, overwrite_input=True)
     assert len(Corpus.read(path).sentences) == 1
+
+
+@pytest.mark.parametrize(
+    ("names", "lost"),
+    [(("story.mrg", "nouns.txt"), "which rolesets are NomBank's"), (("up.conllu", "fable.gold_skel"), "frame files")],
+)
+def test_conllu_plus_says_that_it_does_not_hold_where_a_roleset_is_defined(names, lost, tmp_path):
+    with pytest.warns(RoleAlignWarning, match=lost):
+        fixture(*names).write(tmp_path / "a.conllup")
