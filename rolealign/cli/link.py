@@ -88,7 +88,7 @@ def link(
     column_types: Types = None,
     lexicon_version: LexiconVersion = None,
     strict: Strict = False,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Test linking theories and induce natural roles (White et al.), and write one HTML page."""
     from rolealign import linking
@@ -96,9 +96,9 @@ def link(
     from rolealign.report import linking as report
 
     sizes = pages.numbers("--roles", roles, 1)
-    if output is None and not json:
+    if output is None and not as_json:
         output = Path("linking.html")
-    destination = pages.Destination(output, export, export_formats, json, export_only, label_prefix)
+    destination = pages.Destination(output, export, export_formats, as_json, export_only, label_prefix)
     if output is not None and save_model is not None and output.resolve() == save_model.resolve():
         raise RoleAlignError("--output and --save-model need different files")
     counts = {"--folds": (folds, 2), "--restarts": (restarts, 1), "--repeats": (repeats, 2), "--seed": (seed, 0)}

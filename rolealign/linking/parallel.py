@@ -81,7 +81,8 @@ class Workers:
         """Start the jobs. The function that is returned waits for them, and gives their results in order."""
         results = (_on_one_thread(job) for job in jobs)
         if self._cores != 1 and jobs:
-            pool = Parallel(self._cores, return_as="generator", pre_dispatch="all", batch_size=1, max_nbytes=None)
+            # Few jobs are handed over at a time, since joblib prints a traceback if it must cancel a long queue.
+            pool = Parallel(self._cores, return_as="generator", pre_dispatch="n_jobs", batch_size=1, max_nbytes=None)
             with _deaf_to_ctrl_c():
                 results = pool(map(delayed(_on_one_thread), jobs))
                 self._started.append(results)
