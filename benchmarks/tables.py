@@ -142,7 +142,7 @@ def stored_table(path, share):
     from rolealign.formats import table, workbooks
 
     workbook = path.suffix == ".xlsx"
-    rows = int(share * (workbooks.MAX_BYTES // 560 if workbook else table.MAX_PARQUET_ROWS))
+    rows = int(share * (workbooks.MAX_BYTES // 580 if workbook else table.MAX_PARQUET_ROWS))
     fill(text := path.with_suffix(".csv"), 90 * rows, table_rows())
     frame = pd.read_csv(text, nrows=rows)
     workbooks.write(frame.astype({"text": "string"}), path) if workbook else frame.to_parquet(path)

@@ -19,7 +19,7 @@ from rolealign.formats.records import Records, quoted
 from rolealign.graph import tables
 from rolealign.graph.tables import Ids
 
-_LINE_END = re.compile(r"\r\n?|\n")
+_LINE_END = re.compile(r"\r{0,2}\n|\r")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 #: No row may be longer than a block, and a line at the limit takes up to 4 MB.
 _BLOCK = 2**23
@@ -121,6 +121,8 @@ def read(
     head, line_end = (whole[: end.end()], end[0]) if end else (whole, "\n")
     mended_text, quoting = _checked_quotes(file, head, delimiter, width, records)
     data = _bytes_below(head, file) if mended_text is None else mended_text.encode(errors="replace")
+    if line_end == "\r\r\n":  # which Arrow would count as two
+        data, line_end = bytes(data).replace(line_end.encode(), b"\n"), "\n"
     try:
         table, others = _parse(data, delimiter, width, quoting=quoting)
     except pa.ArrowInvalid as error:

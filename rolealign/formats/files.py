@@ -79,9 +79,11 @@ class File:
 
     @cached_property
     def text(self) -> str:
-        """The content with `\\n` for every kind of line end."""
+        """The content with `\\n` for every kind of line end, and no byte order mark where files were joined."""
         text = self.decoded.text
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        if "\r" in text:  # a script on Windows that writes "\r\n" as text gets "\r\r\n"
+            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        return text.replace("\n\ufeff", "\n")
 
     @property
     def is_binary(self) -> bool:

@@ -1,11 +1,14 @@
 """A table of arguments, a row each: users' own files and DataFrames, and our own output."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
+from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from rolealign import labels
@@ -14,7 +17,7 @@ from rolealign.formats import awkward_text, column_types, delimited, sheets, val
 from rolealign.formats.codec import Reader, Writer, each
 from rolealign.formats.files import WORKBOOKS, File, LimitError
 from rolealign.formats.read_options import POINT, TEXT
-from rolealign.formats.records import Records
+from rolealign.formats.records import Records, quoted
 from rolealign.formats.sheets import Cells
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
@@ -26,6 +29,7 @@ FORMAT_VERSION = 1
 MAX_PARQUET_ROWS, MAX_PARQUET_CELLS = 3_000_000, 150_000_000
 LAYER = Layer("table", rank=90, format="DataFrame", pairing=Pairing(standoff=True))
 _ENDINGS = (".csv", ".tsv", *WORKBOOKS)
+_TOTAL = re.compile(r"(grand )?totale?s?:?|summ?e?:?|gesamt\w*:?", re.IGNORECASE)
 _KEYS = ("document", "sentence", "predicate")
 #: With no other column, these are a role map.
 _LINK = {"roleset", "propbank", "verbnet_class", "verbnet"}
@@ -126,14 +130,43 @@ def _header(file: File) -> sheets.Header | None:
     return sheets.find_header(file, _IDENTIFYING, 2) or (sheets.find_header(file, _IDENTIFYING, 1) if named else None)
 
 
+def _report_total(sheet: pd.DataFrame, file: str, records: Records) -> None:
+    """A spreadsheet's last row may sum up the others."""
+    first, *others = next(tables.rows(sheet.iloc[-1:])).values()
+    if _TOTAL.fullmatch(first) and others and all(map(values.is_number, others)):
+        message = f"the last row, {quoted(first)}, was read as an argument; delete it if it sums up the others"
+        records.report("two-readings", file, int(sheet.index[-1]), message)
+
+
 def _read_file(file: File, records: Records) -> None:
     if not (header := _header(file) or sheets.find_header(file, [""], 0)):
         raise RoleAlignError("has no header row with two or more column names", file=file.name, line=1)
     sheet = sheets.read_sheet(file, header, records)
+    _report_total(sheet, file.name, records)
     if {*sheet.columns} > _LINK and {*sheet.columns}.isdisjoint([*_KEYS, "proposition", "text", "function"]):
         message = "was read as a table of arguments; if it is a map between roles, give the format role-map"
         records.report("column-type", file.name, header.line, message)
     _read_sheet(sheet, column_types.stored_in(file, header, sheet), file.name, records)
+
+
+def _plain_columns(table: pa.Table, file: File) -> pa.Table:
+    """The columns as labels and numbers, with those that a partitioned table keeps in its folders' names."""
+    columns = []
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        if pa.types.is_nested(column.type):
+            raise RoleAlignError(f"{name} holds lists or records; a cell must hold one label or number", file=file.name)
+        if pa.types.is_decimal(column.type):
+            column = column.cast(pa.string()).cast(pa.float64())
+        elif pa.types.is_binary(column.type) or pa.types.is_large_binary(column.type):
+            column = column.cast(pa.string())
+        elif pa.types.is_integer(column.type) and (pc.max(pc.abs(column)).as_py() or 0) > 2**53:
+            column = column.cast(pa.string())  # identifiers, which a float would round
+        if not (name.startswith("__index_level_") and pa.types.is_integer(column.type)):  # pandas' row numbers
+            columns.append((name, column))
+    for name, value in re.findall(r"([^/=]+)=([^/]*)/", file.name):
+        if name not in table.column_names and value not in ("__HIVE_DEFAULT_PARTITION__", "NULL"):
+            columns.append((name, pa.repeat(unquote(value), len(table))))
+    return pa.Table.from_arrays([column for _, column in columns], [name for name, _ in columns])
 
 
 def _read_parquet(file: File, records: Records) -> None:
@@ -144,7 +177,7 @@ def _read_parquet(file: File, records: Records) -> None:
         if rows > MAX_PARQUET_ROWS or rows * stored.metadata.num_columns > MAX_PARQUET_CELLS:
             limit = f"{MAX_PARQUET_ROWS:,} rows or {MAX_PARQUET_CELLS:,} cells"
             raise LimitError(f"has more than {limit}, the limit; split it", file=file.name)
-        frame = stored.read().to_pandas(strings_to_categorical=True, ignore_metadata=True)
+        frame = _plain_columns(stored.read(), file).to_pandas(strings_to_categorical=True, ignore_metadata=True)
     except (pa.ArrowException, OSError, ValueError) as error:
         raise RoleAlignError(
             f"is not a whole Parquet file ({error}); write it again", file=file.name, line=1
@@ -179,8 +212,8 @@ def _write_parquet(graph: Graph, path: Path) -> list[str]:
     return _without_arguments(graph)
 
 
-def _holds(layer: str) -> bool:
-    return layer not in (
+def _holds(kind: str) -> bool:
+    return kind not in (
         "sentences",
         "trees",
         "dependencies",

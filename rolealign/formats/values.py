@@ -95,6 +95,8 @@ def span(cell: str) -> str | None:
 def verbnet_class(cell: str) -> str:
     if re.fullmatch(DATE, cell):
         raise ValueError(f"a class such as 13.1 ({_AS_TEXT} a date)")
+    if re.fullmatch(r"#.*[!?]|\d[.,]\d+E\+\d+", cell):
+        raise ValueError(f"a class such as 13.1 ({_AS_TEXT} a number or an error)")
     return labels.verbnet_class(re.sub(r"^(\d+),(\d+)$", r"\1.\2", cell))
 
 

@@ -2,10 +2,12 @@
 
 import csv
 import io
+from decimal import Decimal
 
 import pandas as pd
 import pytest
 from helpers import FIXTURES, FORMATS, assert_same_graph, cells, fixture, quietly, text_of
+from pandas.testing import assert_frame_equal
 
 from rolealign import Corpus
 
@@ -13,6 +15,7 @@ SHEETS = {"mine.csv": ",", "spr1.tsv": "\t", "spr2.tsv": "\t"}
 RESAVED = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "crlf written as text on Windows": lambda text: text.replace("\n", "\r\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "utf-16": lambda text: text.encode("utf-16"),
     "windows-1252": lambda text: text.encode("cp1252"),
@@ -145,3 +148,49 @@ def test_a_frame_in_semlinks_json_is_trimmed_and_an_empty_one_is_reported(tmp_pa
     corpus = read_as("a.json", b'{"13.1-give": [" Giving ", ""]}', tmp_path)
     assert cells(corpus.lexicon.table("links"), "framenet_frame") == ["Giving"]
     assert cells(corpus.findings, "code") == ["bad-record"]
+
+
+@pytest.mark.parametrize("name", ["prop.txt", "story.mrg", "labelled.bio", "task2009.txt"])
+def test_files_with_byte_order_marks_that_were_joined(name, tmp_path):
+    text = text_of(name).replace("\n", "\n\ufeff")
+    assert_same_graph(read_as(name, text.encode(), tmp_path), fixture(name))
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda frame, path: frame.set_index(pd.Index([5, 9, 2])).to_parquet(path),
+        lambda frame, path: frame.assign(salience=frame["salience"].map(Decimal)).to_parquet(path),
+        lambda frame, path: frame.assign(text=frame["text"].map(str.encode)).to_parquet(path),
+        lambda frame, path: frame.to_parquet(path, partition_cols=["document", "sentence"]),
+    ],
+    ids=["row numbers", "decimals", "bytes", "partitions"],
+)
+def test_parquet_from_other_programs(save, tmp_path):
+    save(pd.read_csv(FORMATS / "mine.csv"), tmp_path / "a.parquet")
+    frames = (corpus.to_frame() for corpus in (Corpus.read(tmp_path / "a.parquet"), fixture("mine.csv")))
+    assert_frame_equal(*(frame.drop(columns=["file", "line"]) for frame in frames), check_like=True)
+
+
+def test_long_identifiers_in_parquet_are_not_rounded(tmp_path):
+    pd.DataFrame({"propbank": "ARG0", "id": [2**60 + 1, 2**60 + 3]}).to_parquet(tmp_path / "a.parquet")
+    assert cells(Corpus.read(tmp_path / "a.parquet"), "id") == [str(2**60 + 1), str(2**60 + 3)]
+
+
+@pytest.mark.parametrize("cell", ["#REF!", "1.31E+01"])
+def test_what_a_spreadsheet_made_of_a_class_is_reported(cell, tmp_path):
+    corpus = read_as("a.csv", f"propbank,verbnet_class\nARG0,{cell}\n".encode(), tmp_path)
+    assert cells(corpus.findings, "code", "line") == [("bad-label", 2)]
+
+
+@pytest.mark.parametrize(("last", "expected"), [("Total,,7", [("two-readings", 4)]), ("total,ARG1,7", [])])
+def test_a_row_of_totals_is_reported(last, expected, tmp_path):
+    corpus = read_as("a.csv", f"lemma,propbank,count\nadd,ARG0,3\nsing,ARG0,4\n{last}\n".encode(), tmp_path)
+    assert cells(corpus.findings, "code", "line") == expected
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r\r\n", "\r"])
+def test_the_line_of_a_row_does_not_depend_on_the_line_ends(end, tmp_path):
+    lines = ["My verbs", "lemma,propbank,text", 'sing,ARG0,"two', 'lines"', "", "sing,ARG1,songs", ""]
+    corpus = read_as("a.csv", end.join(lines).encode(), tmp_path)
+    assert cells(corpus, "line", "text") == [(3, "two\nlines"), (6, "songs")]
