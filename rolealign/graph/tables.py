@@ -104,10 +104,12 @@ def coded(names: Sequence[Cell], codes: npt.NDArray[np.integer]) -> pd.Categoric
 
 def from_arrow(texts: pa.Array | pa.ChunkedArray, tidy: Callable[[pa.Array], pa.Array] | None = None) -> pd.Categorical:
     """As `as_labels`, but sorted by Arrow. `tidy` may change the texts first, and make some of them missing."""
-    if 2 * len(texts[:_PROBE].unique()) > _PROBE:  # mostly distinct, so hashing would spare the sort nothing
-        names, codes = pa.chunked_array(texts).combine_chunks(), np.arange(len(texts))
+    texts = pa.chunked_array([texts]) if isinstance(texts, pa.Array) else texts
+    probe = texts[:_PROBE]
+    if 2 * len(probe.unique()) >= len(probe):  # mostly distinct, so hashing would spare the sort nothing
+        names, codes = texts.combine_chunks(), np.arange(len(texts))
     else:
-        encoded = pa.chunked_array(texts).dictionary_encode().combine_chunks()
+        encoded = texts.dictionary_encode().combine_chunks()
         names, codes = encoded.dictionary, encoded.indices.fill_null(-1).to_numpy()
     names = tidy(names) if tidy else names
     order = pc.sort_indices(names).to_numpy()[: len(names) - names.null_count]

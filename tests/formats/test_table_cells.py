@@ -5,7 +5,6 @@ import pytest
 from helpers import cells, quietly, written
 
 from rolealign import Corpus, RoleAlignError
-from rolealign.graph import tables
 
 
 @pytest.fixture
@@ -133,8 +132,7 @@ def test_a_role_map_with_one_more_column_is_pointed_out(read):
     assert len(corpus) == 1 and "role-map" in corpus.findings["message"][0]
 
 
-@pytest.mark.parametrize("probe", [2, 1000])
-def test_cells_are_trimmed_and_merged_however_varied_the_column_is(probe, read, monkeypatch):
-    monkeypatch.setattr(tables, "_PROBE", probe)
-    corpus = read(column(["b", "é", " b", "", "a ", " ", "a"]))
-    assert cells(corpus, "x") == ["b", "é", "b", None, "a", None, "a"]
+@pytest.mark.parametrize("times", [1, 5])
+def test_cells_are_trimmed_and_merged_however_varied_the_column_is(times, read):
+    corpus = read(column(["b", "é", " b", "", "a ", " ", "a"] * times))
+    assert cells(corpus, "x") == ["b", "é", "b", None, "a", None, "a"] * times

@@ -28,10 +28,8 @@ def test_groups_are_those_of_pandas(seed):
     assert first.tolist() == frame.drop_duplicates().index.tolist()
 
 
-@pytest.mark.parametrize("probe", [2, 1000])
-@pytest.mark.parametrize("texts", [[], [None], ["b", "a", None, "é", "b", "", "Z"]])
-def test_labels_from_arrow_are_sorted_and_keep_their_gaps(monkeypatch, probe, texts):
-    monkeypatch.setattr(tables, "_PROBE", probe)
+@pytest.mark.parametrize("texts", [[], [None], ["b", "a", None, "é", "b", "", "Z"], ["b", None, "a"] * 4])
+def test_labels_from_arrow_are_sorted_and_keep_their_gaps(texts):
     labels = tables.from_arrow(pa.array(texts, pa.string()))
     assert tables.values(labels) == texts
     assert labels.categories.tolist() == sorted(set(texts) - {None})

@@ -137,7 +137,7 @@ def test_a_planted_loss_of_verb_specificity_is_found():
     frame = drawn(80, 1, first=40)
     second = frame["part"] == "b"
     verbs = frame[second].groupby("proposition")["lemma"].first()
-    shuffled = frame["proposition"].map(pd.Series(np.random.default_rng(0).permutation(verbs), verbs.index))
+    shuffled = frame["proposition"].map(pd.Series(np.random.default_rng(0).permutation(verbs.tolist()), verbs.index))
     result = compare(frame.assign(lemma=frame["lemma"].mask(second, shuffled)))
     assert "u_set_verb" in differing(result) and not {"labels", "entropy"} & differing(result)
     table = result.differences
