@@ -25,6 +25,12 @@ _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _BLOCK = 2**23
 
 
+def _is_plainly_quoted(data: memoryview, delimiter: str) -> bool:
+    """Whether every quoted cell ends on its own line, as is usual. Arrow tells this far sooner than `re`."""
+    cell = rf'(?:[^"{delimiter}\r\n][^{delimiter}\r\n]*|"(?:[^"\r\n]|"")*")?'
+    return bool(pc.match_substring_regex(pa.scalar(data), rf"^{cell}(?:[{delimiter}\r\n]{cell})*$").as_py())
+
+
 def _stray_quotes(text: str, delimiter: str, width: int) -> Iterator[int]:
     """Where a cell starts with a quotation mark that does not close it, or that would swallow whole rows."""
     edge = rf"[^{delimiter}\r\n]"
@@ -93,6 +99,8 @@ def _checked_quotes(file: File, head: str, delimiter: str, width: int, records: 
     """The text below `head` if its quotation marks had to be mended, and whether such marks enclose its cells."""
     if file.decoded.text.find('"', len(head)) < 0:
         return None, False
+    if delimiter != "\t" and _is_plainly_quoted(_bytes_below(head, file), delimiter):
+        return None, True
     text = file.decoded.text[len(head) :]
     strays, line = [*_stray_quotes(text, delimiter, width)], 1 + len(_LINE_END.findall(head))
     if delimiter == "\t" and '"' not in _LINE_END.split(head.rstrip())[-1]:

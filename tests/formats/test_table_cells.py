@@ -1,10 +1,13 @@
 """A table's cells keep their values, and one that can be read in two ways is reported."""
 
+import random
+
 import pandas as pd
 import pytest
 from helpers import cells, quietly, written
 
 from rolealign import Corpus, RoleAlignError
+from rolealign.formats import delimited
 
 
 @pytest.fixture
@@ -136,3 +139,12 @@ def test_a_role_map_with_one_more_column_is_pointed_out(read):
 def test_cells_are_trimmed_and_merged_however_varied_the_column_is(times, read):
     corpus = read(column(["b", "é", " b", "", "a ", " ", "a"] * times))
     assert cells(corpus, "x") == ["b", "é", "b", None, "a", None, "a"] * times
+
+
+@pytest.mark.parametrize("delimiter", ",;|")
+def test_the_quick_look_at_quotes_misses_no_stray_one(delimiter):
+    rng = random.Random(0)
+    texts = ["".join(rng.choices(f'""{delimiter}\n\r é', k=rng.randrange(9))) for _ in range(600)]
+    passed = [text for text in texts if delimited._is_plainly_quoted(memoryview(text.encode()), delimiter)]
+    assert any(text.startswith('"') for text in passed)
+    assert not [text for text in passed if [*delimited._stray_quotes(text, delimiter, 2)]]
