@@ -35,4 +35,5 @@ def test_each_long_stage_reports_its_progress(small, monkeypatch):
     named, step = set(), progress.step
     monkeypatch.setattr(progress, "step", lambda text, total=None: named.add(text) or step(text, total))
     replicate(small, n_roles=[2], sprolim=Sprolim(n_init=1), repeats=2, folds=2, progress=True)
-    assert {"Traditional linking models", "Choosing the number of roles", "Looking for the roles again"} <= named
+    assert {"Traditional linking models", "Fitting each number of roles", "Predicting held-out judgments"} <= named
+    assert {"Natural roles as a linking theory", "Looking for the roles again"} <= named
