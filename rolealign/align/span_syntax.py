@@ -53,12 +53,8 @@ def _syntax(batch: Batch) -> Iterator[Found]:
     functions = Functions(clauses, Spans(place, nodes, adjunct, _is_continued(parts) | (final > last)[rows])).found()
     wordless = tables.missing(sentences["words"])[tree[owner]]
     yield "arguments", "function", rows, tables.coded(labels.FUNCTIONS, functions)
-    yield (
-        "arguments",
-        "function_source",
-        rows,
-        tables.coded(("tree", "skeleton"), np.where(functions < 0, -1, wordless)),
-    )
+    source = np.where(functions < 0, -1, wordless)
+    yield "arguments", "function_source", rows, tables.coded(("tree", "skeleton"), source)
     yield "arguments", "position", rows, tables.typed(first[rows], schema.INDEX)
     bare = ~parsed[owner]
     heads = constituents.heads(forest, nodes[bare]) - offset[bare]

@@ -95,19 +95,22 @@ def _bytes_below(head: str, file: File) -> memoryview:
     return memoryview(data)[data.index(start := head.encode(errors="replace")) + len(start) :]
 
 
-def _checked_quotes(file: File, head: str, delimiter: str, width: int, records: Records) -> tuple[str | None, bool]:
-    """The text below `head` if its quotation marks had to be mended, and whether such marks enclose its cells."""
+def _checked_quotes(
+    file: File, head: str, delimiter: str, width: int, records: Records
+) -> tuple[bytes | memoryview, bool]:
+    """The UTF-8 to parse, and whether quotation marks enclose its cells. `head` is what comes before it."""
+    data = _bytes_below(head, file)
     if file.decoded.text.find('"', len(head)) < 0:
-        return None, False
-    if delimiter != "\t" and _is_plainly_quoted(_bytes_below(head, file), delimiter):
-        return None, True
+        return data, False
+    if delimiter != "\t" and _is_plainly_quoted(data, delimiter):
+        return data, True
     text = file.decoded.text[len(head) :]
     strays, line = [*_stray_quotes(text, delimiter, width)], 1 + len(_LINE_END.findall(head))
     if delimiter == "\t" and '"' not in _LINE_END.split(head.rstrip())[-1]:
         # Most programs write tabs without quoting, and a spreadsheet quotes only the cells that need it.
         needed = re.search(r'(?<![^\t\r\n])"[^"]*[^"\t\r\n]""[^\t\r\n]|(?<![^\t\r\n])"""[^"\t\r\n]', text)
         if strays and not needed:
-            return None, False
+            return data, False
         if needless := re.search(r'(?<![^\t\r\n])"[^"\t\r\n,;]+"(?![^\t\r\n])', text):
             message = f"{quoted(needless[0])} and cells like it lost their quotation marks; if those are part of the "
             place = line + len(_LINE_END.findall(text, 0, needless.start()))
@@ -116,7 +119,7 @@ def _checked_quotes(file: File, head: str, delimiter: str, width: int, records: 
         line += len(_LINE_END.findall(text, previous, quote))
         message = "a cell starts with a quotation mark that does not end in it, and was read with the mark; "
         records.report("bad-record", file.name, line, f'{message}write a mark that is text as "" in a quoted cell')
-    return (_with_strays_as_text(text, strays, delimiter) if strays else None), True
+    return (_with_strays_as_text(text, strays, delimiter).encode(errors="replace") if strays else data), True
 
 
 def read(
@@ -127,8 +130,7 @@ def read(
     whole, width = file.decoded.text, len(names)
     end = next(islice(_LINE_END.finditer(whole), after - 1, None), None)
     head, line_end = (whole[: end.end()], end[0]) if end else (whole, "\n")
-    mended_text, quoting = _checked_quotes(file, head, delimiter, width, records)
-    data = _bytes_below(head, file) if mended_text is None else mended_text.encode(errors="replace")
+    data, quoting = _checked_quotes(file, head, delimiter, width, records)
     if line_end == "\r\r\n":  # which Arrow would count as two
         data, line_end = bytes(data).replace(line_end.encode(), b"\n"), "\n"
     try:

@@ -11,9 +11,9 @@ from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph import findings, layers, schema, schemes, tables
 from rolealign.graph.findings import Finding
 from rolealign.graph.graph import Graph
-from rolealign.graph.schemes import BUILT_IN, VERBNET, VERBNET_GROUP, Source
+from rolealign.graph.schemes import BUILT_IN, VERBNET, VERBNET_GROUP
 from rolealign.graph.shown_values import set_labels
-from rolealign.graph.statements import Statements
+from rolealign.graph.statements import Statements, ranked_sources
 from rolealign.graph.tables import Ids
 
 _LABELS = (*(name for name in BUILT_IN if name != VERBNET_GROUP.name), "verbnet_class", "framenet_frame")
@@ -78,7 +78,7 @@ def values(graph: Graph, column: str) -> pd.DataFrame:
             "argument": statements.row,
             "layer": tables.take(names, statements.layer),
             "value": value,
-            "source": tables.coded([source.value for source in Source], statements.sources(name)),
+            "source": ranked_sources(statements.sources(name)),
             "kept": tables.equal(value, tables.take(graph.tables[table][name].array, statements.row)),
             **{origin: statements.values(origin) for origin in ("file", "line")},
         }

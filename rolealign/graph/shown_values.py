@@ -11,7 +11,7 @@ from rolealign.graph import layers, schema, schemes, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation
 from rolealign.graph.schemes import VERBNET, VERBNET_GROUP, Source
-from rolealign.graph.statements import Statements, source_ranks
+from rolealign.graph.statements import Statements, ranked_sources, source_ranks
 from rolealign.graph.tables import Column
 
 
@@ -44,7 +44,7 @@ def _groups(statements: Statements, shown: dict[str, Column]) -> dict[str, Colum
         ranks = np.where(stated, stated_ranks, ranks)
     groups = tables.where(stated, shown[group.name], usual)
     absent = tables.missing(groups)
-    sources = tables.coded([source.value for source in Source], np.where(absent, -1, ranks))
+    sources = ranked_sources(np.where(absent, -1, ranks))
     found = {group.name: groups, group.source_column: sources}
     if (reason := group.explanation("reason")) in shown:
         found[reason] = tables.where(absent, shown[reason], tables.label(None, count))

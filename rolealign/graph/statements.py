@@ -39,6 +39,11 @@ def source_ranks(sources: Column) -> Ids:
     return ranks
 
 
+def ranked_sources(ranks: Ids) -> pd.Categorical:
+    """The inverse of `source_ranks`, with no source for -1."""
+    return tables.coded([*_RANKS], ranks)
+
+
 class Statements:
     """The statements about the graph's `propositions` or `arguments`, numbered in the order of the layers."""
 

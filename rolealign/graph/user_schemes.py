@@ -12,7 +12,7 @@ from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation, Derivation, Layer
 from rolealign.graph.schemes import Source
 from rolealign.graph.shown_values import replace_layers
-from rolealign.graph.statements import source_ranks
+from rolealign.graph.statements import ranked_sources, source_ranks
 from rolealign.graph.tables import Cell, Column, Ids
 
 Rule = Callable[[Cell], Cell]
@@ -109,7 +109,7 @@ def add_scheme(
     ranks = np.maximum.reduce([least, *(_source_ranks(graph, each) for each in used)])
     columns = {name: column}
     if ranks[given].any():
-        columns[schemes.source_column(name)] = tables.coded([each.value for each in Source], ranks)
+        columns[schemes.source_column(name)] = ranked_sources(ranks)
     declared = (name,) if _is_categories(column) else ()
     layer = Layer(f"add_scheme({name})", 0, "add_scheme", schemes=declared, derivation=Derivation(name, used))
     annotation = Annotation(

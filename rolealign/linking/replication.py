@@ -22,7 +22,7 @@ from rolealign.linking.results import BASELINES, FULL, Key, Results
 from rolealign.linking.scopes import SCOPES
 from rolealign.linking.settings import RandomState, one_of, seed_of, whole
 from rolealign.linking.sprolim.estimator import Sprolim, label_correlations, record_of, template
-from rolealign.linking.sprolim.number_of_roles import candidates, start_held_out, start_models
+from rolealign.linking.sprolim.number_of_roles import candidates, lowest_aic, start_held_out, start_models
 from rolealign.linking.sprolim.stability import second_corpus, start_stability
 from rolealign.linking.study import Study
 from rolealign.linking.theory import THEORIES, Spec, Theory, name_of
@@ -229,7 +229,7 @@ def replicate(
             selected = start_held_out(workers, full, sizes, sprolim)
             evaluations, unseen = bench.run(bench.keys(), "Traditional linking models")
             models = fitted()
-            best = min(models.values(), key=lambda model: model.aic_)
+            best = models[lowest_aic(models)]
             compared = start_stability(workers, best, full, models, second, repeats)
             bench.chosen = RoleFits.starting_with(best, full)
             of_mixtures = bench.run(_MIXTURES, "Natural roles as a linking theory")

@@ -49,7 +49,7 @@ class RoleSelection:
             >>> linking.select_roles(Corpus.load("sample"), [1, 2]).n_roles
             2
         """
-        return int(self.table.index[int(self.table["aic"].argmin())])
+        return lowest_aic(self.models)
 
     @property
     def best(self) -> Sprolim:
@@ -61,6 +61,10 @@ class RoleSelection:
             2
         """
         return self.models[self.n_roles]
+
+
+def lowest_aic(models: Mapping[int, Sprolim]) -> int:
+    return min(models, key=lambda n_roles: models[n_roles].aic_)
 
 
 def held_out_likelihood(training: Floats, test: Floats, parameters: Parameters) -> Floats:
