@@ -8,14 +8,16 @@ to the same rows, so they are solved as one stack. `GridSearchCV` gives the same
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, reduce
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from scipy import linalg, optimize, sparse, special
+from scipy import linalg, sparse, special
 
 from rolealign.linking.arrays import Floats, Ints, Mask, Sparse
 from rolealign.linking.metrics import decide, macro_f1
-from rolealign.linking.scopes import Items
+
+if TYPE_CHECKING:  # so that a worker needs no pandas
+    from rolealign.linking.scopes import Items
 
 #: Beyond this many weights a Hessian costs more than it saves.
 _NEWTON_LIMIT = 250
@@ -31,7 +33,7 @@ class MaxEnt(NamedTuple):
     weights: Floats
     alpha: float
 
-    def probabilities(self, features: Sparse, items: Items, rows: Mask) -> Floats:
+    def probabilities(self, features: Sparse, items: "Items", rows: Mask) -> Floats:
         return np.asarray(special.softmax((features @ self.weights[:, :-1].T)[rows] + self.weights[:, -1], axis=1))
 
     @property
@@ -66,6 +68,10 @@ class Problem:
         parts: list[Any] = [rows[first], np.ones((len(first), 1))]
         self.design = np.hstack(parts) if self._dense else sparse.hstack(parts, format="csr")
 
+    def __getstate__(self) -> dict[str, object]:
+        """A worker is sent none of the cached arrays, which are large, and which a job here may be adding."""
+        return {name: value for name, value in vars(self).copy().items() if not hasattr(Problem, name)}
+
     def room(self) -> int:
         """How many models are best solved at once."""
         return _STACK // int(max(self.design.shape[0], (self.shape[0] * self.shape[1]) ** 2))
@@ -94,11 +100,16 @@ class Problem:
     def _moments(self, scores: Floats) -> tuple[Floats, Floats]:
         """The mean of each direction under the classes' probabilities, and the covariance of each pair."""
         if len(self._basis) == 2:
-            mean = np.tanh(scores / 2) / 2
+            mean = 0.5 - 1 / (1 + np.exp(np.minimum(scores, 700)))
             return mean, 0.25 - mean * mean
         probabilities, (a, b) = special.softmax(self._basis @ scores, axis=1), self._direction_pairs
         mean = self._basis.T @ probabilities
         return mean, (self._basis[:, a] * self._basis[:, b]).T @ probabilities - mean[:, a] * mean[:, b]
+
+    def _penalty(self, alphas: Floats) -> Floats:
+        penalty = np.repeat(alphas[:, None, None], self.shape[1], axis=2)
+        penalty[..., -1] = _INTERCEPT_PENALTY
+        return penalty
 
     def _loss(self, weights: Floats, scores: Floats, totals: Floats, target: Floats, penalty: Floats) -> Floats:
         logits = self._basis @ scores
@@ -137,6 +148,8 @@ class Problem:
         return np.asarray(hessian.reshape(-1, size, size))
 
     def _solve_wide(self, counts: Floats, penalty: Floats, start: Floats, tol: float) -> Floats:
+        from scipy import optimize
+
         totals, target = counts.sum(axis=1, keepdims=True), self._basis.T @ counts
 
         def objective(flat: Floats) -> tuple[float, Floats]:
@@ -160,8 +173,7 @@ class Problem:
         A model stops once a step changes no logit by `tol`; the error left is about the square of that change. So
         it also stops once that error could not change its decision on any row that is `tested`.
         """
-        penalty = np.repeat(alphas[:, None, None], self.shape[1], axis=2)
-        penalty[..., -1] = _INTERCEPT_PENALTY
+        penalty = self._penalty(alphas)
         if not self._dense:
             alone = zip(counts[:, None], penalty[:, None], start[:, None], strict=True)
             return np.concatenate([self._solve_wide(*each, tol) for each in alone])
@@ -191,6 +203,20 @@ class Problem:
                 kept = (models, weights, scores, totals, target, penalty)
                 models, weights, scores, totals, target, penalty = (each[on] for each in kept)
         return result
+
+    def without(self, held: Floats, counts: Floats, alphas: Floats, path: Floats) -> Floats:
+        """Folds × α: about where the optima for `counts`, which are `path`, move to without each fold that is `held`.
+
+        This is the infinitesimal jackknife (Jaeckel 1972): a step of Newton's for which all folds share a Hessian.
+        """
+        if not self._dense:
+            return np.tile(path, (len(held), 1, 1))
+        mean, spread = self._moments(self._scores(path))
+        hessians = self._hessian((counts - held.mean(axis=0)).sum(axis=0) * spread, self._penalty(alphas))
+        residual = held.sum(axis=1, keepdims=True) * mean[:, None] - self._basis.T @ held
+        slopes = (residual.reshape(-1, held.shape[-1]) @ self.design).reshape(len(path), len(held), -1)
+        steps = np.linalg.solve(hessians, slopes.mT).transpose(2, 0, 1).reshape(len(held), *path.shape)
+        return (path + steps).reshape(-1, *self.shape)
 
     def _margins(self, scores: Floats) -> Floats:
         """How near to a tie any two classes are, for each model and row."""
@@ -229,7 +255,8 @@ def fit(problem: Problem, labels: Ints, alphas: Sequence[float], splits: Sequenc
     scores = np.zeros((len(splits), tried))
     if tried > 1:
         split = np.repeat(np.arange(len(splits)), [len(each) for each in by_fold])
-        held, start = np.concatenate(by_fold), paths[split].reshape(-1, *problem.shape)
+        held, each_split = np.concatenate(by_fold), zip(by_fold, counts, paths, strict=True)
+        start = np.concatenate([problem.without(folds, whole, grid, path) for folds, whole, path in each_split])
         training, tested = (counts[split] - held).repeat(tried, axis=0), held.any(axis=1)
         fitted = problem.solve(training, np.tile(grid, len(held)), start, 1e-2, tested.repeat(tried, axis=0))
         fold, row = np.nonzero(tested)

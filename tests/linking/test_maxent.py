@@ -1,3 +1,4 @@
+import pickle
 from itertools import product
 
 import numpy as np
@@ -45,6 +46,25 @@ def test_alpha_is_the_one_that_grid_search_picks(n_classes, seed):
     model = LogisticRegression(solver="newton-cholesky", tol=1e-8)
     search = GridSearchCV(model, {"C": [1 / a for a in alphas]}, scoring="f1_macro", cv=PredefinedSplit(folds))
     assert fit(x, y, n_classes, alphas, folds).alpha == alphas[search.fit(x, y).best_index_]
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_the_jackknife_comes_near_the_fit_without_each_fold(n_classes):
+    x, y = problem(n_classes, 4)
+    rows, alphas = maxent.Problem(sparse.csr_array(x), n_classes), np.array([0.1, 10])
+    held, zeros = rows.count(y, np.arange(len(y)) % 10), np.zeros((2, *rows.shape))
+    whole = held.sum(axis=0)
+    path, *exact = (rows.solve(np.array([whole - fold] * 2), alphas, zeros, 1e-6) for fold in [0, *held])
+    missed = rows.without(held, whole, alphas, path) - np.concatenate(exact)
+    assert np.linalg.norm(missed) < 0.2 * np.linalg.norm(path - exact)
+
+
+def test_fitting_adds_nothing_to_what_a_worker_is_sent():
+    x, y = problem(2, 4)
+    rows = maxent.Problem(sparse.csr_array(x), 2)
+    sent, splits = pickle.dumps(rows), [np.arange(len(y)) % 3]
+    (here,), (there,) = (maxent.fit(each, y, [0.1, 1], splits) for each in (rows, pickle.loads(sent)))
+    assert pickle.dumps(rows) == sent and np.array_equal(here.weights, there.weights)
 
 
 def test_a_class_that_training_lacks_gets_no_probability():
