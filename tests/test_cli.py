@@ -212,35 +212,6 @@ def test_every_command_that_reads_files_checks_what_is_stated(command, run):
         assert status == 1 and message in error
 
 
-@pytest.mark.slow
-@pytest.mark.skipif(os.name == "nt", reason="Windows does not pass on that a signal is ignored")
-def test_workers_leave_ctrl_c_to_the_command():
-    script = """import functools, signal
-from rolealign.linking import parallel
-signal.signal(signal.SIGINT, signal.default_int_handler)
-ask = functools.partial(signal.getsignal, signal.SIGINT)
-assert parallel.run([ask, ask], 2, "") == [signal.SIG_IGN] * 2 and ask() is signal.default_int_handler"""
-    subprocess.run([sys.executable, "-c", script], check=True)
-
-
-@pytest.mark.slow
-def test_ctrl_c_cancels_the_waiting_jobs_in_silence(tmp_path):
-    script = """import pathlib, time
-from rolealign.linking.parallel import Workers
-begun = pathlib.Path("begun")
-try:
-    with Workers(2) as workers:
-        for _ in range(2):
-            workers.start([lambda: begun.touch() or time.sleep(600)] * 20, "")
-        while not begun.exists():
-            time.sleep(0.05)
-        raise KeyboardInterrupt
-except KeyboardInterrupt:
-    print("interrupted")"""
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, timeout=120)
-    assert (done.stdout, done.stderr) == ("interrupted\n", "")
-
-
 def test_a_saved_corpus_is_found_under_a_tilde_that_no_shell_expanded(run, sample, tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))

@@ -92,8 +92,8 @@ def link(
 ) -> None:
     """Test linking theories and induce natural roles (White et al.), and write one HTML page."""
     from rolealign import linking
+    from rolealign.linking.parallel import Workers
     from rolealign.linking.settings import whole
-    from rolealign.report import linking as report
 
     sizes = pages.numbers("--roles", roles, 1)
     if output is None and not as_json:
@@ -105,6 +105,9 @@ def link(
     for name, (value, least) in counts.items():
         whole(name, value, least)
     theories, of_files = _theories(theory or []), stated(encoding, column_types, lexicon_version)
+    Workers(jobs).wake()  # so that they import their libraries while this process imports its own
+    from rolealign.report import linking as report
+
     corpus = open_corpus(sources, download=download, treebank=treebank, format=format, options=of_files, strict=strict)
     second = open_corpus(other, download=download, strict=strict) if other else None
     corpora = [corpus] if second is None else [corpus, second]

@@ -21,12 +21,16 @@ from rolealign.linking.theory import Bound, Spec, Theory, bind
 
 
 class _Task(NamedTuple):
-    """Items, their outer folds, the inner folds of each of those, and the predictions' columns that are known."""
+    """Items, their outer folds, the inner folds of each of those, and the predictions' columns that are known.
+
+    The `facts` are in the order of the argument ids, and `order` says which item each of their rows is.
+    """
 
     items: Items
     outer: Split
     inner: list[Ints]
     facts: pd.DataFrame
+    order: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +63,15 @@ class CrossValidation:
                 last = [order[: max(2, round(share * len(order)))][-1] for order in turns]
                 trained = [mask & (turn <= limit) for mask, limit in zip(trained, last, strict=True)]
             inner = [inner_folds(items, outer.groups, mask, outer.n_folds, self.seed) for mask in trained]
-            self._tasks[key] = _Task(items, outer, inner, _facts(frame, items, outer.folds))
+            self._tasks[key] = _Task(items, outer, inner, *_facts(frame, items, outer.folds))
         return self._tasks[key]
 
     def evaluate(self, theory: Bound, scope: str, share: float = 1) -> tuple[Evaluation, tuple[str, ...]]:
         """The evaluation with a `share` of each training set, and its notices of data too few for the settings."""
         name, representation, learner = theory
         arguments = representation.narrowed(self.arguments)
-        items, outer, inner, facts = self._task(arguments.frame, one_of("scope", scope, scopes.SCOPES), share)
+        task = self._task(arguments.frame, one_of("scope", scope, scopes.SCOPES), share)
+        items, outer, inner, *_ = task
         # A pair is asked in both orders, so `rows` covers both of its arguments.
         rows, size = items.rows, len(arguments.frame)
         unknown = [np.bincount(rows[folds < 0], minlength=size) > 0 for folds in inner]
@@ -98,7 +103,7 @@ class CrossValidation:
             scope,
             None if protocol is None else str(protocol),
             items.classes,
-            _predictions(facts, items, found, self.seed),
+            _predictions(task, found, self.seed),
             _coefficients(fitted, designs, items),
             pd.DataFrame([model.chosen for model in fitted], pd.RangeIndex(len(fitted), name="fold")),
             (*outer.notices, *representation.caveats(arguments)),
@@ -109,21 +114,20 @@ class CrossValidation:
         return evaluation, outer.notices
 
 
-def _facts(frame: pd.DataFrame, items: Items, folds: Ints) -> pd.DataFrame:
-    """In the order of the argument ids; `item` says which item each row is."""
+def _facts(frame: pd.DataFrame, items: Items, folds: Ints) -> tuple[pd.DataFrame, Ints]:
     table = frame[["proposition", "lemma", "position"]].iloc[items.rows].astype({"lemma": "string"})
     table = table.assign(fold=folds, true=np.array(items.classes)[items.labels], item=np.arange(len(folds)))
     if items.mirrored:
         table = table.set_index(frame.index[items.partners].rename("second"), append=True)
-    return table.sort_index()
+    table = table.sort_index()
+    return table.drop(columns="item"), table["item"].to_numpy()
 
 
-def _predictions(facts: pd.DataFrame, items: Items, found: Floats, seed: int) -> pd.DataFrame:
-    predicted = metrics.decide(found)
+def _predictions(task: _Task, found: Floats, seed: int) -> pd.DataFrame:
+    items, order, predicted = task.items, task.order, metrics.decide(found)
     if items.scope == "sequence":
         found, predicted = scopes.one_subject(found, items.clause, seed)
-    table = facts.copy(deep=False)
-    order = table.pop("item").to_numpy()
+    table = task.facts.copy(deep=False)
     table["predicted"] = pd.array(items.classes, dtype="str").take(predicted[order])
     table["probability"] = found[order, items.labels[order]]
     return table

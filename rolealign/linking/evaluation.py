@@ -1,24 +1,28 @@
 """The held-out results of one linking theory, and the comparison of two."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from operator import call
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.stats import binom, false_discovery_control
 
+from rolealign import threads
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
 from rolealign.graph.provenance import Provenance
 from rolealign.linking import metrics
 from rolealign.linking.arrays import Floats, Ints
 from rolealign.linking.folds import verbs
+from rolealign.linking.parallel import on_one_thread
 from rolealign.linking.positions import POSITIONS
 from rolealign.linking.settings import RandomState, one_of, seed_of, whole
 
 _MEASURES = ["f1", "precision", "recall"]
+_RESAMPLES = 9999
 
 
 @dataclass(frozen=True)
@@ -180,7 +184,7 @@ class Evaluation:
         )
 
     def compare(
-        self, other: "Evaluation", *, by: str | None = None, resamples: int = 9999, random_state: RandomState = 0
+        self, other: "Evaluation", *, by: str | None = None, resamples: int = _RESAMPLES, random_state: RandomState = 0
     ) -> PairedTest:
         """Test the difference in macro F1, pooled over the items that both theories predicted.
 
@@ -199,20 +203,15 @@ class Evaluation:
             >>> experiment.evaluate("spr").compare(experiment.evaluate("majority"), by="verb").p_value
             0.0001
         """
+        return _paired_test(*self._paired(other, by), seed_of(random_state), whole("resamples", resamples, 1))
+
+    def _paired(self, other: "Evaluation", by: str | None) -> tuple[Floats, int]:
+        """The two theories' `_confusions`, and the number of items in them."""
         rows, *codes = self._shared(other)
-        rng, resamples = np.random.default_rng(seed_of(random_state)), whole("resamples", resamples, 1)
-        kinds, number = _kinds(self._confusions(by, other, *codes))
-        totals = np.tensordot(number, kinds, 1)
-        differing = (kinds[:, 0] != kinds[:, 1]).any(axis=(1, 2))
-        swapped = rng.binomial(number[differing], 0.5, (resamples, differing.sum()))
-        null = _difference(totals + np.tensordot(swapped, (kinds[:, ::-1] - kinds)[differing], 1))
-        observed = float(_difference(totals))
-        low, high = np.quantile(_difference(_bootstrap(kinds, number, resamples, rng)), [0.025, 0.975])
-        p_value = (1 + (np.abs(null) >= abs(observed) - 1e-12).sum()) / (resamples + 1)
-        return PairedTest(observed, float(low), float(high), float(p_value), len(rows))
+        return self._confusions(by, other, *codes), len(rows)
 
     def interval(
-        self, *, by: str | None = None, resamples: int = 9999, random_state: RandomState = 0
+        self, *, by: str | None = None, resamples: int = _RESAMPLES, random_state: RandomState = 0
     ) -> tuple[float, float]:
         """A 95% percentile bootstrap interval for the macro F1 of all held-out predictions together.
 
@@ -275,6 +274,24 @@ class Evaluation:
             ((row, context) for row, context in enumerate(sentences) if context[1]), (0, sentences[0])
         )
         return items["lemma"].iloc[row], argument, items["position"].iloc[row], sentence
+
+
+def compare_each(pairs: Iterable[tuple[Evaluation, Evaluation]], seed: int) -> list[PairedTest]:
+    """`Evaluation.compare` for each pair. Only the resampling is shared among threads, which pandas is not safe for."""
+    tests = [partial(_paired_test, *first._paired(second, None), seed) for first, second in pairs]
+    return on_one_thread(lambda: list(threads.ahead(call, tests)))
+
+
+def _paired_test(confusions: Floats, items: int, seed: int, resamples: int = _RESAMPLES) -> PairedTest:
+    rng, (kinds, number) = np.random.default_rng(seed), _kinds(confusions)
+    totals = np.tensordot(number, kinds, 1)
+    differing = (kinds[:, 0] != kinds[:, 1]).any(axis=(1, 2))
+    swapped = rng.binomial(number[differing], 0.5, (resamples, differing.sum()))
+    null = _difference(totals + np.tensordot(swapped, (kinds[:, ::-1] - kinds)[differing], 1))
+    observed = float(_difference(totals))
+    low, high = np.quantile(_difference(_bootstrap(kinds, number, resamples, rng)), [0.025, 0.975])
+    p_value = (1 + (np.abs(null) >= abs(observed) - 1e-12).sum()) / (resamples + 1)
+    return PairedTest(observed, float(low), float(high), float(p_value), items)
 
 
 def _kinds(confusions: Floats) -> tuple[Floats, Ints]:

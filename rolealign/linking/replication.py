@@ -1,6 +1,6 @@
 """Running the five experiments of White et al., with their baselines and the user's own theories."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 
@@ -13,7 +13,7 @@ from rolealign.linking import diagnostics, dowty, role_verdicts, verdicts
 from rolealign.linking.cross_validation import CrossValidation
 from rolealign.linking.evaluation import Evaluation
 from rolealign.linking.folds import GROUPS, TooFewError
-from rolealign.linking.learners import Foreign, MaximumEntropy
+from rolealign.linking.learners import MaximumEntropy
 from rolealign.linking.parallel import Workers
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.protocols import PROTOCOLS, RoleFits
@@ -22,8 +22,14 @@ from rolealign.linking.results import BASELINES, FULL, Key, Results
 from rolealign.linking.scopes import SCOPES
 from rolealign.linking.settings import RandomState, one_of, seed_of, whole
 from rolealign.linking.sprolim.estimator import Sprolim, label_correlations, record_of, template
-from rolealign.linking.sprolim.number_of_roles import candidates, lowest_aic, start_held_out, start_models
-from rolealign.linking.sprolim.stability import second_corpus, start_stability
+from rolealign.linking.sprolim.number_of_roles import (
+    RoleSelection,
+    candidates,
+    lowest_aic,
+    start_held_out,
+    start_models,
+)
+from rolealign.linking.sprolim.stability import RoleStability, second_corpus, start_stability
 from rolealign.linking.study import Study
 from rolealign.linking.theory import THEORIES, Spec, Theory, name_of
 from rolealign.progress import counted, shown
@@ -85,26 +91,23 @@ class _Bench:
     def on(self, data: str) -> CrossValidation:
         return replace(self.validation, arguments=self.data_sets[data])
 
-    def run(self, keys: Sequence[Key], description: str) -> tuple[dict[Key, Evaluation], dict[Key, Evaluation]]:
-        """The evaluations, and the chief ones again with folds by verb."""
-        results = self._evaluate(keys, description)
+    def on_unseen_verbs(self, results: Iterable[Key]) -> dict[Key, Evaluation]:
+        """The chief evaluations again, with folds by verb."""
         again = [
             key
             for key in results
             if key.representation not in BASELINES and key.scope != "sequence" and self.validation.group != "verb"
             if key.protocol is None or (key.representation, key.protocol) == ("simplex", "hidden")
         ]
-        return results, self._evaluate(again, "Unseen verbs", by_verb=True)
+        return self.run(again, "Unseen verbs", by_verb=True)
 
-    def _evaluate(self, keys: Sequence[Key], description: str, *, by_verb: bool = False) -> dict[Key, Evaluation]:
+    def run(self, keys: Sequence[Key], description: str, *, by_verb: bool = False) -> dict[Key, Evaluation]:
         results = {}
         for key in counted(keys, description):
             validation = replace(self.on(key.data), group="verb") if by_verb else self.on(key.data)
             if key.protocol and self.chosen:
                 validation = replace(validation, roles=self.chosen)
             theory = validation.bind(self.theories[key.representation], key.protocol or "hidden")
-            if validation.arguments.properties and not isinstance(theory.learner, Foreign):
-                validation = replace(validation, n_jobs=None)  # the workers are busy with SPROLIM
             try:
                 results[key], shortfalls = validation.evaluate(theory._replace(name=key.representation), key.scope)
             except TooFewError as error:
@@ -128,6 +131,26 @@ class _Bench:
                 if name in names and len(theory.representation.ingredients) > 1:
                     ablations[name] = diagnostics.ablation(validation, theory, "local")
         return ablations, curves
+
+
+def _start_examining(
+    workers: Workers,
+    arguments: PositionedArguments,
+    models: Mapping[int, Sprolim],
+    second: PositionedArguments | None,
+    repeats: int,
+) -> Callable[[], tuple[RoleSelection, RoleStability, dict[str, verdicts.Judgment]]]:
+    """Start the further fits by which the paper's claims about the natural roles are judged."""
+    best = models[lowest_aic(models)]
+    selected = start_held_out(workers, arguments, list(models), best)
+    compared = start_stability(workers, best, arguments, models, second, repeats)
+    climbed = role_verdicts.start_plain_restarts(workers, best, arguments, repeats)
+
+    def collect() -> tuple[RoleSelection, RoleStability, dict[str, verdicts.Judgment]]:
+        selection, stability = selected(models), compared()
+        return selection, stability, role_verdicts.of_roles(selection, stability, arguments, climbed())
+
+    return collect
 
 
 def _differing_verbs(results: Results, names: Sequence[str]) -> dict[tuple[str, str], pd.DataFrame]:
@@ -220,35 +243,32 @@ def replicate(
         bench.add(name, theory)
     settings = {"schemes": schemes, "folds": folds, "group": group, "seed": seed, **bench.validation.learner.describe()}
     settings |= {"theories": {name: name_of(theory.representation) for name, theory in users.items()}} if users else {}
-    selection = stability = correlations = None
+    selection = stability = correlations = examined = None
     with shown() if progress else nullcontext(), Workers(sprolim.n_jobs) as workers:
-        if not full.properties:
-            evaluations, unseen = bench.run(bench.keys(), "Traditional linking models")
-        else:
-            fitted = start_models(workers, full, sizes, sprolim)
-            selected = start_held_out(workers, full, sizes, sprolim)
-            evaluations, unseen = bench.run(bench.keys(), "Traditional linking models")
+        fitted = start_models(workers, full, sizes, sprolim) if full.properties else None
+        evaluations = bench.run(bench.keys(), "Traditional linking models")
+        if fitted:
             models = fitted()
             best = models[lowest_aic(models)]
-            compared = start_stability(workers, best, full, models, second, repeats)
+            examined = _start_examining(workers, full, models, second, repeats)
             bench.chosen = RoleFits.starting_with(best, full)
-            of_mixtures = bench.run(_MIXTURES, "Natural roles as a linking theory")
-            evaluations, unseen = evaluations | of_mixtures[0], unseen | of_mixtures[1]
-            selection, stability = selected(models), compared()
+            evaluations |= bench.run(_MIXTURES, "Natural roles as a linking theory")
             if full.column(PROPBANK.name).notna().any():
                 correlations = label_correlations(best, full, PROPBANK)
             settings |= {"roles tried": sizes, "sprolim": record_of(best).settings, "repeats": repeats}
             settings |= {"properties": ", ".join(full.properties)}
             if other is not None:
                 settings |= {"second corpus": {each.name: each.sha256 for each in other.provenance.resources}}
-        results = Results(evaluations, _titles(bench, users), seed)
+        unseen, results = bench.on_unseen_verbs(evaluations), Results(evaluations, _titles(bench, users), seed)
         diagnoses = (
             *bench.diagnose(results, [*users, *["spr"] * diagnose]),
             _differing_verbs(results, [*users, "spr"]),
         )
         judged = verdicts.of_theories(results, list(users))
-        if selection and stability:
-            judged |= role_verdicts.of_roles(selection, stability, full) | verdicts.of_mixtures(results)
+        if examined:
+            of_mixtures = verdicts.of_mixtures(results)  # while the workers finish
+            selection, stability, of_roles = examined()
+            judged |= of_roles | of_mixtures
     claims = pd.DataFrame(judged.values(), pd.Index(list(judged), name="id"), list(verdicts.Judgment._fields))
     notices = tuple(dict.fromkeys(filter(None, [full.prediction_notice, *bench.notices])))
     natural = (selection, stability, correlations)

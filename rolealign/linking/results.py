@@ -1,10 +1,10 @@
 """The evaluations of a study by their keys, and the paired tests between them."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from rolealign.linking.evaluation import Evaluation, PairedTest
+from rolealign.linking.evaluation import Evaluation, PairedTest, compare_each
 
 FULL = "full"
 #: The theories that learn nothing about linking from the data.
@@ -54,10 +54,10 @@ class Results(Mapping[Key, Evaluation]):
         a, b = self.find(first, scope, b.data) or a, self.find(second, scope, a.data) or b
         return (a, b) if a.data == b.data or FULL in (a.data, b.data) else None
 
-    def test(self, first: Key, second: Key) -> PairedTest:
-        """The paired test, which is made only once, so that a verdict and a table show the same one."""
-        if (reverse := self._tests.get((second, first))) is not None:
-            return PairedTest(-reverse.difference, -reverse.high, -reverse.low, reverse.p_value, reverse.items)
-        if (first, second) not in self._tests:
-            self._tests[first, second] = self[first].compare(self[second], random_state=self.seed)
-        return self._tests[first, second]
+    def tests(self, pairs: Sequence[tuple[Key, Key]]) -> list[PairedTest]:
+        """The paired tests, each of which is made only once, so that a verdict and a table show the same one."""
+        new = [pair for pair in pairs if pair not in self._tests]
+        for (a, b), test in zip(new, compare_each([(self[a], self[b]) for a, b in new], self.seed), strict=True):
+            self._tests[b, a] = replace(test, difference=-test.difference, low=-test.high, high=-test.low)
+            self._tests[a, b] = test
+        return [self._tests[pair] for pair in pairs]

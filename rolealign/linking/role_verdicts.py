@@ -1,11 +1,15 @@
 """Verdicts on what White et al. claim about the natural roles themselves: their Experiment 3."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from scipy.stats import norm
 
 from rolealign.graph.schemes import PROPBANK
 from rolealign.linking.folds import verbs
+from rolealign.linking.parallel import Workers
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.sprolim import restarts
 from rolealign.linking.sprolim.estimator import Sprolim, labelled_mixtures, plan_of
@@ -45,14 +49,21 @@ def _six(table: pd.DataFrame) -> Judgment | None:
     return judgment("There are six natural roles.", reason, holds=holds, fails=fails)
 
 
-def _one_solution(model: Sprolim, arguments: PositionedArguments, number: int) -> Judgment | None:
-    plan, how, ends = plan_of(model), "the paper's AdaGrad", list(model.restarts_)
-    if plan.solver == "em":
-        counts = Observations.of(arguments, model.types).counts()
-        how, ends = "plain EM", [fit.log_likelihood for fit in restarts.plain_climbs(counts, plan, number)]
-    if len(ends) < 2 or plan.n_roles == 1:
+def start_plain_restarts(
+    workers: Workers, model: Sprolim, arguments: PositionedArguments, number: int
+) -> Callable[[], list[float]]:
+    """Where a `number` of random starts end without our search. AdaGrad's own starts are such already."""
+    if (plan := plan_of(model)).solver != "em":
+        return lambda: list(model.restarts_)
+    job = partial(restarts.plain_climbs, Observations.of(arguments, model.types).counts(), plan, number)
+    wait = workers.start([job], "Climbing from random starts")
+    return lambda: [fit.log_likelihood for fit in wait()[0]]
+
+
+def _one_solution(model: Sprolim, ends: Sequence[float]) -> Judgment | None:
+    if len(ends) < 2 or model.n_roles == 1:
         return None
-    apart = float(np.ptp(ends))
+    apart, how = float(np.ptp(ends)), "plain EM" if model.solver == "em" else "the paper's AdaGrad"
     reason = f"From {len(ends)} random starts, {how} ends at log-likelihoods up to {apart:,.0f} nats apart."
     return judgment("Random restarts reach the same solution.", reason, holds=apart <= _APART, fails=apart > _APART)
 
@@ -108,12 +119,14 @@ def _not_propbank(model: Sprolim, arguments: PositionedArguments) -> Judgment | 
     return judgment(statement, reason, holds=high < 0.5, fails=low > 0.9)
 
 
-def of_roles(selection: RoleSelection, stability: RoleStability, arguments: PositionedArguments) -> dict[str, Judgment]:
-    """The verdicts that these fits allow."""
+def of_roles(
+    selection: RoleSelection, stability: RoleStability, arguments: PositionedArguments, ends: Sequence[float]
+) -> dict[str, Judgment]:
+    """The verdicts that these fits allow. `ends` are the log-likelihoods from `start_plain_restarts`."""
     judged = {
         "more_than_two": _more_than_two(selection.table),
         "six_roles": _six(selection.table),
-        "one_solution": _one_solution(selection.best, arguments, len(stability.log_likelihoods)),
+        "one_solution": _one_solution(selection.best, ends),
         "stable_roles": _stable(stability),
         "proto_agent": _proto_agent(stability),
         "not_propbank": _not_propbank(selection.best, arguments),

@@ -39,8 +39,8 @@ def listed(names: Iterable[object]) -> str:
 
 
 def _tests(results: Results, first: str, second: str) -> dict[str, PairedTest]:
-    pairs = {scope: results.pair(first, second, scope) for scope in _SCOPES}
-    return {scope: results.test(*pair) for scope, pair in pairs.items() if pair}
+    pairs = {scope: pair for scope in _SCOPES if (pair := results.pair(first, second, scope))}
+    return dict(zip(pairs, results.tests(list(pairs.values())), strict=True))
 
 
 def _gap(test: PairedTest) -> str:

@@ -124,7 +124,7 @@ def plain_climbs(counts: Floats, plan: Plan, number: int) -> list[Fit]:
     """Where EM ends from a `number` of random starts, without the search that leads it out of poor optima."""
     merged, rng = merge_equal(counts)[0], np.random.default_rng([plan.seed, plan.n_roles])
     starts = [random_parameters(merged, plan.n_roles, rng) for _ in range(number)]
-    return parallel.run([partial(_climb, merged, starts, plan)], 1, "Climbing from random starts")[0]
+    return _climb(merged, starts, plan)
 
 
 def warn_unless_converged(fits: Sequence[Fit]) -> None:

@@ -67,11 +67,10 @@ def summary_table(label: str, caption: str, study: Study, keys: Sequence[Key]) -
     return Table(label, caption, pd.DataFrame(rows.values()).dropna(axis=1, how="all"))
 
 
-def paired_table(label: str, caption: str, study: Study, pairs: Iterable[tuple[Key, Key]]) -> list[Table]:
+def paired_table(label: str, caption: str, study: Study, pairs: Sequence[tuple[Key, Key]]) -> list[Table]:
     """One table, or none if there is nothing to compare."""
     rows = []
-    for first, second in pairs:
-        test = study.evaluations.test(first, second)
+    for (first, second), test in zip(pairs, study.evaluations.tests(pairs), strict=True):
         rows.append(
             {
                 "data": data_name(study, second.data),

@@ -23,7 +23,7 @@ def _leader(study: Study, scope: str) -> str | None:
     if len(keys) < 2:
         return None
     first, second = sorted(keys, key=lambda key: -study.evaluations[key].macro_f1)[:2]
-    clear = study.evaluations.test(first, second).p_value < 0.05
+    clear = study.evaluations.tests([(first, second)])[0].p_value < 0.05
     rest = "clearly ahead of" if clear else "but within chance of"
     return f"The best {scope} model on the full set is that of {name(study, first)}, {rest} {name(study, second)}."
 
