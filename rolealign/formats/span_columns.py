@@ -99,17 +99,18 @@ def _divided(block: Block, notation: Notation) -> _Sentence:
     return _Sentence(block, columns[:first], columns[first:])
 
 
-def _starts_with_title(sentences: Sequence[_Sentence]) -> bool:
-    """Whether the first line stands alone and has other columns than any sentence."""
+def _starts_with_title(sentences: Sequence[_Sentence], notation: Notation) -> bool:
+    """Whether the first line stands alone and has other columns than any sentence, or a word for their predicates."""
     if len(sentences) < 2 or len(rows := sentences[0].block.rows) > 1 or any(map(_LAST_CELL.fullmatch, rows[0])):
         return False
-    return all(len(each.before) != len(rows[0]) for each in sentences[1:])
+    alike = [(each.before, len(each.roles)) for each in sentences[1:] if len(each.before) == len(rows[0])]
+    return not alike or notation.has_targets(alike[:_SAMPLE])
 
 
 def _sentences(file: File, records: Records, notation: Notation) -> list[_Sentence]:
     """Sentences with equally many columns before their roles share a layout, since a short one tells too little."""
     sentences = [_divided(block, notation) for block in _blocks(file)]
-    if _starts_with_title(sentences):
+    if _starts_with_title(sentences, notation):
         title = sentences.pop(0).block
         message = f"{quoted(' '.join(title.rows[0]))} was left out: it does not have the columns of a word"
         records.report("bad-record", file.name, title.lines[0], message)

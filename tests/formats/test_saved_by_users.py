@@ -123,10 +123,17 @@ def test_the_word_that_is_a_number_sign_starts_no_comment(text, tmp_path):
 
 
 @pytest.mark.parametrize("name", COLUMNS_OF_SPANS)
-def test_a_title_above_span_columns_is_no_sentence(name, tmp_path):
-    corpus = read_as(name, f"My annotations, spring\n\n{text_of(name)}".encode(), tmp_path)
+@pytest.mark.parametrize("length", range(1, 9))
+def test_a_title_above_span_columns_is_no_sentence(name, length, tmp_path):
+    title = " ".join(["My", "annotations,", "from", "the", "spring", "of", "last", "year"][:length])
+    corpus = read_as(name, f"{title}\n\n{text_of(name)}".encode(), tmp_path)
     assert_same_graph(corpus, fixture(name))
     assert cells(corpus.findings, "code", "line") == [("bad-record", 1)]
+
+
+def test_a_first_sentence_of_one_word_is_no_title(tmp_path):
+    corpus = read_as("owls.bio", b"Hello UH\n\nOwls NNS B-A0\nhunt VBP B-V\n", tmp_path)
+    assert cells(corpus, "sentence", "text") == [(1, "Owls")] and corpus.findings.empty
 
 
 @pytest.mark.parametrize("ending", ["bio", "BIO", "json", "allennlp", "deep_srl", "spans", "txt"])
