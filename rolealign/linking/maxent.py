@@ -23,6 +23,8 @@ if TYPE_CHECKING:  # so that a worker needs no pandas
 _NEWTON_LIMIT = 250
 #: Keeps the intercept finite when a small fold lacks a class.
 _INTERCEPT_PENALTY = 1e-7
+#: Where a fit stops, and where one that is too wide for Newton's method does if it only serves to choose α.
+_TOL, _ROUGH_TOL = 1e-5, 1e-2
 #: The most numbers in a stack's arrays, and in the products of pairs of features that are held at once.
 _STACK, _PRODUCTS = 250_000, 8_000_000
 
@@ -144,7 +146,9 @@ class Problem:
         size, flat = self.shape[0] * self.shape[1], spread.reshape(-1, spread.shape[2])
         folded = reduce(np.add, (flat[:, rows] @ each for rows, each in self._kept_products or self._products()))
         hessian = folded.reshape(len(spread), -1).take(self._unfolding, axis=1, mode="wrap")
-        hessian[:, :: size + 1] += np.tile(penalty[:, 0], self.shape[0])
+        diagonal = hessian[:, :: size + 1]
+        # Beside very large features the penalty is lost in rounding, and two that go together would make it singular.
+        diagonal += np.maximum(np.tile(penalty[:, 0], self.shape[0]), 1e-13 * diagonal)
         return np.asarray(hessian.reshape(-1, size, size))
 
     def _solve_wide(self, counts: Floats, penalty: Floats, start: Floats, tol: float) -> Floats:
@@ -167,16 +171,16 @@ class Problem:
         )
         return np.asarray(found.x).reshape(start.shape)
 
-    def solve(self, counts: Floats, alphas: Floats, start: Floats, tol: float, tested: Mask | None = None) -> Floats:
+    def solve(self, counts: Floats, alphas: Floats, start: Floats, tested: Mask | None = None) -> Floats:
         """Each model's weights, from its counts of classes × distinct rows.
 
-        A model stops once a step changes no logit by `tol`; the error left is about the square of that change. So
+        A model stops once a step changes no logit by `_TOL`; the error left is about the square of that change. So
         it also stops once that error could not change its decision on any row that is `tested`.
         """
         penalty = self._penalty(alphas)
         if not self._dense:
             alone = zip(counts[:, None], penalty[:, None], start[:, None], strict=True)
-            return np.concatenate([self._solve_wide(*each, tol) for each in alone])
+            return np.concatenate([self._solve_wide(*each, _TOL if tested is None else _ROUGH_TOL) for each in alone])
         result, models, weights, scores = start.copy(), np.arange(len(start)), start, self._scores(start)
         totals, target = counts.sum(axis=1, keepdims=True), self._basis.T @ counts
         for _ in range(100):
@@ -194,7 +198,7 @@ class Problem:
                     each[long] /= 2
                 long = long[change[long] > 1]
             weights, scores = weights - step, scores - moved
-            result[models], on = weights, change >= tol
+            result[models], on = weights, change >= _TOL
             if tested is not None:
                 on &= (change > 0.5) | (tested[models] & (self._margins(scores) < change[:, None] ** 2)).any(axis=1)
             if not on.any():
@@ -250,7 +254,7 @@ def fit(problem: Problem, labels: Ints, alphas: Sequence[float], splits: Sequenc
     by_fold = [problem.count(labels, folds) for folds in splits]
     counts, tried = np.array([each.sum(axis=0) for each in by_fold]), len(alphas)
     grid, zeros = np.array(alphas, dtype=float), np.zeros((len(splits) * tried, *problem.shape))
-    paths = problem.solve(counts.repeat(tried, axis=0), np.tile(grid, len(splits)), zeros, 1e-5)
+    paths = problem.solve(counts.repeat(tried, axis=0), np.tile(grid, len(splits)), zeros)
     paths = paths.reshape(len(splits), tried, *problem.shape)
     scores = np.zeros((len(splits), tried))
     if tried > 1:
@@ -258,7 +262,7 @@ def fit(problem: Problem, labels: Ints, alphas: Sequence[float], splits: Sequenc
         held, each_split = np.concatenate(by_fold), zip(by_fold, counts, paths, strict=True)
         start = np.concatenate([problem.without(folds, whole, grid, path) for folds, whole, path in each_split])
         training, tested = (counts[split] - held).repeat(tried, axis=0), held.any(axis=1)
-        fitted = problem.solve(training, np.tile(grid, len(held)), start, 1e-2, tested.repeat(tried, axis=0))
+        fitted = problem.solve(training, np.tile(grid, len(held)), start, tested.repeat(tried, axis=0))
         fold, row = np.nonzero(tested)
         logits = problem.logits(fitted).reshape(len(held), tried, held.shape[1], -1)[fold, :, :, row]
         outcomes = held[fold, :, row][:, None, :, None] * np.eye(held.shape[1])[decide(logits)][:, :, None, :]

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
-from rolealign.linking import maxent, scopes
+from rolealign.linking import maxent, metrics, scopes
 from rolealign.linking.folds import deal
 
 
@@ -54,9 +54,31 @@ def test_the_jackknife_comes_near_the_fit_without_each_fold(n_classes):
     rows, alphas = maxent.Problem(sparse.csr_array(x), n_classes), np.array([0.1, 10])
     held, zeros = rows.count(y, np.arange(len(y)) % 10), np.zeros((2, *rows.shape))
     whole = held.sum(axis=0)
-    path, *exact = (rows.solve(np.array([whole - fold] * 2), alphas, zeros, 1e-6) for fold in [0, *held])
+    path, *exact = (rows.solve(np.array([whole - fold] * 2), alphas, zeros) for fold in [0, *held])
     missed = rows.without(held, whole, alphas, path) - np.concatenate(exact)
     assert np.linalg.norm(missed) < 0.2 * np.linalg.norm(path - exact)
+
+
+def test_ties_in_the_inner_folds_are_decided_as_by_fits_from_scratch():
+    alphas, folds = [0.01, 0.1, 1, 2, 5, 10], np.arange(12) % 3
+    for seed in range(25):
+        rng = np.random.default_rng(seed)
+        x, y = np.eye(10)[rng.integers(10, size=12)], rng.integers(3, size=12)
+        scores = np.zeros(len(alphas))
+        for (i, alpha), fold in product(enumerate(alphas), range(3)):
+            model = fit(x, y, 3, [alpha], np.where(folds == fold, -1, 0))
+            predicted = metrics.decide(x[folds == fold] @ model.weights[:, :-1].T + model.weights[:, -1])
+            scores[i] += metrics.macro_f1(metrics.confusion(y[folds == fold], predicted, 3, 0 * predicted))[0]
+        assert fit(x, y, 3, alphas, folds).alpha == alphas[scores.round(9).argmax()], seed
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_a_column_of_huge_numbers_may_come_twice(n_classes):
+    x, y = problem(n_classes, 4)
+    twice, folds = 1e8 * np.hstack([x, x]), np.arange(len(y)) % 3
+    found = fit(twice, y, n_classes, [0.01, 1], folds).probabilities(sparse.csr_array(twice), None, slice(None))
+    unpenalised = LogisticRegression(C=1e12, tol=1e-10, solver="newton-cg").fit(x, y)
+    np.testing.assert_allclose(found, unpenalised.predict_proba(x), atol=1e-4)
 
 
 def test_fitting_adds_nothing_to_what_a_worker_is_sent():
