@@ -21,7 +21,9 @@ def _library() -> list[object]:
     """The version, and the code too, since an install from git changes without a new version."""
     package = Path(__file__).parent
     folders = ("graph", "lexicon", "formats", "align", "convert", "datasets")
-    sources = sorted([*package.glob("*.py"), *(path for folder in folders for path in (package / folder).glob("*.py"))])
+    sources = sorted(
+        [*package.glob("*.py"), *(path for folder in folders for path in (package / folder).rglob("*.py"))]
+    )
     return [__version__, *(hashlib.sha256(path.read_bytes()).digest() for path in sources)]
 
 

@@ -1,14 +1,14 @@
 """The `Corpus`: one argument graph, and everything that a user does with it."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from rolealign import datasets, recipes
-from rolealign.align.intake import assemble, examples_of
+from rolealign.align.intake import Dictionaries, assemble, examples_of
 from rolealign.align.upgrade import upgraded
 from rolealign.audit import Audit, checks
 from rolealign.convert import Score, accuracy, conversion, migration, own_maps
@@ -16,7 +16,17 @@ from rolealign.datasets.frame_files import find_frames
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.formats import exports
 from rolealign.formats.read_options import ReadOptions
-from rolealign.graph import annotations, overview, proposition_tables, ratings, selection, storage, tables, user_schemes
+from rolealign.graph import (
+    annotations,
+    overview,
+    proposition_tables,
+    ratings,
+    selection,
+    storage,
+    tables,
+    token_table,
+    user_schemes,
+)
 from rolealign.graph.conditions import Where
 from rolealign.graph.coverage import coverage
 from rolealign.graph.findings import announce_damage
@@ -54,7 +64,8 @@ def _names(columns: Sequence[str]) -> list[str]:
 class Corpus:
     """Sentences, propositions and arguments with all their layers.
 
-    No method changes a corpus; most return another. Make one with `load`, `read`, `open` or `from_frame`.
+    No method changes a corpus; most return another. Make one with `load`, `read`, `open`, `from_frame` or
+    `from_records`.
 
     Examples:
         >>> corpus = Corpus.load("sample")
@@ -142,6 +153,36 @@ class Corpus:
         if not isinstance(frame, pd.DataFrame):
             raise RoleAlignError(f"from_frame takes a pandas DataFrame, not {type(frame).__name__}")
         return cls._checked(assemble([frame], layer=layer, language=language), strict)
+
+    @classmethod
+    def from_records(
+        cls,
+        records: Iterable[Mapping[str, Any]],
+        *,
+        layer: str | None = None,
+        language: str | None = None,
+        strict: bool = False,
+    ) -> "Corpus":
+        """A corpus from plain dictionaries, one for each sentence.
+
+        Args:
+            records: Each has `text` or `words`, and `propositions`, whose predicates and arguments are given by
+                strings, character offsets, spans or BIO tags.
+            layer: A name for the layer that they make.
+            language: The code of their language.
+            strict: Raise at the first damaged record, instead of warning.
+
+        Examples:
+            >>> sold = {"predicate": "sold", "arguments": {"ARG0": "The farmer", "ARG1": "his goat"}}
+            >>> corpus = Corpus.from_records([{"text": "The farmer sold his goat.", "propositions": [sold]}])
+            >>> corpus.propositions[0].context()
+            '[ARG0 The farmer] *sold* [ARG1 his goat] .'
+        """
+        if isinstance(records, str | bytes | os.PathLike | Mapping | pd.DataFrame) or not isinstance(records, Iterable):
+            raise RoleAlignError(
+                f"from_records takes a list of dictionaries, not {type(records).__name__}; for a file use `read`"
+            )
+        return cls._checked(assemble([Dictionaries(records)], layer=layer, language=language), strict)
 
     @classmethod
     def open(cls, path: PathLike) -> "Corpus":
@@ -236,6 +277,19 @@ class Corpus:
     def arguments(self) -> Sequence[Argument]:
         """Every argument, in the order of `to_frame`."""
         return Views(Argument, self._graph, range(len(self)))
+
+    @property
+    def tokens(self) -> pd.DataFrame:
+        """A row for each word, with what any layer says of it.
+
+        The columns are `document`, `sentence`, `word`, `form`, `lemma`, `upos`, `xpos`, `feats`, `head`, `deprel`,
+        `start` and `end`. `word` and `head` count from 0, and the offsets count in the sentence's `raw_text`.
+
+        Examples:
+            >>> Corpus.load("sample").tokens.loc[2, ["form", "lemma", "xpos"]].tolist()
+            ['opened', 'open', 'VBD']
+        """
+        return token_table.frame(self._graph)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -348,6 +402,18 @@ class Corpus:
         """
         frame = self._graph.frame(None if columns is None else _names(columns))
         return frame if categorical else tables.plain(frame)
+
+    def to_records(self, *, scheme: str | None = None) -> list[dict[str, Any]]:
+        """A plain dictionary for each sentence that has words, as `from_records` takes them.
+
+        Args:
+            scheme: Whose labels to give, as in `write`.
+
+        Examples:
+            >>> Corpus.load("sample").to_records()[0]["propositions"][0]["arguments"][0]
+            {'label': 'ARG0', 'text': 'The baker', 'start': 0, 'end': 9, 'span': [0, 1]}
+        """
+        return exports.as_records(self._graph, scheme)
 
     def select(self, /, **where: object) -> "Corpus":
         """The arguments whose columns meet every condition.
@@ -596,6 +662,7 @@ class Corpus:
         scheme: str = "propbank",
         senses: bool | None = None,
         convert: str | None = None,
+        sentences: str = "all",
         resample: str | None = None,
         resamples: int = 1000,
         confidence: float = 0.95,
@@ -607,8 +674,10 @@ class Corpus:
             system: Another annotation of the same text, from any format.
             unit: `spans` as in CoNLL-2005, `heads` as in CoNLL-2009, or `pointers`. By default the files decide.
             scheme: The column whose labels are compared.
-            senses: Count each predicate's sense as one more item. The default for PropBank's labels on heads.
+            senses: Count each predicate's sense as one more item. The default for PropBank's labels on heads, and for
+                FrameNet, whose sense is the frame.
             convert: `unique` or `first`: convert the PropBank labels of both to `scheme` with this policy first.
+            sentences: `all`, or `shared` to score only those that both have, as when the system saw a sample of gold.
             resample: What the interval resamples: `documents`, the default if there are 30, or `sentences`.
             resamples: How often.
             confidence: The level of the interval.
@@ -620,7 +689,7 @@ class Corpus:
             <Scorecard of spans, propbank: precision 100.00%, recall 88.25%, F1 93.76%>
         """
         rules = shared_tasks.Rules(
-            unit, scheme, senses, convert, Resampling(resample, resamples, confidence, random_state)
+            unit, scheme, senses, convert, sentences, Resampling(resample, resamples, confidence, random_state)
         )
         return shared_tasks.score(self._graph, _graph_of(system, "system"), rules)
 

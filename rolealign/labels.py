@@ -71,6 +71,14 @@ def segments(tag: str) -> list[int]:
     return [int(piece[1]) for piece in tag.split("-") if _SEGMENT.fullmatch(piece)]
 
 
+def scored_tag(tag: str) -> str | None:
+    """The tag, if it makes another label for the shared tasks: `DSP`, or a thematic role as in the Spanish `arg0-agt`.
+
+    Their files drop the other endings that PropBank's and NomBank's pointers have.
+    """
+    return tag if tag == "DSP" or tag.islower() else None
+
+
 def verbnet_role(text: str) -> str:
     """`co_patient` becomes `Co-Patient`, and `initial_location` becomes `Initial_Location`."""
     name = re.sub(r"[\s_-]+", "_", text.strip().lstrip("?")).title()

@@ -30,6 +30,7 @@ FIXTURES = {
     "labelled.json": "bio-json",
     "labelled.txt": "bio-lines",
     "labelled.bio": "bio-columns",
+    "answers.jsonl": "records",
     "links.csv": "role-map",
     "spr1.tsv": "spr1",
     "spr2.tsv": "spr2",
@@ -70,9 +71,10 @@ def cells(table, *columns):
     return [row[0] for row in rows] if len(columns) == 1 else rows
 
 
-def assert_same_graph(
-    first, second, *, ignore=("file", "line", "layers", "path", "ordinal", "ordinal_file"), tables=None
-):
+ORIGINS = ("file", "line", "last_line", "layers", "path", "other_names", "ordinal", "ordinal_file")
+
+
+def assert_same_graph(first, second, *, ignore=ORIGINS, tables=None):
     for name in tables or set(first._graph.tables) - {"findings"}:
         both = (corpus._graph.tables[name].drop(columns=list(ignore), errors="ignore") for corpus in (first, second))
         pd.testing.assert_frame_equal(*both, obj=name)

@@ -29,13 +29,11 @@ def _cut(words: list[str], span: Sequence[int], tag: str, predicate: int | None)
 
 def _stretches(span: Column, head: Ids) -> tuple[Ids, Ids, Ids]:
     """The first and last word of every stretch of each span, and its row. Without a span the head is the stretch."""
-    distinct = tables.as_labels(span)
-    parsed = [*map(spans.stretches, distinct.categories.tolist()), [(-1, -1)]]
-    first, last = np.array([each for stretches in parsed for each in stretches]).T
-    counts = np.array([*map(len, parsed)])
-    places, row = tables.ranges((np.cumsum(counts) - counts)[distinct.codes], np.cumsum(counts)[distinct.codes])
-    spanless = distinct.codes[row] < 0
-    return np.where(spanless, head[row], first[places]), np.where(spanless, head[row], last[places]), row
+    spanless = np.flatnonzero(tables.missing(span))
+    of_heads = (head[spanless], head[spanless], spanless)
+    first, last, row = (np.append(*both) for both in zip(spans.stretches_of(span), of_heads, strict=True))
+    order = np.argsort(row, kind="stable")
+    return first[order], last[order], row[order]
 
 
 def wording(batch: Batch) -> Iterator[Found]:

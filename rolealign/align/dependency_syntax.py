@@ -1,96 +1,129 @@
-"""What the CoNLL-U lines of their sentences say of predicates and arguments."""
+"""What the tags and the dependencies of their sentences' words say of predicates and arguments."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
 from rolealign.align import relations, word_classes
 from rolealign.align.batches import Batch, Found
-from rolealign.graph import schema, spans, tables, trees
-from rolealign.graph.dependencies import DEPREL, Dependencies
-from rolealign.graph.tables import Row
+from rolealign.graph import schema, spans, tables
+from rolealign.graph.dependencies import Dependencies
+from rolealign.graph.tables import Column, Ids
+from rolealign.graph.tokens import Tokens
 
 #: Columns of the arguments that say that a pointer was looked up in a tree, and that this gave a span.
 POINTED, SPANNED = " pointed", " spanned"
 #: A function that is only what is left when the dependencies show none, and so gives way to a tree's.
 GUESS = "guess"
-_FOUND = {
-    "propositions": ("voice", "pos"),
-    "arguments": ("span", "parts", "head_word", "deprel", "function", GUESS, schema.MARKER),
-}
 
 
-class _Sentence:
-    """Completes the propositions of one sentence, changing their rows in place."""
+class _Arguments:
+    """The arguments of a batch, with their words numbered as in `Tokens`."""
 
-    def __init__(self, sentence: Row) -> None:
-        self._tree, self._parse = sentence.get("tree"), Dependencies(sentence.get("conllu", ""))
+    def __init__(self, batch: Batch, trees: Dependencies, predicates: Ids) -> None:
+        self._table = batch.arguments
+        self._trees = trees
+        self._proposition = batch.owner
+        self._predicate = predicates[batch.owner]
+        sentence = batch.sentence_of[batch.owner]
+        self._start = trees.tokens.first[sentence]
+        self._parsed = trees.parsed[sentence]
+        self._pointed = ~tables.missing(self._table[POINTED])
+        self._has_span = ~tables.missing(self._table["span"])
+        self._given_head = trees.tokens.numbers(sentence, tables.ids(self._table["head_word"]))
+        # A head that the rules over a constituency tree gave is looked for again.
+        self._given_head[self._parsed & ~tables.missing(self._table[SPANNED])] = -1
+        self._parts = spans.parts_of(self._table["parts"])
+        self._head = np.where(self._given_head < 0, self._heads(self._table["span"].array), self._given_head)
+        self._part_head = self._heads(self._parts.span, self._parts.row)
 
-    @cached_property
-    def _tags(self) -> tuple[str, ...]:
-        return trees.tags(self._tree) if self._tree else ()
+    def _words(self, phrases: Column, rows: Ids) -> tuple[Ids, Ids]:
+        """The words of `phrases`, which belong to the arguments `rows`, and the phrase of each word."""
+        words, phrase = spans.words_of(phrases)
+        return self._start[rows[phrase]] + words, phrase
 
-    def _extent(self, argument: Row, predicate: int | None, heads: set[int]) -> None:
-        """Complete the span, the head and the parts from each other."""
-        parse = self._parse if self._parse.heads else None
-        words, parts = spans.decode(argument.get("span")), spans.decode_parts(argument.get("parts"))
-        if parse and words and (SPANNED in argument or "head_word" not in argument):
-            argument["head_word"] = parse.head_of(words)
-        if parse and parts:
-            argument["parts"] = spans.encode_parts((kind, [parse.head_of(part)]) for kind, part in parts)
-        if POINTED in argument:
+    def _heads(self, phrases: Column, rows: Ids | None = None) -> Ids:
+        """The head of each phrase, or -1 where there is no tree to tell."""
+        rows = np.arange(len(phrases)) if rows is None else rows
+        chosen = np.flatnonzero(self._parsed[rows] & ~tables.missing(phrases))
+        heads = np.full(len(phrases), -1)
+        if len(chosen):
+            heads[chosen] = self._trees.heads_of(*self._words(phrases.take(chosen), rows[chosen]), len(chosen))
+        return heads
+
+    def _derived_words(self, rows: Ids) -> tuple[Ids, Ids]:
+        """The words of arguments that have only a head, with those of their `C-` parts, and the row of each word."""
+        parts = self._parts
+        part_start = self._start[parts.row] + spans.first_words(parts.span)
+        headed = np.flatnonzero(self._given_head >= 0)
+        marked = np.flatnonzero(~self._pointed[parts.row])
+        taken = relations.word_in_proposition(
+            self._trees,
+            np.append(self._given_head[headed], part_start[marked]),
+            self._proposition[np.append(headed, parts.row[marked])],
+        )
+        continuing = np.flatnonzero(parts.continues & np.isin(parts.row, rows))
+        owners = np.append(rows, parts.row[continuing])
+        heads = np.append(self._head[rows], part_start[continuing])
+        words, phrase = relations.phrases(self._trees, heads, self._predicate[owners], self._proposition[owners], taken)
+        return words, owners[phrase]
+
+    def extents(self) -> Iterator[Found]:
+        """The span, the head and the parts, completed from each other."""
+        parts = self._parts
+        rows = np.flatnonzero(self._parsed & (self._head >= 0))
+        yield "arguments", "head_word", rows, tables.typed(self._head[rows] - self._start[rows], schema.INDEX)
+
+        on_tree = np.flatnonzero(self._part_head >= 0)
+        part_heads = self._part_head[on_tree] - self._start[parts.row[on_tree]]
+        on_heads = spans.Parts(parts.row[on_tree], parts.continues[on_tree], spans.of_stretches(part_heads, part_heads))
+        yield "arguments", "parts", *spans.encoded_parts(on_heads)
+
+        continuing = np.flatnonzero(parts.continues & (self._has_span & ~self._pointed)[parts.row])
+        continued = np.unique(parts.row[continuing])
+        phrases = tables.concatenate([self._table["span"].array.take(continued), parts.span.take(continuing)])
+        owners = np.append(continued, parts.row[continuing])
+        words, phrase = self._words(phrases, owners)
+        owners = owners[phrase]
+        only_head = rows[(~self._has_span & ~self._pointed & (self._predicate >= 0))[rows]]
+        if len(only_head):
+            derived_words, derived_owners = self._derived_words(only_head)
+            words = np.append(words, derived_words)
+            owners = np.append(owners, derived_owners)
+        yield "arguments", "span", *spans.of_words(owners, words - self._start[owners])
+
+    def relations(self) -> Iterator[Found]:
+        """The relation, the marker and the function of each argument that has a head in a tree."""
+        trees = self._trees
+        rows = np.flatnonzero(self._parsed & (self._head >= 0))
+        if not len(rows):
             return
-        continued = [part for kind, part in parts if kind == "C"]
-        if not words and "head_word" in argument and parse and predicate is not None:
-            words = [*relations.span(parse, argument["head_word"], predicate, heads)]
-            continued = [[*relations.span(parse, part[0], predicate, heads)] for part in continued]
-        if words:
-            argument["span"] = spans.encode(set(words).union(*continued))
+        deprels = trees.tokens.column("deprel").take(self._head[rows])
+        yield "arguments", "deprel", rows, tables.filled(self._table["deprel"].array.take(rows), deprels)
+        yield "arguments", schema.MARKER, rows, relations.markers(trees, self._head[rows], self._predicate[rows])
 
-    def _relation(self, argument: Row, head: int, predicate: int | None) -> None:
-        parse = self._parse
-        argument.setdefault("deprel", parse.tokens[head][DEPREL] if parse.tokens[head][DEPREL] != "_" else None)
-        if marker := relations.marker(parse, head, predicate):
-            argument[schema.MARKER] = marker
-        if predicate is not None:
-            pronouns = (words[0] for kind, words in spans.decode_parts(argument.get("parts")) if kind == "R")
-            argument["function"] = relations.function(parse, [head, *pronouns], predicate)
-            argument[GUESS] = "other" if parse.is_attached(head) else None
-
-    def complete(self, proposition: Row, arguments: list[Row]) -> None:
-        parse, predicate = self._parse, proposition.get("word")
-        if parse.heads and predicate is not None:
-            proposition.setdefault("voice", relations.voice(parse, predicate))
-        if predicate is not None and "pos" not in proposition:
-            token = parse.tokens[predicate] if parse.tokens else None
-            proposition["pos"] = word_classes.pos(token, self._tags[predicate] if self._tags else None)
-        heads = {argument["head_word"] for argument in arguments if "head_word" in argument and SPANNED not in argument}
-        heads.update(words[0] for a in arguments if POINTED not in a for _, words in spans.decode_parts(a.get("parts")))
-        for argument in arguments:
-            self._extent(argument, predicate, heads)
-            if parse.heads and "head_word" in argument:
-                self._relation(argument, argument["head_word"], predicate)
+        rows = rows[self._predicate[rows] >= 0]
+        place = tables.renumbering(rows, len(self._head))[self._parts.row]
+        referring = np.flatnonzero(~self._parts.continues & (place >= 0))
+        heads = self._head[rows]
+        functions = relations.functions(
+            trees, heads, self._predicate[rows], self._part_head[referring], place[referring]
+        )
+        yield "arguments", "function", rows, functions
+        attached = rows[trees.attached[heads]]
+        yield "arguments", GUESS, attached, tables.label("other", len(attached))
 
 
 def syntax(batch: Batch) -> Iterator[Found]:
     """Voices, parts of speech, extents, relations, markers and functions."""
-    given = batch.arguments[["span", "parts", "head_word", "deprel", POINTED, SPANNED]]
-    rows = {
-        "propositions": list(tables.rows(batch.propositions[["word", "voice", "pos"]])),
-        "arguments": list(tables.rows(given)),
-    }
-    arguments, propositions = defaultdict(list), defaultdict(list)
-    for owner, argument in zip(batch.owner.tolist(), rows["arguments"], strict=True):
-        arguments[owner].append(argument)
-    for row, sentence in enumerate(batch.sentence_of.tolist()):
-        propositions[sentence].append(row)
-    for number, cells in enumerate(tables.rows(batch.sentences[["tree", "conllu"]])):
-        sentence = _Sentence(cells)
-        for row in propositions[number]:
-            sentence.complete(rows["propositions"][row], arguments[row])
-    for table, names in _FOUND.items():
-        for name in names:
-            values = tables.typed([row.get(name) for row in rows[table]], schema.TABLES[table].get(name, schema.LABEL))
-            yield table, name, np.arange(len(values)), values
+    trees = Dependencies(Tokens(batch.sentences))
+    propositions = batch.propositions
+    predicates = trees.tokens.numbers(batch.sentence_of, tables.ids(propositions["word"]))
+    rows = np.flatnonzero((predicates >= 0) & tables.missing(propositions["pos"]))
+    yield "propositions", "pos", rows, word_classes.of_words(trees.tokens, predicates[rows])
+    rows = np.flatnonzero((predicates >= 0) & trees.parsed[batch.sentence_of] & tables.missing(propositions["voice"]))
+    if len(rows):
+        yield "propositions", "voice", rows, relations.voices(trees, predicates[rows])
+    arguments = _Arguments(batch, trees, predicates)
+    yield from arguments.extents()
+    yield from arguments.relations()

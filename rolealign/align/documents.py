@@ -9,7 +9,9 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
-from rolealign.align import tokens
+from rolealign.align.text import search
+from rolealign.align.text.matching import Pool
+from rolealign.align.text.passages import Text
 from rolealign.formats import paths
 from rolealign.formats.records import Records
 from rolealign.graph import tables
@@ -17,7 +19,6 @@ from rolealign.graph.tables import Cell, Ids
 
 #: Among more documents of one base name than this, two texts are the same only if their sentences are identical.
 _FEW = 20
-_OPENING = 50
 _COLUMNS = ["document", "path", "graph", "file", "line", "sentence", "words", "lemma"]
 
 
@@ -42,7 +43,8 @@ class _Mention:
 
     def __post_init__(self) -> None:
         # macOS spells an accent in a file's name as two characters, and a keyboard as one.
-        self.genre, self.stem = paths.genre_and_stem(unicodedata.normalize("NFC", self.path or self.name))
+        self.genre, stem = paths.genre_and_stem(unicodedata.normalize("NFC", self.path or self.name))
+        self.stem = stem.casefold()
         self.folders = paths.folders(self.path or "")
         self.shelf = paths.shelf(self.path or "")
         self.source = self.file if self.graph is None else self.graph
@@ -60,12 +62,12 @@ class _Mention:
         return set(self._numbered("lemma"))
 
     @cached_property
-    def texts(self) -> set[str]:
-        return {words.replace("\t", "").lower() for words in self.words.values()}
+    def texts(self) -> list[Text]:
+        return [Text(number, {"words": words}) for number, words in self.words.items()]
 
     @cached_property
-    def opening(self) -> list[tuple[str, ...]]:
-        return [tokens.spelling(words.split("\t")) for words in list(self.words.values())[:_OPENING]]
+    def spellings(self) -> set[str]:
+        return {text.spelling for text in self.texts}
 
 
 def _mostly(shared: int, first: int, second: int) -> bool:
@@ -73,10 +75,11 @@ def _mostly(shared: int, first: int, second: int) -> bool:
 
 
 def _same_text(one: _Mention, other: _Mention, *, closely: bool) -> bool:
-    if _mostly(len(one.texts & other.texts), len(one.texts), len(other.texts)):
+    if _mostly(len(one.spellings & other.spellings), len(one.spellings), len(other.spellings)):
         return True
-    alike = tokens.pair_sentences(one.opening, other.opening) if closely else []
-    return _mostly(len(alike), len(one.opening), len(other.opening))
+    pairs = search.by_words(Pool(one.texts), other.texts) if closely else []
+    shared = sum(len(piece.words) for pair in pairs for piece in pair.pieces)
+    return _mostly(shared, *(sum(text.length for text in mention.texts) for mention in (one, other)))
 
 
 def _likeness(one: _Mention, other: _Mention, *, closely: bool) -> float | None:
@@ -124,8 +127,12 @@ def _documents(mentions: list[_Mention], records: Records) -> list[list[_Mention
 
 
 def _name(document: list[_Mention]) -> str:
-    """The name that it had in a finished graph, else the fullest that is no path."""
-    return min(document, key=lambda each: (each.graph != 0, "/" in each.name, -len(each.name), each.name)).name
+    """The name that it had in a finished graph, else the fullest that is no path, as it is spelled beside its text."""
+
+    def rank(mention: _Mention) -> tuple[bool, bool, int, bool, str]:
+        return mention.graph != 0, "/" in mention.name, -len(mention.name), not mention.path, mention.name
+
+    return min(document, key=rank).name
 
 
 def _qualifiers(mention: _Mention, depth: int) -> list[str | None]:

@@ -6,18 +6,19 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rolealign.align import argument_texts, batches, dependency_syntax, pointers, span_syntax
+from rolealign.align import argument_texts, batches, dependency_syntax, named_words, pointers, span_syntax
 from rolealign.align.batches import Batch, Found
 from rolealign.align.dependency_syntax import GUESS, POINTED, SPANNED
 from rolealign.align.sentences import has_tokens
 from rolealign.formats.conll_roles import WORDS
 from rolealign.formats.paths import TREEBANKS
 from rolealign.formats.records import Records
-from rolealign.graph import layers, schema, spans, tables, trees
-from rolealign.graph.dependencies import Dependencies
+from rolealign.graph import layers, schema, spans, tables
 from rolealign.graph.tables import Column, Ids, Mask
+from rolealign.graph.tokens import Tokens
 
 _FROM_TREES = ("tree", "skeleton")
+_MAY_BE_OFFSETS = "; if these are character offsets, give them in the columns start and end"
 
 
 class _Resolver:
@@ -58,28 +59,50 @@ class _Resolver:
         """The number of words in the sentence of each proposition that is `chosen`."""
         lengths = self._word_counts.copy()
         wordless = np.unique(self.sentence_of[chosen & ~self.has("words")])
-        lengths[wordless] = [
-            len(Dependencies(row.get("conllu", "")).tokens or trees.tags(row.get("tree", "")))
-            for row in tables.rows(self._sentences[["conllu", "tree"]].iloc[wordless])
-        ]
+        lengths[wordless] = Tokens(self._sentences.iloc[wordless]).lengths
         return lengths[self.sentence_of]
+
+    def _leave_out(self, table: str, column: str, outside: Mask, lengths: Ids) -> None:
+        """Clear word indexes that lie outside their sentence. An argument that has no others then has no place."""
+        rows = np.flatnonzero(outside)
+        given = [f"{column} {value}" for value in tables.values(self.frames[table][column].iloc[rows])]
+        hint = _MAY_BE_OFFSETS if column == "span" else ""
+        messages = (
+            f"{place} is outside its sentence of {length} words, and was left out{hint}"
+            for place, length in zip(given, lengths[rows].tolist(), strict=True)
+        )
+        self._report("bad-pointer", table, rows, messages)
+        self._clear(table, column, outside)
+        if table == "arguments":
+            places = tables.take(tables.as_labels(given), tables.renumbering(rows, len(outside)))
+            arguments = self.frames[table]
+            is_lost = outside & tables.missing(arguments["span"]) & tables.missing(arguments["head_word"])
+            self._set(table, schema.LOST_PLACE, is_lost, places)
 
     def check_indexes(self, chosen: Mask) -> None:
         """Leave out the word indexes that lie outside their sentence."""
+        if not chosen.any():
+            return
         lengths = self._lengths(chosen)
         for table, above in zip(layers.TABLES, (np.arange(len(chosen)), self._owner), strict=True):
             for name in schema.WORD_INDEXES[table]:
                 outside = chosen[above] & (spans.last_words(self.frames[table][name]) >= lengths[above])
-                if len(rows := np.flatnonzero(outside)):
-                    both = zip(tables.values(self.frames[table][name].iloc[rows]), lengths[above[rows]], strict=True)
-                    message = "{} {} is outside its sentence of {} words, and was left out"
-                    self._report("bad-pointer", table, rows, (message.format(name, *each) for each in both))
-                    self._clear(table, name, outside)
+                if outside.any():
+                    self._leave_out(table, name, outside, lengths[above])
+
+    def find_named_words(self, chosen: Mask) -> None:
+        from_tables = np.zeros(len(chosen), dtype=bool)
+        for part in self._records.parts:
+            from_tables[part.ids] = part.layer.pairing.checked
+        self.frames["arguments"] = named_words.place(
+            self._sentences, self.frames["propositions"], self.frames["arguments"], chosen, from_tables, self._records
+        )
 
     def count_in_words(self, chosen: Mask) -> None:
         """Where no tree has terminals to count, a predicate's number is that of its word."""
         predicate = self.frames["propositions"]["predicate"].array
-        self._set("propositions", "word", chosen & (tables.ids(predicate) < self._lengths(chosen)), predicate)
+        if chosen.any():
+            self._set("propositions", "word", chosen & (tables.ids(predicate) < self._lengths(chosen)), predicate)
 
     def _set_functions(self, functions: Column, source: str, replaced: tuple[str, ...]) -> None:
         """Give `functions` to the arguments that have none, or have one from a source that is `replaced`."""
@@ -144,9 +167,10 @@ def resolve(
         return propositions, arguments
     in_words = tables.missing(treebank) | treebank.isin([WORDS]).to_numpy()
     on_tree = chosen & work.has("predicate") & work.has("tree") & ~in_words & (unstated | same_treebank)
-    work.check_indexes(checked := chosen & (unstated | on_tree))
     work.count_in_words(chosen & unstated & in_words & ~work.has("word"))
     work.follow_pointers(on_tree)
+    work.find_named_words(chosen)
+    work.check_indexes(checked := chosen & (unstated | on_tree))
     frames = work.frames
     *completed, done = span_syntax.resolve(sentences, frames["propositions"], frames["arguments"], chosen & ~pointing)
     work.frames.update(zip(layers.TABLES, completed, strict=True))

@@ -1,8 +1,8 @@
 """A graph from files, tables and finished graphs: what `read`, `from_frame` and `join` have in common."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -10,7 +10,7 @@ import pandas as pd
 from rolealign import progress
 from rolealign.align import earlier, pipeline
 from rolealign.errors import RoleAlignError
-from rolealign.formats import frame_examples, table
+from rolealign.formats import frame_examples, sentence_records, table
 from rolealign.formats import sources as source_files
 from rolealign.formats.read_options import ReadOptions
 from rolealign.formats.records import Records
@@ -19,11 +19,21 @@ from rolealign.graph.layers import Layer
 from rolealign.graph.provenance import Provenance
 from rolealign.locations import expanded
 
-Input = str | os.PathLike[str] | pd.DataFrame | Graph
+
+@dataclass(frozen=True)
+class Dictionaries:
+    """Records that are in memory, and not in a file."""
+
+    entries: Iterable[object]
+
+
+Input = str | os.PathLike[str] | pd.DataFrame | Dictionaries | Graph
 
 
 def _check(sources: Sequence[Input], layer: str | None, language: str | None) -> None:
-    if not sources or not all(isinstance(source, str | os.PathLike | pd.DataFrame | Graph) for source in sources):
+    if not sources or not all(
+        isinstance(source, str | os.PathLike | pd.DataFrame | Dictionaries | Graph) for source in sources
+    ):
         raise RoleAlignError("give one or more paths, each as an argument of its own")
     if layer is not None and not (isinstance(layer, str) and layer.strip() and "+" not in layer):
         raise RoleAlignError(f"a layer's name is text without a +, such as 'second', not {layer!r}")
@@ -90,6 +100,11 @@ def assemble(
             table.read_frame(frame, "DataFrame" if number == 1 else f"DataFrame {number}", records)
         records.close(table.LAYER)
         provenance = provenance.then("from_frame", rows=len(frame), columns=[str(name) for name in frame.columns])
+    for dictionaries in (source for source in sources if isinstance(source, Dictionaries)):
+        with progress.step("Reading"):
+            count = sentence_records.read_records(dictionaries.entries, "records", records)
+        records.close(sentence_records.LAYER)
+        provenance = provenance.then("from_records", records=count)
     for number, part in enumerate(records.parts):
         if part.layer.name in enriching:
             enriched = replace(part.layer, pairing=replace(part.layer.pairing, enriching=True))
@@ -102,10 +117,27 @@ def assemble(
         ]
         records.sentences.fill("language", first_sentence, language)
     with progress.step("Aligning"):
-        return pipeline.build(records, finished, provenance)
+        return pipeline.build(records, finished, provenance).graph
+
+
+@progress.shown()
+@progress.step("Aligning")
+def compared(graphs: Sequence[Graph]) -> pipeline.Aligned:
+    """Graphs that the user says are of one text, aligned onto the sentences and tokens of the first.
+
+    Their layers must all have different names.
+    """
+    records = Records()
+    finished = earlier.Earlier(records)
+    finished.add(graphs[0])
+    provenance = graphs[0].provenance
+    for graph in graphs[1:]:
+        finished.add(graph := earlier.beside(graph, provenance.resources))
+        provenance = earlier.combined(provenance, graph.provenance)
+    return pipeline.build(records, finished, provenance, comparing=True)
 
 
 def examples_of(graph: Graph, version: str | None) -> Graph:
     """The examples in the frame files of `graph`, with its whole lexicon."""
     records, version = frame_examples.records_of(graph, version)
-    return pipeline.build(records, earlier.Earlier(records), graph.provenance.then("examples", version=version))
+    return pipeline.build(records, earlier.Earlier(records), graph.provenance.then("examples", version=version)).graph

@@ -2,7 +2,11 @@
 
 from collections import defaultdict
 
-from rolealign.align.sentences import Merger, is_tree, source_of
+from rolealign.align.sentences import Merger
+from rolealign.align.sources import is_tree
+
+#: Stands for the sources whose numbers never change.
+_FIXED = object()
 
 
 def _interleaved(leading: list[int], others: list[list[int]]) -> list[int]:
@@ -23,24 +27,28 @@ def _interleaved(leading: list[int], others: list[list[int]]) -> list[int]:
 
 
 def renumber(merger: Merger) -> None:
-    """Trees keep their numbers, because pointers count on them. Otherwise the fullest source sets the order."""
+    """Trees keep their numbers, because pointers count on them, and so does what others are compared with.
+
+    Otherwise the fullest source sets the order.
+    """
     sentences = merger.sentences
     documents: dict[str, dict[object, dict[int, int]]] = defaultdict(lambda: defaultdict(dict))
     for row, sentence in enumerate(sentences):
         kept = merger.into[row]
         if "document" in sentences[kept] and "sentence" in sentence and sentence.keys() & {"tree", "conllu"}:
-            source = "trees" if is_tree(sentence) else sentence.get("graph", source_of(sentence))
+            is_fixed = sentence.get("graph") == 0 if merger.comparing else is_tree(sentence)
+            source = _FIXED if is_fixed else sentence.get("graph", sentence.get("file"))
             documents[sentences[kept]["document"]][source].setdefault(kept, sentence["sentence"])
     for sources in documents.values():
         every = {row for numbers in sources.values() for row in numbers}
         distinct = len({sentences[row].get("sentence") for row in every}) == len(every)
         agreed = all(sentences[row].get("sentence") == n for numbers in sources.values() for row, n in numbers.items())
         complete = all(len(numbers) == len(every) for numbers in sources.values())
-        if len(sources) == 1 or (distinct and (agreed or complete or "trees" in sources)):
+        if len(sources) == 1 or (distinct and (agreed or complete or _FIXED in sources)):
             continue
         merger.changed |= every
-        leading = sources.get("trees") or max(sources.values(), key=len)
-        if "trees" in sources or not any(
+        leading = sources.get(_FIXED) or max(sources.values(), key=len)
+        if _FIXED in sources or not any(
             leading.keys() & numbers for numbers in sources.values() if numbers is not leading
         ):
             taken = set(leading.values())

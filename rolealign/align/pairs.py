@@ -5,6 +5,7 @@ Of a pair, the `incoming` record belongs to the layer that is being joined, and 
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -13,7 +14,7 @@ import pandas as pd
 from rolealign import progress
 from rolealign.align import arguments as argument_rules
 from rolealign.align import predicates
-from rolealign.align.arguments import Argument
+from rolealign.align.arguments import Argument, Evidence
 from rolealign.align.layering import Slot
 from rolealign.formats.records import Records
 from rolealign.graph import schema, tables
@@ -27,6 +28,9 @@ _EVIDENCE = {
     "propositions": ("lemma", "roleset", "word", "treebank", "pos"),
     "arguments": ("propbank", "pointer", "treebank", "span", "head_word", "parts", "text", "head"),
 }
+#: The columns in which two arguments on words are equal, from the surest to the least sure. A label only decides
+#: among arguments that are in the very same place.
+_SAME_WORDS = (("span", "head_word", "propbank"), ("span",), ("head_word",))
 
 
 def _completed(table: pd.DataFrame, kind: str, pairs: pd.DataFrame, same_tokens: Mask) -> pd.DataFrame:
@@ -69,14 +73,22 @@ def _first_with_first(kept: Ids, incoming: Ids) -> tuple[Ids, Ids]:
 class Joiner:
     """After `run`, `proposition_into` and `argument_into` give the record that stands for each record.
 
-    `propositions` and `arguments` are working copies with only what pairing needs.
+    `propositions` and `arguments` are working copies with only what pairing needs. Unless `by_label`, no label counts
+    as evidence.
     """
 
     def __init__(
-        self, propositions: pd.DataFrame, arguments: pd.DataFrame, place: Ids, records: Records | None
+        self,
+        propositions: pd.DataFrame,
+        arguments: pd.DataFrame,
+        place: Ids,
+        records: Records | None,
+        *,
+        by_label: bool = True,
     ) -> None:
         self.propositions = propositions[["sentence_id", "predicate", *_EVIDENCE["propositions"], "file", "line"]]
-        self.arguments = arguments[["position", *_EVIDENCE["arguments"], "file", "line"]]
+        self.arguments = arguments[["position", *_EVIDENCE["arguments"], schema.LOST_PLACE, "file", "line"]]
+        self._by_label = by_label
         self.proposition_into, self.argument_into = np.arange(len(propositions)), np.arange(len(arguments))
         self.owner = tables.ids(arguments["proposition"]).copy()
         #: False for the arguments that an enriching layer loses; its slot loses the propositions.
@@ -118,7 +130,7 @@ class Joiner:
         arguments = self.arguments.iloc[rows]
         above = self.propositions.iloc[self.owner[rows]]
         names = ("propbank", "pointer", "treebank", "position", "span", "head_word", "parts", "text", "head")
-        columns = [*(arguments[name] for name in names), above["predicate"], above["sentence_id"]]
+        columns = [*(arguments[name] for name in (*names, schema.LOST_PLACE)), above["predicate"], above["sentence_id"]]
         found = defaultdict(list)
         for owner, *values in zip(self.owner[rows].tolist(), rows.tolist(), *map(tables.values, columns), strict=True):
             found[owner].append(Argument(*values))
@@ -129,18 +141,16 @@ class Joiner:
         wanted[propositions] = True
         return np.flatnonzero(wanted[self.owner] & self.retained & (self.argument_into == np.arange(len(self.owner))))
 
-    def _pair_propositions(self, rules: Pairing, base: Ids, rows: Ids) -> tuple[pd.DataFrame, dict[int, list[int]]]:
+    def _pair_propositions(
+        self, rules: Pairing, evidence: Evidence, base: Ids, rows: Ids
+    ) -> tuple[pd.DataFrame, dict[int, list[int]]]:
         """Pairs of `kept` and `incoming`, and for each kept one of a gapped predicate all its propositions."""
         described = predicates.describe(self.propositions, self._place)
         base = base[np.isin(self._place[base], self._place[rows])]
         (kept_rows, kept_site), (incoming_rows, incoming_site) = (
             predicates.sites(described.iloc[side]) for side in (base, rows)
         )
-        partner = (
-            incoming_site.map(predicates.match(kept_rows, incoming_rows, check_lemma=rules.by_lemma))
-            .dropna()
-            .astype(int)
-        )
+        partner = incoming_site.map(predicates.match(kept_rows, incoming_rows, rules)).dropna().astype(int)
         pairs = pd.merge(
             partner.rename("site").rename_axis("incoming").reset_index(),
             kept_site.rename("site").rename_axis("kept").reset_index(),
@@ -152,7 +162,7 @@ class Joiner:
         chosen, siblings = [], {}
         for _, group in pairs[gapped].groupby("site"):
             options = list(zip(group["kept"].tolist(), group["incoming"].tolist(), strict=True))
-            options.sort(key=lambda pair: -argument_rules.overlap(arguments[pair[0]], arguments[pair[1]]))
+            options.sort(key=lambda pair: -argument_rules.overlap(arguments[pair[0]], arguments[pair[1]], evidence))
             while options:
                 chosen.append(best := options[0])
                 siblings[best[0]] = [kept for kept in group["kept"].unique().tolist() if kept != best[0]]
@@ -160,20 +170,32 @@ class Joiner:
         simple = pairs.loc[~gapped, ["kept", "incoming"]]
         return pd.concat([simple, pd.DataFrame(chosen, columns=simple.columns, dtype=int)]), siblings
 
-    def _same_head(self, kept_rows: pd.DataFrame, incoming_rows: pd.DataFrame) -> pd.DataFrame:
-        """The pairs with one label on one word of one sentence."""
-        head, sentence = (
-            tables.ids(self.arguments["head_word"]),
-            tables.ids(self.propositions["sentence_id"])[self.owner],
-        )
+    def _equal_in(
+        self, columns: Sequence[str], kept_rows: pd.DataFrame, incoming_rows: pd.DataFrame, *, pointers: bool
+    ) -> pd.DataFrame:
+        """The pairs that alone in their propositions have the same words, and perhaps label, in one sentence.
+
+        They are either those in which both have `pointers`, or all the others.
+        """
+        sentence = tables.ids(self.propositions["sentence_id"])[self.owner]
+        values = {name: tables.ids(self.arguments[name]) for name in columns}
+        has_words = np.logical_or.reduce([codes >= 0 for name, codes in values.items() if name != "propbank"])
         sides = []
         for name, side in (("kept", kept_rows), ("incoming", incoming_rows)):
+            side = side[has_words[side[name]]]
             rows = side[name].to_numpy()
-            side = side[[name, "owner", "propbank"]].assign(head=head[rows], sentence=sentence[rows])
-            sides.append(
-                side[(side["head"] >= 0) & (side["propbank"] >= 0)].drop_duplicates(list(side.columns[1:]), keep=False)
-            )
-        return sides[0].merge(sides[1])
+            keys = {"owner": side["owner"].to_numpy(), "sentence": sentence[rows]}
+            keys |= {column: codes[rows] for column, codes in values.items()}
+            sides.append(pd.DataFrame(keys).assign(**{name: rows}))
+        key, _ = tables.groups(pd.concat([side[list(keys)] for side in sides]), list(keys))
+        kept_key, incoming_key = np.split(key, [len(sides[0])])
+        is_single = [np.bincount(each, minlength=len(key)) == 1 for each in (kept_key, incoming_key)]
+        paired = np.flatnonzero((is_single[0] & is_single[1])[incoming_key])
+        kept = sides[0]["kept"].to_numpy()[tables.renumbering(kept_key, len(key))[incoming_key[paired]]]
+        incoming = sides[1]["incoming"].to_numpy()[paired]
+        has_pointer = ~tables.missing(self.arguments["pointer"])
+        wanted = (has_pointer[kept] & has_pointer[incoming]) == pointers
+        return pd.DataFrame({"kept": kept[wanted], "incoming": incoming[wanted]})
 
     def _same_order(self, kept_rows: pd.DataFrame, incoming_rows: pd.DataFrame) -> pd.DataFrame:
         """Bare pointers and bare spans have only their labels in common, so those pair, first with first."""
@@ -199,7 +221,7 @@ class Joiner:
             }
         )
 
-    def _pair_arguments(self, pairs: pd.DataFrame, siblings: dict[int, list[int]]) -> pd.DataFrame:
+    def _pair_arguments(self, pairs: pd.DataFrame, siblings: dict[int, list[int]], evidence: Evidence) -> pd.DataFrame:
         """Pairs of `kept` and `incoming` arguments: those equal in pointer and label at once, then the rest."""
         kept_of = np.arange(len(self.propositions))
         kept_of[pairs["incoming"]] = pairs["kept"]
@@ -225,7 +247,10 @@ class Joiner:
             )
             incoming_rows = incoming_rows[~incoming_rows["incoming"].isin(found[1]["incoming"])]
         kept_rows = kept_rows[~kept_rows["kept"].isin(found[0]["kept"])]
-        for step in (self._same_head, self._same_order):
+        steps = [partial(self._equal_in, columns, pointers=False) for columns in _SAME_WORDS]
+        if evidence.labels:
+            steps += [partial(self._equal_in, ("head_word", "propbank"), pointers=True), partial(self._same_order)]
+        for step in steps:
             if len(kept_rows) and len(incoming_rows):
                 found.append(step(kept_rows, incoming_rows))
                 kept_rows, incoming_rows = (
@@ -239,7 +264,9 @@ class Joiner:
             free = self._described(kept_rows.loc[kept_rows["owner"].isin(batch), "kept"].to_numpy())
             waiting = self._described(incoming_rows.loc[incoming_rows["owner"].isin(batch), "incoming"].to_numpy())
             matched = [
-                pair for owner, group in waiting.items() for pair in argument_rules.match(free[kept_of[owner]], group)
+                pair
+                for owner, group in waiting.items()
+                for pair in argument_rules.match(free[kept_of[owner]], group, evidence)
             ]
             found.append(pd.DataFrame(matched, columns=["kept", "incoming"], dtype=int))
         return pd.concat([part[["kept", "incoming"]] for part in found]).astype(int)
@@ -273,10 +300,11 @@ class Joiner:
 
     def _join(self, slot: Slot, base: Ids) -> None:
         rules, rows = slot.layer.pairing, slot.rows
+        evidence = Evidence(self._by_label, heads_only=not (slot.layer.spans or rules.standoff))
         expected = np.full(len(self.propositions), rules.standoff or rules.enriching)
         for kept_rows, incoming_rows in self._comparable(base, rows):
-            pairs, siblings = self._pair_propositions(rules, kept_rows, incoming_rows)
-            self._merge(pairs, self._pair_arguments(pairs, siblings if rules.across_gaps else {}))
+            pairs, siblings = self._pair_propositions(rules, evidence, kept_rows, incoming_rows)
+            self._merge(pairs, self._pair_arguments(pairs, siblings if rules.across_gaps else {}, evidence))
             expected[incoming_rows] |= np.isin(self._place[incoming_rows], self._place[kept_rows])
         paired = self.proposition_into[rows] != rows
         alone, partnered = rows[~paired & expected[rows]], rows[paired]

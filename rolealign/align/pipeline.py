@@ -1,12 +1,13 @@
 """The steps from records to a graph, in order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rolealign import labels
-from rolealign.align import extents, layering, places
+from rolealign.align import extents, layering, misses, places
 from rolealign.align.assembly import Assembly
 from rolealign.align.earlier import Earlier
 from rolealign.align.layering import Slot
@@ -19,6 +20,7 @@ from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.shown_values import set_labels
+from rolealign.graph.tables import Ids
 
 _ALONE = ("predicate-unmatched", "argument-unmatched")
 
@@ -56,27 +58,42 @@ def _standing_findings(earlier: Earlier, paired_again: Sequence[Annotation]) -> 
     return found
 
 
-def build(records: Records, earlier: Earlier, provenance: Provenance) -> Graph:
-    """Align everything in `records`, and show one value in each cell."""
-    given = records.sentences.frame()
+class Aligned(NamedTuple):
+    """A graph, and what became of the sentences of the graphs that were compared in it, by the number of each.
+
+    Attributes:
+        sentences_of: The sentences that have its tokens.
+        retokenised: Those of them that it has with other tokens or other breaks.
+    """
+
+    graph: Graph
+    sentences_of: Mapping[int, Ids]
+    retokenised: Mapping[int, Ids]
+
+
+def build(records: Records, earlier: Earlier, provenance: Provenance, *, comparing: bool = False) -> Aligned:
+    """Align everything in `records`, and show one value in each cell.
+
+    In `comparing` finished graphs, the first keeps its tokens, no label counts, and no disagreement is reported.
+    """
     base = len(earlier.graphs[0].sentences) if earlier.graphs else 0
-    new_text = bool(has_tokens(given)[base:].any())
-    sentences, propositions, arguments = places.place(records)
+    new_text = bool(has_tokens(records.sentences.frame())[base:].any())
+    sentences, propositions, arguments, unresolved, *compared = places.place(records, comparing=comparing)
     places.report_missing_trees(sentences, propositions, records)
-    unresolved = np.arange(len(propositions)) >= max(
-        (part.rows.stop for part in records.parts if part.graph == 0), default=0
-    )
-    propositions, arguments = extents.resolve(sentences, propositions, arguments, records, unresolved | new_text)
+    if not new_text:  # what the first graph has not found so far, it will not find now
+        unresolved[: max((part.rows.stop for part in records.parts if part.graph == 0), default=0)] = False
+    propositions, arguments = extents.resolve(sentences, propositions, arguments, records, unresolved)
     _check_roles(arguments, records)
     _check_lexicon(records)
     lexicon_versions.check_use(records, earlier.graphs)
 
     place = layering.places(sentences, propositions)
-    left_out = layering.superseded(propositions, place, records)
+    left_out = np.zeros(len(place), dtype=bool) if comparing else layering.superseded(propositions, place, records)
     slots = layering.slots(propositions, place, left_out, records)
-    unchanged = 0 if new_text or left_out.any() else _unchanged(slots)
-    joiner = Joiner(propositions, arguments, place, records)
+    unchanged = 0 if comparing or new_text or left_out.any() else _unchanged(slots)
+    joiner = Joiner(propositions, arguments, place, None if comparing else records, by_label=not comparing)
     joiner.run(slots, unchanged, {table: earlier.shown(table) for table in layers.TABLES})
+    misses.check(sentences, propositions, arguments, slots if unchanged < len(slots) else [], joiner.proposition_into)
     assembly = Assembly(sentences, joiner, slots, earlier)
     del joiner
 
@@ -91,7 +108,10 @@ def build(records: Records, earlier: Earlier, provenance: Provenance) -> Graph:
     built = {**assembly.tables, "judgments": judgments, "findings": findings.ordered(tables.stack(found))}
     built |= {name: records.tables[name].frame() for name in schema.LEXICON}
     graph = Graph({name: tables.conform(built[name], name) for name in schema.TABLES}, provenance)
-    graph = annotations.with_disagreements(set_labels(graph, [*read, *assembly.derived_layers()]))
-    return (
-        annotations.with_outdated(graph, earlier.graphs[0], assembly.moved("arguments")) if earlier.derived else graph
-    )
+    graph = set_labels(graph, [*read, *assembly.derived_layers()])
+    if not comparing:
+        graph = annotations.with_disagreements(graph)
+    if earlier.derived:
+        graph = annotations.with_outdated(graph, earlier.graphs[0], assembly.moved("arguments"))
+    new = assembly.new["sentences"]
+    return Aligned(graph, *({number: new[rows] for number, rows in each.items()} for each in compared))

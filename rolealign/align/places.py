@@ -1,47 +1,60 @@
 """Giving every proposition its sentence."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rolealign.align import documents, numbering, spr2, word_indexes
-from rolealign.align.sentences import Merger, has_tokens, is_tree
+from rolealign.align.sentences import Merger, has_tokens, other_names
+from rolealign.align.sources import is_tree
 from rolealign.formats import paths
+from rolealign.formats.conll_roles import WORDS
 from rolealign.formats.paths import TREEBANKS
 from rolealign.formats.records import Records
 from rolealign.graph import schema, tables
-from rolealign.graph.tables import Cell, Column, Row
+from rolealign.graph.tables import Cell, Column, Ids, Mask, Row
 
-Frames = tuple[pd.DataFrame, pd.DataFrame]
 _NAMING = ["document", "sentence", "treebank", "path"]
 
 
-def retokenise(
-    propositions: pd.DataFrame,
-    arguments: pd.DataFrame,
-    maps: Mapping[int, Sequence[Sequence[int]]],
-    parses: Mapping[int, str] | None = None,
-) -> Frames:
-    """Move word indexes onto the tokens of the sentence that is kept, whose CoNLL-U in `parses` tells the heads."""
-    moves = {row: word_indexes.Move(word_map, (parses or {}).get(row, "")) for row, word_map in maps.items()}
-    sentence_of, owner = tables.ids(propositions["sentence_id"]), tables.ids(arguments["proposition"])
-    above: dict[str, dict[int, Cell]] = defaultdict(dict)
-    below: dict[str, dict[int, Cell]] = defaultdict(dict)
-    rows = np.flatnonzero(np.isin(sentence_of, list(moves))).tolist()
-    for row, values in zip(rows, tables.rows(propositions.iloc[rows]), strict=True):
-        for name, value in moves[sentence_of[row]].proposition(values).items():
-            above[name][row] = value
-    rows = np.flatnonzero(np.isin(owner, rows)).tolist()
-    for row, values in zip(rows, tables.rows(arguments.iloc[rows]), strict=True):
-        for name, value in moves[sentence_of[owner[row]]].argument(values, above["word"].get(owner[row])).items():
-            below[name][row] = value
-    return tables.put(propositions, above), tables.put(arguments, below)
+class Placed(NamedTuple):
+    """Sentences, propositions that all have a `sentence_id`, and arguments.
+
+    Attributes:
+        unresolved: The propositions whose sentence may tell more about them than it did in their own source.
+        of_graphs: For each finished graph, the sentences that have its tokens.
+        retokenised: Those of them that it has with other tokens or other breaks.
+    """
+
+    sentences: pd.DataFrame
+    propositions: pd.DataFrame
+    arguments: pd.DataFrame
+    unresolved: Mask
+    of_graphs: Mapping[int, Ids]
+    retokenised: Mapping[int, Ids]
 
 
 def _is_bare(sentence: Row) -> bool:
     return not sentence.keys() & {"tree", "words", "conllu"}
+
+
+def _known_names(merger: Merger) -> dict[tuple[Cell, ...], int]:
+    """The kept sentence for each document and number, and for those with a treebank if there is such a tree."""
+    known: dict[tuple[Cell, ...], int] = {}
+    ranked = sorted(
+        enumerate(merger.sentences), key=lambda pair: (not is_tree(pair[1]), "tree" not in pair[1], _is_bare(pair[1]))
+    )
+    for row, sentence in ranked:
+        if merger.into[row] != row and merger.sentences[merger.into[row]].get("document") == sentence.get("document"):
+            continue  # the sentence that is kept has the number that counts
+        for place in [(sentence.get("document"), sentence.get("sentence")), *other_names(sentence)]:
+            if "tree" in sentence:
+                known.setdefault((*place, sentence.get("treebank")), merger.into[row])
+            known.setdefault(place, merger.into[row])
+    return known
 
 
 def _by_name(propositions: pd.DataFrame, merger: Merger) -> tuple[tables.Ids, pd.DataFrame]:
@@ -52,16 +65,7 @@ def _by_name(propositions: pd.DataFrame, merger: Merger) -> tuple[tables.Ids, pd
     keys = propositions[["document", "sentence", "treebank"]].copy()
     keys["alone"] = np.where(keys["document"].isna() | keys["sentence"].isna(), np.arange(len(keys)), -1)
     group, first = tables.groups(keys, list(keys.columns))
-    known: dict[tuple[Cell, ...], int] = {}
-    for row, sentence in sorted(
-        enumerate(merger.sentences), key=lambda pair: (not is_tree(pair[1]), "tree" not in pair[1], _is_bare(pair[1]))
-    ):
-        if merger.into[row] != row and merger.sentences[merger.into[row]].get("document") == sentence.get("document"):
-            continue  # the sentence that is kept has the number that counts
-        place: tuple[Cell, ...] = (sentence.get("document"), sentence.get("sentence"))
-        if "tree" in sentence:
-            known.setdefault((*place, sentence.get("treebank")), merger.into[row])
-        known.setdefault(place, merger.into[row])
+    known = _known_names(merger) if len(keys) else {}
     names = keys.iloc[first]
     place_of, leading = tables.groups(names, ["document", "sentence", "alone"])
     found = np.full(len(first), -1)
@@ -165,33 +169,55 @@ def _kept(table: pd.DataFrame, new: pd.DataFrame, merger: Merger, used: tables.I
     return table, tables.renumbering(np.flatnonzero(keep), count)
 
 
-def place(records: Records) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """Sentences, propositions that all have a `sentence_id`, and arguments."""
+def _off_foreign_trees(propositions: pd.DataFrame, merger: Merger) -> pd.DataFrame:
+    """A pointer holds only in the tree that it was made for. Under another tree, a predicate goes by its word."""
+    foreign = propositions["sentence_id"].isin(list(merger.foreign_trees)).to_numpy(bool)
+    foreign = foreign & ~tables.missing(propositions["word"])
+    columns = {
+        "treebank": tables.where(foreign, tables.label(WORDS, len(foreign)), propositions["treebank"].array),
+        "predicate": tables.where(foreign, propositions["word"].array, propositions["predicate"].array),
+    }
+    return tables.with_columns(propositions, columns)
+
+
+def _by_graph(merger: Merger, rows: Iterable[int], numbers: Ids) -> dict[int, Ids]:
+    """For each of the graphs that are compared, the new numbers of the sentences that have the words of its `rows`."""
+    kept: dict[int, set[int]] = defaultdict(set)
+    for row in rows if merger.comparing else ():
+        if not _is_bare(sentence := merger.sentences[row]):
+            kept[int(sentence["graph"])] |= merger.kept_rows(row)
+    return {graph: numbers[list(of_graph)] for graph, of_graph in kept.items()}
+
+
+def place(records: Records, *, comparing: bool) -> Placed:
+    """Align the sentences of all sources, and move every proposition onto those that are kept."""
     table, arguments = records.sentences.frame(), records.arguments.frame()
-    table = (
-        table if "graph" in table else tables.with_columns(table, {"graph": tables.blank(len(table), schema.NUMBER)})
-    )
+    if "graph" not in table:
+        table = tables.with_columns(table, {"graph": tables.blank(len(table), schema.NUMBER)})
     listed = table[table["listed"].notna()] if "listed" in table else table.iloc[:0]
     table = table.assign(document=table["document"].mask(table.index.isin(listed.index)))
     table, propositions, genres = documents.identify(table, _named(table, records.propositions.frame()), records)
     propositions = _loosened(table, _named(table, propositions))
-    sentences = list(tables.rows(table))
-    merger = Merger(sentences, set(propositions["sentence_id"].dropna().unique().tolist()), records)
+    merger = Merger(list(tables.rows(table)), propositions, records, comparing=comparing)
     merger.run()
     numbering.renumber(merger)
-    if merger.word_maps:
-        parses = {row: sentences[merger.into[row]].get("conllu", "") for row in merger.word_maps}
-        propositions, arguments = retokenise(propositions, arguments, merger.word_maps, parses)
+    is_enriched = propositions["sentence_id"].isin(list(merger.enriched))
+    unresolved = (propositions["graph"].isna() | propositions["sentence_id"].isna() | is_enriched).to_numpy(bool)
+    propositions, arguments = word_indexes.moved(_off_foreign_trees(propositions, merger), arguments, merger, records)
     propositions, arguments = spr2.place(propositions, arguments, merger, records)
 
     sentence_id = np.array([*merger.into, -1], dtype=np.int64)[tables.ids(propositions["sentence_id"])]
+    unresolved = unresolved | np.isin(sentence_id, list(merger.enriched))
     unplaced = np.flatnonzero(sentence_id < 0)
     sentence_id[unplaced], new = _by_name(propositions[_NAMING].iloc[unplaced], merger)
     table, numbers = _kept(table, new, merger, sentence_id)
     sentence_id = numbers[sentence_id]
     table = described(table, genres, _languages(records, sentence_id, len(table)))
-    return (
+    return Placed(
         _with_splits(table, listed, records) if len(listed) else table,
         propositions.assign(sentence_id=sentence_id).drop(columns=["document", "sentence", "graph"]),
         arguments,
+        unresolved,
+        _by_graph(merger, range(len(merger.sentences)), numbers),
+        _by_graph(merger, merger.word_maps, numbers),
     )

@@ -50,8 +50,7 @@ def _pieces(forest: TracedForest, pointers: Column, tree: Ids) -> _Pieces:
         [(link, int(t), int(h)) for link, text in enumerate(pointer.split("*")) for t, h in _ADDRESS.findall(text)]
         for pointer in distinct.categories.tolist()
     ]
-    lengths, codes = np.array([*map(len, parsed), 0]), np.where(tree < 0, -1, distinct.codes)
-    places, owner = tables.ranges((np.cumsum(lengths) - lengths)[codes], np.cumsum(lengths)[codes])
+    places, owner = tables.members(parsed, np.where(tree < 0, -1, distinct.codes))
     link, terminal, height = (
         np.array([each for addresses in parsed for each in addresses], np.int64).reshape(-1, 3)[places].T
     )

@@ -1,4 +1,8 @@
-"""Which predicate of one layer is which predicate of another. Two different verbs are never paired."""
+"""Which predicate of one layer is which predicate of another.
+
+Two layers that mark the same word mark the same predicate. A layer that only points at the text of others may point
+amiss, so it must have the same lemma too.
+"""
 
 from itertools import combinations
 
@@ -8,6 +12,7 @@ import pandas as pd
 from rolealign import labels
 from rolealign.formats.conll_roles import WORDS
 from rolealign.graph import tables
+from rolealign.graph.layers import Pairing
 
 #: With more tokens of one lemma in a sentence, and unequal numbers in the two layers, none is paired.
 _MOST_CHOICES = 12
@@ -114,13 +119,14 @@ def _in_order(kept: pd.DataFrame, incoming: pd.DataFrame) -> pd.DataFrame:
     return pairs[(there < 0) | (near & ~same_count & ~same_words)]
 
 
-def match(kept: pd.DataFrame, incoming: pd.DataFrame, *, check_lemma: bool) -> pd.Series:
+def match(kept: pd.DataFrame, incoming: pd.DataFrame, rules: Pairing) -> pd.Series:
     """For each predicate token of the `incoming` layer that has a partner among the `kept`, its id; one to one."""
     found = []
     for step in ("word", "position", "order"):
         if step == "word":
             pairs = _candidates(kept, incoming, ["sentence_id", "word"])
-            pairs = pairs[_same_verb(pairs) | (not check_lemma)]
+            has_own_words = pairs["in_words_incoming"] & (not rules.standoff)
+            pairs = pairs[_same_verb(pairs) | has_own_words | (not rules.by_lemma)]
         elif step == "position":
             pairs = _candidates(kept, incoming, ["place", "predicate"])
             same = (pairs["treebank"] == pairs["treebank_incoming"]) & ~pairs["in_words"]

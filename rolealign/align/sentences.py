@@ -1,110 +1,139 @@
-"""One sentence out of the trees, dependencies and skeletons that several files give for it."""
+"""One sentence out of those that several sources give for it."""
 
-import re
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from rolealign.align import tokens
-from rolealign.formats.paths import GOLD, ONTONOTES, TREEBANKS, annotator_of
+from rolealign.align import sources, token_columns
+from rolealign.align.sources import Source, is_parsed, is_tree
+from rolealign.align.text import search, verdict, word_maps
+from rolealign.align.text.matching import Pool
+from rolealign.align.text.passages import Pair, Predicates, Text
 from rolealign.formats.records import Records
-from rolealign.graph.dependencies import FORM, XPOS, Dependencies
+from rolealign.graph import tables
 from rolealign.graph.tables import Cell, Mask, Row
-from rolealign.graph.trees import tags as tree_tags
 
+#: For each word of a sentence, the words that stand in its place, each as the row of a sentence and a number in it.
+WordMap = list[list[tuple[int, int]]]
 _ALONE = "another source of this text has no sentence with these tokens; it stands alone"
+_TOKENS = ("words", "tree", "conllu")
+_NAMES = ("document", "sentence", "path")
 
 
 def has_tokens(sentences: pd.DataFrame) -> Mask:
     """Which sentences are more than a document's name and a number."""
-    return np.asarray(sentences[["words", "tree", "conllu"]].notna().any(axis=1)).copy()
+    return np.asarray(sentences[list(_TOKENS)].notna().any(axis=1)).copy()
 
 
-def is_tree(sentence: Row) -> bool:
-    return "tree" in sentence and sentence.get("treebank") in TREEBANKS
+def other_names(sentence: Row) -> list[tuple[str, int]]:
+    """The documents and numbers that a sentence has in its other sources. Each is stored as a line `3 tale`."""
+    lines = (line.partition(" ") for line in sentence.get("other_names", "").split("\n") if line)
+    return [(document, int(number)) for number, _, document in lines if number.isdecimal()]
 
 
-def _tokens(sentence: Row, *, tags: bool = False) -> tuple[str, ...]:
-    if tags and "conllu" not in sentence:
-        return tree_tags(sentence.get("tree", ""))
-    if tags or "words" not in sentence:
-        return tuple(token[XPOS] for token in Dependencies(sentence.get("conllu", "")).tokens)
-    return tokens.spelling(sentence["words"].split("\t"))
+def _remember_name(sentence: Row, other: Row) -> None:
+    names = [*other_names(sentence), *other_names(other)] if "other_names" in sentence | other else []
+    if "sentence" in other and other.get("document") not in (None, sentence.get("document")):
+        names.append((other["document"], other["sentence"]))
+    if names:
+        sentence["other_names"] = "\n".join(f"{number} {document}" for document, number in dict.fromkeys(names))
 
 
-def _with_columns(kept: Row, incoming: Row) -> Row:
-    """The kept sentence's CoNLL-U with those uninterpreted columns of the incoming one that it lacks."""
-    present, given = kept.get("extra_columns", "").split(), incoming.get("extra_columns", "").split()
-    new = [number for number, name in enumerate(given, 10) if name not in present]
-    if not new:
-        return {}
-    words = iter(Dependencies(incoming["conllu"]).tokens)
-    lines = []
-    for line in kept["conllu"].split("\n"):
-        cells = next(words) if line.partition("\t")[0].isdecimal() else []
-        added = [] if line.startswith("#") else [cells[n] if n < len(cells) else "_" for n in new]
-        lines.append("\t".join([line, *added]))
-    return {"conllu": "\n".join(lines), "extra_columns": " ".join([*present, *(given[n - 10] for n in new)])}
+def _rename(sentence: Row, model: Row) -> None:
+    """Give `sentence` the document and the number of `model`, and remember those that it had."""
+    before = dict(sentence)
+    for name in _NAMES:
+        sentence.pop(name, None)
+    sentence.update({name: model[name] for name in _NAMES if name in model})
+    _remember_name(sentence, before)
 
 
-def _with_words(skeleton: Row, words: str) -> Row:
-    forms = iter(words.split("\t"))
-    lines = (line.split("\t") for line in skeleton["conllu"].split("\n"))
-    filled = ([cells[0], next(forms), *cells[FORM + 1 :]] if cells[0].isdecimal() else cells for cells in lines)
-    return {**skeleton, "conllu": "\n".join(map("\t".join, filled))}
-
-
-def _is_parsed(sentence: Row) -> bool:
-    conllu = sentence.get("conllu", "")
-    return "\t0\t" in conllu and bool(Dependencies(conllu).heads)
-
-
-def source_of(sentence: Row) -> tuple[float | None, str | None]:
-    """The finished graph that a sentence comes from, if any, and its file."""
-    return sentence.get("graph"), sentence.get("file")
+def _word_map(pair: Pair) -> WordMap | None:
+    """None if the two sentences have the same tokens."""
+    incoming, kept = pair.incoming, pair.kept
+    if pair.by != search.WORDS:
+        if incoming.length == kept.length:
+            return None
+        word_map = word_maps.word_map(incoming.tags, kept.tags, spelled=False)
+    elif pair.is_whole and incoming.words == kept.words:
+        return None
+    else:
+        target = [piece.kept.words[word] for piece in pair.pieces for word in piece.words]
+        word_map = word_maps.word_map(incoming.words, target)
+    places = [(piece.kept.row, word) for piece in pair.pieces for word in piece.words]
+    return [places[targets.start : targets.stop] for targets in word_map]
 
 
 class Merger:
-    """After `run`, `into[i]` is the row that stands for row `i`; `word_maps[i]` exists where their tokens differ."""
+    """Aligns every source with those before it.
 
-    def __init__(self, sentences: list[Row], annotated: Collection[int], records: Records) -> None:
-        self.sentences, self._annotated, self._records = sentences, annotated, records
+    Args:
+        sentences: The rows of all sources, which are changed in place.
+        propositions: Those of all sources. Their predicates help to pair sentences that have no words.
+        records: Gets the findings.
+        comparing: The sources are finished graphs that the user says are one text, and the first of them leads.
+
+    Attributes:
+        into: For each row, the row that stands for it.
+        word_maps: For the rows whose tokens or breaks differ from those that are kept, where their words went.
+        changed: The rows whose cells are no longer as they were given.
+        enriched: The rows whose sentence now has other words, another tree or other CoNLL-U lines than they gave it.
+        foreign_trees: The rows whose own tree is not kept, so that their pointers count nothing here.
+        ordinals: For each CoNLL-U file, the row of the sentence at each position.
+    """
+
+    def __init__(self, sentences: list[Row], propositions: pd.DataFrame, records: Records, *, comparing: bool) -> None:
+        self.sentences = sentences
+        self.comparing = comparing
         self.into = list(range(len(sentences)))
-        #: The rows whose cells are no longer as they were given.
+        self.word_maps: dict[int, WordMap] = {}
         self.changed: set[int] = set()
-        self.word_maps: dict[int, list[range]] = {}
-        self._by_document: dict[str | None, list[int]] = defaultdict(list)
-        self._by_id: dict[str, int] = {}
-        #: For each CoNLL-U file, the row of the sentence at each position.
+        self.enriched: set[int] = set()
+        self.foreign_trees: set[int] = set()
         self.ordinals: dict[str, dict[int, int]] = defaultdict(dict)
+        self._propositions = propositions
+        self._records = records
+        self._annotated = set(np.unique(tables.ids(propositions["sentence_id"])).tolist())
+        self._every, self._worded, self._wordless = Pool(), Pool(), Pool()
+        self._sizes = Counter[Hashable]()
+        self._claims: dict[int, tuple[bool, ...]] = {}
+        self._source_of: dict[int, Source] = {}
+        self._by_document: dict[str | None, list[Text]] = defaultdict(list)
         for row, sentence in enumerate(sentences):
             if "ordinal" in sentence:
                 self.changed.add(row)
                 sentence.setdefault("ordinal_file", sentence.get("file", ""))
                 self.ordinals[sentence["ordinal_file"]][sentence["ordinal"]] = row
 
-    def run(self) -> None:
-        self._merge_trees()
-        files: dict[tuple[float | None, str | None], list[int]] = defaultdict(list)
-        for row, sentence in enumerate(self.sentences):
-            if "conllu" in sentence and not is_tree(sentence):
-                files[source_of(sentence)].append(row)
-        free: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        for row, sentence in enumerate(self.sentences if files else ()):
-            if is_tree(sentence) and "conllu" not in sentence and self.into[row] == row:
-                free[_tokens(sentence)].append(row)
-        for rows in sorted(files.values(), key=self._precedence):
-            self._merge_file(rows, free)
+    @cached_property
+    def _predicates(self) -> dict[int, Predicates]:
+        placed = self._propositions[["sentence_id", "word", "lemma"]].dropna(subset=["sentence_id", "word"])
+        placed = placed.sort_values("word", kind="stable")
+        by_sentence: dict[int, dict[int, str | None]] = defaultdict(dict)
+        for row, word, lemma in zip(*(tables.values(placed[name]) for name in placed.columns), strict=True):
+            by_sentence[row][word] = lemma
+        return dict(by_sentence)
 
-    def _precedence(self, rows: list[int]) -> tuple[bool, ...]:
-        """The file whose tokens are kept is one with words, with dependencies, made by people, and with roles."""
-        first = self.sentences[rows[0]]
-        parsed = any(_is_parsed(self.sentences[row]) for row in rows[:5])
-        automatic = annotator_of(first.get("file", "")) not in (GOLD, None)
-        return "words" not in first, not parsed, automatic, not any(row in self._annotated for row in rows)
+    def predicates(self, row: int) -> Predicates:
+        return self._predicates.get(row, {})
+
+    def run(self) -> None:
+        if not self.comparing:
+            self._merge_repeated_trees()
+        texts = [
+            Text(row, sentence, self.predicates)
+            for row, sentence in enumerate(self.sentences)
+            if self.into[row] == row and not sentence.keys().isdisjoint(_TOKENS)
+        ]
+        ordered = sources.in_order(texts, self._annotated, self._records.origins, comparing=self.comparing)
+        if len(ordered) < 2 or (ordered[0].graph is not None and all(s.graph == ordered[0].graph for s in ordered)):
+            return
+        self._sizes = verdict.sizes(texts)
+        for source in ordered:
+            self._merge(source)
 
     def _report(self, code: str, row: int, message: str) -> None:
         self._records.report(code, self.sentences[row].get("file"), self.sentences[row].get("line"), message)
@@ -117,137 +146,187 @@ class Merger:
         """Whether to say that two files hold a sentence. Annotations that are joined later are expected to."""
         return "graph" not in self.sentences[row] and "graph" not in self.sentences[other]
 
-    def _merge_trees(self) -> None:
+    def _merge_repeated_trees(self) -> None:
+        """Pointers name a tree by its treebank, document and number, so these decide which trees are the same."""
         seen: dict[tuple[Cell, ...], int] = {}
         for row, sentence in enumerate(self.sentences):
-            if is_tree(sentence):
-                first = seen.setdefault(tuple(map(sentence.get, ("document", "sentence", "treebank"))), row)
-                same = sentence["tree"] == self.sentences[first]["tree"]
-                if first != row and (self._repeats(row, first) or not (same or self._already_apart(row, first))):
-                    message = f"{self.sentences[first].get('file')} has this sentence too, and pointers go to that tree"
-                    self._report("duplicate-entry", row, message)
-                if first != row and same:
-                    self._absorb(first, row)
-                self._register(row)
+            if not is_tree(sentence):
+                continue
+            first = seen.setdefault(tuple(map(sentence.get, ("document", "sentence", "treebank"))), row)
+            same = sentence["tree"] == self.sentences[first]["tree"]
+            if first != row and (self._repeats(row, first) or not (same or self._already_apart(row, first))):
+                message = f"{self.sentences[first].get('file')} has this sentence too, and pointers go to that tree"
+                self._report("duplicate-entry", row, message)
+            if first != row and same:
+                self._absorb(first, row)
 
-    def _register(self, row: int) -> None:
-        self._by_document[self.sentences[row].get("document")].append(row)
-        if "sent_id" in self.sentences[row] and "words" in self.sentences[row]:
-            self._by_id.setdefault(self.sentences[row]["sent_id"], row)
+    def _search(self, texts: Sequence[Text]) -> list[Pair]:
+        worded = [text for text in texts if text.has_words]
+        wordless = [text for text in texts if not text.has_words]
+        pairs = search.by_words(self._worded, worded) if worded and self._worded.texts else []
+        paired = {pair.incoming.row for pair in pairs}
+        worded = [text for text in worded if text.row not in paired]
+        for pool, waiting in ((self._wordless, worded), (self._every, wordless)):
+            if waiting and pool.texts:
+                pairs += search.without_words(pool, waiting)
+        return pairs
 
-    def _onto_trees(self, rows: list[int], free: dict[tuple[str, ...], list[int]]) -> dict[int, int]:
-        """Trees with the same words, if the file is a conversion of the treebank and not just shares a phrase."""
-        words = {row: _tokens(self.sentences[row]) for row in rows if "words" in self.sentences[row]} if free else {}
-        if 2 * sum(bool(free.get(spelled)) for spelled in words.values()) < min(len(rows), len(free)):
-            return {}
-        found, last = {}, 0
-        for row, spelled in words.items():
-            if (candidates := free.get(spelled)) and not self._already_apart(row, candidates[0]):
-                document = self.sentences[row].get("document")
-                named = (n for n, kept in enumerate(candidates) if self.sentences[kept].get("document") == document)
-                found[row] = last = candidates.pop(next(named, bisect_left(candidates, last) % len(candidates)))
-        return found
+    def _may_pair(self, pair: Pair, source: Source) -> bool:
+        incoming, kept = pair.incoming, pair.kept
+        if source.graph is not None and self._already_apart(incoming.row, kept.row):
+            return False
+        if self.comparing:
+            return True
+        return not verdict.are_known_apart(incoming, kept) and (pair.is_whole or not source.has_trees)
 
-    def _onto_documents(self, rows: list[int]) -> dict[int, int]:
-        """Sentences of the same document, by their words, or by their tags or `sent_id` if they have no words."""
-        found: dict[int, int] = {}
-        documents: dict[str | None, list[int]] = defaultdict(list)
-        for row in rows:
-            sentence = self.sentences[row]
-            kept = None if "words" in sentence else self._by_id.get(sentence.get("sent_id", ""))
-            if (
-                kept is not None
-                and not self._already_apart(row, kept)
-                and len(_tokens(sentence)) == len(_tokens(self.sentences[kept]))
-            ):
-                found[row] = self.into[kept]
-            else:
-                documents[sentence.get("document")].append(row)
-        for document, incoming_rows in documents.items():
-            if kept_rows := self._candidates(document, incoming_rows[0]):
-                found.update(self._paired(incoming_rows, kept_rows))
-        return found
+    def _accepted(self, source: Source, texts: Sequence[Text]) -> list[Pair]:
+        """The pairs of a source's sentences with kept ones, where the evidence shows that they are one text."""
+        pairs = [pair for pair in self._search(texts) if self._may_pair(pair, source)]
+        evidence = verdict.Verdict(pairs, self._sizes, presumed=self.comparing)
+        accepted = []
+        doubtful = defaultdict(list)
+        for pair in sorted(pairs, key=lambda pair: pair.incoming.row):
+            if evidence.accepts(pair):
+                accepted.append(pair)
+            elif evidence.is_worth_telling(pair):
+                doubtful[pair.incoming.cells.get("file"), pair.kept.cells.get("file")].append(pair.incoming.row)
+        for (_, other), rows in doubtful.items():
+            message = (
+                f"{len(rows):,} of this file's sentences are like some in {other}, but were kept apart, since most of"
+                " the two texts is not the same; if they are one document, give them one name"
+            )
+            self._report("sentence-unmatched", rows[0], message)
+        return accepted
 
-    def _candidates(self, document: str | None, incoming: int) -> list[int]:
-        """The sentences of a document in the other sources. Of two treebanks, OntoNotes has the skeletons' tokens."""
-        rows = (row for row in self._by_document.get(document, ()) if not self._already_apart(incoming, row))
-        kept_rows = list(dict.fromkeys(self.into[row] for row in rows))
-        return [row for row in kept_rows if self.sentences[row].get("treebank") == ONTONOTES] or kept_rows
+    def _merge(self, source: Source) -> None:
+        texts = source.texts
+        if source.has_trees and not self.comparing:  # two treebanks' trees of one document go by their numbers
+            numbered = {name: {text.cells.get("sentence") for text in kept} for name, kept in self._by_document.items()}
+            named = [text for text in texts if text.document in numbered]
+            texts = [text for text in texts if text.document not in numbered]
+            self._keep([text for text in named if text.cells.get("sentence") not in numbered[text.document]], source)
+        pairs = self._accepted(source, texts)
+        if not self.comparing:
+            self._report_gaps(source, texts, pairs)
+        for pair in pairs:
+            self._take_in(pair, source)
+        paired = {pair.incoming.row for pair in pairs}
+        self._keep([text for text in texts if text.row not in paired], source)
 
-    def _paired(self, incoming_rows: list[int], kept_rows: list[int]) -> Iterator[tuple[int, int]]:
-        tags = any("words" not in self.sentences[row] for row in incoming_rows)
-        incoming_tokens, kept_tokens = (
-            [_tokens(self.sentences[row], tags=tags) for row in side] for side in (incoming_rows, kept_rows)
-        )
-        numbered = {self.sentences[kept].get("sentence"): place for place, kept in enumerate(kept_rows)}
-        places = [numbered.get(self.sentences[incoming].get("sentence"), -1) for incoming in incoming_rows]
-        in_step = len(set(places)) == len(places) and all(
-            n >= 0 and a == kept_tokens[n] for a, n in zip(incoming_tokens, places, strict=True)
-        )
-        pairs = enumerate(places) if in_step else tokens.pair_sentences(incoming_tokens, kept_tokens)
-        return ((incoming_rows[incoming], kept_rows[kept]) for incoming, kept in pairs)
+    def _keep(self, texts: Iterable[Text], source: Source) -> None:
+        for text in texts:
+            self._every.texts.append(text)
+            (self._worded if text.has_words else self._wordless).texts.append(text)
+            self._by_document[text.document].append(text)
+            self._source_of[text.row] = source
 
-    def _passed_over(self, rows: list[int], found: dict[int, int]) -> Iterator[int]:
-        """The sentences that a file lacks, in the documents that it names or annotates."""
-        names = {self.sentences[row].get("document") for row in rows}
-        annotates, taken = any(row in self._annotated for row in rows), set(found.values())
-        for document in dict.fromkeys(self.sentences[kept].get("document") for kept in found.values()):
-            if annotates or document in names:
-                yield from (kept for kept in self._candidates(document, rows[0]) if kept not in taken)
+    def _others_in(self, document: str | None, row: int) -> list[int]:
+        """The kept sentences of a document, without those of the finished graph that `row` comes from."""
+        return [text.row for text in self._by_document.get(document, ()) if not self._already_apart(row, text.row)]
 
-    def _merge_file(self, rows: list[int], free: dict[tuple[str, ...], list[int]]) -> None:
-        on_trees = self._onto_trees(rows, free)
-        found = on_trees | self._onto_documents([row for row in rows if row not in on_trees])
-        doubled = [
+    def _report_gaps(self, source: Source, texts: Sequence[Text], pairs: Sequence[Pair]) -> None:
+        """Report what a source repeats, and the sentences that only it or only the others have."""
+        if not texts:
+            return
+        first = texts[0].row
+        repeated = defaultdict(list)
+        for pair in pairs:
+            cells = pair.incoming.cells
+            has_own_lines = "words" in cells and (is_parsed(cells) or cells.get("conllu", "").startswith("#"))
+            if has_own_lines and "conllu" in pair.kept.cells and self._repeats(pair.incoming.row, pair.kept.row):
+                repeated[cells.get("file")].append(pair)
+        for of_file in repeated.values():
+            other = of_file[0].kept.cells.get("file")
+            message = f"{len(of_file):,} sentences of this file are also in {other}, whose tokens and comments are kept"
+            self._report("duplicate-entry", of_file[0].incoming.row, message)
+
+        names = {text.document for text in texts}
+        partners = {piece.kept.row: piece.kept.document for pair in pairs for piece in pair.pieces}
+        alone = [
             row
-            for row, kept in found.items()
-            if "conllu" in self.sentences[kept] and "words" in self.sentences[row] and self._repeats(row, kept)
+            for document in dict.fromkeys(partners.values())
+            if source.annotates or document in names
+            for row in self._others_in(document, first)
+            if row not in partners
         ]
-        if doubled:
-            other = self.sentences[found[doubled[0]]].get("file")
-            message = f"{len(doubled):,} sentences of this file are also in {other}, whose tokens and comments are kept"
-            self._report("duplicate-entry", doubled[0], message)
-        for kept in self._passed_over(rows, found):
-            self._report("sentence-unmatched", kept, _ALONE)
-        known = {
-            name for name in {self.sentences[row].get("document") for row in rows} if self._candidates(name, rows[0])
-        }
-        fresh = "graph" not in self.sentences[rows[0]]
-        for row in rows:
-            if row in found:
-                self._absorb(found[row], row)
-            elif (
-                found
-                or self.sentences[row].get("document") in known
-                or (free and fresh and row == rows[0] and row not in self._annotated)
-            ):
-                self._report("sentence-unmatched", row, _ALONE)
-        for row in rows:
-            self._register(row)
+        known = {name for name in names if self._others_in(name, first)}
+        paired = {pair.incoming.row for pair in pairs}
+        paired_files = {pair.incoming.cells.get("file") for pair in pairs}
+        alone += [
+            text.row
+            for text in texts
+            if text.row not in paired and (text.document in known or text.cells.get("file") in paired_files)
+        ]
+        is_new_parse = source.graph is None and not (source.annotates or source.has_trees or pairs)
+        if is_new_parse and self._every.texts and is_tree(self._every.texts[0].cells):
+            alone.append(first)  # a parse that is read beside trees is meant to be of their text
+        for row in alone:
+            self._report("sentence-unmatched", row, _ALONE)
+
+    def _take_in(self, pair: Pair, source: Source) -> None:
+        row, kept_row = pair.incoming.row, pair.kept.row
+        incoming, kept = self.sentences[row], self.sentences[kept_row]
+        word_map = _word_map(pair)
+        if is_tree(incoming) and (word_map or kept.get("tree", incoming["tree"]) != incoming["tree"]):
+            if not self.comparing:  # both trees stay, as one sentence in two treebanks
+                _rename(incoming, kept)
+                self.changed.add(row)
+                return
+            self.foreign_trees.add(row)
+        if pair.is_whole and not self.comparing:
+            claim = source.claim_to_names(pair.incoming)
+            if claim < self._claims.get(kept_row, self._source_of[kept_row].claim_to_names(pair.kept)):
+                self._claims[kept_row] = claim
+                _rename(kept, incoming)
+        if word_map is None:
+            self._absorb(kept_row, row)
+        else:
+            self._absorb_other_tokens(pair, word_map)
+
+    def _describe(self, kept_row: int, row: int, columns: Iterable[str]) -> None:
+        """Let a kept sentence stand for another, and take the values in `columns` that it lacks."""
+        kept, incoming = self.sentences[kept_row], self.sentences[row]
+        self.into[row] = kept_row
+        before = dict(kept)
+        kept.update({name: incoming[name] for name in columns if name in incoming and name not in kept})
+        if "ordinal" in incoming and ("ordinal" not in kept or row not in self._annotated):
+            kept.update(ordinal=incoming["ordinal"], ordinal_file=incoming["ordinal_file"])
+        if not self.comparing:
+            _remember_name(kept, incoming)
+        if kept != before or kept_row in self._claims:
+            self.changed.add(kept_row)
+
+    def _enrich(self, row: int, columns: Row) -> None:
+        if columns:
+            self.sentences[row].update(columns)
+            self.changed.add(row)
+            self.enriched.add(row)
 
     def _absorb(self, kept_row: int, row: int) -> None:
         kept, incoming = self.sentences[kept_row], self.sentences[row]
-        self.into[row] = kept_row
-        self.changed.add(kept_row)
-        for name in {"genre", "language"}.intersection(incoming).difference(kept):
-            kept[name] = incoming[name]
-        if "ordinal" in incoming and ("ordinal" not in kept or row not in self._annotated):
-            kept.update(ordinal=incoming["ordinal"], ordinal_file=incoming["ordinal_file"])
-        tags = "words" not in incoming
-        incoming_tokens, kept_tokens = _tokens(incoming, tags=tags), _tokens(kept, tags=tags)
-        if len(incoming_tokens) != len(kept_tokens) or (incoming_tokens != kept_tokens and not tags):
-            self.word_maps[row] = tokens.word_map(incoming_tokens, kept_tokens, spelled=not tags)
-            place = f"{kept.get('file')}:{kept.get('line')}"
-            message = f"its {len(incoming_tokens)} tokens were aligned to the {len(kept_tokens)} at {place}"
-            self._report("tokens-differ", row, message)
-            return
-        if "conllu" in incoming and "conllu" in kept and (tags or _is_parsed(kept) or not _is_parsed(incoming)):
-            kept.update(_with_columns(kept, incoming))
-        elif "conllu" in incoming:
-            given = _with_words(incoming, kept["words"]) if tags and "words" in kept else incoming
-            columns = {name: given[name] for name in ("conllu", "extra_columns") if name in given}
-            kept.update(columns | _with_columns(given, kept))
-        kept.update({name: incoming[name] for name in ("sent_id", "split") if name in incoming and name not in kept})
-        if "tree" in incoming and "tree" not in kept:
-            forms = iter(re.sub(r"[\s()]", "_", form) for form in kept.get("words", "").split("\t"))
-            kept["tree"] = re.sub(r"\[WORD\]", lambda leaf: next(forms, "") or leaf[0], incoming["tree"])
+        self._describe(kept_row, row, ("genre", "language", "sent_id", "split", "raw_text"))
+        if not (self.comparing and "words" in kept and is_parsed(kept)):  # a comparison needs no more than that
+            self._enrich(kept_row, token_columns.on_same_tokens(kept, incoming))
+        if any(kept.get(name) != incoming.get(name) for name in _TOKENS):
+            self.enriched.add(row)
+
+    def _absorb_other_tokens(self, pair: Pair, word_map: WordMap) -> None:
+        incoming, kept = pair.incoming, pair.kept
+        same_letters = pair.by == search.WORDS and pair.is_whole and incoming.spelling == kept.spelling
+        self._describe(kept.row, incoming.row, ("genre", "language", *(["raw_text"] if same_letters else [])))
+        self.word_maps[incoming.row] = word_map
+        self.enriched.add(incoming.row)
+        uses = Counter(place for places in word_map for place in places)
+        alike = {places[0]: word for word, places in enumerate(word_map) if len(places) == 1 and uses[places[0]] == 1}
+        for piece in pair.pieces if pair.by == search.WORDS else ():
+            same_words = {word: other for (row, word), other in alike.items() if row == piece.kept.row}
+            self._enrich(piece.kept.row, token_columns.on_other_tokens(piece.kept.cells, incoming.cells, same_words))
+        count = sum(len(piece.words) for piece in pair.pieces)
+        place = f"{kept.cells.get('file')}:{kept.cells.get('line')}"
+        breaks = "" if pair.is_whole else ", where the sentences are broken otherwise"
+        message = f"its {incoming.length} tokens were aligned to the {count} at {place}{breaks}"
+        self._report("tokens-differ", incoming.row, message)
+
+    def kept_rows(self, row: int) -> set[int]:
+        """The sentences that have the words of one that was given."""
+        return {self.into[row], *(kept for places in self.word_maps.get(row, ()) for kept, _ in places)}

@@ -41,7 +41,7 @@ def _syntax(batch: Batch) -> Iterator[Found]:
     parsed = sentences["conllu"].str.contains(_HAS_HEADS).to_numpy(dtype=bool, na_value=False)[tree]
     bare = ~parsed[fits]
     yield "propositions", "voice", fits[bare], tables.coded(VOICES, clauses.voices[bare])
-    pos = tables.as_labels([word_classes.pos(None, name) if name else None for name in tags])
+    pos = tables.as_labels([word_classes.of_tag(name) for name in tags])
     yield "propositions", "pos", fits[bare], tables.take(pos, tag[bare])
 
     rows = np.flatnonzero((first >= 0) & (final < length[owner]) & (word < length)[owner])

@@ -5,11 +5,10 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from rolealign.align import tokens
 from rolealign.align.sentences import Merger
 from rolealign.formats.conll_roles import WORDS
 from rolealign.formats.records import Records
-from rolealign.graph import spans, tables
+from rolealign.graph import letters, schema, spans, tables
 from rolealign.graph.tables import Cell, Row
 
 
@@ -17,8 +16,8 @@ def _has_phrase(sentence: Row | None, argument: Row) -> bool:
     words, span = (sentence or {}).get("words", "").split("\t"), spans.decode(argument["span"])
     if sentence is None or span[-1] >= len(words):
         return False
-    found = tokens.spelling([words[word] for word in span])
-    return "text" not in argument or "".join(found) == "".join(tokens.spelling(argument["text"].split()))
+    spelled = "".join(letters.spellings(words[word] for word in span))
+    return "text" not in argument or spelled == "".join(letters.spellings(argument["text"].split()))
 
 
 def place(
@@ -59,4 +58,5 @@ def place(
                 message = f"{argument.get('text')!r} is not at tokens {argument['span']} of its sentence in {name}"
                 records.report("phrase-mismatch", argument["file"], argument["line"], message)
                 below["span"][row] = None
+                below[schema.LOST_PLACE][row] = f"span {argument['span']}"
     return tables.put(propositions, above), tables.put(arguments, below)

@@ -73,6 +73,9 @@ def score(
     convert: Annotated[
         str | None, typer.Option(metavar="POLICY", help="First convert both to the scheme: unique or first.")
     ] = None,
+    sentences: Annotated[
+        str, typer.Option(metavar="WHICH", help="all, or shared to score only the sentences that both have.")
+    ] = "all",
     by: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN", help="Also score each value of a column. Repeatable.")
     ] = None,
@@ -114,13 +117,16 @@ def score(
             scheme=scheme,
             senses=senses,
             convert=convert,
+            sentences=sentences,
             resample=resample,
             resamples=resamples,
             random_state=seed,
         )
         for each in systems
     )
-    page = score_page.page(first.compare(others[0]) if others else first, breakdowns)
+    page = score_page.page(
+        first.compare(others[0]) if others else first, breakdowns, examples=bool(output or export or as_json)
+    )
     destination.deliver(page, reference, *systems)
     if not as_json:
         wanted = ("systems", "score", "labels", *(table.name for table in page.tables if table.name.startswith("by-")))

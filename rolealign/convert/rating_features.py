@@ -6,7 +6,7 @@ the others, so such evidence would differ between training and use.
 
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache, reduce
+from functools import cache, reduce
 from itertools import pairwise
 from operator import add
 
@@ -26,8 +26,7 @@ from rolealign.convert.descriptions import (
     vector,
     words_of,
 )
-from rolealign.graph import spans, tables, trees
-from rolealign.graph.dependencies import UPOS, XPOS, Dependencies
+from rolealign.graph import spans, tables
 from rolealign.graph.graph import Graph
 from rolealign.lexicon.maps import Maps
 from rolealign.lexicon.spellings import Names, records, with_lexicon_names
@@ -69,23 +68,17 @@ def _distance(offset: str) -> str:
 
 def _tags(graph: Graph) -> dict[str, tables.Column]:
     """The part of speech of each argument's head and of its first words, which trees without words have too."""
-
-    @lru_cache(maxsize=1)  # the arguments of a sentence follow one another
-    def of_sentence(row: int) -> Sequence[str]:
-        if tree := graph.cell("sentences", "tree", row):
-            return trees.tags(tree)
-        lines = graph.cell("sentences", "conllu", row)
-        return [token[UPOS if token[XPOS] == "_" else XPOS] for token in Dependencies(lines).tokens] if lines else ()
-
+    tokens = graph.tokens
+    tag_of = tables.values(tables.filled(tokens.column("xpos"), tokens.column("upos")))
     heads: list[Text] = []
     firsts: list[Text] = []
     sentences = graph.sentence_of[graph.proposition_of].tolist()
     places = (tables.values(graph.arguments[name]) for name in ("head_word", "span"))
     for row, head, span in zip(sentences, *places, strict=True):
-        tags = of_sentence(row)
+        tags = tag_of[tokens.first[row] : tokens.first[row + 1]]
         heads.append(tags[head] if head is not None and head < len(tags) else None)
         first, last = spans.stretches(span)[0] if span else (0, -1)
-        firsts.append(" ".join(tags[first : min(last + 1, first + _FIRST_WORDS)]) or None)
+        firsts.append(" ".join(filter(None, tags[first : min(last + 1, first + _FIRST_WORDS)])) or None)
     return {"head_tag": tables.as_labels(heads), "first_tags": tables.as_labels(firsts)}
 
 

@@ -10,13 +10,14 @@ from rolealign import labels
 from rolealign.formats import awkward_text, conll_roles, role_labels, span_columns, span_layouts, span_pieces
 from rolealign.formats.codec import Losses, Reader, each
 from rolealign.formats.conll_roles import WORDS, Mark
-from rolealign.formats.conll_sentences import bare_tokens
 from rolealign.formats.files import File
+from rolealign.formats.json_objects import objects
 from rolealign.formats.paths import document_name, split_of
 from rolealign.formats.records import Records, quoted
 from rolealign.formats.span_columns import LAYER, Notation
 from rolealign.formats.span_layouts import Column
 from rolealign.formats.span_pieces import Sentence, cell
+from rolealign.graph.conllu_lines import bare_lines
 from rolealign.graph.graph import Graph
 from rolealign.graph.spans import MAX_WORDS
 from rolealign.graph.tables import Row
@@ -25,11 +26,10 @@ from rolealign.graph.tables import Row
 _TAG = re.compile(r"([BIESLU])[-_](\S+)")
 _VERB = re.compile(r"\s[BSU][-_]V(\s|$)")
 _STARRED_VERB = re.compile(r"\(V\*(V?\))*\s")
-_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
 _DIVIDER = "|||"
 
 
-def _marks(tags: Column, lines: Sequence[int], file: File, records: Records) -> list[Mark]:
+def marks_of(tags: Column, lines: Sequence[int], file: File, records: Records) -> list[Mark]:
     """An `I-` tag that continues nothing opens a span, as it does for the shared tasks' scorers."""
     marks: list[Mark] = []
     opened = None
@@ -73,29 +73,12 @@ def _add(sentences: Sequence[_Tagged], file: File, records: Records) -> None:
     for number, sentence in enumerate(sentences):
         if not sentence.words:
             continue
-        tokens = "\n".join(bare_tokens(sentence.words))
+        tokens = bare_lines(sentence.words, {predicate.word: predicate.lemma for predicate in sentence.predicates})
         words = "\t".join(sentence.words)
         row = records.sentences.add(**place, sentence=number, words=words, conllu=tokens, line=sentence.line)
         for word, tagged, line, lemma, roleset in sentence.predicates:
             rows = conll_roles.proposition_rows(word, roleset, lemma or "_", tagged, file, records, scheme)
             conll_roles.add_proposition(rows, row, line, file, records)
-
-
-def _objects(file: File, records: Records) -> Iterator[tuple[int, object]]:
-    """The objects of a file that has one, a list of them, or one on each line. None stands for a damaged one."""
-    text, decoder = file.text, json.JSONDecoder()
-    position, counted, line = 0, 0, 1
-    while (between := _BETWEEN_OBJECTS.match(text, position)) and (start := between.end()) < len(text):
-        line, counted = line + text.count("\n", counted, start), start
-        try:
-            entry, position = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            reason = error.msg if isinstance(error, json.JSONDecodeError) else "it nests too deeply"
-            records.report("bad-record", file.name, line, f"this sentence was left out: it is no JSON ({reason})")
-            indent = re.sub(r"\S", " ", text[text.rfind("\n", 0, start) + 1 : start])
-            following = text.find(f"\n{indent}{{", start)
-            entry, position = None, following if following >= 0 else len(text)
-        yield line, entry
 
 
 def _texts(value: object) -> list[str] | None:
@@ -107,7 +90,7 @@ def _verb(entry: object, sentence: _Tagged, file: File, records: Records) -> _Pr
     words = sentence.words
     if not isinstance(entry, dict) or len(tags := _texts(entry.get("tags")) or ()) != len(words):
         raise ValueError(f"it needs `tags`, one for each of the {len(words)} words")
-    marks = _marks(tags, [sentence.line] * len(words), file, records)
+    marks = marks_of(tags, [sentence.line] * len(words), file, records)
     after = sentence.predicates[-1].word if sentence.predicates else -1
     spelt = [word for word, form in enumerate(words) if form == entry.get("verb")]
     word = span_columns.predicate_word(marks, spelt)
@@ -124,7 +107,7 @@ def _verb(entry: object, sentence: _Tagged, file: File, records: Records) -> _Pr
 
 def _read_json(file: File, records: Records) -> None:
     sentences = []
-    for line, entry in _objects(file, records):
+    for line, entry in objects(file, records):
         sentences.append(sentence := _Tagged(line))
         if entry is None:
             continue
@@ -154,7 +137,7 @@ def _line(text: str, number: int, file: File, records: Records) -> _Tagged:
         raise ValueError(f"it has {len(words)} fields before {_DIVIDER}, and {len(tags)} tags after it")
     if index is not None and index >= len(words):
         raise ValueError(f"its predicate is word {index}, counted from 0, and it has only {len(words)} words")
-    marks = _marks(tags, [number] * len(tags), file, records)
+    marks = marks_of(tags, [number] * len(tags), file, records)
     if index is not None:
         return _Tagged(number, words, [_Predicate(index, marks, number)])
     verbs = [mark for mark in marks if mark.label == "V"]
@@ -266,7 +249,7 @@ def _as_columns(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
         yield span_pieces.lines([sentence.words, targets, *columns])
 
 
-_TAGS = Notation(_first_tagged, _marks, span_layouts.ends_in_predicates)
+_TAGS = Notation(_first_tagged, marks_of, span_layouts.ends_in_predicates)
 _IN_JSON = awkward_text.SPANS._replace(changed={"lemma": r"\s", "roleset": r"\s", "label": r"[\s()*]"})
 READERS = [
     Reader("bio-json", _recognise_json, each(_read_json), LAYER, 21),

@@ -1,8 +1,8 @@
 """The contract that every format follows."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from rolealign import progress
@@ -15,6 +15,8 @@ from rolealign.graph.layers import Layer
 
 #: How many of each kind of thing a file cannot hold.
 Losses = Counter[str]
+#: Adds what some files of one format hold to the records.
+ReadAll = Callable[[Sequence[File], Records], None]
 #: The text of a file, from a graph and the scheme of its labels. It counts what it leaves out.
 RoleText = Callable[[Graph, str, Losses], Iterator[str]]
 
@@ -36,7 +38,7 @@ class Reader:
 
     name: str
     recognise: Callable[[File], bool]
-    read: Callable[[Sequence[File], Records], None]
+    read: ReadAll
     layer: Layer | None = None
     turn: int = 0
     endings: tuple[str, ...] = ()
@@ -65,16 +67,20 @@ class Writer:
 
 @dataclass(frozen=True)
 class RoleWriter:
-    """A `Writer` for a format with room for one label on each argument. `write` is told which scheme's."""
+    """A `Writer` for a format with room for one label on each argument. `write` is told which scheme's.
+
+    `for_suffix` has what takes the place of `write` for a file with another ending than the usual ones.
+    """
 
     name: str
     suffixes: tuple[str, ...]
     write: Callable[[Graph, Path, str], list[str]]
     holds: Callable[[str], bool]
     spelling: Spelling
+    for_suffix: Mapping[str, Callable[[Graph, Path, str], list[str]]] = field(default_factory=dict)
 
 
-def each(read: Callable[[File, Records], None]) -> Callable[[Sequence[File], Records], None]:
+def each(read: Callable[[File, Records], None]) -> ReadAll:
     """Read files one by one, so that a bad one does not stop the others."""
 
     def read_all(files: Sequence[File], records: Records) -> None:

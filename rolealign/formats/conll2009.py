@@ -1,27 +1,21 @@
 """The dependency and role columns of the CoNLL-2008 and CoNLL-2009 shared tasks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 
-from rolealign.formats import awkward_text, conll_exports, conll_roles, conll_sentences, frame_conll
-from rolealign.formats.codec import Losses, Reader, RoleWriter, as_file, each
-from rolealign.formats.conll_sentences import STANDARD
+from rolealign.formats import awkward_text, conll_exports, conll_roles, conll_sentences, frame_conll, plain_conll2009
+from rolealign.formats.codec import Losses, ReadAll, Reader, RoleWriter, as_file, each
+from rolealign.formats.conll_sentences import STANDARD, checking_heads
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
-from rolealign.graph.dependencies import DEPS, MISC, UPOS, XPOS
+from rolealign.graph.conllu_lines import DEPS, MISC, UPOS, XPOS
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
 
-#: The columns before the roleset, by their CoNLL-U names where they have one.
-_2009 = (
-    "ID FORM LEMMA CONLL2009:PLEMMA XPOS CONLL2009:PPOS FEATS CONLL2009:PFEAT HEAD CONLL2009:PHEAD"
-    " DEPREL CONLL2009:PDEPREL FILLPRED"
-)
 #: In 2008 the dependencies join the split forms, so those are the words.
 _2008 = "ID CONLL2008:FORM CONLL2008:LEMMA CONLL2008:GPOS CONLL2008:PPOS FORM LEMMA XPOS HEAD DEPREL"
 
 
-def _reader(name: str, rank: int, layout: str, recognise: Callable[[File], bool]) -> Reader:
-    columns = layout.split()
+def _line_by_line(columns: Sequence[str]) -> ReadAll:
     extra = [column for column in columns if ":" in column]
 
     def read(file: File, records: Records) -> None:
@@ -41,19 +35,23 @@ def _reader(name: str, rank: int, layout: str, recognise: Callable[[File], bool]
                 sentence = conll_sentences.add_sentence(block, tokens, extra, file, records, **place)
                 conll_roles.read_role_columns(block, sentence, roles, file, records)
 
-    return Reader(name, recognise, each(read), Layer(name, rank), 40)
+    return each(read)
+
+
+def _read_2009(files: Sequence[File], records: Records) -> None:
+    _line_by_line(plain_conll2009.COLUMNS)(plain_conll2009.read(files, records), records)
 
 
 def _text(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
     for sentence in conll_exports.sentences_to_write(graph, lost):
         words = sentence.words
-        foreign = set(sentence.extra) - set(_2009.split()) or len(words) < len(sentence.tokens)
+        foreign = set(sentence.extra) - set(plain_conll2009.COLUMNS) or len(words) < len(sentence.tokens)
         if foreign or any({word[UPOS], word[DEPS], word[MISC]} != {"_"} for word in words):
             lost["sentences' UPOS, DEPS, MISC, other columns or multiword tokens"] += 1
         for word, roles in zip(words, conll_exports.role_columns(sentence, scheme, lost, flagged=True), strict=True):
             cells = dict(zip((*STANDARD, *sentence.extra), word, strict=False))
             cells["XPOS"] = word[UPOS if word[XPOS] == "_" else XPOS]
-            yield "\t".join([*(cells.get(column, "_") for column in _2009.split()[:-1]), *roles]) + "\n"
+            yield "\t".join([*(cells.get(column, "_") for column in plain_conll2009.COLUMNS[:-1]), *roles]) + "\n"
         yield "\n"
 
 
@@ -77,7 +75,10 @@ def _is_2008(file: File) -> bool:
     return 2 * sum(len(row) >= 10 and row[8].isdigit() and not row[9].isdigit() for row in rows) > len(rows)
 
 
-READERS = [_reader("conll2009", 50, _2009, _is_2009), _reader("conll2008", 55, _2008, _is_2008)]
+READERS = [
+    Reader("conll2009", _is_2009, checking_heads(_read_2009), Layer("conll2009", 50), 40),
+    Reader("conll2008", _is_2008, checking_heads(_line_by_line(_2008.split())), Layer("conll2008", 55), 40),
+]
 WRITERS = [
     RoleWriter(
         "conll2009",

@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from rolealign.formats import role_labels
 from rolealign.formats.codec import Losses
-from rolealign.formats.conll_sentences import ADDED, Places, bare_tokens, key_and_value
-from rolealign.graph import schema, schemes, spans, tables
-from rolealign.graph.dependencies import FORM, ID, MISC
+from rolealign.formats.conll_sentences import ADDED, Places, key_and_value
+from rolealign.graph import schema, schemes, spans, tables, token_table
+from rolealign.graph.conllu_lines import FORM, ID, LEMMA, MISC, XPOS, bare_lines
 from rolealign.graph.graph import Graph
 from rolealign.graph.tables import Row
 
@@ -85,13 +85,11 @@ def sentences_to_write(graph: Graph, lost: Losses, required: Sequence[str] = ())
     identifiers = _Identifiers(graph, required)
     propositions, arguments = list(tables.rows(graph.propositions)), list(tables.rows(graph.arguments))
     places, written, first = Places(""), 0, True
-    for number, sentence in enumerate(tables.rows(graph.sentences.drop(columns="tree"))):
-        if "conllu" in sentence:
-            lines = sentence["conllu"].split("\n")
-        elif "words" in sentence:
-            lines = bare_tokens(sentence["words"].split("\t"))
-        else:
+    sentences = zip(tables.rows(graph.sentences.drop(columns="tree")), token_table.lemmas_and_tags(graph), strict=True)
+    for number, (sentence, (lemmas, tags)) in enumerate(sentences):
+        if sentence.keys().isdisjoint(("conllu", "words")):
             continue
+        lines = (sentence.get("conllu") or bare_lines(sentence["words"].split("\t"))).split("\n")
         placed = [
             (propositions[row], [arguments[index] for index in graph.arguments_of(row)])
             for row in graph.propositions_of(number)
@@ -99,6 +97,10 @@ def sentences_to_write(graph: Graph, lost: Losses, required: Sequence[str] = ())
         ]
         comments = places.with_our_comment([line for line in lines if line.startswith("#")], sentence, always=first)
         tokens = [line.split("\t") for line in lines if not line.startswith("#")]
+        words = (token for token in tokens if token[ID].isdecimal())
+        for word, lemma, tag in zip(words, lemmas, tags, strict=True):
+            word[LEMMA] = lemma or "_"
+            word[XPOS] = tag or "_"
         comments = identifiers.completed(comments, sentence, tokens) if required else comments
         written, first = written + len(placed), False
         yield Sentence(comments, tokens, sentence.get("extra_columns", "").split(), placed)
@@ -122,7 +124,7 @@ def roleset_text(proposition: Row, *, flagged: bool = False) -> str:
 def head_marks(argument: Row, scheme: str) -> list[tuple[str, int | None]]:
     """The argument's label on its head, then its `C-` and `R-` labels on theirs."""
     head = argument.get("head_word")
-    if scheme not in argument:
+    if role_labels.role_of(argument, scheme) is None:
         return [("_", head)]
     parts = sorted((words[0], kind) for kind, words in spans.decode_parts(argument.get("parts")))
     texts = role_labels.part_texts(argument, scheme, [kind for _, kind in parts])
@@ -145,7 +147,7 @@ def labelled_heads(sentence: Sentence, scheme: str, lost: Losses) -> Iterator[tu
         taken.add(proposition["word"])
         column: list[list[str]] = [[] for _ in range(count)]
         for argument in arguments:
-            if scheme not in argument or "head_word" not in argument:
+            if role_labels.role_of(argument, scheme) is None or "head_word" not in argument:
                 lost[f"arguments without a {schemes.scheme(scheme).title} label and a head word"] += 1
             elif not role_labels.reads_back(argument, scheme, bars=True):
                 lost[role_labels.MISREAD] += 1

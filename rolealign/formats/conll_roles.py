@@ -8,7 +8,7 @@ from rolealign import labels
 from rolealign.formats import role_labels
 from rolealign.formats.conll_sentences import Block
 from rolealign.formats.files import File
-from rolealign.formats.records import Records, quoted
+from rolealign.formats.records import Records
 from rolealign.formats.role_labels import BLANK
 from rolealign.graph import schema, spans
 from rolealign.graph.schemes import PROPBANK
@@ -19,12 +19,13 @@ WORDS = "words"
 
 
 class Mark(NamedTuple):
-    """A label as a file gives it, on a head word, on a span, or on both."""
+    """A label as a file gives it, on a head word, on a span, or on both. `columns` are its argument's other values."""
 
     label: str
     line: int
     head: int | None = None
     span: Sequence[int] = ()
+    columns: Row | None = None
 
     @property
     def words(self) -> Sequence[int]:
@@ -39,6 +40,7 @@ class _Argument:
 
     def row(self) -> Row:
         row = {
+            **(self.mark.columns or {}),
             **self.columns,
             "head_word": self.mark.head,
             "span": spans.encode(self.mark.span),
@@ -56,31 +58,33 @@ def fold(marks: Sequence[Mark], scheme: str, file: str, records: Records) -> lis
     """An argument for each mark that is no part of another."""
     parsed: list[tuple[Mark, Row, str | None]] = []
     for mark in marks:
-        if label := ({}, None) if mark.label == "_" else role_labels.parse(mark.label, scheme):
-            parsed.append((mark, *label))
-        else:
-            records.report("bad-label", file, mark.line, f"{quoted(mark.label)} was left out: it is no role")
+        columns, part = ({}, None) if mark.label == "_" else role_labels.parse(mark.label, scheme)
+        parsed.append((mark, columns, part))
+        if columns and scheme not in columns:
+            records.report("bad-label", file, mark.line, role_labels.unknown_label(mark.label))
     whole: list[_Argument] = []
     for mark, columns, part in sorted(parsed, key=lambda entry: entry[2] is not None):
         start = min(mark.words, default=0)
-        if part and (bases := [each for each in whole if each.columns.get(scheme) == columns[scheme]]):
+        role = role_labels.role_of(columns, scheme) if part else None
+        bases = [each for each in whole if part and role_labels.role_of(each.columns, scheme) == role]
+        if bases := [each for each in bases if each.mark.words != mark.words]:  # nothing is a part of itself
             base = min(bases, key=lambda each: ((first := min(each.mark.words, default=0)) > start, abs(first - start)))
-            base.parts.append((part, mark))
+            base.parts.append((str(part), mark))
         else:
             whole.append(_Argument(mark, columns, [(part, mark)] if part else []))
             if part:
-                message = f"{mark.label} has no {columns[scheme]} to belong to, and stands as an argument itself"
+                message = f"{mark.label} has no {role} to belong to, and stands as an argument itself"
                 records.report("lone-part", file, mark.line, message)
     return [each.row() for each in sorted(whole, key=lambda each: marks.index(each.mark))]
 
 
-def _predicate(roleset: str | None, lemma: str) -> Row:
-    """The roleset and the lemma, neither of which is ever a placeholder."""
+def named_predicate(roleset: str | None, lemma: str) -> Row:
+    """The columns of a proposition that counts words. Neither its roleset nor its lemma is ever a placeholder."""
     stem, dot, sense = (roleset or "").rpartition(".")
     chosen = roleset if labels.given(sense) and sense.upper() != "XX" else None
     name = labels.given(lemma) or (labels.given(stem) if dot else chosen)
     placeholder = None if chosen or roleset == f"{name or '_'}.XX" else roleset
-    return {"roleset": chosen, "lemma": name, schema.PLACEHOLDER: placeholder}
+    return {"roleset": chosen, "lemma": name, schema.PLACEHOLDER: placeholder, "treebank": WORDS}
 
 
 def proposition_rows(
@@ -97,13 +101,8 @@ def proposition_rows(
     `scheme` is the column for the labels, which `role_labels.scheme_of` tells from all those of the file.
     """
     verb = {word}.union(*(mark.words for mark in marks if mark.label.upper() in role_labels.VERB))
-    proposition = {
-        "word": word,
-        "predicate": word,
-        **_predicate(roleset, lemma),
-        "predicate_span": spans.encode(verb),
-        "treebank": WORDS,
-    }
+    proposition = {"word": word, "predicate": word, "predicate_span": spans.encode(verb)}
+    proposition |= named_predicate(roleset, lemma)
     roles = [mark for mark in marks if mark.label.upper() not in role_labels.VERB]
     return proposition, fold(roles, scheme, file.name, records)
 
@@ -148,7 +147,10 @@ def _fitting(
 
 
 def read_role_columns(block: Block, sentence: int, layout: RoleColumns, file: File, records: Records) -> None:
-    """Read the rolesets, and after them one column for each predicate. `|` parts several labels of one head."""
+    """Read the rolesets, and after them one column for each predicate.
+
+    `|` parts several labels of one head. A label that stands twice in a cell counts once, as it does for `eval09.pl`.
+    """
     for row, line in zip(block.rows, block.lines, strict=True):
         if not row[0].isdecimal() and _labelled(row[layout.roleset :]):
             message = f"the labels of {row[0]} were left out: only a word can carry one"
@@ -166,7 +168,10 @@ def read_role_columns(block: Block, sentence: int, layout: RoleColumns, file: Fi
     for word in predicates:
         labelled = [(head, cells[head][columns[word]]) for head in heads] if word in columns else []
         marks = [
-            Mark(label, lines[head], head) for head, cell in labelled if cell not in BLANK for label in cell.split("|")
+            Mark(label, lines[head], head)
+            for head, cell in labelled
+            if cell not in BLANK
+            for label in dict.fromkeys(cell.split("|"))
         ]
         found = proposition_rows(word, rolesets[word], rows[word][layout.lemma], marks, file, records, layout.scheme)
         add_proposition(found, sentence, lines[word], file, records)

@@ -5,20 +5,28 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+import pandas as pd
+
+from rolealign.formats.codec import ReadAll
 from rolealign.formats.files import File
 from rolealign.formats.paths import document_name, genre_and_stem, is_wsj, language_of, split_of
 from rolealign.formats.records import Records, quoted
-from rolealign.graph.dependencies import FORM, HEAD, ID, Dependencies
+from rolealign.graph import conllu_lines, tables
+from rolealign.graph.conllu_lines import FORM, HEAD, ID
+from rolealign.graph.dependencies import Dependencies
 from rolealign.graph.spans import MAX_WORDS
 from rolealign.graph.tables import Cell, Row
+from rolealign.graph.tokens import MASK, Tokens
 
-STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+STANDARD = tuple(name.upper() for name in conllu_lines.COLUMNS)
 #: What our own comment holds. The last two are left out where they follow from the rest.
 _IN_OUR_COMMENT = ("document", "sentence", "split", "genre", "language")
 _TOKEN_ID = re.compile(r"[0-9]{1,6}([-.][0-9]{1,6})?")
 #: The key of our comment that names the comments which we made up because the format requires them.
 ADDED = "rolealign_added"
-_QUOTED_MARK = '"' * 4
+#: How a spreadsheet saves a cell that is one quotation mark.
+QUOTED_MARK = '"' * 4
 _GLOBAL = re.compile(r"#\s*global\.(columns|rolealign_)", re.IGNORECASE)
 _SENT_ID = re.compile(r"#\s*sent_id[\s=]+(.+)")
 
@@ -39,11 +47,6 @@ class Block:
 def _cells(line: str) -> list[str]:
     """Split at tabs, or at spaces where an editor replaced them. Trailing empty cells do not count."""
     return [cell.strip(" ") or "_" for cell in line.strip(" ").rstrip().split("\t")] if "\t" in line else line.split()
-
-
-def bare_tokens(words: Sequence[str]) -> list[str]:
-    """The lines of CoNLL-U for words of which nothing else is known."""
-    return [f"{number}\t{form}" + "\t_" * 8 for number, form in enumerate(words, 1)]
 
 
 def key_and_value(comment: str) -> tuple[str, str]:
@@ -186,18 +189,35 @@ def add_sentence(
 ) -> int:
     """`tokens` have CoNLL-U's ten columns, then those named in `extra`, which are kept uninterpreted."""
     conllu = "\n".join([*Places.without_our_comment(block.comments), *map("\t".join, tokens)])
-    tree = Dependencies(conllu)
-    if tree.heads is None and any(token[HEAD] != "_" for token in tree.tokens):
-        message = "the heads form a cycle or point outside the sentence, so its dependencies are not used"
-        records.report("bad-heads", file.name, block.lines[0], message)
-    for word, row in enumerate(block.words() if tree.heads else ()):
-        if not tree.is_attached(word):
-            message = f"the word {quoted(tree.tokens[word][FORM])} has no head; the other words' heads are used"
-            records.report("bad-heads", file.name, block.lines[row], message)
-    forms = [token[FORM] for token in tree.tokens]
-    if _QUOTED_MARK in forms:
-        message = f"{_QUOTED_MARK} was kept as a word, but is how a spreadsheet saves one quotation mark; correct it"
-        records.report("two-readings", file.name, block.lines[block.words()[forms.index(_QUOTED_MARK)]], message)
-    words = None if set(forms) <= {"_", "[WORD]"} else "\t".join(forms)
-    origin = {"file": file.name, "line": block.lines[0]}
+    forms = [token[FORM] for token in tokens if token[ID].isdecimal()]
+    if QUOTED_MARK in forms:
+        message = f"{QUOTED_MARK} was kept as a word, but is how a spreadsheet saves one quotation mark; correct it"
+        records.report("two-readings", file.name, block.lines[block.words()[forms.index(QUOTED_MARK)]], message)
+    words = None if set(forms) <= {"_", MASK} else "\t".join(forms)
+    origin = {"file": file.name, "line": block.lines[0], "last_line": block.lines[-1]}
     return records.sentences.add(conllu=conllu, words=words, extra_columns=" ".join(extra) or None, **origin, **columns)
+
+
+def _report_bad_heads(sentences: pd.DataFrame, records: Records) -> None:
+    trees = Dependencies(Tokens(sentences))
+    for sentence in tables.rows(sentences[["file", "line"]][trees.broken]):
+        message = "the heads form a cycle or point outside the sentence, so its dependencies are not used"
+        records.report("bad-heads", sentence["file"], sentence["line"], message)
+    of_words = trees.tokens.sentence
+    lacking = np.unique(of_words[~trees.attached[:-1] & trees.parsed[of_words]])
+    for sentence in tables.rows(sentences[["conllu", "file", "line"]].iloc[lacking]):
+        for line, row in enumerate(conllu_lines.token_rows(sentence["conllu"]), sentence["line"]):
+            if row[ID].isdecimal() and row[HEAD] == "_":
+                message = f"the word {quoted(row[FORM])} has no head; the other words' heads are used"
+                records.report("bad-heads", sentence["file"], line, message)
+
+
+def checking_heads(read: ReadAll) -> ReadAll:
+    """`read`, with a finding for each dependency tree that is damaged."""
+
+    def read_and_check(files: Sequence[File], records: Records) -> None:
+        first = len(records.sentences)
+        read(files, records)
+        _report_bad_heads(records.sentences.frame().iloc[first:], records)
+
+    return read_and_check

@@ -10,7 +10,7 @@ from rolealign.formats import awkward_text, conll_exports, conll_roles, conll_se
 from rolealign.formats.codec import Losses, Reader, RoleWriter, as_file, each
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
-from rolealign.graph.dependencies import DEPREL, DEPS, HEAD, LEMMA, MISC
+from rolealign.graph.conllu_lines import DEPREL, DEPS, HEAD, LEMMA, MISC
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
 from rolealign.graph.schemes import PROPBANK
@@ -73,7 +73,7 @@ def _text_of_up(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
         yield "\n".join([*sentence.comments, *map("\t".join, rows)]) + "\n\n"
 
 
-READERS = [Reader("conllu", _recognise, each(_read), Layer("up", rank=40), 45)]
+READERS = [Reader("conllu", _recognise, conll_sentences.checking_heads(each(_read)), Layer("up", rank=40), 45)]
 _HELD = {"sentences", "dependencies", "comments"}
 WRITERS = [
     RoleWriter("conllu", (".conllu",), as_file(_text), _HELD.__contains__, awkward_text.CONLLU),

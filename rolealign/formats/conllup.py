@@ -32,7 +32,7 @@ from rolealign.formats.conll_sentences import STANDARD, Block, key_and_value
 from rolealign.formats.files import File
 from rolealign.formats.records import Records, quoted
 from rolealign.graph import schema, spans, tables
-from rolealign.graph.dependencies import LEMMA
+from rolealign.graph.conllu_lines import LEMMA
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
 from rolealign.graph.tables import Row
@@ -90,7 +90,20 @@ def _marks(cells: dict[str, str], count: int, line: int) -> list[Mark]:
         if stretch := next((s for s in stretches if s[0] == label and (head is None or head in s[1])), None):
             stretches.remove(stretch)
         marks[place] = Mark(label, line, head, stretch[1] if stretch else ())
+    # A span that is still left belongs to a head with its label that has none, although that head is outside it.
+    for place, mark in marks.items():
+        if not mark.span and (stretch := next((s for s in stretches if s[0] == mark.label and s[1]), None)):
+            stretches.remove(stretch)
+            marks[place] = mark._replace(span=stretch[1])
     return [*(marks[place] for place in sorted(marks)), *(Mark(label, line, None, ids) for label, ids in stretches)]
+
+
+def _report_heads_outside(marks: Sequence[Mark], file: File, records: Records) -> None:
+    for mark in marks:
+        if mark.span and mark.head is not None and mark.head not in mark.span:
+            ids = spans.encode(word + 1 for word in mark.span)
+            message = f"the head of {mark.label}, ID {mark.head + 1}, is outside its span {ids}; both were kept"
+            records.report("two-readings", file.name, mark.line, message)
 
 
 def _add_values(cells: dict[str, str], proposition: Row, arguments: list[Row]) -> None:
@@ -179,6 +192,7 @@ def _read(file: File, records: Records) -> None:
                 for of_proposition in zip(*parted.values(), strict=True):
                     cells = dict(zip(parted, of_proposition, strict=True))
                     marks = _marks(cells, len(words), line)
+                    _report_heads_outside(marks, file, records)
                     roleset = unquote(cells["roleset"]) if "roleset" in cells else None
                     lemma = unquote(cells["PRED:lemma"]) if "PRED:lemma" in cells else tokens[row][LEMMA]
                     rows = conll_roles.proposition_rows(words[row], roleset, lemma, marks, file, records, scheme)
@@ -280,13 +294,16 @@ def _write(graph: Graph, path: Path) -> list[str]:
     return in_words(lost)
 
 
-READERS = [Reader("conllup", lambda file: bool(_columns(file)), each(_read), Layer("conllup", rank=30), 25)]
+_LAYER = Layer("conllup", rank=30)
+READERS = [
+    Reader("conllup", lambda file: bool(_columns(file)), conll_sentences.checking_heads(each(_read)), _LAYER, 25)
+]
 WRITERS = [
     Writer(
         "conllup",
         (".conllup",),
         _write,
-        lambda kind: kind not in ("trees", "pointers", "judgments", "frame files", "inventories"),
+        lambda kind: kind not in ("raw text", "trees", "pointers", "judgments", "frame files", "inventories"),
         awkward_text.ENCODED,
     )
 ]

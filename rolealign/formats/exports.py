@@ -6,13 +6,14 @@ from pathlib import Path
 
 from rolealign.atomic import replacing
 from rolealign.errors import RoleAlignError, RoleAlignWarning, unknown
-from rolealign.formats import awkward_text
-from rolealign.formats.codec import RoleWriter, Writer
+from rolealign.formats import awkward_text, record_exports
+from rolealign.formats.codec import Losses, RoleWriter, Writer, in_words
 from rolealign.formats.registry import WRITERS
 from rolealign.graph import annotations, schema, schemes
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK
+from rolealign.graph.tables import Row
 
 
 def refuse_input(path: str | os.PathLike[str], provenance: Provenance) -> None:
@@ -46,6 +47,7 @@ def _contents(graph: Graph) -> dict[str, str]:
     ]
     present = {
         "sentences": (sentences["words"].notna().any(), "the sentences' words"),
+        "raw text": (sentences["raw_text"].notna().any(), "how the sentences were spaced"),
         "trees": (sentences["tree"].notna().any(), "constituency trees"),
         "dependencies": (arguments["function_source"].isin(["dependencies"]).any(), "dependency trees"),
         "comments": (sentences["conllu"].str.startswith("#").any(), "comments"),
@@ -88,11 +90,10 @@ def write(
     with replacing(path) as temporary:
         try:
             lost = [*awkward_text.changes(graph, writer.spelling, scheme, words=writer.holds("sentences"))]
-            lost += (
-                writer.write(graph, temporary, scheme)
-                if isinstance(writer, RoleWriter)
-                else writer.write(graph, temporary)
-            )
+            if isinstance(writer, RoleWriter):
+                lost += writer.for_suffix.get(Path(path).suffix.lower(), writer.write)(graph, temporary, scheme)
+            else:
+                lost += writer.write(graph, temporary)
         except RoleAlignError as error:
             raise RoleAlignError(error.message, file=os.fspath(path)) from None
         with temporary.open("rb") as written:
@@ -112,3 +113,14 @@ def write(
         warnings.warn(
             f"{message} JSON Lines holds every column, and a saved corpus every layer.", RoleAlignWarning, stacklevel=3
         )
+
+
+def as_records(graph: Graph, scheme: str | None) -> list[Row]:
+    """The records of `graph`, with a warning for the propositions and arguments that they cannot hold."""
+    lost = Losses()
+    records = list(record_exports.records_of(graph, _scheme(graph, WRITERS["records"], scheme), lost))
+    if not records:
+        raise RoleAlignError("a record needs words, and no sentence of this corpus has any; read its treebank too")
+    if left_out := in_words(lost):
+        warnings.warn(f"The records leave out {'; '.join(left_out)}.", RoleAlignWarning, stacklevel=3)
+    return records

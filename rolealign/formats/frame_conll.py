@@ -97,4 +97,5 @@ def read(file: File, records: Records) -> None:
         _add_frame(block, sentences[key], file, records)
 
 
-READERS = [Reader("frame-conll", recognise, each(read), Layer("frame-conll", rank=60, spans=True), 38)]
+_LAYER = Layer("frame-conll", rank=60, spans=True)
+READERS = [Reader("frame-conll", recognise, conll_sentences.checking_heads(each(read)), _LAYER, 38)]

@@ -52,13 +52,13 @@ def _arguments(given: list[Row], found: example_words.Located, file: str, record
     for argument, span in zip(given, found.arguments, strict=True):
         label, line, text = argument.get("label", ""), argument.get("line", 0), argument.get("text")
         label = re.sub(r"[^\w-]+", "_", re.sub(r"[()]", "", label))  # as in `ARG2-out of`
-        parsed = role_labels.parse(label, PROPBANK.name)
-        if not parsed:
+        columns, _ = role_labels.parse(label, PROPBANK.name)
+        if PROPBANK.name not in columns:
             records.report("not-a-role", file, line, f"{quoted(label)} is no role, so its words are no argument")
         elif span:
             marks.append(Mark(label, line, span=span))
         else:
-            unplaced.append({**parsed[0], "text": text, "line": line})
+            unplaced.append({**columns, "text": text, schema.LOST_PLACE: "in its example", "line": line})
             if example_words.overt(text):
                 message = f"{quoted(text or '')} is not in its example, or is there twice; {label} has no span"
                 records.report("words-not-found", file, line, message)

@@ -17,7 +17,7 @@ from rolealign.formats.conll_roles import Mark
 from rolealign.formats.conll_sentences import Block
 from rolealign.formats.files import File
 from rolealign.formats.records import Records, quoted
-from rolealign.graph.dependencies import DEPS, ID, LEMMA, MISC
+from rolealign.graph.conllu_lines import DEPS, ID, LEMMA, MISC
 from rolealign.graph.schemes import PROPBANK
 
 _PREDICATE = re.compile(r"(?:SrlPred|PBSENSE)=(.*)")

@@ -10,13 +10,13 @@ from rolealign.formats.codec import Reader, Writer, each
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
 from rolealign.graph import schema, tables
-from rolealign.graph.dependencies import Dependencies
+from rolealign.graph.conllu_lines import word_rows
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
 from rolealign.graph.tables import Row
 from rolealign.graph.trees import checked_words
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _PARENT_COLUMN = {table: key for table, (key, _) in schema.PARENTS.items()}
 _CHILD_TABLE = {parent: table for table, (_, parent) in schema.PARENTS.items()}
 Node = tuple[Row, list["Node"]]
@@ -47,7 +47,7 @@ def _check_tokens(sentence: Row) -> None:
         counts.add(len(checked_words(sentence["tree"])))
     if "conllu" in sentence:
         lines = [line for line in sentence["conllu"].split("\n") if not line.startswith("#")]
-        counts.add(len(Dependencies(sentence["conllu"]).tokens))
+        counts.add(len(word_rows(sentence["conllu"])))
         if not lines or any(line.count("\t") < 9 for line in lines):
             raise ValueError("`conllu` must have ten columns")
     if len(counts) > 1:

@@ -111,8 +111,8 @@ def inflection(text: str) -> Fields | None:
 
 def propbank(text: str) -> Fields | None:
     """The columns of a label. A pointer needs no `C-` or `R-` part, so one with these is damaged."""
-    parsed = role_labels.parse(text, "propbank") if labels.propbank_label(text) else None
-    return parsed[0] if parsed and not parsed[1] else None
+    label = labels.propbank_label(text)
+    return role_labels.parse(text, "propbank")[0] if label and not label.part else None
 
 
 def first_terminal(pointer: str) -> int:
@@ -120,7 +120,7 @@ def first_terminal(pointer: str) -> int:
     return int(first) if rest.isdecimal() else min(map(int, _TERMINAL.findall(pointer)))
 
 
-def _label(name: str, layout: Layout) -> Fields | None:
+def _label(name: str, layout: Layout) -> Fields:
     """What follows the pointer of an item."""
     if name.lower() == "rel":
         return {"kind": "rel"}
@@ -128,7 +128,7 @@ def _label(name: str, layout: Layout) -> Fields | None:
         return {"kind": "link", "ending": f"-{name.upper()}"}
     if _KEPT.fullmatch(name):
         return {"kind": "link", "ending": f"-{name}"}
-    return (fields := layout.label(name)) and {"kind": "argument", **fields}
+    return {"kind": "argument", **(layout.label(name) or {schema.SPELLING: name, "unknown": name})}
 
 
 def _parsed(rows: Sequence[Fields | None]) -> tuple[Mask, dict[str, Column]]:
@@ -153,7 +153,8 @@ class _Items:
         self._cell, self._texts = lines.distinct(places)
         parts = pc.extract_regex(self._texts, f"^(?P<pointer>{POINTER})-(?P<name>.+)$")
         self._pointers, names = (tables.from_arrow(pc.struct_field(parts, part)) for part in ("pointer", "name"))
-        label, parsed = tables.ids(names), [_label(name, layout) for name in names.categories.tolist()]
+        label = tables.ids(names)
+        parsed: list[Fields | None] = [_label(name, layout) for name in names.categories.tolist()]
         others = np.flatnonzero(label < 0)
         label = np.where(label < 0, len(parsed) + tables.renumbering(others, len(label)), label)
         parsed += [layout.among_items(text) if text.strip("-") else {} for text in self._texts.take(others).to_pylist()]
@@ -234,7 +235,12 @@ def _read_lines(lines: SpacedLines, layout: Layout, records: Records) -> None:
     }
     for name in items.columns.keys() - {"kind", "ending", *_OF_PROPOSITION}:
         arguments[name] = tables.take(items.columns[name], label)
-    records.arguments.extend(pd.DataFrame(arguments, copy=False))
+    table = pd.DataFrame(arguments, copy=False)
+    if "unknown" in table:
+        for argument in tables.rows(table[["unknown", "file", "line"]].dropna()):
+            message = f"{quoted(argument['unknown'])} is no label as in {layout.looks_like}"
+            records.report("bad-label", argument["file"], argument["line"], f"{message}; its argument was kept")
+    records.arguments.extend(table.drop(columns="unknown", errors="ignore"))
 
 
 def _language(file: File) -> str | None:

@@ -100,6 +100,8 @@ class Records:
         self.arguments = self.tables["arguments"]
         self.judgments = self.tables["judgments"]
         self.parts: list[Part] = []
+        #: For each file, the source that it was found in and its format.
+        self.origins: dict[str, tuple[str, str]] = {}
 
     def report(self, code: str, file: str | None, line: int | None, message: str) -> None:
         self.tables["findings"].add(code=code, file=file, line=line, message=message)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from rolealign import labels
+from rolealign.formats.records import quoted
 from rolealign.graph import schema, tables
 from rolealign.graph.schemes import BUILT_IN, PROPBANK, VERBNET, VERBNET_GROUP
 from rolealign.graph.tables import Row
@@ -65,16 +66,33 @@ def _usual(argument: Row) -> str:
     return "-".join(argument[name] for name in (PROPBANK.name, "tag", "preposition") if argument.get(name))
 
 
-def parse(text: str, scheme: str) -> tuple[Row, str | None] | None:
-    """The columns that a label fills, and `C` or `R` if it marks a part of an argument. None if it is no label."""
+def parse(text: str, scheme: str) -> tuple[Row, str | None]:
+    """The columns that a label fills, and `C` or `R` if it marks a part of an argument.
+
+    What is no label of PropBank's fills only the column for the label's spelling.
+    """
     if scheme != PROPBANK.name:
         part, role = _without_part(text)
         return {scheme: role}, part
     if not (label := _propbank_label(text)):
-        return None
+        part, name = _without_part(text)
+        return {schema.SPELLING: name}, part
     columns: Row = {scheme: label.role, "preposition": label.preposition, "tag": label.tag}
     spelled = text[2:] if label.part else text
     return {**columns, schema.SPELLING: None if spelled == _usual(columns) else spelled}, label.part
+
+
+def unknown_label(text: str) -> str:
+    """The message about a label that is not PropBank's, in a file whose others are."""
+    return f"{quoted(text)} is no PropBank label, such as ARG0 or ARGM-TMP; its argument was kept without one"
+
+
+def role_of(argument: Row, scheme: str) -> str | None:
+    """An argument's label in `scheme`. Where that is PropBank, a label that we do not know counts too."""
+    role = argument.get(scheme)
+    if role is None and scheme == PROPBANK.name and argument.get(schema.SPELLING):
+        return str(argument[schema.SPELLING]).partition(" ")[0]
+    return tables.text(role)
 
 
 def label_text(argument: Row, scheme: str = PROPBANK.name) -> str:
@@ -85,15 +103,20 @@ def label_text(argument: Row, scheme: str = PROPBANK.name) -> str:
     if scheme != PROPBANK.name:
         return re.sub(r"\s+", "_", tables.text(argument[scheme]) or "")
     usual, spelled = _usual(argument), str(argument.get(schema.SPELLING) or "").partition(" ")[0]
-    if spelled and (read := parse(spelled, scheme)) and _usual(read[0]) == usual:
+    if spelled and _usual(parse(spelled, scheme)[0]) == usual:
         return spelled
-    return re.sub("^ARG(?!L)", "A", usual) if _SHORT.match(spelled) else usual
+    return shortened(usual) if _SHORT.match(spelled) else usual
+
+
+def shortened(label: str) -> str:
+    """`ARG0` becomes `A0`, as in the shared tasks."""
+    return re.sub("^ARG(?!L)", "A", label)
 
 
 def reads_back(argument: Row, scheme: str, *, bars: bool = False) -> bool:
     """A user's label may look like a blank, the predicate's mark or a part, or like two where `bars` part labels."""
     label = label_text(argument, scheme)
-    if scheme == PROPBANK.name:
+    if scheme == PROPBANK.name and scheme in argument:
         return _propbank_label(label) is not None
     return label.upper() not in (*BLANK, *VERB) and not _without_part(label)[0] and not (bars and "|" in label)
 

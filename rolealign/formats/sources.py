@@ -177,6 +177,7 @@ def read(
             else:
                 alike.append(file)
                 by_format[kind].append(file)
+                records.origins[file.name] = (name, kind)
                 by_source.setdefault(name, []).append(file)
         formats = tuple(sorted({kind for kind, _ in readable}))
         resources.append((Resource(name, str(path.resolve()), "", formats, len(readable)), digest))

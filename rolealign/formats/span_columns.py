@@ -2,23 +2,23 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 from rolealign import labels
-from rolealign.formats import conll_roles, conll_sentences, role_labels, skeletons, span_layouts
+from rolealign.formats import conll_roles, conll_sentences, plain_spans, role_labels, span_layouts
 from rolealign.formats.codec import Reader, each
 from rolealign.formats.conll_roles import WORDS, Mark
 from rolealign.formats.conll_sentences import STANDARD, Block
 from rolealign.formats.files import File
 from rolealign.formats.paths import annotator_of, document_name, split_of
 from rolealign.formats.records import Records, quoted
-from rolealign.formats.span_layouts import CELL, CONLL_2012, MASK, RELEASE, Column
+from rolealign.formats.span_layouts import CELL, CONLL_2012, RELEASE, Column
 from rolealign.graph.layers import Layer
-from rolealign.graph.schemes import PROPBANK
 from rolealign.graph.spans import MAX_WORDS
 from rolealign.graph.tables import Row
+from rolealign.graph.tokens import MASK
 from rolealign.graph.trees import checked_words
 
 LAYER = Layer("spans", rank=20, spans=True)
@@ -182,18 +182,8 @@ def _names(named: dict[str, Column], word: int) -> tuple[str | None, str | None,
     return lemma, lemma and sense and f"{lemma}.{sense}", frame_file
 
 
-def _rows(
-    word: int,
-    names: Sequence[str | None],
-    marks: Sequence[Mark],
-    file: File,
-    records: Records,
-    scheme: str = PROPBANK.name,
-) -> tuple[Row, list[Row]]:
-    lemma, roleset, frame_file = names
-    rows = conll_roles.proposition_rows(word, roleset, lemma or "_", marks, file, records, scheme)
-    rows[0].update(lemma=lemma, frame_file=frame_file, annotator=annotator_of(file.name))
-    return rows
+def _named(lemma: str | None, roleset: str | None, frame_file: str | None) -> Row:
+    return {**conll_roles.named_predicate(roleset, lemma or "_"), "lemma": lemma, "frame_file": frame_file}
 
 
 def _add(sentence: _Sentence, place: tuple[str, int], scheme: str, file: File, records: Records) -> None:
@@ -232,7 +222,8 @@ def _add(sentence: _Sentence, place: tuple[str, int], scheme: str, file: File, r
         treebank=WORDS,
     )
     for word, marks in predicates:
-        rows = _rows(word, names[word], marks, file, records, scheme)
+        rows = conll_roles.proposition_rows(word, None, "_", marks, file, records, scheme)
+        rows[0].update(_named(*names[word]), annotator=annotator_of(file.name))
         conll_roles.add_proposition(rows, row, block.lines[word], file, records)
 
 
@@ -282,7 +273,7 @@ def _bracketed(column: Column, lines: Sequence[int], file: File, records: Record
 
 def _recognise(file: File) -> bool:
     """Brackets with a star on most lines. A sentence without a predicate has only a dash after its words."""
-    if skeletons.starts_as_one(file):
+    if plain_spans.starts_as_skeleton(file):
         return True
     lines = [line for line in file.head if not line.startswith("#")]
     if lines and all(line.rpartition("\t")[2].rpartition(" ")[2] == "-" and "(" not in line for line in lines):
@@ -295,14 +286,12 @@ def _recognise(file: File) -> bool:
     return opens and 2 * sum(has or row[-1] == "-" for has, row in zip(starred, rows, strict=True)) > len(rows)
 
 
-def _skeleton_rows(
-    word: int, frame_file: str, roleset: str, marks: Sequence[Mark], file: File, records: Records
-) -> tuple[Row, list[Row]]:
-    return _rows(word, _names({"frame_file": [frame_file], "sense": [roleset]}, 0), marks, file, records)
-
-
 def _read_all(files: Sequence[File], records: Records) -> None:
-    each(lambda file, records: read(file, records, _BRACKETS))(skeletons.read(files, _skeleton_rows, records), records)
+    def naming(cells: Mapping[str, str]) -> Row:
+        return _named(*_names({name: [cell] for name, cell in cells.items()}, 0))
+
+    others = plain_spans.read(files, naming, records)
+    each(lambda file, records: read(file, records, _BRACKETS))(others, records)
 
 
 _BRACKETS = Notation(_first_starred, _bracketed, lambda sentences: True)

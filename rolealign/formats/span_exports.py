@@ -3,16 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from rolealign import labels
-from rolealign.formats import span_pieces
+from rolealign.formats import role_labels, span_pieces
 from rolealign.formats.codec import Losses, RoleText
 from rolealign.formats.conll_roles import WORDS
-from rolealign.formats.span_layouts import MASK, Column
+from rolealign.formats.span_layouts import Column
 from rolealign.formats.span_pieces import Piece, Sentence, at_predicates, cell, lines, writer
+from rolealign.graph import schema
 from rolealign.graph.graph import Graph
+from rolealign.graph.schemes import PROPBANK
 from rolealign.graph.tables import Row
+from rolealign.graph.tokens import MASK
 from rolealign.graph.trees import TRACE, WRAPPERS
 
 #: A bracket that opens a phrase, a whole leaf, or a bracket that closes a phrase.
@@ -55,6 +59,24 @@ def _roles(sentence: Sentence, scheme: str, lost: Losses) -> list[Column]:
     ]
 
 
+def _as_in_2005(sentence: Sentence, lost: Losses) -> Sentence:
+    """`sentence` with the labels of its pointers as the shared task has them: `A2` for `ARG2-to`.
+
+    Its scorer compares labels letter by letter. Those that were read from columns keep their spelling.
+    """
+
+    def respelled(argument: Row) -> Row:
+        if "pointer" not in argument or PROPBANK.name not in argument:
+            return argument
+        tag = labels.scored_tag(argument.get("tag", ""))
+        lost["endings of labels, such as that of ARG2-to"] += "preposition" in argument or tag != argument.get("tag")
+        bare = {**argument, "preposition": None, "tag": tag, schema.SPELLING: None}
+        return {**bare, schema.SPELLING: role_labels.shortened(role_labels.label_text(bare))}
+
+    propositions = [(proposition, [*map(respelled, arguments)]) for proposition, arguments in sentence.propositions]
+    return replace(sentence, propositions=propositions)
+
+
 def _lemma(proposition: Row) -> str:
     """A dash would mean that the word is no predicate."""
     return labels.given(proposition.get("lemma") or labels.roleset_lemma(proposition.get("roleset", ""))) or "_"
@@ -68,7 +90,7 @@ def _sense(proposition: Row, otherwise: str) -> str:
 def _props(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
     for sentence in span_pieces.sentences(graph, lost):
         lost["rolesets"] += sum("roleset" in proposition for proposition, _ in sentence.propositions)
-        yield lines([at_predicates(sentence, _lemma), *_roles(sentence, scheme, lost)])
+        yield lines([at_predicates(sentence, _lemma), *_roles(_as_in_2005(sentence, lost), scheme, lost)])
 
 
 def _conll2005(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
@@ -81,7 +103,7 @@ def _conll2005(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
         others = [sentence.kept.get(name, ["*"] * len(sentence.words)) for name in names or ["ENTITY"]]
         senses = at_predicates(sentence, lambda proposition: _sense(proposition, "-"))
         before = [sentence.words, sentence.tags, _parse_column(sentence, "S1"), *others, senses]
-        yield lines([*before, at_predicates(sentence, _lemma), *_roles(sentence, scheme, lost)])
+        yield lines([*before, at_predicates(sentence, _lemma), *_roles(_as_in_2005(sentence, lost), scheme, lost)])
 
 
 def _document(sentence: Sentence) -> str:

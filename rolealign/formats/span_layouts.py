@@ -9,12 +9,12 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 from rolealign import labels
+from rolealign.graph.tokens import MASK
 
 Column = Sequence[str]
 #: One column of a file, sentence by sentence.
 _Strip = Sequence[Column]
 
-MASK = "[WORD]"
 CELL = re.compile(r"((?:\([^\s()*]+)*)\*((?:[^\s()*]*\))*)")
 #: The columns before the roles. Those in capitals are kept with the sentence's tokens.
 RELEASE = ("document", "sentence", "index", "FORM", "XPOS", "parse", "frame_file", "sense")

@@ -13,13 +13,14 @@ from typing import NamedTuple
 from rolealign import labels
 from rolealign.formats import awkward_text
 from rolealign.formats.codec import Losses, RoleText, RoleWriter, as_file
-from rolealign.formats.role_labels import MISREAD, label_text, part_texts, reads_back
+from rolealign.formats.role_labels import MISREAD, label_text, part_texts, reads_back, role_of
 from rolealign.formats.span_columns import KEPT
-from rolealign.formats.span_layouts import MASK, Column
-from rolealign.graph import schemes, spans, tables, trees
-from rolealign.graph.dependencies import HEAD, LEMMA, XPOS, Dependencies
+from rolealign.formats.span_layouts import Column
+from rolealign.graph import schemes, spans, tables, token_table
+from rolealign.graph.conllu_lines import HEAD, word_rows
 from rolealign.graph.graph import Graph
 from rolealign.graph.tables import Row
+from rolealign.graph.tokens import MASK
 from rolealign.graph.trees import Constituents
 
 
@@ -34,14 +35,17 @@ class Piece(NamedTuple):
 
 @dataclass
 class Sentence:
-    """`kept` has the columns that a file of span columns gave it, and `parsed` says that it has dependencies."""
+    """`kept` has the columns that a file of span columns gave it.
+
+    `governors` has the word above each word in its dependency tree, or -1, and is empty if it has no such tree.
+    """
 
     row: Row
     words: list[str]
     tags: list[str]
     lemmas: list[str]
     kept: dict[str, list[str]]
-    parsed: bool
+    governors: list[int]
     propositions: list[tuple[Row, list[Row]]]
 
 
@@ -50,21 +54,18 @@ def cell(text: str) -> str:
     return re.sub(r"\s", "_", text) or "_"
 
 
-def _sentence(row: Row) -> Sentence | None:
-    tokens = Dependencies(row.get("conllu", "")).tokens
-    tags = [token[XPOS] for token in tokens]
-    tags = list(trees.tags(row["tree"])) if "tree" in row and set(tags) <= {"_"} else tags
+def _sentence(row: Row, lemmas: Sequence[str | None], tags: Sequence[str | None]) -> Sentence | None:
+    tokens = word_rows(row.get("conllu", ""))
     words = row["words"].split("\t") if "words" in row else [MASK] * len(tags)
     kept = {
         name.removeprefix(KEPT): [token[number] if number < len(token) else "_" for token in tokens]
         for number, name in enumerate(row.get("extra_columns", "").split(), 10)
     }
-    tags, lemmas = (
-        ["-" if text == "_" else text for text in column] or ["-"] * len(words)
-        for column in (tags, [token[LEMMA] for token in tokens])
-    )
-    parsed = any(token[HEAD] != "_" for token in tokens)
-    return Sentence(row, words, tags, lemmas, kept, parsed, []) if words else None
+    is_parsed = any(token[HEAD] != "_" for token in tokens)
+    governors = [int(token[HEAD][:9]) - 1 if token[HEAD].isdecimal() else -1 for token in tokens if is_parsed]
+    tags_or_dashes = [tag or "-" for tag in tags]
+    lemmas_or_dashes = [lemma or "-" for lemma in lemmas]
+    return Sentence(row, words, tags_or_dashes, lemmas_or_dashes, kept, governors, []) if words else None
 
 
 def sentences(graph: Graph, lost: Losses, *, gapping: bool = False, masked: bool = True) -> Iterator[Sentence]:
@@ -77,8 +78,9 @@ def sentences(graph: Graph, lost: Losses, *, gapping: bool = False, masked: bool
         masked: The format can do without the words themselves.
     """
     propositions, arguments = list(tables.rows(graph.propositions)), list(tables.rows(graph.arguments))
-    for number, row in enumerate(tables.rows(graph.sentences)):
-        sentence = _sentence(row) if masked or "words" in row else None
+    rows = zip(tables.rows(graph.sentences), token_table.lemmas_and_tags(graph), strict=True)
+    for number, (row, (lemmas, tags)) in enumerate(rows):
+        sentence = _sentence(row, lemmas, tags) if masked or "words" in row else None
         of_sentence = graph.propositions_of(number)
         words = range(len(sentence.words) if sentence else 0)
         placed = sorted(
@@ -105,6 +107,31 @@ def _wh_phrase(sentence: Sentence, word: int) -> list[int]:
     return list(node.words)
 
 
+def _divided(words: list[int], heads: set[int], governors: Sequence[int]) -> dict[int, list[int]]:
+    """The `words` of an argument by the head of their part. Beside dependencies the graph has only those heads.
+
+    A stretch with several heads is cut before the first word that depends on the next of them.
+    """
+
+    def head_above(word: int) -> int:
+        for _ in governors:  # the heads may form a cycle
+            if word in heads or not 0 <= word < len(governors):
+                break
+            word = governors[word]
+        return word
+
+    by_head: dict[int, list[int]] = {head: [] for head in sorted(heads)}
+    current = min(heads)
+    for first, last in spans.runs(words):
+        waiting = sorted(head for head in heads if first <= head <= last)
+        current = waiting.pop(0) if waiting else current
+        for word in range(first, last + 1):
+            if waiting and word > current and head_above(word) == waiting[0]:
+                current = waiting.pop(0)
+            by_head[current].append(word)
+    return by_head
+
+
 def _stretches(sentence: Sentence, argument: Row) -> list[tuple[str, list[int]]]:
     """The words of the argument itself, then those of each `C-` and `R-` part that its file gave."""
     head = argument.get("head_word")
@@ -112,7 +139,7 @@ def _stretches(sentence: Sentence, argument: Row) -> list[tuple[str, list[int]]]
     parts = sorted(
         ((f"{kind}-", part_words) for kind, part_words in spans.decode_parts(argument.get("parts"))), key=itemgetter(1)
     )
-    if not sentence.parsed:
+    if not sentence.governors:
         taken = {word for _, part_words in parts for word in part_words}
         return [("", [word for word in words if word not in taken]), *parts]
     pronouns = [
@@ -120,7 +147,12 @@ def _stretches(sentence: Sentence, argument: Row) -> list[tuple[str, list[int]]]
         for kind, part_words in parts
         if kind == "R-" and part_words[0] not in words
     ]
-    return [(next((kind for kind, part_words in parts if part_words == [head]), ""), words), *pronouns]
+    own_kind = next((kind for kind, part_words in parts if part_words == [head]), "")
+    continuing = {part_words[0] for kind, part_words in parts if kind == "C-"}.intersection(words) - {head}
+    if head not in words or not continuing:
+        return [(own_kind, words), *pronouns]
+    by_head = _divided(words, continuing | {head}, sentence.governors)
+    return [(own_kind, by_head.pop(head)), *(("C-", part_words) for part_words in by_head.values()), *pronouns]
 
 
 def _cut(piece: Piece, placed: list[Piece]) -> Iterator[Piece]:
@@ -141,18 +173,26 @@ def _joins_another_argument(owned: list[tuple[int, str, Piece]], owner: int, rol
 
 
 def pieces(
-    sentence: Sentence, proposition: Row, arguments: list[Row], scheme: str, lost: Losses, *, nested: bool
+    sentence: Sentence,
+    proposition: Row,
+    arguments: list[Row],
+    scheme: str,
+    lost: Losses,
+    *,
+    nested: bool,
+    crossing: bool = False,
 ) -> list[Piece]:
     """The predicate's words and those of its arguments, outer stretches first.
 
     Unless the format lets them be `nested`, a word goes to the predicate or to the shortest argument that has it.
+    Unless it lets them be `crossing`, a stretch is cut where its brackets would cross those of another.
     """
     word, length = proposition["word"], len(sentence.words)
     verb = {word, *(each for each in spans.decode(proposition.get("predicate_span")) if each < length)}
     placed = [Piece("C-" if number else "", "V", *run) for number, run in enumerate(spans.runs(verb))]
     taken = set() if nested else verb
     owned: list[tuple[int, str, Piece]] = []
-    stretches = [_stretches(sentence, argument) if scheme in argument else [] for argument in arguments]
+    stretches = [_stretches(sentence, argument) if role_of(argument, scheme) else [] for argument in arguments]
     for owner in sorted(
         range(len(arguments)), key=lambda owner: sum(len(piece_words) for _, piece_words in stretches[owner])
     ):
@@ -169,9 +209,11 @@ def pieces(
         for part, piece_words in stretches[owner]:
             label = re.sub(r"[()*]", "_", next(spelled)[2:] if part else label_text(arguments[owner], scheme))
             for number, (first, last) in enumerate(spans.runs(n for n in piece_words if n not in taken and n < length)):
-                cut = list(_cut(Piece(part or ("C-" if number else ""), label, first, last), placed))
+                cut = list(
+                    _cut(Piece(part or ("C-" if number else ""), label, first, last), [] if crossing else placed)
+                )
                 placed += cut
-                owned += [(owner, arguments[owner][scheme], piece) for piece in cut]
+                owned += [(owner, str(role_of(arguments[owner], scheme)), piece) for piece in cut]
             taken = taken if nested else taken.union(piece_words)
     lost["links from a C- or R- part to one of several arguments with its label"] += sum(
         _joins_another_argument(owned, *entry) for entry in owned if entry[2].part

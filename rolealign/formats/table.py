@@ -27,7 +27,7 @@ from rolealign.graph.tables import Column, Ids
 
 FORMAT_VERSION = 1
 MAX_PARQUET_ROWS, MAX_PARQUET_CELLS = 3_000_000, 150_000_000
-LAYER = Layer("table", rank=90, format="DataFrame", pairing=Pairing(standoff=True))
+LAYER = Layer("table", rank=90, format="DataFrame", pairing=Pairing(standoff=True, checked=True))
 _ENDINGS = (".csv", ".tsv", *WORKBOOKS)
 _TOTAL = re.compile(r"(grand )?totale?s?:?|summ?e?:?|gesamt\w*:?", re.IGNORECASE)
 _KEYS = ("document", "sentence", "predicate")
@@ -40,6 +40,12 @@ _IDENTIFYING = {*_KEYS, "proposition", "lemma", "roleset", *BUILT_IN, "function"
 def _suffix(column: pd.Series, part: str) -> Column:
     """The preposition or the tag in labels such as `ARG3-from`."""
     return tables.map_labels(column, lambda cell: getattr(labels.propbank_label(cell), part, None))
+
+
+def _unknown_label(cell: str) -> str | None:
+    """A cell that is no PropBank label is kept as a spelling, so that a score counts its argument."""
+    label = labels.propbank_label(cell)
+    return None if label and not label.part else "_".join(cell.split())
 
 
 def _says_nothing(frame: pd.DataFrame, name: str) -> bool:
@@ -72,6 +78,7 @@ def _read_sheet(sheet: pd.DataFrame, stored: column_types.Stored, file: str, rec
     if "propbank" in sheet:
         for part in ("preposition", "tag"):
             columns.setdefault(part, _suffix(sheet["propbank"], part))
+        columns.setdefault(schema.SPELLING, tables.map_labels(cells.sheet["propbank"], _unknown_label))
     if "roleset" in sheet:
         columns.setdefault("lemma", tables.map_labels(cells.sheet["roleset"], labels.roleset_lemma))
     if "function" in columns:
@@ -215,6 +222,7 @@ def _write_parquet(graph: Graph, path: Path) -> list[str]:
 def _holds(kind: str) -> bool:
     return kind not in (
         "sentences",
+        "raw text",
         "trees",
         "dependencies",
         "comments",

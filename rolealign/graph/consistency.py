@@ -16,7 +16,7 @@ from rolealign.graph.tables import Ids
 _REPEATED = ("roleset", "verbnet_class", "version")
 #: Columns whose shown value is always one that a layer gives, and is never worked out.
 _STATED = {
-    "propositions": ("predicate", "lemma", "roleset", "verbnet_class", *schema.WORD_INDEXES["propositions"]),
+    "propositions": ("predicate", "roleset", "verbnet_class", *schema.WORD_INDEXES["propositions"]),
     "arguments": (*(set(BUILT_IN) - {VERBNET_GROUP.name}), "pointer", *schema.WORD_INDEXES["arguments"]),
 }
 

@@ -15,6 +15,7 @@ from rolealign.graph.layers import Annotation
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.schemes import BUILT_IN
 from rolealign.graph.tables import Cell, Column, Ids
+from rolealign.graph.tokens import Tokens
 
 _REMARKS = re.compile(r"(.*[\s_])?(notes?|comments?|remarks?|description|example|gloss|translation)([\s_]?\d+)?", re.I)
 
@@ -94,6 +95,11 @@ class Graph:
     def sentence_of(self) -> Ids:
         """The sentence of each proposition."""
         return tables.ids(self.propositions["sentence_id"])
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        """The words of all sentences."""
+        return Tokens(self.sentences)
 
     def arguments_of(self, proposition: int) -> range:
         return range(*np.searchsorted(self.proposition_of, [proposition, proposition + 1]))

@@ -17,11 +17,12 @@ class Pairing:
 
     Attributes:
         standoff: It annotates another layer's propositions, so a record that stays alone is always a finding.
-        by_lemma: Its predicates pair only with those of the same lemma.
+        by_lemma: Its predicates pair only with those of the same lemma, unless it has the words itself.
         by_ordinal: It names a sentence by its position in a CoNLL-U file.
         across_gaps: One of its records covers all the propositions of a gapped predicate.
         itemised: A predicate that stays alone has a finding for each of its arguments too.
         enriching: It only adds to what the other layers have, so a record that stays alone is left out.
+        checked: It is a user's table, so it is an error if most of its rows find nothing where they point.
         pooled: Its files add judgments to one layer, even where they judge the same sentences.
     """
 
@@ -32,6 +33,7 @@ class Pairing:
     itemised: bool = True
     pooled: bool = False
     enriching: bool = False
+    checked: bool = False
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ RATING_PREFIXES = ("spr_", "adjunct_")
 MARKER = "marker_in_syntax"
 #: A PropBank label, and a placeholder for a roleset, as the file spelled them. Missing where we spell them alike.
 SPELLING, PLACEHOLDER = "label_in_file", "roleset_in_file"
+#: How the file placed an argument whose words could not be found, such as `span 20-28`.
+LOST_PLACE = "place_in_file"
 #: Columns of the arguments' table that `to_frame` does not show under their own name.
-HIDDEN = (MARKER, SPELLING)
+HIDDEN = (MARKER, SPELLING, LOST_PLACE)
 
 
 def _columns(names: str, **others: str) -> dict[str, str]:
@@ -17,12 +19,15 @@ def _columns(names: str, **others: str) -> dict[str, str]:
 
 TABLES = {
     "sentences": _columns(
-        "document sentence treebank sent_id split genre language words tree conllu extra_columns"
-        " path ordinal ordinal_file file line",
+        "document sentence treebank sent_id split genre language words raw_text tree conllu extra_columns"
+        " path other_names ordinal ordinal_file file line last_line",
         sentence=INDEX,
         ordinal=INDEX,
         sent_id=TEXT,
+        last_line=INDEX,
+        other_names=TEXT,
         words=TEXT,
+        raw_text=TEXT,
         tree=TEXT,
         conllu=TEXT,
     ),
@@ -37,7 +42,7 @@ TABLES = {
     "arguments": _columns(
         "proposition propbank propbank_source preposition tag verbnet verbnet_source verbnet_group"
         " verbnet_group_source framenet framenet_source function function_source deprel text head head_word"
-        f" span parts position pointer treebank split {MARKER} {SPELLING} layers file line",
+        f" span parts position pointer treebank split {MARKER} {SPELLING} {LOST_PLACE} layers file line",
         proposition=INDEX,
         head_word=INDEX,
         position=INDEX,
@@ -123,8 +128,9 @@ ROLESET_EXPLANATIONS = ("roleset_map", "roleset_reason")
 DERIVED_COLUMNS = ("section", "core")
 #: Columns of `to_frame` whose names a user's own column may have too. The user's then keeps its values.
 SHARED_NAMES = ("pos", "genre", "language", "marker", "verbnet_family")
-#: Where a sentence was read: its document's path, and its position in a CoNLL-U file, by which SPR2 names it.
-SENTENCE_ORIGINS = ("path", "ordinal", "ordinal_file")
+#: Where a sentence was read: its document's path, its document and number in its other sources, its position in a
+#: CoNLL-U file, by which SPR2 names it, and the line on which it ends if it has a line for each word.
+SENTENCE_ORIGINS = ("path", "other_names", "ordinal", "ordinal_file", "last_line")
 #: Columns that say where a row was read, and so change when it is written and read again.
 ORIGIN_COLUMNS = ("layers", "file", "line")
 #: The columns of each table that hold indexes into a sentence's words: one index, or a set in `spans`' notation.

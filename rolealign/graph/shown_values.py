@@ -13,6 +13,7 @@ from rolealign.graph.layers import Annotation
 from rolealign.graph.schemes import VERBNET, VERBNET_GROUP, Source
 from rolealign.graph.statements import Statements, ranked_sources, source_ranks
 from rolealign.graph.tables import Column
+from rolealign.graph.tokens import Tokens
 
 
 def _with_companions(columns: Iterable[str]) -> set[str]:
@@ -51,6 +52,18 @@ def _groups(statements: Statements, shown: dict[str, Column]) -> dict[str, Colum
     return found
 
 
+def _lemmas(graph: Graph, stated: Column, word: Column) -> Column:
+    """A predicate to which no layer gives a lemma has that of its word."""
+    rows = np.flatnonzero(tables.missing(stated) & ~tables.missing(word))
+    if not len(rows):
+        return stated
+    sentences, sentence_of = np.unique(graph.sentence_of[rows], return_inverse=True)
+    tokens = Tokens(graph.sentences.iloc[sentences])
+    return tables.assign(
+        stated, rows, tables.take(tokens.column("lemma"), tokens.numbers(sentence_of, tables.ids(word)[rows]))
+    )
+
+
 def _table(graph: Graph, table: str, wanted: Collection[str] | None) -> pd.DataFrame:
     statements, before = Statements(graph, table), graph.tables[table]
     count, stated = len(before), statements.columns
@@ -67,6 +80,8 @@ def _table(graph: Graph, table: str, wanted: Collection[str] | None) -> pd.DataF
     for name in shown.keys() & stated:
         if (source := schemes.source_column(name)) in shown and name not in ("function", VERBNET_GROUP.name):
             shown[source] = _sources(statements, name, shown[source])
+    if table == "propositions" and "lemma" in shown:
+        shown["lemma"] = _lemmas(graph, shown["lemma"], shown["word"] if "word" in shown else before["word"].array)
     if table == "arguments" and VERBNET.name in shown:
         shown |= _groups(statements, shown)
     kept = [schema.PARENTS[table][0]] if wanted is None else [name for name in before.columns if name not in wanted]

@@ -16,7 +16,7 @@ from rolealign.graph.schemes import VERBNET, VERBNET_GROUP, Source
 from rolealign.graph.tables import Column, Ids, Mask
 
 #: These say which row it is, so they come from the first layer that has the row.
-_IDENTITY = ("predicate", "position", "file", "line")
+_IDENTITY = ("predicate", "position", schema.LOST_PLACE, "file", "line")
 #: These say which words a row covers. A layer on other tokens cannot disagree about that, so it is never preferred.
 _EXTENT = (
     *("treebank", "pointer", "predicate_pointer", "links", "path", "text", "head", "deprel", "function"),

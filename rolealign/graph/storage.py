@@ -23,7 +23,7 @@ from rolealign.graph.tables import Row
 from rolealign.locations import expanded
 from rolealign.version import __version__
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "rolealign-corpus.json"
 #: In a layer's table, the row of the graph's table that a row is about.
 _ROW = "_row"

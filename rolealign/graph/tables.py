@@ -1,7 +1,7 @@
 """Operations on tables of categorical labels that keep them categorical."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
@@ -353,3 +353,22 @@ def ranges(starts: Ids, ends: Ids) -> tuple[Ids, Ids]:
     lengths = ends - starts
     owner = np.repeat(np.arange(len(starts)), lengths)
     return np.arange(len(owner)) + (ends - np.cumsum(lengths))[owner], owner
+
+
+def members(lists: Sequence[Sized], codes: Ids) -> tuple[Ids, Ids]:
+    """For each of `codes` the members of that list, as places among those of all `lists`, and the owner of each.
+
+    The code -1 has no members. This is how what was parsed once for each distinct label reaches every row.
+    """
+    lengths = np.array([*map(len, lists), 0])
+    ends = np.cumsum(lengths)
+    return ranges((ends - lengths)[codes], ends[codes])
+
+
+def joined(texts: Column, owners: Ids, separator: str) -> tuple[Ids, pd.Categorical]:
+    """The distinct `owners`, which must be in order, and for each its `texts` with `separator` between them."""
+    labels = as_labels(texts)
+    starts = np.flatnonzero(np.diff(owners, prepend=-1))
+    pieces = pa.array(labels.categories.tolist(), pa.large_string()).take(labels.codes)
+    lists = pa.LargeListArray.from_arrays(np.append(starts, len(owners)), pieces)
+    return owners[starts], from_arrow(pc.binary_join(lists, pa.scalar(separator, pa.large_string())))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, overload
 
 from rolealign.errors import RoleAlignError
-from rolealign.graph import displays, proposition_tables, rating_sources, spans, tables
+from rolealign.graph import displays, proposition_tables, rating_sources, spans, tables, tokens
 from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import BUILT_IN, scheme
 from rolealign.graph.tables import Cell
@@ -93,6 +93,12 @@ class Sentence(_View):
     def text(self) -> str | None:
         """The words, parted by spaces."""
         return " ".join(self.words) if self.words else None
+
+    @property
+    def raw_text(self) -> str | None:
+        """The sentence as its source wrote it, or else `text`. Character offsets count in this."""
+        cells = {name: self._cell(name) for name in ("raw_text", "words", "conllu")}
+        return tokens.raw_text({name: value for name, value in cells.items() if value is not None})
 
     @property
     def tree(self) -> "Tree | None":

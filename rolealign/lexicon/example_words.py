@@ -5,9 +5,10 @@ Release 3.4 numbers the words. Earlier ones repeat each argument's text, often w
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate, takewhile
 from typing import NamedTuple
 
+from rolealign.graph.letters import alphanumeric
+from rolealign.graph.phrases import Phrases
 from rolealign.graph.spans import MAX_WORDS
 
 _TRACE = re.compile(
@@ -37,53 +38,23 @@ def _words(text: str | None) -> list[str]:
 def overt(part: str | None) -> str:
     """The phrase that has an argument's words: in a chain like `a gene ---> that ---> *T*-1`, the antecedent."""
     links = re.split(r"-+>", re.sub(r"\*trace=([^*]*)\*", r"\1", part or ""))
-    spoken = [link for link in links if _letters("".join(_words(link))) and link.strip() != "NIL"]
+    spoken = [link for link in links if alphanumeric("".join(_words(link))) and link.strip() != "NIL"]
     return min(spoken, key=lambda link: bool(_RELATIVE.fullmatch(" ".join(_words(link)))), default="")
 
 
-def _letters(word: str) -> str:
-    return (word if word.isalnum() else "".join(filter(str.isalnum, word))).lower()
+def _runs(phrases: Phrases, phrase: str) -> list[Span]:
+    words = " ".join(_words(phrase))
+    return [tuple(run) for run in phrases.places(words)] if alphanumeric(words) else []
 
 
-def _leading_punctuation(words: Sequence[str]) -> int:
-    return len([*takewhile(lambda word: not _letters(word), words)])
-
-
-class _Text:
-    """The letters and digits of some words, in which a phrase is found however it is spaced or punctuated."""
-
-    def __init__(self, words: list[str]) -> None:
-        self._words, forms = words, [*map(_letters, words)]
-        self._letters, ends = "".join(forms), [*accumulate(map(len, forms))]
-        self._first = {end - len(forms[word]): word for word, end in enumerate(ends) if forms[word]}
-        self._last = {end: word for word, end in enumerate(ends) if forms[word]}
-
-    def _with_punctuation(self, first: int, last: int, phrase_words: list[str]) -> Span:
-        """With the signs around the phrase, such as `$` and `%`, where the text has them too."""
-        before, after = _leading_punctuation(phrase_words), _leading_punctuation(phrase_words[::-1])
-        if self._words[max(first - before, 0) : first] == phrase_words[:before]:
-            first -= before
-        if self._words[last + 1 : last + 1 + after] == phrase_words[len(phrase_words) - after :]:
-            last += after
-        return tuple(range(first, last + 1))
-
-    def _runs(self, phrase: str) -> list[Span]:
-        phrase_words = _words(phrase)
-        wanted = "".join(map(_letters, phrase_words))
-        return [
-            self._with_punctuation(first, self._last[at + len(wanted)], phrase_words)
-            for at, first in self._first.items()
-            if wanted and self._letters.startswith(wanted, at) and at + len(wanted) in self._last
-        ]
-
-    def places(self, phrase: str) -> list[Span]:
-        """Every run of words that reads as `phrase`. In `[too] , [to see]`, each piece must occur just once."""
-        if found := self._runs(phrase):
-            return found
-        pieces = [self._runs(piece) for piece in re.split(r"\]\s*,\s*\[", phrase)]
-        if any(len(runs) != 1 for runs in pieces):
-            return []
-        return [tuple(sorted({word for (run,) in pieces for word in run}))]
+def _places(phrases: Phrases, phrase: str) -> list[Span]:
+    """Every run of words that reads as `phrase`. In `[too] , [to see]`, each piece must occur just once."""
+    if runs := _runs(phrases, phrase):
+        return runs
+    pieces = [_runs(phrases, piece) for piece in re.split(r"\]\s*,\s*\[", phrase)]
+    if any(len(runs) != 1 for runs in pieces):
+        return []
+    return [tuple(sorted({word for (run,) in pieces for word in run}))]
 
 
 def _unambiguous(options: Sequence[Sequence[Span]]) -> list[Span]:
@@ -100,13 +71,13 @@ def located(
     """`numbered` has the predicate's word numbers, if the file gives any. Each argument is a text and word numbers."""
     parts = [(predicate, numbered), *arguments]
     words = ((text or "").split() if any(span for _, span in parts) else _words(text))[:MAX_WORDS]
-    whole, options = _Text(words), []
+    whole, options = Phrases(words), []
     for number, (part, span) in enumerate(parts):
         if span and span[-1] < len(words) and (not part or [words[word] for word in span] == part.split()):
             options.append([span])
         elif number:
-            options.append(whole.places(overt(part)))
+            options.append(_places(whole, overt(part)))
         else:  # a particle may stand apart from its verb
-            options.append(whole.places(part or "") or whole.places(next(iter(_words(part)), "")))
+            options.append(_places(whole, part or "") or _places(whole, next(iter(_words(part)), "")))
     found = _unambiguous(options)
     return Located(words, found[0], found[1:])

@@ -24,7 +24,7 @@ from rolealign.graph.layers import Annotation, Layer
 from rolealign.graph.schemes import PROPBANK
 from rolealign.graph.shown_values import set_labels
 from rolealign.graph.tables import Column
-from rolealign.scoring import breakdowns
+from rolealign.scoring import breakdowns, senses
 from rolealign.scoring.breakdowns import NONE
 from rolealign.scoring.markings import Marking, Predicate
 from rolealign.scoring.sides import Sides
@@ -74,14 +74,15 @@ class Disputes:
 
     def __init__(self, sides: Sides, predicates: Sequence[Predicate], scheme: str) -> None:
         self._sides, self._predicates, self._scheme = sides, predicates, scheme
+        self._sense = senses.column_for(scheme)
         self._names = [side.name for side in sides.sides]
         self._disputes = [dispute for dispute in self._questions() if len({*dispute.opinions} - {None}) > 1]
 
     def _questions(self) -> Iterator[_Dispute]:
         rows = np.array([predicate.row for predicate in self._predicates], dtype=np.int64)
-        rolesets = (tables.values(side.at("propositions", "roleset", rows)) for side in self._sides.sides)
-        for predicate, *senses in zip(self._predicates, *rolesets, strict=True):
-            yield _Dispute(predicate.row, None, tuple(senses))
+        of_sides = (tables.values(side.at("propositions", self._sense, rows)) for side in self._sides.sides)
+        for predicate, *given in zip(self._predicates, *of_sides, strict=True):
+            yield _Dispute(predicate.row, None, tuple(given))
             for marking in predicate.markings:
                 annotators = zip(marking.items, predicate.present, strict=True)
                 opinions = tuple(item.label if item else NONE if present else None for item, present in annotators)
@@ -120,7 +121,7 @@ class Disputes:
         if text == NONE or text in dispute.opinions:
             return text
         if not dispute.marking:
-            if "." not in text.strip("."):
+            if self._sense == senses.ROLESET and "." not in text.strip("."):
                 raise ValueError("a roleset such as give.01")
             return text
         label = schemes.scheme(self._scheme).spell(text) or NONE
@@ -197,11 +198,12 @@ class Disputes:
         new_row = tables.renumbering(rows, len(graph.propositions))
         from_first_side = [(int(self._sides.have[:, row].argmax()), row) for row in rows.tolist()]
         propositions = self._stacked("propositions", from_first_side)
-        rolesets: Column = tables.label(None, len(rows))
+        first_given: Column = tables.label(None, len(rows))
         for side in self._sides.sides:
-            rolesets = tables.filled(rolesets, side.at("propositions", "roleset", rows))
-        senses = {int(new_row[each.proposition]): verdict for each, verdict in verdicts if not each.marking}
-        propositions = _relabelled(tables.with_columns(propositions, {"roleset": rolesets}), "roleset", senses)
+            first_given = tables.filled(first_given, side.at("propositions", self._sense, rows))
+        decided_senses = {int(new_row[each.proposition]): verdict for each, verdict in verdicts if not each.marking}
+        propositions = tables.with_columns(propositions, {self._sense: first_given})
+        propositions = _relabelled(propositions, self._sense, decided_senses)
         kept = self._kept_arguments({dispute.marking: verdict for dispute, verdict in verdicts if dispute.marking})
         arguments = self._stacked("arguments", [(number, row) for number, row, _ in kept])
         new_labels = {place: label for place, (*_, label) in enumerate(kept) if label}

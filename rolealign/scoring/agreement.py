@@ -10,19 +10,21 @@ from math import nan
 from operator import itemgetter
 from typing import Generic, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from rolealign.errors import RoleAlignError
-from rolealign.graph import schemes
+from rolealign.graph import schemes, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.reportable import Reportable
-from rolealign.scoring import adjudication, markings, side_by_side
+from rolealign.scoring import adjudication, markings, senses, side_by_side
 from rolealign.scoring.breakdowns import NONE
 from rolealign.scoring.coefficients import ABSENT, Coefficients, Judgments, coefficients
-from rolealign.scoring.items import Items, Unit, choose_unit
+from rolealign.scoring.items import Items
 from rolealign.scoring.markings import Marking, Predicate
 from rolealign.scoring.sides import Sides
+from rolealign.scoring.units import Unit, choose_unit
 
 #: A `Corpus`, which is defined above this package.
 CorpusT = TypeVar("CorpusT", covariant=True)
@@ -110,12 +112,30 @@ class Agreement(Reportable, Generic[CorpusT]):
         return [marking for predicate in self._predicates for marking in predicate.markings]
 
     @cached_property
+    def _disputed_frames(self) -> dict[int, tuple[str | None, ...]]:
+        """Each annotator's frame, for the predicates to which they give different ones."""
+        if senses.column_for(self.scheme) != senses.FRAME:
+            return {}
+        every = np.arange(len(self._sides.graph.propositions))
+        frames = zip(
+            *(tables.values(side.at("propositions", senses.FRAME, every)) for side in self._sides.sides), strict=True
+        )
+        return {row: each for row, each in enumerate(frames) if len(set(each) - {None}) > 1}
+
+    def _answers(self, marking: Marking) -> list[str | None]:
+        """Each annotator's label. Elements of different frames are different, even if they have one name."""
+        given = [item and item.label for item in marking.items]
+        if frames := self._disputed_frames.get(marking.proposition):
+            return [label and f"{frame}.{label}" for frame, label in zip(frames, given, strict=True)]
+        return given
+
+    @cached_property
     def _codes(self) -> dict[str | None, int]:
-        names = sorted({label for marking in self._markings for label in marking.labels})
-        return {None: ABSENT, **{name: code for code, name in enumerate(names)}}
+        names = {label for marking in self._markings for label in (*marking.labels, *self._answers(marking)) if label}
+        return {None: ABSENT, **{name: code for code, name in enumerate(sorted(names))}}
 
     def _labelling(self, marked: Iterable[Marking]) -> Tally:
-        return Counter(tuple(self._codes[item and item.label] for item in marking.items) for marking in marked)
+        return Counter(tuple(self._codes[answer] for answer in self._answers(marking)) for marking in marked)
 
     @cached_property
     def _tallies(self) -> tuple[Tally, Tally]:
@@ -277,8 +297,5 @@ def agreement(
         compared = side_by_side.of_layers(graph, names)
     compared.check_scheme(scheme)
     if not compared.shared_by_two.any():
-        raise RoleAlignError(
-            "no two of the annotators have a predicate in common. If their files have different names, read each as a"
-            " corpus of its own, and call first.agreement(second)"
-        )
+        raise RoleAlignError("no two of the annotators have a predicate in common; check that they annotate one text")
     return Agreement(choose_unit(compared, unit).value, scheme, compared, corpus)

@@ -36,7 +36,7 @@ def by_kind(rows: pd.DataFrame, *, with_senses: bool) -> pd.DataFrame:
     """For each kind of error, how many there are and what mending them would do to F1."""
     total, figures = counted(rows), {}
     for kind in Kind:
-        if kind is not Kind.CORRECT and (kind is not Kind.SENSE or with_senses):
+        if kind is not Kind.CORRECT and (kind is not Kind.SENSE or with_senses or (rows["kind"] == kind).any()):
             wrong = rows[rows["kind"] == kind]
             gold, system = int(wrong["gold"].count()), int(wrong["system"].count())
             mended = Counts(total.correct + gold, total.excess - system, total.missed - gold).f1
@@ -128,7 +128,7 @@ def _joined(rows: pd.DataFrame, column: str, separator: str) -> list[str | None]
     return [separator.join(cells) or None for cells in by_error.values()]
 
 
-def errors(sides: Sides, rows: pd.DataFrame) -> pd.DataFrame:
+def errors(sides: Sides, rows: pd.DataFrame, sense_column: str) -> pd.DataFrame:
     """The wrong rows of a ledger, with one row for each error, in the order of the text."""
     rows = rows.sort_values(["proposition", "error"], kind="stable")
     first = rows.drop_duplicates("error")
@@ -139,7 +139,7 @@ def errors(sides: Sides, rows: pd.DataFrame) -> pd.DataFrame:
     for side, name in zip(sides.sides, ("gold", "system"), strict=True):
         arguments = first[f"{name}_row"].to_numpy()
         label = tables.as_labels(_joined(rows, name, " + "))
-        columns[name] = tables.where(sense, side.at("propositions", "roleset", propositions), label)
+        columns[name] = tables.where(sense, side.at("propositions", sense_column, propositions), label)
         words = _joined(rows, f"{name}_words", " + ")
         marked = [[word for piece in (text or "").split(" + ") for word in spans.decode(piece)] for text in words]
         details[f"{name}_words"] = tables.as_labels(words)

@@ -18,10 +18,11 @@ from rolealign.graph.provenance import Provenance
 from rolealign.graph.tables import Column
 from rolealign.lexicon import releases
 from rolealign.reportable import Reportable
-from rolealign.scoring import breakdowns, outcomes, side_by_side
+from rolealign.scoring import breakdowns, outcomes, senses, side_by_side
 from rolealign.scoring.agreement import Agreement, CorpusT
-from rolealign.scoring.items import Item, Items, Unit, choose_unit
+from rolealign.scoring.items import Item, Items
 from rolealign.scoring.sides import Sides
+from rolealign.scoring.units import Unit, choose_unit
 
 ENDS = ("before", "after")
 ADDED, REMOVED, RELABELLED, MOVED, SENSE = KINDS = ("added", "removed", "relabelled", "moved", "sense")
@@ -83,6 +84,10 @@ class Changes(Reportable, Generic[CorpusT]):
             for provenance in provenances
         )
 
+    @property
+    def _sense(self) -> str:
+        return senses.column_for(self.scheme)
+
     @cached_property
     def _sides(self) -> Sides:
         if not self.annotated:
@@ -134,13 +139,13 @@ class Changes(Reportable, Generic[CorpusT]):
             if any(len(graph.propositions) for graph in self._graphs):
                 notices.append("Only one of the two has propositions, so only the lexicons were compared.")
             return tuple(notices)
-        notices += [*self._sides.notices(self.scheme, "roleset"), *self._items.notices()]
+        notices += [*self._sides.notices(self.scheme, self._sense), *self._items.notices()]
         if count := self._items.unchecked:
             notices.append(
-                f"Arguments that have no words, nor pointers into one treebank, were paired by their order and labels:"
-                f" {count:,}. Whether they moved cannot be told."
+                f"Arguments that have no words, and point into two treebanks, were paired by where they start:"
+                f" {count:,}. Whether their ends moved cannot be told."
             )
-        if sum(side.fills("propositions", "roleset") for side in self._sides.sides) == 1:
+        if sum(side.fills("propositions", self._sense) for side in self._sides.sides) == 1:
             notices.append("Only one of the two has senses, so senses were not compared.")
         return tuple(notices)
 
@@ -171,9 +176,9 @@ class Changes(Reportable, Generic[CorpusT]):
             rows = np.flatnonzero(alone & ~in_shared_document)
             firsts = np.unique(compared.document_of[graph.sentence_of[rows]], return_index=True)[1]
             yield from (_Change(row, "document", kind) for row in rows[firsts].tolist())
-        if all(side.fills("propositions", "roleset") for side in compared.sides):
+        if all(side.fills("propositions", self._sense) for side in compared.sides):
             rows = np.flatnonzero(compared.shared)
-            old, new = (side.at("propositions", "roleset", rows) for side in compared.sides)
+            old, new = (side.at("propositions", self._sense, rows) for side in compared.sides)
             differ = ~tables.equal(old, new) & ~(tables.missing(old) & tables.missing(new))
             yield from (_Change(row, "proposition", SENSE) for row in rows[differ].tolist())
 
@@ -189,7 +194,7 @@ class Changes(Reportable, Generic[CorpusT]):
         for end, side in zip(ENDS, compared.sides, strict=True):
             items: list[Item | None] = [getattr(change, end) for change in changes]
             arguments = np.array([item.row if item else -1 for item in items], dtype=np.int64)
-            name = tables.filled(side.at("propositions", "roleset", rows), side.at("propositions", "lemma", rows))
+            name = tables.filled(side.at("propositions", self._sense, rows), side.at("propositions", "lemma", rows))
             label = tables.as_labels([item and item.label for item in items])
             columns[end] = tables.where(np.asarray(what == "proposition"), name, label)
             details[f"{end}_words"] = tables.as_labels([item and spans.encode(item.words) for item in items])

@@ -1,6 +1,5 @@
 """The ledger of a scoring: a row for each gold item, each system item, or each pair of the two."""
 
-from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
 from itertools import zip_longest
@@ -11,13 +10,17 @@ import pandas as pd
 
 from rolealign.graph import spans, tables
 from rolealign.graph.schemes import PROPBANK
-from rolealign.scoring.items import Item, Items, Unit
-from rolealign.scoring.outcomes import Kind, Outcome, outcomes
+from rolealign.graph.tables import Column, Ids, Mask
+from rolealign.scoring import senses
+from rolealign.scoring.items import Items, by_proposition, runs_of
+from rolealign.scoring.outcomes import Kind, outcomes
+from rolealign.scoring.pieces import MAIN
 from rolealign.scoring.sides import Side, Sides
+from rolealign.scoring.units import Unit
 
 #: The labels under which the predicate's own words, and its sense, are counted.
 VERB, SENSE = "V", "sense"
-_NOTHING = Item(None, None, (), -1)
+_SIDES = ("gold", "system")
 
 
 class Part(StrEnum):
@@ -28,107 +31,203 @@ class Part(StrEnum):
     VERB = "verb"
 
 
-class _Row(NamedTuple):
-    proposition: int
-    part: str
-    kind: str
-    error: int
-    gold: str | None
-    system: str | None
-    gold_row: int
-    system_row: int
-    gold_words: str | None
-    system_words: str | None
-
-
 class Ledger(NamedTuple):
-    """The `rows` of one error share its number. `left_out` says what has no row."""
+    """The judgment of every item.
+
+    Attributes:
+        rows: The `proposition`, the `part` and the `kind`, and for `gold` and `system` the label, the `_row` and the
+            `_words`. The rows of one `error` share its number.
+        items: The items of gold and of the system that were judged.
+        left_out: Says what has no row.
+    """
 
     rows: pd.DataFrame
+    items: tuple[pd.DataFrame, pd.DataFrame]
     left_out: list[str]
 
 
-def _sense(roleset: str | None) -> str | None:
-    """CoNLL-2009 compares only what follows the lemma, and `1` is `01`."""
-    sense = roleset and roleset.rpartition(".")[2]
-    return str(int(sense)) if sense and sense.isdecimal() else sense
-
-
-def _by_proposition(side: Side, column: str) -> dict[int, tables.Cell]:
-    return dict(zip(side.propositions.index.tolist(), tables.values(side.column("propositions", column)), strict=True))
-
-
-def _particles(side: Side) -> Iterator[tuple[int, Item]]:
+def _particles(side: Side) -> pd.DataFrame:
     """The words of each predicate other than its head, as items `C-V`. CoNLL-2009 counts them like arguments."""
-    words = _by_proposition(side, "word")
-    for proposition, span in _by_proposition(side, "predicate_span").items():
-        for word in spans.decode(span):
-            if word != words[proposition]:
-                yield proposition, Item(f"C-{VERB}", (word, word), ((word, word),), -1)
+    words, proposition = spans.words_of(side.column("propositions", "predicate_span"))
+    others = words != tables.ids(side.column("propositions", "word"))[proposition]
+    count = int(others.sum())
+    columns = {
+        "proposition": side.propositions.index.to_numpy(np.int64)[proposition[others]],
+        "row": np.full(count, -1),
+        "label": tables.label(f"C-{VERB}", count),
+        "place": spans.of_stretches(words[others], words[others]),
+        "span": tables.blank(count),
+        "role": tables.label(f"C-{VERB}", count),
+        "prefix": np.full(count, MAIN),
+    }
+    return pd.DataFrame(columns)
 
 
-def _judged(gold: list[Item], system: list[Item], left_out: Counter[str]) -> list[Outcome]:
-    """The outcomes of one proposition's labelled items. The others are counted in `left_out`.
-
-    Where gold has an argument without a label in the scheme, nothing says whether the system's label is right.
-    """
-    if unlabelled := {item.place for item in gold if item.label is None}:
-        unlabelled -= {item.place for item in gold if item.label is not None}
-    labelled_gold = [item for item in gold if item.label is not None]
-    labelled_system = [item for item in system if item.label is not None]
-    scorable = [item for item in labelled_system if item.place not in unlabelled]
-    if len(labelled_gold) < len(gold) or len(scorable) < len(system):
-        left_out["Arguments of gold without a {} label"] += len(gold) - len(labelled_gold)
-        left_out["Arguments of system without a {} label"] += len(system) - len(labelled_system)
-        unscorable = len(labelled_system) - len(scorable)
-        left_out["Labels of system on arguments that gold has without a {} label"] += unscorable
-    return outcomes(labelled_gold, scorable)
+def _keys(gold: pd.DataFrame, system: pd.DataFrame, *columns: str) -> tuple[Ids, Ids]:
+    """A number for each item of either side, which is the same where these columns are."""
+    keys, _ = tables.groups(tables.stack([gold[list(columns)], system[list(columns)]]), columns)
+    return keys[: len(gold)], keys[len(gold) :]
 
 
-def _of_predicates(sides: Sides, part: Part, start: int) -> Iterator[_Row]:
-    """A row for each proposition, about its sense or about the words of its predicate."""
-    column, label, wrong = (
-        ("roleset", SENSE, Kind.SENSE) if part is Part.SENSE else ("predicate_span", VERB, Kind.BOUNDARY)
+def equal_pairs(gold: pd.DataFrame, system: pd.DataFrame, *columns: str) -> tuple[Ids, Ids]:
+    """The places in the two tables of items that are equal in these columns, one to one."""
+    keys = _keys(gold, system, *columns)
+    width = len(gold) + len(system)
+    numbered = [key + width * pd.Series(key).groupby(key).cumcount().to_numpy() for key in keys]
+    partner = pd.Index(numbered[1]).get_indexer(pd.Index(numbered[0]))
+    return np.flatnonzero(partner >= 0), partner[partner >= 0]
+
+
+def _scorable(gold: pd.DataFrame, system: pd.DataFrame, scheme: str) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
+    """Where gold has an argument without a label in the scheme, nothing says whether the system's label is right."""
+    in_gold, in_system = (~tables.missing(table["label"]) for table in (gold, system))
+    if in_gold.all() and in_system.all():
+        return gold, system, []
+    gold_places, system_places = _keys(gold, system, "proposition", "place")
+    unscorable = in_system & np.isin(system_places, np.setdiff1d(gold_places[~in_gold], gold_places[in_gold]))
+    counts = {
+        "Arguments of gold": ~in_gold,
+        "Arguments of system": ~in_system,
+        "Labels of system on arguments that gold has": unscorable,
+    }
+    left_out = [
+        f"{what} without a {scheme} label were left out: {int(rows.sum()):,}."
+        for what, rows in counts.items()
+        if rows.any()
+    ]
+    return gold[in_gold], system[in_system & ~unscorable], left_out
+
+
+class _Judged(NamedTuple):
+    """Rows of the ledger, by the places of their items in the two tables, or -1. Each `error` counts from 0."""
+
+    kind: Column
+    error: Ids
+    gold: Ids
+    system: Ids
+
+
+def _all(kind: Kind, gold: Ids, system: Ids) -> _Judged:
+    return _Judged(tables.label(kind.value, len(gold)), np.arange(len(gold)), gold, system)
+
+
+def _by_outcomes(gold: pd.DataFrame, system: pd.DataFrame) -> _Judged:
+    """The errors in propositions where both sides have items left. Each table's index is its items' places."""
+    of_gold, of_system = by_proposition(gold), by_proposition(system)
+    rows = []
+    every = (each for proposition, items in of_gold.items() for each in outcomes(items, of_system[proposition]))
+    for error, (kind, gold_items, system_items) in enumerate(every):
+        for one, other in zip_longest(gold_items, system_items):
+            rows.append((kind.value, error, one.number if one else -1, other.number if other else -1))
+    kinds, *numbers = zip(*rows, strict=True) if rows else ((), (), (), ())
+    return _Judged(tables.as_labels(kinds), *(np.array(column, dtype=np.int64) for column in numbers))
+
+
+def _judged(gold: pd.DataFrame, system: pd.DataFrame) -> Iterator[_Judged]:
+    """Every item of both tables, whose indexes must count from 0."""
+    for kind, columns in ((Kind.CORRECT, ["place", "label"]), (Kind.LABEL, ["place"])):
+        in_gold, in_system = equal_pairs(gold, system, "proposition", *columns)
+        yield _all(kind, gold.index.to_numpy()[in_gold], system.index.to_numpy()[in_system])
+        gold = gold[tables.renumbering(in_gold, len(gold)) < 0]
+        system = system[tables.renumbering(in_system, len(system)) < 0]
+    gold_has_rivals = gold["proposition"].isin(system["proposition"])
+    system_has_rivals = system["proposition"].isin(gold["proposition"])
+    yield _by_outcomes(gold[gold_has_rivals], system[system_has_rivals])
+    missed = gold.index.to_numpy()[~gold_has_rivals]
+    extra = system.index.to_numpy()[~system_has_rivals]
+    yield _all(Kind.MISSED, missed, np.full(len(missed), -1))
+    yield _all(Kind.EXTRA, np.full(len(extra), -1), extra)
+
+
+def _words(items: pd.DataFrame, places: Ids) -> Column:
+    """The words of the items at these places, and none for -1."""
+    chosen = pd.DataFrame({name: tables.take(items[name].array, places) for name in ("place", "span")})
+    group, first = tables.groups(chosen, ["place", "span"])
+    runs = (runs_of(row["place"], row.get("span")) if "place" in row else () for row in tables.rows(chosen.iloc[first]))
+    words = ((word for first, last in each for word in range(first, last + 1)) for each in runs)
+    return tables.coded([*map(spans.encode, words)], group)
+
+
+def _of_arguments(gold: pd.DataFrame, system: pd.DataFrame, in_wrong_frame: Mask) -> pd.DataFrame:
+    judged = list(_judged(gold, system))
+    starts = np.cumsum([0, *(len(each.error) for each in judged[:-1])])
+    places = [np.concatenate([getattr(each, name) for each in judged]) for name in _SIDES]
+    of_gold, of_system = (
+        np.append(items["proposition"], -1)[at] for items, at in zip((gold, system), places, strict=True)
     )
-    gold, system = (_by_proposition(side, column) for side in sides.sides)
-    for row in range(len(sides.graph.propositions)):
-        if row in gold and row in system:
-            same = _sense(gold[row]) == _sense(system[row]) if part is Part.SENSE else gold[row] == system[row]
-            kind = Kind.CORRECT if same else wrong
-        else:
-            kind = Kind.MISSED if row in gold else Kind.EXTRA
-        gold_label, system_label = (label if row in side else None for side in (gold, system))
-        yield _Row(row, part, kind, start + row, gold_label, system_label, -1, -1, None, None)
+    proposition = np.maximum(of_gold, of_system)
+    kind = tables.as_labels(tables.concatenate([each.kind for each in judged]))
+    is_correct = kind.isin([Kind.CORRECT])
+    wrong_frame = is_correct & in_wrong_frame[proposition]
+    columns = {
+        "proposition": proposition,
+        "part": tables.label(Part.ARGUMENT.value, len(kind)),
+        "kind": tables.where(wrong_frame, tables.label(Kind.SENSE.value, len(kind)), kind),
+        "error": np.concatenate([each.error + start for each, start in zip(judged, starts, strict=True)]),
+    }
+    for name, items, at in zip(_SIDES, (gold, system), places, strict=True):
+        columns[name] = tables.take(items["label"].array, at)
+        columns[f"{name}_row"] = np.append(items["row"], -1)[at]
+        columns[f"{name}_words"] = _words(items, np.where(is_correct & ~wrong_frame, -1, at))
+    return pd.DataFrame(columns)
 
 
-def ledger(sides: Sides, unit: Unit, scheme: str) -> Ledger:
-    """Judge every item of two sides, gold and system."""
+def _of_predicates(part: Part, label: str, have: Mask, wrong: Mask, kind: Kind) -> pd.DataFrame:
+    """A row for each proposition for which a side has the item `label`. `have` has a row for each side."""
+    rows = np.flatnonzero(have.any(axis=0))
+    in_gold, in_system = have[:, rows]
+    kinds = np.select([~in_system, ~in_gold, wrong[rows]], [0, 1, 2], 3)
+    columns = {
+        "proposition": rows,
+        "part": tables.label(part.value, len(rows)),
+        "kind": tables.coded([each.value for each in (Kind.MISSED, Kind.EXTRA, kind, Kind.CORRECT)], kinds),
+        "error": np.arange(len(rows)),
+    }
+    for name, has in zip(_SIDES, (in_gold, in_system), strict=True):
+        columns[name] = tables.coded([label], has.astype(np.int64) - 1)
+        columns[f"{name}_row"] = np.full(len(rows), -1)
+    return pd.DataFrame(columns)
+
+
+def _of_senses(sides: Sides, column: str) -> pd.DataFrame:
+    """A system that gives no sense has made no claim, so gold's is missed. If gold gives none either, they agree."""
+    every = np.arange(len(sides.graph.propositions))
+    in_gold, in_system = (~tables.missing(side.at("propositions", column, every)) for side in sides.sides)
+    have = sides.have.copy()
+    have[1] &= in_system | (have[0] & ~in_gold)
+    wrong = senses.differ(sides, column, whole=False) | (in_system & ~in_gold)
+    return _of_predicates(Part.SENSE, SENSE, have, wrong, Kind.SENSE)
+
+
+def _of_verbs(sides: Sides) -> pd.DataFrame:
+    every = np.arange(len(sides.graph.propositions))
+    gold, system = (side.at("propositions", "predicate_span", every) for side in sides.sides)
+    differ = ~tables.equal(gold, system) & ~(tables.missing(gold) & tables.missing(system))
+    return _of_predicates(Part.VERB, VERB, sides.have, differ, Kind.BOUNDARY)
+
+
+def ledger(sides: Sides, unit: Unit, scheme: str, sense: str) -> Ledger:
+    """Judge every item of two sides, gold and system. `sense` is the column of the senses.
+
+    A label that we do not know is excess in the system. In gold it is damage, and left out.
+    """
     items = Items(sides, unit, scheme, whole=False)
-    gold, system = items.of(0), items.of(1)
-    left_out = Counter[str]()
+    both = [items.table(0, unknown_labels=False), items.table(1)]
+    left_out = [*items.notices()]
     with_verbs = scheme == PROPBANK.name and all(side.fills("propositions", "predicate_span") for side in sides.sides)
-    for side, by_proposition in zip(sides.sides, (gold, system), strict=True):
-        if unit != Unit.HEADS or side.spans:
-            continue
-        for proposition, item in _particles(side):
+    for number, side in enumerate(sides.sides):
+        if unit == Unit.HEADS and not side.spans and len(particles := _particles(side)):
             if with_verbs and not any(compared.spans for compared in sides.sides):
-                by_proposition[proposition].append(item)
+                both[number] = tables.stack([both[number], particles])
             else:
-                left_out[f"Cells C-{VERB} of {side.name}, which mark a predicate's particle,"] += 1
-    rows: list[_Row] = []
-    for proposition in sorted({*gold, *system}):
-        for kind, gold_items, system_items in _judged(gold[proposition], system[proposition], left_out):
-            error = len(rows)
-            for one, other in zip_longest(gold_items, system_items, fillvalue=_NOTHING):
-                words = (None, None) if kind is Kind.CORRECT else (spans.encode(one.words), spans.encode(other.words))
-                rows.append(
-                    _Row(proposition, Part.ARGUMENT, kind, error, one.label, other.label, one.row, other.row, *words)
-                )
-    rows += _of_predicates(sides, Part.SENSE, len(rows))
+                what = f"Cells C-{VERB} of {side.name}, which mark a predicate's particle,"
+                left_out.append(f"{what} were left out: {len(particles):,}.")
+    gold, system, unlabelled = _scorable(both[0], both[1], scheme)
+    gold, system = gold.reset_index(drop=True), system.reset_index(drop=True)
+    in_wrong_frame = senses.differ(sides, sense, whole=True) & (sense == senses.FRAME)
+    parts = [_of_arguments(gold, system, in_wrong_frame), _of_senses(sides, sense)]
     if unit == Unit.SPANS and with_verbs:
-        rows += _of_predicates(sides, Part.VERB, len(rows))
-    numbers = ("proposition", "error", "gold_row", "system_row")
-    columns = zip(_Row._fields, zip(*rows, strict=True), strict=True)
-    frame = {name: np.array(cells) if name in numbers else tables.as_labels(cells) for name, cells in columns}
-    notices = (f"{what.format(scheme)} were left out: {count:,}." for what, count in left_out.items() if count)
-    return Ledger(pd.DataFrame(frame), [*items.notices(), *notices])
+        parts.append(_of_verbs(sides))
+    starts = np.cumsum([0, *map(len, parts[:-1])])
+    rows = tables.stack([part.assign(error=part["error"] + start) for part, start in zip(parts, starts, strict=True)])
+    return Ledger(rows, (gold, system), [*left_out, *unlabelled])

@@ -1,14 +1,11 @@
 """What several annotators marked on the predicates that they share, place by place."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from rolealign.graph import trees
-from rolealign.graph.dependencies import Dependencies
-from rolealign.graph.graph import Graph
 from rolealign.scoring.coefficients import ABSENT
 from rolealign.scoring.items import Item, Items
 from rolealign.scoring.sides import Sides
@@ -57,19 +54,11 @@ class Predicate(NamedTuple):
         return Counter(map(tuple, words.values()))
 
 
-def _length(graph: Graph, sentence: int) -> int:
-    if words := graph.cell("sentences", "words", sentence):
-        return int(words.count("\t")) + 1
-    if conllu := graph.cell("sentences", "conllu", sentence):
-        return len(Dependencies(conllu).tokens)
-    return len(trees.tags(graph.cell("sentences", "tree", sentence) or ""))
-
-
 def _markings(row: int, sides: Sequence[Sequence[Item]]) -> list[Marking]:
     """An annotator who gives one place two labels has marked it twice."""
-    by_place: dict[tuple[Hashable, int], list[Item | None]] = {}
+    by_place: dict[tuple[str, int], list[Item | None]] = {}
     for number, items in enumerate(sides):
-        times = Counter[Hashable]()
+        times = Counter[str]()
         for item in sorted(items, key=lambda item: item.label or ""):
             by_place.setdefault((item.place, times[item.place]), [None] * len(sides))[number] = item
             times[item.place] += 1
@@ -82,11 +71,9 @@ def _markings(row: int, sides: Sequence[Sequence[Item]]) -> list[Marking]:
 def predicates(sides: Sides, items: Items, *, with_words: bool) -> Iterator[Predicate]:
     """The shared predicates, in the order of the text."""
     graph, by_side = sides.graph, [items.of(number) for number in range(len(sides.sides))]
-    lengths: dict[int, int] = {}
+    lengths = graph.tokens.lengths.tolist()
     for row in np.flatnonzero(sides.shared_by_two).tolist():
         markings, sentence = _markings(row, [side[row] for side in by_side]), int(graph.sentence_of[row])
-        has_words = with_words and all(isinstance(marking.item.place, tuple) for marking in markings)
-        if has_words and sentence not in lengths:
-            lengths[sentence] = _length(graph, sentence)
+        has_words = with_words and all(marking.item.is_on_words for marking in markings)
         lemma, present = graph.cell("propositions", "lemma", row), tuple(sides.have[:, row].tolist())
         yield Predicate(row, lemma, present, lengths[sentence] if has_words else 0, markings)

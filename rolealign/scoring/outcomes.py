@@ -74,7 +74,7 @@ def _cut_up(wholes: list[Item], pieces: list[Item]) -> Iterator[tuple[tuple[Item
 
 def outcomes(gold: Sequence[Item], system: Sequence[Item]) -> list[Outcome]:
     """Every item of both sides, each in one outcome."""
-    missed, extra = list(gold), list(system)
+    missed, extra = (sorted(items, key=lambda item: item.runs) for items in (gold, system))
     judged = [Outcome(Kind.CORRECT, (one,), (other,)) for one, other in paired(missed, extra, identical)]
     if missed and extra:
         judged += (Outcome(Kind.LABEL, (one,), (other,)) for one, other in paired(missed, extra, same_place))

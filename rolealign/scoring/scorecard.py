@@ -12,9 +12,9 @@ from rolealign.graph import tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.reportable import Reportable
-from rolealign.scoring import breakdowns, significance
+from rolealign.scoring import breakdowns, senses, significance, strict
 from rolealign.scoring.breakdowns import NONE
-from rolealign.scoring.ledger import Part
+from rolealign.scoring.ledger import Ledger, Part
 from rolealign.scoring.outcomes import Kind
 from rolealign.scoring.sides import Sides
 from rolealign.scoring.significance import Resampling
@@ -58,10 +58,12 @@ class Scorecard(Reportable):
     provenance: Provenance
     unconverted: "Scorecard | None"
     _sides: Sides
-    _ledger: pd.DataFrame
+    _ledger: Ledger
+    _sense: str
     _resampling: Resampling
     _gold_digest: str
     _policy: str | None
+    _sentences: str
 
     @property
     def files(self) -> tuple[str, str]:
@@ -70,7 +72,8 @@ class Scorecard(Reportable):
         return gold[0], system[0]
 
     def _part(self, *parts: Part) -> pd.DataFrame:
-        return self._ledger[self._ledger["part"].isin(parts)]
+        rows = self._ledger.rows
+        return rows[rows["part"].isin(parts)]
 
     @property
     def _counted_parts(self) -> tuple[Part, ...]:
@@ -124,7 +127,7 @@ class Scorecard(Reportable):
     @property
     def senses(self) -> Counts | None:
         """The counts of the predicates' senses alone, or None if a side has no senses."""
-        given = all(side.has_senses for side in self._sides.sides)
+        given = all(senses.has_senses(side, self._sense) for side in self._sides.sides)
         return counted(self._part(Part.SENSE)) if given else None
 
     @property
@@ -134,15 +137,14 @@ class Scorecard(Reportable):
 
     @cached_property
     def strict(self) -> Counts | None:
-        """The total when a core argument under a wrong sense is wrong (Jindal et al. 2023), or None without senses."""
+        """The total by the strict rules of Jindal et al. (2023), or None if a side has no senses.
+
+        The whole roleset must be right, or the core arguments are wrong too. An argument is one item with its `C-`
+        parts, and an `R-` part is right only if its argument is.
+        """
         if self.senses is None:
             return None
-        rows, gold = self._rows, self._sides.sides[0]
-        senses = self._part(Part.SENSE)
-        wrong = senses.loc[senses["kind"] == Kind.SENSE, "proposition"].to_numpy()
-        wrong = wrong[~tables.missing(gold.at("propositions", "roleset", wrong))]
-        core = breakdowns.is_core(gold, rows["gold_row"].to_numpy()).to_numpy(dtype=bool, na_value=False)
-        return counted(rows, (rows["kind"] == Kind.CORRECT) & ~(rows["proposition"].isin(wrong) & core))
+        return strict.counts(self._sides, self._ledger, self._sense, with_senses=self.counts_senses)
 
     @cached_property
     def _perfect(self) -> tables.Mask:
@@ -159,7 +161,9 @@ class Scorecard(Reportable):
     def exact_match(self) -> float:
         """The share of gold's sentences that the system has without an error."""
         gold, system = (side.sentences for side in self._sides.sides)
-        flawed = np.isin(np.arange(len(gold)), self._sides.graph.sentence_of[~self._perfect])
+        flawed = np.isin(
+            np.arange(len(gold)), self._sides.graph.sentence_of[self._sides.have.any(axis=0) & ~self._perfect]
+        )
         return float((gold & system & ~flawed).sum() / gold.sum())
 
     @property
@@ -216,7 +220,7 @@ class Scorecard(Reportable):
     @cached_property
     def errors(self) -> pd.DataFrame:
         """A row for each error: its `kind`, its place, both labels, both in context, and both files and lines."""
-        return breakdowns.errors(self._sides, self._rows[self._rows["kind"] != Kind.CORRECT])
+        return breakdowns.errors(self._sides, self._rows[self._rows["kind"] != Kind.CORRECT], self._sense)
 
     def words(self, document: str, sentence: int) -> list[str] | None:
         """The words that the numbers in a row of `errors` count, from 0, or None if the sentence has none.
@@ -265,6 +269,7 @@ class Scorecard(Reportable):
             "scheme": self.scheme,
             **({"convert": self._policy} if self._policy else {}),
             "senses": "yes" if self.counts_senses else "no",
+            **({"sentences": self._sentences} if self._sentences != "all" else {}),
             "gold": self._gold_digest,
             "resample": self.resample,
             "resamples": resampling.resamples,

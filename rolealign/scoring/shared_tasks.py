@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from rolealign.convert import conversion
@@ -11,14 +12,16 @@ from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import BUILT_IN, PROPBANK
-from rolealign.scoring import side_by_side
-from rolealign.scoring.items import Unit, choose_unit
+from rolealign.graph.tables import Mask
+from rolealign.scoring import damage, senses, side_by_side
 from rolealign.scoring.ledger import ledger
 from rolealign.scoring.scorecard import Scorecard
 from rolealign.scoring.sides import Sides
 from rolealign.scoring.significance import Resampling
+from rolealign.scoring.units import Unit, choose_unit
 
 _POLICIES = ("unique", "first")
+_ALL, _SHARED = _SENTENCES = ("all", "shared")
 
 
 @dataclass(frozen=True)
@@ -29,9 +32,12 @@ class Rules:
     scheme: str
     senses: bool | None
     convert: str | None
+    sentences: str
     resampling: Resampling
 
     def __post_init__(self) -> None:
+        if self.sentences not in _SENTENCES:
+            raise unknown("choice of sentences", self.sentences, _SENTENCES)
         if self.convert is not None:
             if self.convert not in _POLICIES:
                 raise unknown("policy of conversion", self.convert, _POLICIES)
@@ -39,13 +45,13 @@ class Rules:
                 raise RoleAlignError("say which scheme to convert to: verbnet, verbnet_group or framenet")
 
 
-def _digest(gold: Graph, scheme: str) -> str:
-    """Stands for what gold annotates, wherever its files lie and whatever they are called."""
+def _digest(gold: Graph, scheme: str, scored: Mask) -> str:
+    """Stands for what gold annotates, wherever its files lie, and for which of its sentences are `scored`."""
     columns = {
-        "propositions": ["sentence_id", "predicate", "roleset"],
+        "propositions": [*dict.fromkeys(["sentence_id", "predicate", senses.ROLESET, senses.column_for(scheme)])],
         "arguments": [*dict.fromkeys(["proposition", PROPBANK.name, scheme, "span", "parts", "head_word", "pointer"])],
     }
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(b"" if scored.all() else scored.tobytes())
     for table, names in columns.items():
         digest.update(pd.util.hash_pandas_object(gold.tables[table][names], index=False).to_numpy("<u8").tobytes())
     return digest.hexdigest()[:12]
@@ -88,38 +94,76 @@ def _notices(sides: Sides, unit: Unit) -> Iterator[str]:
             yield f"The spans of {side.name} were not annotated, but worked out from its heads."
 
 
+def _only_flagged(sides: Sides) -> Mask:
+    """The predicates that a side flags with `Y` and says no more about, and that the other side lacks.
+
+    They are none for `eval09.pl`.
+    """
+    flagged = np.zeros(len(sides.shared), dtype=bool)
+    for side in sides.sides:
+        is_blank = tables.as_labels(side.column("propositions", schema.PLACEHOLDER)).isin(["_", "-"])
+        flagged[side.propositions.index[is_blank]] = True
+    flagged[sides.graph.proposition_of] = False
+    return flagged & ~sides.shared
+
+
+def _scored_part(sides: Sides, gold: Graph, rules: Rules) -> tuple[Sides, list[str]]:
+    """The sides without what is not to be scored, and the notices that say so."""
+    damaged = damage.of_gold(sides, gold)
+    notices = []
+    if count := int(damaged.propositions.sum()):
+        notices.append(f"Predicates that were left out on both sides, because gold is damaged there: {count:,}.")
+    unshared = np.zeros(len(damaged.sentences), dtype=bool)
+    if rules.sentences == _SHARED:
+        unshared = sides.sides[0].sentences != sides.sides[1].sentences
+        for side in sides.sides:
+            if count := int((side.sentences & unshared).sum()):
+                notices.append(f"Sentences that only {side.name} has were left out: {count:,}.")
+    scored = sides.without(damaged.sentences | unshared, damaged.propositions | _only_flagged(sides))
+    if not scored.sides[0].sentences.any():
+        raise RoleAlignError("every sentence of gold that could be scored is damaged; see its findings")
+    return scored, notices
+
+
 def score(gold: Graph, system: Graph, rules: Rules) -> Scorecard:
     """Align the two graphs, and judge each item."""
     graphs = {"gold": gold, "system": system}
     if rules.convert:
         graphs = _converted(gold, system, rules.scheme, rules.convert)
-    sides = side_by_side.of_corpora(graphs)
-    sides.check_scheme(rules.scheme, "" if rules.scheme == PROPBANK.name else "; give `convert` (--convert) to map it")
-    unit = choose_unit(sides, rules.unit)
-    without_senses = [side.name for side in sides.sides if not side.has_senses]
+    whole = side_by_side.of_corpora(graphs)
+    whole.check_scheme(rules.scheme, "" if rules.scheme == PROPBANK.name else "; give `convert` (--convert) to map it")
+    unit = choose_unit(whole, rules.unit)
+    sides, left_out = _scored_part(whole, gold, rules)
+    in_gold = whole.sides[0].sentences
+    scored = (whole.sides[1].sentences if rules.sentences == _SHARED else in_gold)[in_gold]
+
+    sense = senses.ROLESET if rules.convert else senses.column_for(rules.scheme)
+    without_senses = [side.name for side in sides.sides if not senses.has_senses(side, sense)]
     if rules.senses and without_senses:
         raise RoleAlignError(f"no predicate of {without_senses[0]} has a sense, so senses cannot be scored")
-    senses_by_default = unit == Unit.HEADS and rules.scheme == PROPBANK.name
-    senses = senses_by_default and not without_senses if rules.senses is None else bool(rules.senses)
+    senses_by_default = sense == senses.FRAME or (unit == Unit.HEADS and rules.scheme == PROPBANK.name)
+    counts_senses = senses_by_default and not without_senses if rules.senses is None else bool(rules.senses)
 
     def card(scheme: str, unconverted: Scorecard | None) -> Scorecard:
-        rows, left_out = ledger(sides, unit, scheme)
-        notices = [*_notices(sides, unit), *left_out]
+        judged = ledger(sides, unit, scheme, sense)
+        notices = [*left_out, *_notices(sides, unit), *judged.left_out]
         if senses_by_default and rules.senses is None and len(without_senses) == 1:
             notices.append(f"No predicate of {without_senses[0]} has a sense, so senses were not scored.")
-        notices += sides.notices(*([] if unconverted else [scheme]), *(["roleset"] if senses else []))
+        notices += sides.notices(*([] if unconverted else [scheme]), *([sense] if counts_senses else []))
         return Scorecard(
             unit.value,
             scheme,
-            senses,
+            counts_senses,
             tuple(notices),
             sides.graph.provenance,
             unconverted,
             _sides=sides,
-            _ledger=rows,
+            _ledger=judged,
+            _sense=sense,
             _resampling=rules.resampling,
-            _gold_digest=_digest(graphs["gold"], scheme),
+            _gold_digest=_digest(graphs["gold"], scheme, scored),
             _policy=rules.convert if unconverted else None,
+            _sentences=rules.sentences,
         )
 
     return card(rules.scheme, card(PROPBANK.name, None) if rules.convert else None)

@@ -7,27 +7,39 @@ from itertools import chain, count, islice
 import numpy as np
 import pandas as pd
 
-from rolealign.align.intake import assemble
+from rolealign.align import intake
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph import findings, layers, schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation, Layer, Pairing
 from rolealign.graph.tables import Column, Ids, Mask
-from rolealign.scoring import common_text, overlay
 from rolealign.scoring.sides import Side, Sides
 
 #: A join works out `C-` and `R-` parts anew from the trees that it finds. This column keeps them as they were.
 _PARTS, _NO_PARTS = "parts as they were read", "none"
 _UNNAMED = "(unnamed)"
+_NO_PLACE = ("words-not-found", "bad-pointer")
 
 
 def _fills(arguments: pd.DataFrame, column: str) -> bool:
     return column in arguments and bool(arguments[column].notna().any())
 
 
-def _has_spans(arguments: pd.DataFrame, declared: bool) -> bool:
-    """Whether the spans were annotated, and not worked out from heads in a dependency tree."""
-    return _fills(arguments, "span") and (declared or _fills(arguments, "pointer") or not _fills(arguments, "deprel"))
+def _has_spans(as_read: pd.DataFrame, as_joined: pd.DataFrame, declared: bool) -> bool:
+    """Whether the spans were annotated, and not worked out from heads in a dependency tree.
+
+    Pointers and strings may have found their words only in the join.
+    """
+    if not (_fills(as_joined, "span") or _fills(as_joined, schema.LOST_PLACE) or _fills(as_joined, "text")):
+        return False
+    if declared or _fills(as_read, "pointer"):
+        return True
+    names_phrases = any(_fills(as_read, name) for name in ("span", "text", "start"))
+    return (
+        names_phrases
+        and not _fills(as_read, "deprel")
+        and (_fills(as_read, "span") or not _fills(as_read, "head_word"))
+    )
 
 
 def _read_layers(graph: Graph) -> list[Layer]:
@@ -41,36 +53,51 @@ def _parts_as_read(arguments: pd.DataFrame) -> Column:
     return tables.filled(arguments["parts"].array, none)
 
 
-def as_one_layer(graph: Graph, name: str, *, by_lemma: bool = True) -> Graph:
-    """What `graph` shows, as one layer, without the tables that a comparison does not need."""
+def _with_only(graph: Graph, annotations: Sequence[Annotation]) -> Graph:
+    """`graph` with these layers, and without the tables that a comparison does not need."""
+    emptied = {table: graph.tables[table].iloc[:0] for table in (*schema.LEXICON, "judgments", "findings")}
+    return Graph({**graph.tables, **emptied}, graph.provenance, tuple(annotations))
+
+
+def as_one_layer(graph: Graph, name: str) -> Graph:
+    """What `graph` shows, as one layer."""
     read = _read_layers(graph)
     formats = "+".join(dict.fromkeys(layer.format for layer in read if layer.format != layers.VERSION_1))
-    layer = Layer(name, 0, formats, spans=read[0].spans, pairing=Pairing(by_lemma=by_lemma), schemes=graph.schemes)
+    spans = bool(read) and read[0].spans
+    layer = Layer(name, 0, formats, spans=spans, pairing=Pairing(by_lemma=False), schemes=graph.schemes)
     shown = {
         table: graph.tables[table].drop(columns=["proposition", "layers"], errors="ignore") for table in layers.TABLES
     }
     shown["arguments"] = tables.with_columns(shown["arguments"], {_PARTS: _parts_as_read(graph.arguments)})
-    emptied = {table: graph.tables[table].iloc[:0] for table in (*schema.LEXICON, "judgments", "findings")}
-    sentences = graph.sentences
-    if sentences["document"].isna().all():  # a table may number its sentences without naming a document
-        sentences = sentences.assign(document=tables.map_labels(sentences["sentence"], lambda _: _UNNAMED))
-    return Graph({**graph.tables, **emptied, "sentences": sentences}, graph.provenance, (Annotation(layer, shown),))
+    if graph.sentences["document"].isna().all():  # a table may number its sentences without naming a document
+        documents = tables.map_labels(graph.sentences["sentence"], lambda _: _UNNAMED)
+        graph = replace(graph, tables={**graph.tables, "sentences": graph.sentences.assign(document=documents)})
+    return _with_only(graph, [Annotation(layer, shown)])
 
 
-def _layer_tables(graph: Graph, name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The tables of the layer `name`, without the word indexes that count the tokens of another sentence."""
+def _parts(arguments: pd.DataFrame, moved: Mask) -> Column:
+    """The parts as they were read, unless their words have `moved` onto other tokens."""
+    as_read, as_joined = (tables.as_labels(arguments.reindex(columns=[name])[name]) for name in (_PARTS, "parts"))
+    parts = tables.where(moved, as_joined, tables.filled(as_read, as_joined))
+    return tables.map_labels(parts, lambda text: None if text == _NO_PARTS else text)
+
+
+def _layer_tables(graph: Graph, name: str, moved: Ids = tables.NO_ROWS) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The tables of the layer `name`, without the word indexes that count the tokens of another sentence.
+
+    `moved` are the sentences for which the layer had other tokens.
+    """
     annotations = [annotation for annotation in graph.annotations if annotation.layer.name == name]
 
     def stacked(table: str) -> pd.DataFrame:
         frames = [annotation.tables[table] for annotation in annotations]
         frame = tables.stack(frames).set_axis(np.concatenate([part.index.to_numpy() for part in frames]))
-        return frame[~frame.index.duplicated()].sort_index()
+        return frame if frame.index.is_unique and len(frames) == 1 else frame[~frame.index.duplicated()].sort_index()
 
     propositions, arguments = stacked("propositions"), stacked("arguments")
+    owners = graph.proposition_of[arguments.index]
     if _PARTS in arguments:
-        as_read, as_joined = (arguments.reindex(columns=[column])[column] for column in (_PARTS, "parts"))
-        parts = tables.filled(tables.as_labels(as_read), tables.as_labels(as_joined))
-        parts = tables.map_labels(parts, lambda text: None if text == _NO_PARTS else text)
+        parts = _parts(arguments, np.isin(graph.sentence_of[owners], moved))
         arguments = tables.with_columns(arguments.drop(columns=_PARTS), {"parts": parts})
     rows = propositions.index.to_numpy()
     on_other_tokens = rows[tables.ids(propositions["sentence_id"]) != graph.sentence_of[rows]]
@@ -79,28 +106,51 @@ def _layer_tables(graph: Graph, name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
         indexes, lost = frame.columns.intersection([*schema.WORD_INDEXES[table]]), np.isin(parents, on_other_tokens)
         return tables.with_columns(frame, {column: frame[column].mask(lost).array for column in indexes})
 
-    return (
-        blanked("propositions", propositions, rows),
-        blanked("arguments", arguments, graph.proposition_of[arguments.index]),
-    )
+    return blanked("propositions", propositions, rows), blanked("arguments", arguments, owners)
 
 
-def _annotated_sentences(graph: Graph, propositions: pd.DataFrame) -> Mask:
-    return np.isin(np.arange(len(graph.sentences)), graph.sentence_of[propositions.index])
+def _among(count: int, *rows: Ids) -> Mask:
+    return np.bincount(np.concatenate(rows), minlength=count) > 0
+
+
+def _why_unplaced(arguments: pd.DataFrame, *graphs: Graph) -> str | None:
+    """What was reported about the first of `arguments` that has no place."""
+    if not _fills(arguments, schema.LOST_PLACE):
+        return None
+    first = next(tables.rows(arguments[arguments[schema.LOST_PLACE].notna()].iloc[:1]))
+    origin = f"{first.get('file')}:{first.get('line')}"
+    for graph in graphs:
+        table = graph.tables["findings"]
+        here = table["code"].isin(_NO_PLACE) & table["file"].isin([first.get("file")])
+        for message in table.loc[here & table["line"].isin([first.get("line")]), "message"]:
+            return f"{origin}: {message}"
+    return origin
+
+
+def _with_lexicon_of(joined: Graph, graph: Graph) -> Graph:
+    lexicon = {table: graph.tables[table] for table in schema.LEXICON}
+    arguments = joined.arguments.drop(columns=_PARTS, errors="ignore")
+    return replace(joined, tables={**joined.tables, **lexicon, "arguments": arguments})
 
 
 def of_layers(graph: Graph, names: Sequence[str]) -> Sides:
-    """Layers that were read into one graph."""
+    """Layers that were read into one graph. They are paired again, since a join may have gone by their labels."""
     read = {layer.name: layer for layer in _read_layers(graph)}
-    sides = []
+    chosen = []
     for name in names:
         if name not in read:
             raise unknown("annotated layer", name, read)
-        propositions, arguments = _layer_tables(graph, name)
-        parsed = _fills(arguments, "deprel")
-        spans = _has_spans(arguments, read[name].spans)
-        sides.append(Side(name, propositions, arguments, spans, parsed, _annotated_sentences(graph, propositions)))
-    return Sides(graph, tuple(sides))
+        layer = replace(read[name], rank=0, series=name, preference=0, pairing=Pairing(by_lemma=False))
+        chosen += [Annotation(layer, each.tables) for each in graph.annotations if each.layer.name == name]
+    joined = intake.compared([_with_only(graph, chosen)]).graph
+    sides = []
+    for name in names:
+        propositions, arguments = _layer_tables(joined, name)
+        spans = _has_spans(arguments, arguments, read[name].spans)
+        sentences = _among(len(joined.sentences), joined.sentence_of[propositions.index])
+        unplaced = _why_unplaced(arguments, graph)
+        sides.append(Side(name, propositions, arguments, spans, _fills(arguments, "deprel"), sentences, unplaced))
+    return Sides(_with_lexicon_of(joined, graph), tuple(sides))
 
 
 def _nothing_shared(first: str, name: str, graphs: Mapping[str, Graph]) -> RoleAlignError:
@@ -126,34 +176,30 @@ def named(graphs: Sequence[Graph]) -> dict[str, Graph]:
 
 def of_corpora(graphs: Mapping[str, Graph]) -> Sides:
     """Corpora, each with the values that it shows, aligned onto the sentences and tokens of the first."""
-    first, *others = graphs
+    first = next(iter(graphs))
     for name, graph in graphs.items():
         if not len(graph.sentences if name != first else graph.propositions):
             raise RoleAlignError(f"{name} has no propositions to compare")
-    joined = as_one_layer(graphs[first], first)
-    listed, retokenised = {first: common_text.names(joined.sentences)}, {first: 0}
-    for name in others:
-        matches = common_text.correspondence(joined, graphs[name])
-        joined, moved = overlay.overlaid(joined, graphs[name], matches)
-        listed[name], retokenised[name] = common_text.names(moved.sentences), len(matches.word_maps)
-        # Predicates on one word are paired whatever their lemmas, unless the words were aligned only by their tags.
-        if len(moved.propositions):
-            joined = assemble([as_one_layer(moved, name, by_lemma=matches.by_tags)], joined, layer=name)
-    sentence_names, sides = common_text.names(joined.sentences), []
-    for name, graph in graphs.items():
-        annotates = len(graph.propositions) > 0
-        propositions, arguments = _layer_tables(joined, name) if annotates else (graph.propositions, graph.arguments)
-        named_here = (
-            sentence_names.isin(listed[name])
-            & joined.sentences[[*schema.SENTENCE_COLUMNS]].notna().all(axis=1).to_numpy()
+    layered = [as_one_layer(graph, name) for name, graph in graphs.items()]
+    joined, sentences_of, retokenised = intake.compared(layered)
+    sides = []
+    for number, (name, graph) in enumerate(graphs.items()):
+        moved = retokenised.get(number, tables.NO_ROWS)
+        propositions, arguments = _layer_tables(joined, name, moved)
+        annotated = joined.sentence_of[propositions.index]
+        sentences = _among(len(joined.sentences), annotated, sentences_of.get(number, tables.NO_ROWS))
+        side = Side(
+            name,
+            propositions,
+            arguments,
+            spans=_has_spans(graph.arguments, arguments, layered[number].annotations[0].layer.spans),
+            parsed=_fills(graph.arguments, "deprel"),
+            sentences=sentences,
+            unplaced=_why_unplaced(arguments, joined, graph),
+            retokenised=len(moved),
+            damaged=int(graph.tables["findings"]["code"].isin(findings.DAMAGE).sum()),
         )
-        sentences = _annotated_sentences(joined, propositions) | named_here
-        has_pointers = _fills(graph.arguments, "pointer")  # pointers may have found their trees only in the join
-        spans = _has_spans(arguments if has_pointers else graph.arguments, annotates and _read_layers(graph)[0].spans)
-        parsed, damaged = overlay.is_parsed(graph), int(graph.tables["findings"]["code"].isin(findings.DAMAGE).sum())
-        sides.append(Side(name, propositions, arguments, spans, parsed, sentences, retokenised[name], damaged))
+        sides.append(side)
         if not (sentences & sides[0].sentences).any():
             raise _nothing_shared(first, name, graphs)
-    lexicon = {table: graphs[first].tables[table] for table in schema.LEXICON}
-    arguments = joined.arguments.drop(columns=_PARTS, errors="ignore")
-    return Sides(replace(joined, tables={**joined.tables, **lexicon, "arguments": arguments}), tuple(sides))
+    return Sides(_with_lexicon_of(joined, graphs[first]), tuple(sides))

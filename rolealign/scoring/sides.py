@@ -1,7 +1,7 @@
 """The annotations that are compared, each as one layer of one graph."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -25,6 +25,7 @@ class Side:
         spans: Its spans were annotated, as such or as pointers, and not worked out from heads.
         parsed: It came with dependency trees, so its `C-` and `R-` parts are only heads.
         sentences: Which of the graph's sentences it has.
+        unplaced: Where the first of its arguments without a place is, and why it has none.
         retokenised: How many of them it cuts into other tokens than the graph does.
         damaged: How many problems there were in reading it.
     """
@@ -35,6 +36,7 @@ class Side:
     spans: bool
     parsed: bool
     sentences: Mask
+    unplaced: str | None = None
     retokenised: int = 0
     damaged: int = 0
 
@@ -54,11 +56,6 @@ class Side:
     def fills(self, table: str, name: str) -> bool:
         """Whether this side has any value in the column."""
         return not tables.missing(self.column(table, name)).all()
-
-    @property
-    def has_senses(self) -> bool:
-        """Also true of a side with no predicate at all, so that gold's senses count as missed."""
-        return self.propositions.empty or self.fills("propositions", "roleset")
 
     def at(self, table: str, name: str, rows: Ids) -> Column:
         """What this side says about these rows of the graph; nothing for -1, or for a row that it lacks."""
@@ -87,6 +84,22 @@ class Sides:
     def shared_by_two(self) -> Mask:
         """Whether at least two sides have each proposition."""
         return np.asarray(self.have.sum(axis=0) > 1)
+
+    def without(self, sentences: Mask, propositions: Mask) -> "Sides":
+        """The sides without these sentences and these propositions, which stay in the graph."""
+        if not (sentences.any() or propositions.any()):
+            return self
+        kept = ~(propositions | sentences[self.graph.sentence_of])
+        sides = (
+            replace(
+                side,
+                propositions=side.propositions[kept[side.propositions.index]],
+                arguments=side.arguments[kept[self.graph.proposition_of[side.arguments.index]]],
+                sentences=side.sentences & ~sentences,
+            )
+            for side in self.sides
+        )
+        return Sides(self.graph, tuple(sides))
 
     def only_in(self, number: int) -> Mask:
         """Whether this side, and no other, has each proposition."""
@@ -135,11 +148,13 @@ class Sides:
         for side in self.sides:
             name = side.name
             if side.damaged:
-                yield f"Problems in reading {name}: {side.damaged:,}. What could not be read is not counted."
+                yield f"Problems in reading {name}: {side.damaged:,}. Its findings say what could not be read."
             if number := side.retokenised:
                 yield f"Sentences that {name} cuts into other tokens were aligned to those of {first}: {number:,}."
             for column in columns:
-                table, what = ("propositions", "Senses") if column == "roleset" else ("arguments", "Labels")
+                table, what = (
+                    ("propositions", "Senses") if column in schema.PROPOSITION_COLUMNS else ("arguments", "Labels")
+                )
                 if number := int(tables.as_labels(side.column(table, source_column(column))).isin(INFERRED).sum()):
                     yield f"{what} of {name} that were inferred, and not annotated: {number:,}."
 

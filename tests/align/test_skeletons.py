@@ -8,7 +8,7 @@ import pytest
 from helpers import cells, quietly, written
 
 from rolealign import Corpus, datasets, recipes
-from rolealign.formats import skeletons
+from rolealign.formats import cell_grid
 
 #: A tree; `A=1` marks the phrase with the label A of the first predicate, whose word is written `verb@roleset`.
 CLAUSES = {
@@ -134,11 +134,11 @@ def test_the_quick_reader_gives_what_the_careful_one_gives(tmp_path, monkeypatch
         for n in range(5)
     )
     (tmp_path / "x.gold_skel").write_text("".join(f"{line} {cell}\n" for line, cell in zip(lines, parted, strict=True)))
-    monkeypatch.setattr(skeletons, "_CHUNK", 5000)
-    taken, read = [], skeletons.read
-    monkeypatch.setattr(skeletons, "read", lambda files, *rest: taken.append(left := read(files, *rest)) or left)
+    monkeypatch.setattr(cell_grid, "_CHUNK", 5000)
+    taken, read = [], cell_grid.read
+    monkeypatch.setattr(cell_grid, "read", lambda files, *rest: taken.append(left := read(files, *rest)) or left)
     quick = quietly(Corpus.read, tmp_path)
-    monkeypatch.setattr(skeletons, "read", lambda files, *rest: files)
+    monkeypatch.setattr(cell_grid, "read", lambda files, *rest: files)
     careful = quietly(Corpus.read, tmp_path)
     assert 0 < len(taken[0]) < 30
     for table in (

@@ -1,6 +1,6 @@
 """The page of one system's score, or of two systems on one gold."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from math import isnan
 
@@ -22,8 +22,8 @@ _PERCENT = dict.fromkeys(("precision", "recall", "F1"), ".2%")
 _METHODS = {
     "spans": "An argument is correct if its label and all its words are gold's, as in CoNLL-2005.",
     "heads": "An argument is correct if its label and its head word are gold's, as in CoNLL-2009.",
-    "pointers": "An argument is correct if it has gold's label and pointer. Where pointers cannot be compared, the"
-    " aligner's pairing stands for them.",
+    "pointers": "An argument is correct if it has gold's label and pointer. Pointers into two treebanks must start in"
+    " about the same place.",
 }
 _USUAL_COLUMNS = ("genre", "pos")
 _ROWS = 30
@@ -55,15 +55,14 @@ def _headline(card: Scorecard) -> Section:
     spread = "" if isnan(low) else f" ({level} interval {low:.2%} to {high:.2%}, resampling {card.resample})"
     findings = [f"F1 is {card.f1:.2%}{spread}, with precision {card.precision:.2%} and recall {card.recall:.2%}."]
     if card.strict is not None:
-        findings.append(f"If a core argument under a wrong sense is wrong too, F1 is {card.strict.f1:.2%}.")
+        findings.append(f"By the strict rules of Jindal et al. (2023), F1 is {card.strict.f1:.2%}.")
     if card.unconverted is not None:
         findings.append(f"In PropBank's labels, before both were converted, F1 is {card.unconverted.f1:.2%}.")
     if card.paired != card.total:
         findings.append(f"On only the predicates that both have, F1 is {card.paired.f1:.2%}.")
-    caption = (
-        "Unlabelled asks only for the right place. Whole propositions are correct if they have no error."
-        f"{' Strict counts a core argument under a wrong sense as wrong.' if card.strict is not None else ''}"
-    )
+    caption = "Unlabelled asks only for the right place. Whole propositions are correct if they have no error."
+    if card.strict is not None:
+        caption += " Strict counts a core argument under a wrong sense as wrong, and an argument's parts together."
     blocks: list[Block] = [
         Table("score", caption, _figures(card), _PERCENT),
         f"The system has {card.exact_match:.2%} of gold's sentences without an error.",
@@ -74,7 +73,15 @@ def _headline(card: Scorecard) -> Section:
     return Section("score", "Score", findings, blocks, f"{_METHODS[card.unit]}{senses}")
 
 
-def _errors(card: Scorecard) -> Section:
+def _examples(card: Scorecard, kinds: Iterable[str]) -> Iterator[Block]:
+    for kind in kinds:
+        rows = card.errors[card.errors["kind"] == kind]
+        examples = passages.excerpts(rows, {"gold": "Gold", "system": "System"}, card.words, "gold_context")
+        yield Excerpts(f"{kind.capitalize()}: {len(examples)} of {len(rows):,}", examples)
+    yield Table("errors", "Every error, with both files and lines.", card.errors, limit=_ROWS, folded=True)
+
+
+def _errors(card: Scorecard, examples: bool) -> Section:
     kinds = card.by_kind[card.by_kind["errors"] > 0].sort_values("gain", ascending=False)
     if kinds.empty:
         return Section("errors", "Errors", ["The system makes no error."])
@@ -83,11 +90,8 @@ def _errors(card: Scorecard) -> Section:
         score_figures.gains(kinds, "kinds"),
         Table("kinds", "The errors by kind.", table, {"F1 if mended": ".2%", "points gained": ".2f"}),
     ]
-    for kind in kinds.index:
-        rows = card.errors[card.errors["kind"] == kind]
-        examples = passages.excerpts(rows, {"gold": "Gold", "system": "System"}, card.words, "gold_context")
-        blocks.append(Excerpts(f"{kind.capitalize()}: {len(examples)} of {len(rows):,}", examples))
-    blocks.append(Table("errors", "Every error, with both files and lines.", card.errors, limit=_ROWS, folded=True))
+    if examples:
+        blocks += _examples(card, kinds.index)
     count, gain = kinds["errors"].iloc[0], 100 * kinds["gain"].iloc[0]
     finding = f"Mending the kind “{kinds.index[0]}” would bring most: {gain:.2f} points of F1 (errors: {count:,})."
     return Section("errors", "Errors", [finding], blocks)
@@ -115,8 +119,8 @@ def _groups(card: Scorecard, by: Mapping[str, Breakdown]) -> Iterator[Section]:
         yield Section("groups", "Groups", blocks=blocks)
 
 
-def _sections(card: Scorecard, by: Mapping[str, Breakdown]) -> list[Section]:
-    return [_headline(card), _errors(card), _labels(card), *_groups(card, by)]
+def _sections(card: Scorecard, by: Mapping[str, Breakdown], examples: bool) -> list[Section]:
+    return [_headline(card), _errors(card, examples), _labels(card), *_groups(card, by)]
 
 
 def _of_system(section: Section, place: str) -> Section:
@@ -151,8 +155,13 @@ def _paired_test(test: ScoreDifference) -> Section:
     return Section("test", "Two systems", [figures.replace("-", "−"), verdict], blocks)
 
 
-def page(result: Scorecard | ScoreDifference, by: Mapping[str, Breakdown] | None = None) -> Page:
-    """`by` adds tables for other columns than the genre and the part of speech."""
+def page(
+    result: Scorecard | ScoreDifference, by: Mapping[str, Breakdown] | None = None, *, examples: bool = True
+) -> Page:
+    """`by` adds tables for other columns than the genre and the part of speech.
+
+    Without `examples`, the page does not list the errors, which saves time where only its figures are printed.
+    """
     if isinstance(result, Scorecard):
         card, systems = result, result.files[1]
     else:
@@ -164,10 +173,17 @@ def page(result: Scorecard | ScoreDifference, by: Mapping[str, Breakdown] | None
     settings = {**card.settings, "signature": card.signature}
     if isinstance(result, Scorecard):
         return Page(
-            "A system against gold", _sections(card, by or {}), card.provenance, settings, subtitle, card.notices
+            "A system against gold",
+            _sections(card, by or {}, examples),
+            card.provenance,
+            settings,
+            subtitle,
+            card.notices,
         )
     cards = {"first": result.first, "second": result.second}
-    sections = [_of_system(section, place) for place, score in cards.items() for section in _sections(score, by or {})]
+    sections = [
+        _of_system(section, place) for place, score in cards.items() for section in _sections(score, by or {}, examples)
+    ]
     notices = [f"{place.capitalize()} system: {notice}" for place, score in cards.items() for notice in score.notices]
     first, second = card.provenance, result.second.provenance
     steps = (*first.steps, *(step for step in second.steps if step not in first.steps))

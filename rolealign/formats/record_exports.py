@@ -1,0 +1,77 @@
+"""A graph as records: plain dictionaries that give each predicate and argument by its string, offsets and span."""
+
+import json
+from collections.abc import Iterator
+
+from rolealign.formats import awkward_text, role_labels, span_pieces
+from rolealign.formats.codec import Losses, RoleWriter, as_file
+from rolealign.formats.span_pieces import Sentence
+from rolealign.graph import schema, schemes, tokens
+from rolealign.graph.graph import Graph
+from rolealign.graph.phrases import Passage
+from rolealign.graph.tables import Row
+
+#: What a record calls the columns of a proposition.
+_FIELDS = {"lemma": "lemma", "roleset": "roleset", "verbnet_class": "verbnet_class", "framenet_frame": "frame"}
+
+
+def _place(passage: Passage, first: int, last: int) -> Row:
+    """The string is that of the words where the text does not have them, as with *dem* in the German *im*."""
+    place = passage.at_words(range(first, last + 1))
+    words = " ".join(passage.words[first : last + 1])
+    if place is None or passage.at_offsets(place.start, place.end) != place:
+        return {"text": words, "span": [first, last]}
+    return {
+        "text": passage.text[place.start : place.end],
+        "start": place.start,
+        "end": place.end,
+        "span": [first, last],
+    }
+
+
+def _proposition(sentence: Sentence, passage: Passage, entry: tuple[Row, list[Row]], scheme: str, lost: Losses) -> Row:
+    proposition, arguments = entry
+    word = proposition["word"]
+    place = _place(passage, word, word)
+    record = {"predicate": place.pop("text"), **place}
+    names = ("lemma", "roleset", schemes.WITHIN.get(scheme))
+    record |= {field: proposition[name] for name, field in _FIELDS.items() if name in names and name in proposition}
+    unplaced = [each for each in arguments if schema.LOST_PLACE in each and {"text", scheme} <= each.keys()]
+    placed = [each for each in arguments if each not in unplaced]
+    record["arguments"] = [
+        {"label": part + label, **_place(passage, first, last)}
+        for part, label, first, last in span_pieces.pieces(
+            sentence, proposition, placed, scheme, lost, nested=True, crossing=True
+        )
+        if (label, first, last) != ("V", word, word)
+    ]
+    record["arguments"] += [{"label": role_labels.label_text(each, scheme), "text": each["text"]} for each in unplaced]
+    return record
+
+
+def records_of(graph: Graph, scheme: str, lost: Losses) -> Iterator[Row]:
+    """A record for each sentence that has words."""
+    for sentence in span_pieces.sentences(graph, lost, gapping=True, masked=False):
+        row = sentence.row
+        passage = Passage(tokens.raw_text(row) or "", sentence.words, tokens.word_offsets(row))
+        fields = {"id": "sent_id", "document": "document", "sentence": "sentence"}
+        record = {field: row[name] for field, name in fields.items() if name in row}
+        propositions = [_proposition(sentence, passage, entry, scheme, lost) for entry in sentence.propositions]
+        yield {**record, "text": passage.text, "words": sentence.words, "propositions": propositions}
+
+
+def _as_lines(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
+    return (json.dumps(record, ensure_ascii=False) + "\n" for record in records_of(graph, scheme, lost))
+
+
+def _as_list(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
+    lines = [line.rstrip("\n") for line in _as_lines(graph, scheme, lost)]
+    if lines:
+        yield "[\n" + ",\n".join(lines) + "\n]\n"
+
+
+_HELD = {"spans", "sentences", "raw text", "verbnet_class", "framenet_frame"}
+_SPELLING = awkward_text.Spelling({}, {"label": r"[\s()*]"})
+WRITERS = [
+    RoleWriter("records", (".json",), as_file(_as_list), _HELD.__contains__, _SPELLING, {".jsonl": as_file(_as_lines)})
+]

@@ -1,0 +1,172 @@
+"""What the fields of a record say, before any of it is looked for in the sentence. A slip raises ValueError."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Integral, Real
+
+import numpy as np
+
+from rolealign import labels
+from rolealign.formats import values
+from rolealign.formats.records import quoted
+from rolealign.graph import schema
+from rolealign.graph.phrases import Claim
+from rolealign.graph.spans import MAX_WORDS
+from rolealign.graph.tables import Cell, Row
+
+#: The fields that say which words are meant.
+PLACE = ("text", "start", "end", "span")
+#: The columns of the graph that a proposition may give.
+_OF_PROPOSITION = ("lemma", "roleset", "verbnet_class", "framenet_frame", "pos", "voice")
+#: Columns that follow from the words, or from where the record is, and so cannot be given.
+_COMPUTED = (*schema.RESERVED, *schema.ORIGIN_COLUMNS, *schema.HIDDEN, "proposition", "parts", "head_word", "position")
+
+
+@dataclass
+class Argument:
+    """`claim` is None if the record does not say where the argument is, or says it in a way that has no reading."""
+
+    label: str | None
+    claim: Claim | None
+    columns: Row = field(default_factory=dict)
+    problem: str | None = None
+
+
+@dataclass
+class Proposition:
+    """Its `tags`, if it has any, take the place of its `predicate` and its `arguments`."""
+
+    predicate: Claim | None
+    arguments: list[Argument]
+    tags: list[str] | None
+    columns: Row
+    unused: list[str]
+
+
+def fields_of(entry: object, what: str) -> dict[str, Cell]:
+    """The fields that have a value, under their names in lower case."""
+    if not isinstance(entry, Mapping):
+        raise ValueError(f"{what} must be a dictionary, and not {quoted(str(entry))}")
+    return {values.column_name(str(name)): value for name, value in entry.items() if not _is_blank(value)}
+
+
+def _is_blank(value: object) -> bool:
+    return (
+        value is None
+        or (isinstance(value, float) and np.isnan(value))
+        or (isinstance(value, str) and not value.strip())
+    )
+
+
+def listed(value: object, name: str) -> list[Cell]:
+    if not isinstance(value, list | tuple | np.ndarray):
+        raise ValueError(f"`{name}` must be a list")
+    return list(value)
+
+
+def text_of(value: object, name: str) -> str:
+    """A string that can be stored. A number stands for its digits."""
+    if not isinstance(value, str | Real) or isinstance(value, bool):
+        raise ValueError(f"`{name}` must be a string, and not {quoted(str(value))}")
+    return re.sub(r"[\x00\ud800-\udfff]", "\ufffd", str(value))
+
+
+def strings(value: object, name: str) -> list[str]:
+    return [text_of(each, name) for each in listed(value, name)]
+
+
+def _whole_number(value: object, name: str) -> int:
+    if isinstance(value, str) and re.fullmatch(r"\s*-?[0-9]{1,9}\s*", value):
+        return int(value)
+    if not isinstance(value, Real) or isinstance(value, bool) or not float(value).is_integer():
+        raise ValueError(f"`{name}` must be a whole number, and not {quoted(str(value))}")
+    return int(float(value))
+
+
+def _span(value: object) -> range:
+    ends = [_whole_number(each, "span") for each in ([value] if isinstance(value, Integral) else listed(value, "span"))]
+    if not 1 <= len(ends) <= 2 or not 0 <= ends[0] <= ends[-1] < MAX_WORDS:
+        raise ValueError(f"`span` must be the numbers of the first and the last word, counted from 0, and not {ends}")
+    return range(ends[0], ends[-1] + 1)
+
+
+def _claim(place: Mapping[str, Cell]) -> Claim | None:
+    if ("start" in place) != ("end" in place):
+        raise ValueError("`start` and `end` go together")
+    claim = Claim(
+        text_of(place["text"], "text") if "text" in place else None,
+        _span(place["span"]) if "span" in place else None,
+        (_whole_number(place["start"], "start"), _whole_number(place["end"], "end")) if "start" in place else None,
+    )
+    return None if claim == Claim() else claim
+
+
+def _as_place(value: object) -> dict[str, Cell]:
+    """The short forms: a string is the text, and one or two numbers are the span."""
+    if isinstance(value, Mapping):
+        return fields_of(value, "a place")
+    return {"text": value} if isinstance(value, str) else {"span": value}
+
+
+def _cell(table: str, name: str, value: object) -> Cell:
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    text = str(value).lower() if isinstance(value, bool) else text_of(value, name).strip()
+    return values.parse(table, name, text, numeric=is_number)
+
+
+def _argument(entry: object, unused: list[str]) -> Argument:
+    argument = Argument(None, None)
+    try:
+        given = fields_of(entry, "an argument")
+        label = given.pop("label" if "label" in given else "role", None)
+        argument.label = None if label is None else text_of(label, "label").strip()
+        for name, value in given.items():
+            if name in _COMPUTED or (name not in PLACE and not isinstance(value, str | Real)):
+                unused.append(name)
+            elif name not in PLACE:
+                argument.columns[name] = _cell("arguments", name, value)
+        argument.claim = _claim(given)
+        if argument.claim is None:
+            raise ValueError("it needs `text`, or `start` and `end`, or `span`")
+    except ValueError as error:
+        argument.problem = str(error)
+    return argument
+
+
+def _in_long_form(arguments: object) -> Iterator[object]:
+    """`{"ARG0": "The farmer"}` names an argument by its label. A list of strings gives several with that label."""
+    if not isinstance(arguments, Mapping):
+        yield from listed(arguments, "arguments")
+        return
+    for label, value in arguments.items():
+        several = isinstance(value, list | tuple) and not (value and all(isinstance(n, Integral) for n in value))
+        for place in value if several else [value]:
+            if not _is_blank(place):
+                yield {**_as_place(place), "label": label}
+
+
+def _names(given: dict[str, Cell]) -> Row:
+    """Take the graph's columns out of a proposition's fields. A `frame` with a dot is a roleset, as in AllenNLP."""
+    if "frame" in given:
+        given.setdefault("roleset" if "." in str(given["frame"]) else "framenet_frame", given.pop("frame"))
+    named = {name: given.pop(name) for name in _OF_PROPOSITION if name in given}
+    return {name: _cell("propositions", name, value) for name, value in named.items() if labels.given(str(value))}
+
+
+def proposition(entry: object) -> Proposition:
+    given = fields_of(entry, "a proposition")
+    columns = _names(given)
+    place = {name: given.pop(name) for name in PLACE if name in given}
+    if "predicate" in given:
+        place |= _as_place(given.pop("predicate"))
+    tags = strings(given.pop("tags"), "tags") if "tags" in given else None
+    if tags is None and not place:
+        raise ValueError("it needs a `predicate`, or `tags`")
+    entries: Sequence[object] = [*_in_long_form(given.pop("arguments", []))]
+    if tags is not None and entries:
+        raise ValueError("it has both `tags` and `arguments`; keep one")
+    if not entries and tags is None and any(isinstance(value, list | Mapping) for value in given.values()):
+        raise ValueError(f"its arguments must be called `arguments`, and it has only {', '.join(map(quoted, given))}")
+    unused = list(given)
+    return Proposition(_claim(place), [_argument(each, unused) for each in entries], tags, columns, unused)

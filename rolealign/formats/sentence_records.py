@@ -1,0 +1,277 @@
+"""Records: a sentence as a plain dictionary, whose predicates and arguments are given by strings, offsets or spans."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rolealign.errors import RoleAlignError
+from rolealign.formats import bio, codec, conll_roles, record_fields, role_labels, span_columns, values
+from rolealign.formats.codec import Reader
+from rolealign.formats.conll_roles import Mark
+from rolealign.formats.files import File
+from rolealign.formats.json_objects import objects
+from rolealign.formats.paths import document_name, split_of
+from rolealign.formats.record_fields import Argument, Proposition
+from rolealign.formats.records import Records, quoted
+from rolealign.graph import conllu_lines, letters, phrases, schema
+from rolealign.graph.layers import Layer
+from rolealign.graph.phrases import Claim, Passage, Place
+from rolealign.graph.schemes import BUILT_IN, FRAMENET, PROPBANK
+from rolealign.graph.spans import MAX_WORDS
+from rolealign.graph.tables import Row
+
+LAYER = Layer("records", rank=25, format="records", spans=True)
+_FIELDS = ("text", "words", "id", "document", "sentence", "propositions")
+#: What an argument is called that has no label at all, so that it is still counted.
+_NO_LABEL = "UNK"
+
+
+@dataclass
+class _Sentence:
+    """A record. `has_words` is false if its words were cut from its text by us."""
+
+    line: int
+    columns: Row
+    passage: Passage
+    has_words: bool
+    propositions: list[Proposition]
+
+
+def _passage(text: str, stretches: Sequence[phrases.Stretch]) -> Passage:
+    return Passage(text, [text[start:end] for start, end in stretches], stretches)
+
+
+def _words_and_text(given: Row) -> Passage:
+    text = record_fields.text_of(given["text"], "text") if "text" in given else None
+    words = record_fields.strings(given.get("words", []), "words")
+    if words:
+        words = [re.sub(r"[\t\n\r]", " ", word).strip() or "_" for word in words]
+        text = text or " ".join(words)
+        passage = Passage(text, words, letters.offsets(text, words[:MAX_WORDS]))
+    elif text:
+        passage = _passage(text, phrases.tokenised(text))
+    else:
+        raise ValueError("it needs `text` or `words`")
+    if len(passage.words) > MAX_WORDS:
+        raise ValueError(f"it has more than {MAX_WORDS:,} words, the limit")
+    return passage
+
+
+class _Reader:
+    """Reads the records of one file, or of one call of `from_records`."""
+
+    def __init__(self, file: File, records: Records) -> None:
+        self._file = file
+        self._records = records
+        self._unused: dict[str, int] = {}
+        self._document = document_name(file.name)
+        self._next_number = Counter[str]()
+
+    def _report(self, code: str, line: int, message: str) -> None:
+        self._records.report(code, self._file.name, line, message)
+
+    def _propositions(self, given: Row, line: int) -> Iterator[Proposition]:
+        for number, entry in enumerate(record_fields.listed(given.get("propositions", []), "propositions"), 1):
+            try:
+                proposition = record_fields.proposition(entry)
+            except ValueError as error:
+                self._report("bad-record", line, f"proposition {number} of this sentence was left out: {error}")
+                continue
+            for name in proposition.unused:
+                self._unused.setdefault(name, line)
+            yield proposition
+
+    def _sentence(self, entry: object, line: int) -> _Sentence:
+        given = record_fields.fields_of(entry, "a record")
+        if "document" in given:
+            name = record_fields.text_of(given["document"], "document")
+            self._document = values.parse("sentences", "document", " ".join(name.split()))
+        if "sentence" in given and str(given["sentence"]).isdecimal():
+            self._next_number[self._document] = values.parse("sentences", "sentence", str(given.pop("sentence")))
+        if "propositions" not in given and not given.keys().isdisjoint(("predicate", "arguments", "tags")):
+            raise ValueError("its predicates must be in a list called `propositions`")
+        passage = _words_and_text(given)
+        columns = {"document": self._document, "sentence": self._next_number[self._document]}
+        if "id" in given:
+            columns["sent_id"] = " ".join(record_fields.text_of(given["id"], "id").split())
+        for name in given.keys() - {*_FIELDS} | given.keys() & {"sentence"}:
+            self._unused.setdefault(name, line)
+        return _Sentence(line, columns, passage, bool(len(given.get("words", ()))), [*self._propositions(given, line)])
+
+    def _sentences(self, entries: Iterable[tuple[int, object]]) -> Iterator[_Sentence]:
+        """A record that cannot be read keeps its number. One that is None has been reported already."""
+        numbered = set()
+        for line, entry in entries:
+            try:
+                if entry is not None:
+                    sentence = self._sentence(entry, line)
+                    while (place := (self._document, sentence.columns["sentence"])) in numbered:
+                        sentence.columns["sentence"] += 1
+                    numbered.add(place)
+                    self._next_number[self._document] = place[1]
+                    yield sentence
+            except ValueError as error:
+                self._report("bad-record", line, f"this sentence was left out: {error}")
+            self._next_number[self._document] += 1
+
+    def _without_tags(self, sentence: _Sentence, proposition: Proposition) -> None:
+        """Turn a proposition's tags into a predicate and arguments that have spans."""
+        tags, passage = proposition.tags or [], sentence.passage
+        if len(tags) != len(passage.words):
+            how = "" if sentence.has_words else "; give the `words` that they belong to"
+            raise ValueError(f"it has {len(tags)} tags for {len(passage.words)} words{how}")
+        marks = bio.marks_of(tags, [sentence.line] * len(tags), self._file, self._records)
+        named = phrases.options(passage, proposition.predicate).places if proposition.predicate else []
+        word = span_columns.predicate_word(marks, [word for place in named for word in place.words])
+        if word is None and not proposition.predicate:
+            raise ValueError("none of its tags is V, and it names no `predicate`")
+        if word is not None:
+            proposition.predicate = Claim(words=[word])
+        proposition.arguments = [Argument(mark.label, Claim(words=mark.span)) for mark in marks]
+
+    def _options(self, sentence: _Sentence, claim: Claim | None) -> list[Place]:
+        if claim is None:
+            return []
+        options = phrases.options(sentence.passage, claim)
+        if options.contradicts_itself and options.places:
+            message = f"{claim} is not at {claim.numbers()}, and was placed where it is in its sentence"
+            self._report("phrase-mismatch", sentence.line, message)
+        return options.places
+
+    def _places(self, sentence: _Sentence) -> list[list[Place | None]]:
+        """For each proposition, the place of its predicate and then those of its arguments."""
+        of_predicates = [self._options(sentence, each.predicate) for each in sentence.propositions]
+        of_arguments = [
+            [self._options(sentence, argument.claim) for argument in proposition.arguments]
+            for proposition in sentence.propositions
+        ]
+        predicates = phrases.of_predicates(of_predicates, of_arguments)
+        both = zip(predicates, of_arguments, strict=True)
+        return [[predicate, *phrases.of_arguments(predicate, choices)] for predicate, choices in both]
+
+    def _unplaced(self, argument: Argument, scheme: str, line: int) -> Row:
+        label, claim = argument.label, argument.claim
+        if claim is None:
+            self._report("bad-record", line, f"{label or 'an argument'} has no place: {argument.problem}")
+        else:
+            self._report("words-not-found", line, f"{claim} is not in its sentence, so {label} has no place")
+        columns, _ = role_labels.parse(label, scheme) if label else ({}, None)
+        place = {"text": claim and claim.text, schema.LOST_PLACE: str(claim or "nowhere"), "line": line}
+        return {**argument.columns, **columns, **place}
+
+    def _rows(
+        self, proposition: Proposition, words: Sequence[Sequence[int]], scheme: str, line: int
+    ) -> tuple[Row, list[Row]]:
+        """`words` are those of the predicate and of each argument, and empty for one that was not found."""
+        predicate, *of_arguments = words
+        marks = [Mark("V", line, None, predicate)]
+        unplaced = []
+        for argument, span in zip(proposition.arguments, of_arguments, strict=True):
+            if argument.label is None and argument.columns.keys().isdisjoint(BUILT_IN) and scheme == PROPBANK.name:
+                argument.label = _NO_LABEL
+            if span:
+                marks.append(Mark(argument.label or "_", line, None, span, argument.columns))
+            elif (argument.label or "").upper() not in role_labels.VERB:
+                unplaced.append(self._unplaced(argument, scheme, line))
+        names = proposition.columns
+        row, arguments = conll_roles.proposition_rows(
+            min(predicate, default=0),
+            names.get("roleset"),
+            names.get("lemma", "_"),
+            marks,
+            self._file,
+            self._records,
+            scheme,
+        )
+        row |= {name: value for name, value in names.items() if name not in ("roleset", "lemma")}
+        if not predicate:
+            message = f"the predicate {proposition.predicate} is not in its sentence, so its proposition has no place"
+            self._report("words-not-found", line, message)
+            row |= dict.fromkeys(("word", "predicate", "predicate_span"))
+        return row, [*arguments, *unplaced]
+
+    def _add(self, sentence: _Sentence, scheme: str) -> None:
+        places = self._places(sentence)
+        passage = sentence.passage
+        if not sentence.has_words:  # our words give way wherever an annotation starts or ends inside one
+            cuts = {edge for each in places for place in each if place for edge in (place.start, place.end)}
+            passage = _passage(passage.text, _cut(phrases.tokenised(passage.text), cuts))
+            places = [[place and passage.at_offsets(place.start, place.end) for place in each] for each in places]
+        rows = [
+            self._rows(proposition, [place.words if place else () for place in each], scheme, sentence.line)
+            for proposition, each in zip(sentence.propositions, places, strict=True)
+        ]
+        lemmas = {proposition["word"]: proposition["lemma"] for proposition, _ in rows}
+        number = self._records.sentences.add(
+            **sentence.columns,
+            words="\t".join(passage.words),
+            raw_text=None if passage.text == " ".join(passage.words) else passage.text,
+            conllu=conllu_lines.bare_lines(passage.words, lemmas),
+            treebank=conll_roles.WORDS,
+            split=split_of(self._file.name),
+            file=self._file.name,
+            line=sentence.line,
+        )
+        for proposition in rows:
+            conll_roles.add_proposition(proposition, number, sentence.line, self._file, self._records)
+
+    def _expand_tags(self, sentence: _Sentence) -> None:
+        for proposition in [tagged for tagged in sentence.propositions if tagged.tags is not None]:
+            try:
+                self._without_tags(sentence, proposition)
+            except ValueError as error:
+                self._report("bad-record", sentence.line, f"a proposition of this sentence was left out: {error}")
+                sentence.propositions = [other for other in sentence.propositions if other is not proposition]
+
+    def read(self, entries: Iterable[tuple[int, object]]) -> None:
+        sentences = list(self._sentences(entries))
+        for sentence in sentences:
+            self._expand_tags(sentence)
+        scheme = _scheme([proposition for sentence in sentences for proposition in sentence.propositions])
+        for sentence in sentences:
+            self._add(sentence, scheme)
+        for name, line in self._unused.items():
+            self._report("column-type", line, f"the field {quoted(name)} means nothing in a record, and was not kept")
+
+
+def _cut(stretches: Sequence[phrases.Stretch], cuts: Iterable[int]) -> list[phrases.Stretch]:
+    ordered = sorted(cuts)
+    edges = ([start, *(cut for cut in ordered if start < cut < end), end] for start, end in stretches)
+    return [piece for of_word in edges for piece in pairwise(of_word)][:MAX_WORDS]
+
+
+def _scheme(propositions: Sequence[Proposition]) -> str:
+    """The column for the labels. Beside frames they are frame elements, unless they are PropBank's."""
+    texts = [argument.label for each in propositions for argument in each.arguments if argument.label]
+    scheme = role_labels.scheme_of(texts)
+    if scheme != PROPBANK.name and any(FRAMENET.within in each.columns for each in propositions):
+        return FRAMENET.name
+    return scheme
+
+
+def read_records(entries: Iterable[object], name: str, records: Records) -> int:
+    """Read dictionaries, and return how many there were. A record's line is its position, from 1."""
+    numbered = [(line, "None" if entry is None else entry) for line, entry in enumerate(entries, 1)]
+    before = len(records.sentences)
+    _Reader(File(name, b""), records).read(numbered)
+    if len(records.sentences) == before:
+        findings = records.tables["findings"].frame()
+        reason = f"; the first: {findings['message'].iloc[0]}" if len(findings) else ""
+        raise RoleAlignError(f"there is no record that can be read{reason}", file=name)
+    return len(numbered)
+
+
+def _read_file(file: File, records: Records) -> None:
+    _Reader(file, records).read(objects(file, records))
+
+
+def _recognise(file: File) -> bool:
+    start = file.text[:65_536].lstrip()
+    has_words = re.search(r'"(text|words)"\s*:', start, re.IGNORECASE)
+    has_roles = re.search(r'"propositions"\s*:', file.text, re.IGNORECASE) if start.startswith(("{", "[")) else None
+    return bool(has_words and has_roles) and '"rolealign_format"' not in start
+
+
+READERS = [Reader("records", _recognise, codec.each(_read_file), LAYER, 22)]
