@@ -63,7 +63,7 @@ class _Mention:
 
     @cached_property
     def texts(self) -> list[Text]:
-        return [Text(number, {"words": words}) for number, words in self.words.items()]
+        return [Text(number, {"words": words}, words.count("\t") + 1, {}) for number, words in self.words.items()]
 
     @cached_property
     def spellings(self) -> set[str]:

@@ -198,7 +198,7 @@ def place(records: Records, *, comparing: bool) -> Placed:
     table = table.assign(document=table["document"].mask(table.index.isin(listed.index)))
     table, propositions, genres = documents.identify(table, _named(table, records.propositions.frame()), records)
     propositions = _loosened(table, _named(table, propositions))
-    merger = Merger(list(tables.rows(table)), propositions, records, comparing=comparing)
+    merger = Merger(table, propositions, records, comparing=comparing)
     merger.run()
     numbering.renumber(merger)
     is_enriched = propositions["sentence_id"].isin(list(merger.enriched))

@@ -15,6 +15,7 @@ from rolealign.align.text.passages import Pair, Predicates, Text
 from rolealign.formats.records import Records
 from rolealign.graph import tables
 from rolealign.graph.tables import Cell, Mask, Row
+from rolealign.graph.tokens import Tokens
 
 #: For each word of a sentence, the words that stand in its place, each as the row of a sentence and a number in it.
 WordMap = list[list[tuple[int, int]]]
@@ -71,12 +72,13 @@ class Merger:
     """Aligns every source with those before it.
 
     Args:
-        sentences: The rows of all sources, which are changed in place.
+        table: The sentences of all sources.
         propositions: Those of all sources. Their predicates help to pair sentences that have no words.
         records: Gets the findings.
         comparing: The sources are finished graphs that the user says are one text, and the first of them leads.
 
     Attributes:
+        sentences: The rows of that table, which are changed in place.
         into: For each row, the row that stands for it.
         word_maps: For the rows whose tokens or breaks differ from those that are kept, where their words went.
         changed: The rows whose cells are no longer as they were given.
@@ -85,8 +87,9 @@ class Merger:
         ordinals: For each CoNLL-U file, the row of the sentence at each position.
     """
 
-    def __init__(self, sentences: list[Row], propositions: pd.DataFrame, records: Records, *, comparing: bool) -> None:
-        self.sentences = sentences
+    def __init__(self, table: pd.DataFrame, propositions: pd.DataFrame, records: Records, *, comparing: bool) -> None:
+        self.sentences = sentences = list(tables.rows(table))
+        self._table = table
         self.comparing = comparing
         self.into = list(range(len(sentences)))
         self.word_maps: dict[int, WordMap] = {}
@@ -123,17 +126,17 @@ class Merger:
     def run(self) -> None:
         if not self.comparing:
             self._merge_repeated_trees()
-        texts = [
-            Text(row, sentence, self.predicates)
-            for row, sentence in enumerate(self.sentences)
-            if self.into[row] == row and not sentence.keys().isdisjoint(_TOKENS)
-        ]
-        ordered = sources.in_order(texts, self._annotated, self._records.origins, comparing=self.comparing)
+        rows = np.flatnonzero(has_tokens(self._table) & (np.array(self.into) == np.arange(len(self.into))))
+        ordered = sources.in_order(
+            self.sentences, rows.tolist(), self._annotated, self._records.origins, comparing=self.comparing
+        )
         if len(ordered) < 2 or (ordered[0].graph is not None and all(s.graph == ordered[0].graph for s in ordered)):
             return
-        self._sizes = verdict.sizes(texts)
+        lengths = Tokens(self._table).lengths.tolist()
+        texts = {row: Text(row, self.sentences[row], lengths[row], self.predicates(row)) for row in rows.tolist()}
+        self._sizes = verdict.sizes(texts.values())
         for source in ordered:
-            self._merge(source)
+            self._merge(source, [texts[row] for row in source.rows])
 
     def _report(self, code: str, row: int, message: str) -> None:
         self._records.report(code, self.sentences[row].get("file"), self.sentences[row].get("line"), message)
@@ -198,8 +201,7 @@ class Merger:
             self._report("sentence-unmatched", rows[0], message)
         return accepted
 
-    def _merge(self, source: Source) -> None:
-        texts = source.texts
+    def _merge(self, source: Source, texts: Sequence[Text]) -> None:
         if source.has_trees and not self.comparing:  # two treebanks' trees of one document go by their numbers
             numbered = {name: {text.cells.get("sentence") for text in kept} for name, kept in self._by_document.items()}
             named = [text for text in texts if text.document in numbered]
@@ -274,8 +276,8 @@ class Merger:
                 return
             self.foreign_trees.add(row)
         if pair.is_whole and not self.comparing:
-            claim = source.claim_to_names(pair.incoming)
-            if claim < self._claims.get(kept_row, self._source_of[kept_row].claim_to_names(pair.kept)):
+            claim = source.claim_to_names(incoming)
+            if claim < self._claims.get(kept_row, self._source_of[kept_row].claim_to_names(kept)):
                 self._claims[kept_row] = claim
                 _rename(kept, incoming)
         if word_map is None:

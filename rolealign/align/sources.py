@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property
 
-from rolealign.align.text.passages import Text
 from rolealign.formats import paths
 from rolealign.formats.paths import GOLD, ONTONOTES, TREEBANKS
 from rolealign.graph.tables import Row, by_key
@@ -35,19 +35,25 @@ class Source:
     """Sentences that are all different from each other, even where their words are the same.
 
     Attributes:
-        graph: The number of the finished graph that they come from, if any.
+        rows: Their places among all sentences.
+        opening: The first few of them, which tell what kind of source it is.
         leads: The others are compared with it, so its tokens and its names are kept.
         annotates: It has propositions.
     """
 
-    texts: list[Text]
-    graph: float | None
+    rows: list[int]
+    opening: list[Row]
     leads: bool
     annotates: bool
 
     @property
+    def graph(self) -> float | None:
+        """The number of the finished graph that it comes from, if any."""
+        return self.opening[0].get("graph")
+
+    @cached_property
     def has_trees(self) -> bool:
-        return is_tree(self.texts[0].cells)
+        return is_tree(self.opening[0])
 
     @property
     def precedence(self) -> tuple[bool, ...]:
@@ -55,61 +61,69 @@ class Source:
 
         Of two treebanks, OntoNotes comes first, because it has the tokens of the skeletons.
         """
-        first = self.texts[0].cells
+        first = self.opening[0]
         if self.has_trees:
             return not self.leads, False, first["treebank"] != ONTONOTES
-        parsed = any(is_parsed(text.cells) for text in self.texts[:5])
+        parsed = any(map(is_parsed, self.opening))
         automatic = paths.annotator_of(first.get("file", "")) not in (GOLD, None)
         return not self.leads, True, "words" not in first, not parsed, automatic, not self.annotates
 
-    def claim_to_names(self, text: Text) -> tuple[bool, ...]:
+    def claim_to_names(self, sentence: Row) -> tuple[bool, ...]:
         """Of two sources of a sentence, the one with the lower claim gives it its document and its number."""
-        return not self.leads, not self.has_trees, not _states_its_document(text.cells), not self.annotates
+        return not self.leads, not self.has_trees, not _states_its_document(sentence), not self.annotates
 
 
-def _collections(by_file: Mapping[str, list[Text]], origins: Mapping[str, Hashable]) -> Iterable[list[Text]]:
-    """Each file, or together the files of one folder or archive that are the documents of one corpus.
+def _collections(sentences: Sequence[Row], rows: Iterable[int], origins: Mapping[str, Hashable]) -> Iterable[list[int]]:
+    """The rows of each file, or together those of the files in one folder or archive that make up one corpus.
 
     A file that repeats a document of that corpus starts a second one.
     """
+    by_file = by_key(rows, lambda row: sentences[row].get("file", ""))
     neighbours = Counter(origins.get(file, file) for file in by_file)
     versions = Counter[Hashable]()
-    collections: dict[Hashable, list[Text]] = defaultdict(list)
-    for file, texts in by_file.items():
+    collections: dict[Hashable, list[int]] = defaultdict(list)
+    for file, of_file in by_file.items():
         origin = origins.get(file, file)
-        documents = {text.document for text in texts}
-        is_one_named = len(documents) == 1 and _states_its_document(texts[0].cells)
+        documents = {sentences[row].get("document") for row in of_file}
+        is_one_named = len(documents) == 1 and _states_its_document(sentences[of_file[0]])
         if is_one_named or neighbours[origin] > _MOST_ANNOTATORS:
             version = max(versions[origin, document] for document in documents)
             versions.update({(origin, document): version + 1 - versions[origin, document] for document in documents})
-            collections[origin, version] += texts
+            collections[origin, version] += of_file
         else:
-            collections[file, -1] += texts
+            collections[file, -1] += of_file
     return collections.values()
 
 
 def in_order(
-    texts: Sequence[Text], annotated: Collection[int], origins: Mapping[str, Hashable], *, comparing: bool
+    sentences: Sequence[Row],
+    rows: Iterable[int],
+    annotated: Set[int],
+    origins: Mapping[str, Hashable],
+    *,
+    comparing: bool,
 ) -> list[Source]:
     """The sources, from the one whose tokens are kept first.
 
     Args:
-        texts: The sentences that have tokens.
-        annotated: The rows of those that have propositions.
+        sentences: Those of all sources.
+        rows: The places of those that have tokens.
+        annotated: The places of those that have propositions.
         origins: For each file that was read just now, its format and what the user named it by.
         comparing: The first finished graph leads.
     """
-    groups: dict[Hashable, list[Text]] = defaultdict(list)
+    groups: dict[Hashable, list[int]] = defaultdict(list)
     fresh = []
-    for text in texts:
-        cells = text.cells
-        if "graph" in cells or is_tree(cells):
-            groups[cells.get("graph"), is_tree(cells) and cells["treebank"], text.has_words].append(text)
+    for row in rows:
+        sentence = sentences[row]
+        treebank = is_tree(sentence) and sentence["treebank"]
+        if treebank or "graph" in sentence:
+            groups[sentence.get("graph"), treebank, "words" in sentence].append(row)
         else:
-            fresh.append(text)
+            fresh.append(row)
     sources = []
-    for members in [*groups.values(), *_collections(by_key(fresh, lambda text: text.cells.get("file", "")), origins)]:
-        graph = members[0].cells.get("graph")
-        annotates = any(text.row in annotated for text in members)
-        sources.append(Source(members, graph, comparing and graph == 0, annotates))
+    for members in [*groups.values(), *_collections(sentences, fresh, origins)]:
+        opening = [sentences[row] for row in members[:5]]
+        leads = comparing and opening[0].get("graph") == 0
+        sources.append(Source(members, opening, leads, annotates=not annotated.isdisjoint(members)))
     return sorted(sources, key=lambda source: source.precedence)

@@ -195,9 +195,9 @@ class Statements:
         return np.asarray(~(tables.equal(usual, self.values(VERBNET_GROUP.name)) & equally_sure))
 
     def _spellers(self) -> Ids:
-        """A label is spelled as in the layer that it comes from, and a computed one as in the row's first layer."""
+        """A label is spelled as in its own layer. One that is computed or unknown is spelled as in the row's first."""
         winners = self.winners(schemes.PROPBANK.name)
-        return np.where(np.append(self.derived, False)[winners], self.leaders, winners)
+        return np.where(np.append(self.derived, True)[winners], self.leaders, winners)
 
     def _choose(self, column: str) -> Ids:
         if column in _IDENTITY:

@@ -10,7 +10,7 @@ from rolealign.graph.tables import Column, Ids
 from rolealign.scoring.ledger import Part
 from rolealign.scoring.outcomes import Kind
 from rolealign.scoring.sides import Side, Sides
-from rolealign.scoring.tallies import Counts, counted, tallied, with_figures
+from rolealign.scoring.tallies import COUNTS, Counts, counted, tallied, with_figures
 
 #: Stands in a table for a value that a side lacks, such as the label of a place where it has no argument.
 NONE = "(none)"
@@ -19,16 +19,21 @@ NONE = "(none)"
 def by_value(rows: pd.DataFrame, gold: pd.Series, system: pd.Series, name: str) -> pd.DataFrame:
     """The figures for each value. What is correct or missed goes by gold's value, and excess by the system's."""
     tallies = tallied(rows)
-    both = pd.concat([tallies.assign(excess=0, value=gold), tallies.assign(correct=0, missed=0, value=system)])
-    sums = both[both[tallies.columns].any(axis=1)].groupby("value", dropna=False).sum()
-    return with_figures(sums.rename_axis(name))
+    sums = [
+        tallies[counts].groupby(side, dropna=False, observed=True).sum()
+        for counts, side in ((["correct", "missed"], gold), (["excess"], system))
+    ]
+    if tables.is_label(gold) and tables.is_label(system):
+        sums = [each.set_axis(each.index.astype("string")) for each in sums]
+    both = pd.concat(sums).groupby(level=0, dropna=False).sum().astype("int64")[COUNTS]
+    return with_figures(both[both.any(axis=1)].rename_axis(name))
 
 
 def by_label(rows: pd.DataFrame) -> pd.DataFrame:
     """The figures for each label, with those that are not in the total last."""
-    gold, system = (rows[side].astype("string") for side in ("gold", "system"))
-    table = by_value(rows, gold, system, "label")
-    not_in_total = table.index.isin(pd.concat([gold, system])[rows.index[rows["part"] == Part.VERB]].dropna())
+    table = by_value(rows, rows["gold"], rows["system"], "label")
+    verbs = rows[rows["part"] == Part.VERB]
+    not_in_total = table.index.isin([*tables.distinct(verbs["gold"]), *tables.distinct(verbs["system"])])
     return table.assign(in_total=~not_in_total).iloc[np.argsort(not_in_total, kind="stable")]
 
 
@@ -46,13 +51,16 @@ def by_kind(rows: pd.DataFrame, *, with_senses: bool) -> pd.DataFrame:
 
 def confusion(rows: pd.DataFrame) -> pd.DataFrame:
     """Gold's labels against the system's. Two items in different places each count against `NONE`."""
-    together = rows["kind"].isin([Kind.CORRECT, Kind.LABEL])
-    both = rows[["gold", "system"]].astype("string")
-    pairs = pd.concat([both[together], *(both.loc[~together, [side]].dropna() for side in both)]).fillna(NONE)
-    order = [*sorted({*pairs["gold"], *pairs["system"]} - {NONE}), NONE]
-    return pd.crosstab(pairs["gold"].to_numpy(), pairs["system"].to_numpy()).reindex(
-        index=pd.Index(order, name="gold"), columns=pd.Index(order, name="system"), fill_value=0
-    )
+    names = [*sorted({*tables.distinct(rows["gold"]), *tables.distinct(rows["system"])} - {NONE}), NONE]
+    none = len(names) - 1
+    number = {name: place for place, name in enumerate(names)}
+    gold, system = (tables.ids(tables.map_values(rows[side], number.get, schema.INDEX)) for side in ("gold", "system"))
+    together = rows["kind"].isin([Kind.CORRECT, Kind.LABEL]).to_numpy()
+    counts = np.zeros((len(names), len(names)), dtype=np.int64)
+    np.add.at(counts, (gold[together], system[together]), 1)
+    np.add.at(counts, (gold[~together & (gold >= 0)], none), 1)
+    np.add.at(counts, (none, system[~together & (system >= 0)]), 1)
+    return pd.DataFrame(counts, pd.Index(names, name="gold"), pd.Index(names, name="system"))
 
 
 def _of_propositions(graph: Graph, name: str, shown: Column) -> Column:

@@ -1,7 +1,7 @@
 """What can identify a sentence, and a pair of sentences that were found to be the same."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,8 +11,7 @@ from rolealign.graph.tables import Row
 
 #: The lemma of each predicate, or None, by its word.
 Predicates = Mapping[int, str | None]
-_WORD_LINE = re.compile(r"^[0-9]+\t", re.MULTILINE)
-_HAS_TAG = re.compile(r"^[0-9]+\t(?:[^\t\n]*\t){3}(?!_\t)", re.MULTILINE)
+_HAS_TAG = re.compile(r"\n[0-9]+\t[^\t]*\t[^\t]*\t[^\t]*\t(?!_\t)")
 #: A lemma and a word that begin with this many equal letters are taken to belong together.
 _STEM = 3
 
@@ -22,14 +21,24 @@ def could_be_lemma(lemma: str, form: str) -> bool:
 
 
 class Text:
-    """One sentence of one source. `row` is its place among all sentences, and `cells` are its columns."""
+    """One sentence of one source.
 
-    def __init__(self, row: int, cells: Row, predicates_of: Callable[[int], Predicates] = lambda row: {}) -> None:
+    Attributes:
+        row: Its place among all sentences.
+        cells: Its columns.
+        length: How many words it has.
+        predicates: Where its predicates are, which helps to pair sentences that have no words.
+        file: Its file, with the finished graph that it comes from.
+    """
+
+    def __init__(self, row: int, cells: Row, length: int, predicates: Predicates) -> None:
         self.row = row
         self.cells = cells
+        self.length = length
+        self.predicates = predicates
         self.document: str | None = cells.get("document")
+        self.file = cells.get("graph"), cells.get("file")
         self.has_words = "words" in cells
-        self._predicates_of = predicates_of
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -47,19 +56,9 @@ class Text:
     @cached_property
     def tags(self) -> tuple[str, ...]:
         """Empty if the sentence has none."""
-        if _HAS_TAG.search(self.cells.get("conllu", "")):
+        if _HAS_TAG.search("\n" + self.cells.get("conllu", "")):
             return tuple(row[XPOS] for row in word_rows(self.cells["conllu"]))
         return trees.tags(self.cells["tree"]) if "tree" in self.cells else ()
-
-    @cached_property
-    def length(self) -> int:
-        if self.has_words:
-            return int(self.cells["words"].count("\t")) + 1
-        return len(_WORD_LINE.findall(self.cells.get("conllu", "")) or self.tags)
-
-    @property
-    def predicates(self) -> Predicates:
-        return self._predicates_of(self.row)
 
     def _confirms(self, word: int, lemma: str | None) -> bool:
         if lemma is None:

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from rolealign.align.text.passages import Pair, Text
@@ -12,20 +14,13 @@ from rolealign.formats import paths
 SHORT = 6
 
 
-def file_of(text: Text) -> Hashable:
-    return "file", text.cells.get("graph"), text.cells.get("file")
-
-
-def _document_of(text: Text) -> Hashable:
-    return "document", text.cells.get("graph"), text.cells.get("file"), text.document
-
-
 def sizes(texts: Iterable[Text]) -> Counter[Hashable]:
     """How many words there are in each file, and in each document of a file."""
     counts = Counter[Hashable]()
-    for text in texts:
-        counts[file_of(text)] += text.length
-        counts[_document_of(text)] += text.length
+    for (file, document), members in groupby(texts, attrgetter("file", "document")):
+        words = sum(text.length for text in members)
+        counts[file] += words
+        counts[file, document] += words
     return counts
 
 
@@ -45,7 +40,7 @@ class _Link(NamedTuple):
 
 
 def _link(incoming: Text, kept: Text) -> _Link:
-    return _Link(file_of(incoming), _document_of(incoming), file_of(kept), _document_of(kept))
+    return _Link(incoming.file, (incoming.file, incoming.document), kept.file, (kept.file, kept.document))
 
 
 class Verdict:
