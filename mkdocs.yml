@@ -40,6 +40,7 @@ nav:
       - datasets.md
       - formats.md
       - own-data.md
+      - records.md
       - findings.md
       - graph.md
       - layers.md
@@ -64,6 +65,7 @@ nav:
       - performance.md
   - Reference:
       - api.md
+      - CHANGELOG.md
       - reference/rolealign.md
       - reference/lexicon.md
       - reference/convert.md

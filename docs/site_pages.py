@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[1]
 OUTSIDE = {
     "README.md": "index.md",
     "CONTRIBUTING.md": "CONTRIBUTING.md",
+    "CHANGELOG.md": "CHANGELOG.md",
     "rolealign/datasets/registry.toml": "registry.toml",
     "LICENSE": "LICENSE",
     "CITATION.cff": "CITATION.cff",

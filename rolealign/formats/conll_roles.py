@@ -19,17 +19,26 @@ WORDS = "words"
 
 
 class Mark(NamedTuple):
-    """A label as a file gives it, on a head word, on a span, or on both. `columns` are its argument's other values."""
+    """A label as a file gives it, on a head word, on a span, or on both.
+
+    `columns` are its argument's other values, and `listed` is its place in a record's list of arguments.
+    """
 
     label: str
     line: int
     head: int | None = None
     span: Sequence[int] = ()
     columns: Row | None = None
+    listed: int | None = None
 
     @property
     def words(self) -> Sequence[int]:
         return self.span or ([] if self.head is None else [self.head])
+
+    @property
+    def position(self) -> int:
+        """A part belongs to the last argument with its label that has a lower position."""
+        return min(self.words, default=0) if self.listed is None else self.listed
 
 
 @dataclass
@@ -64,11 +73,11 @@ def fold(marks: Sequence[Mark], scheme: str, file: str, records: Records) -> lis
             records.report("bad-label", file, mark.line, role_labels.unknown_label(mark.label))
     whole: list[_Argument] = []
     for mark, columns, part in sorted(parsed, key=lambda entry: entry[2] is not None):
-        start = min(mark.words, default=0)
+        start = mark.position
         role = role_labels.role_of(columns, scheme) if part else None
         bases = [each for each in whole if part and role_labels.role_of(each.columns, scheme) == role]
         if bases := [each for each in bases if each.mark.words != mark.words]:  # nothing is a part of itself
-            base = min(bases, key=lambda each: ((first := min(each.mark.words, default=0)) > start, abs(first - start)))
+            base = min(bases, key=lambda each: (each.mark.position > start, abs(each.mark.position - start)))
             base.parts.append((str(part), mark))
         else:
             whole.append(_Argument(mark, columns, [(part, mark)] if part else []))

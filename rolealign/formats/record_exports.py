@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
+from operator import attrgetter
 
 from rolealign.formats import awkward_text, role_labels, span_pieces
 from rolealign.formats.codec import Losses, RoleWriter, as_file
@@ -37,14 +39,15 @@ def _proposition(sentence: Sentence, passage: Passage, entry: tuple[Row, list[Ro
     names = ("lemma", "roleset", schemes.WITHIN.get(scheme))
     record |= {field: proposition[name] for name, field in _FIELDS.items() if name in names and name in proposition}
     unplaced = [each for each in arguments if schema.LOST_PLACE in each and {"text", scheme} <= each.keys()]
-    placed = [each for each in arguments if each not in unplaced]
-    record["arguments"] = [
-        {"label": part + label, **_place(passage, first, last)}
-        for part, label, first, last in span_pieces.pieces(
-            sentence, proposition, placed, scheme, lost, nested=True, crossing=True
-        )
-        if (label, first, last) != ("V", word, word)
-    ]
+    take_apart = partial(
+        span_pieces.pieces, sentence, proposition, scheme=scheme, lost=lost, nested=True, crossing=True
+    )
+    of_verb = take_apart([])
+    pieces = [piece for piece in of_verb if (piece.first, piece.last) != (word, word)]
+    for argument in (each for each in arguments if each not in unplaced):
+        # A part follows its argument in the list, so that it cannot be taken for a part of another.
+        pieces += sorted((piece for piece in take_apart([argument]) if piece not in of_verb), key=attrgetter("part"))
+    record["arguments"] = [{"label": part + label, **_place(passage, *ends)} for part, label, *ends in pieces]
     record["arguments"] += [{"label": role_labels.label_text(each, scheme), "text": each["text"]} for each in unplaced]
     return record
 

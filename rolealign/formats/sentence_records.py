@@ -172,7 +172,7 @@ class _Reader:
             if argument.label is None and argument.columns.keys().isdisjoint(BUILT_IN) and scheme == PROPBANK.name:
                 argument.label = _NO_LABEL
             if span:
-                marks.append(Mark(argument.label or "_", line, None, span, argument.columns))
+                marks.append(Mark(argument.label or "_", line, None, span, argument.columns, len(marks)))
             elif (argument.label or "").upper() not in role_labels.VERB:
                 unplaced.append(self._unplaced(argument, scheme, line))
         names = proposition.columns

@@ -116,11 +116,11 @@ class Dependencies:
         distance = self._preorder[others] - self._preorder[words]
         return np.asarray((words >= 0) & (distance >= 0) & (distance < self._size[words]))
 
-    def heads_of(self, words: Ids, phrase: Ids, count: int) -> Ids:
+    def heads_of(self, words: Ids, phrase: Ids, count: int, preferred: Mask | None = None) -> Ids:
         """The head of each of `count` phrases, whose `words` are given in order. It is -1 for one without words.
 
-        Of the words that are attached outside the phrase, the head is the one that governs most of it. Punctuation
-        is the head only if nothing else can be.
+        Of the words that are attached outside the phrase, the head is one that is `preferred`, or else the one that
+        governs most of it. Punctuation is the head only if nothing else can be.
         """
         width = len(self.governor)
         members = np.sort(phrase * width + self._preorder[words])
@@ -130,7 +130,8 @@ class Dependencies:
         phrase = phrase[is_top]
         branch_start = phrase * width + self._preorder[tops]
         governed = np.searchsorted(members, branch_start + self._size[tops]) - np.searchsorted(members, branch_start)
-        best_last = np.lexsort((-tops, self.attached[tops], governed, ~self._punctuation[tops]))
+        criteria = [-tops, self.attached[tops], governed, ~self._punctuation[tops]]
+        best_last = np.lexsort(criteria if preferred is None else [*criteria, preferred[is_top]])
         heads = np.full(count, -1)
         heads[phrase[best_last]] = tops[best_last]
         return heads

@@ -52,14 +52,13 @@ def by_kind(rows: pd.DataFrame, *, with_senses: bool) -> pd.DataFrame:
 def confusion(rows: pd.DataFrame) -> pd.DataFrame:
     """Gold's labels against the system's. Two items in different places each count against `NONE`."""
     names = [*sorted({*tables.distinct(rows["gold"]), *tables.distinct(rows["system"])} - {NONE}), NONE]
-    none = len(names) - 1
     number = {name: place for place, name in enumerate(names)}
     gold, system = (tables.ids(tables.map_values(rows[side], number.get, schema.INDEX)) for side in ("gold", "system"))
     together = rows["kind"].isin([Kind.CORRECT, Kind.LABEL]).to_numpy()
     counts = np.zeros((len(names), len(names)), dtype=np.int64)
     np.add.at(counts, (gold[together], system[together]), 1)
-    np.add.at(counts, (gold[~together & (gold >= 0)], none), 1)
-    np.add.at(counts, (none, system[~together & (system >= 0)]), 1)
+    np.add.at(counts[:, -1], gold[~together & (gold >= 0)], 1)
+    np.add.at(counts[-1], system[~together & (system >= 0)], 1)
     return pd.DataFrame(counts, pd.Index(names, name="gold"), pd.Index(names, name="system"))
 
 

@@ -82,9 +82,9 @@ class Pieces:
         return np.isin(propositions * MAX_WORDS + words, self._marked_heads)
 
     def _heads(self, phrases: Column, owners: Ids, arguments: _Arguments) -> Ids:
-        """The head of each phrase by the dependency tree.
+        """The head of each phrase by the dependency tree. Where the tree leaves a choice, a marked head is taken.
 
-        With no tree, a phrase is headed by a word inside it that is marked as a head, or else by its own head.
+        With no tree, any word of the phrase will do that is marked as a head, or else its own head.
         """
         heads = spans.first_words(phrases)
         longer = np.flatnonzero(heads != spans.last_words(pd.Series(phrases)))
@@ -97,7 +97,7 @@ class Pieces:
         heads[longer[phrase[best_last]]] = words[best_last]
         numbers = self._trees.tokens.numbers(arguments.sentence[owner], words)
         on_tree = self._trees.parsed[arguments.sentence[owner]] & (numbers >= 0)
-        by_tree = self._trees.heads_of(numbers[on_tree], phrase[on_tree], len(longer))
+        by_tree = self._trees.heads_of(numbers[on_tree], phrase[on_tree], len(longer), is_marked[on_tree])
         heads[longer[by_tree >= 0]] = self._trees.tokens.word[by_tree[by_tree >= 0]]
         return heads
 
