@@ -1,14 +1,18 @@
-"""The time that scoring takes beside reading, and how often a migration gives OntoNotes' roleset and label.
+"""The time that the `score` command takes, and how often a migration gives OntoNotes' roleset and label.
 
-    ROLEALIGN_DATA=... python benchmarks/scoring.py speed GOLD SYSTEM [GOLD SYSTEM ...]
+    python benchmarks/scoring.py speed GOLD SYSTEM [GOLD SYSTEM ...]
     ROLEALIGN_DATA=... python benchmarks/scoring.py migration [--development]
 
-`speed` exits with 1 if scoring a pair takes more than twice the CPU time of reading it. `migration` scores sections 23
-and 24 after training on the others. With --development those two are left out, and 21 and 22 are scored instead.
+`speed` scores ten copies of each pair, and exits with 1 if that takes more than 30 times as long as splitting every
+line of both files. It also leaves out every 50th sentence of the system, and exits with 1 if ten copies then take more
+than ten times as long as one. `migration` scores sections 23 and 24 after training on the others. With --development
+those two are left out, and 21 and 22 are scored instead.
 """
 
 import argparse
 import os
+import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -19,29 +23,52 @@ import pandas as pd
 
 from rolealign import Corpus
 
-LIMIT = 2
+COPIES, RUNS, LIMIT = 10, 5, 30
 
 
-def timed(work):
-    start = time.process_time()
-    return work(), time.process_time() - start
+def seconds(work, *arguments):
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
 
 
-def scored(gold, system):
-    """A score with everything that its page shows."""
-    score = gold.score(system)
-    return score, score.interval, score.strict, score.by_label, score.by_kind, score.confusion, score.errors
+def bare_split(paths):
+    for path in paths:
+        with path.open(encoding="utf-8") as lines:
+            sum(len(line.split()) for line in lines)
+
+
+def score_command(paths):
+    subprocess.run([Path(sys.executable).with_name("rolealign"), "score", *paths], check=True, capture_output=True)
+
+
+def copied(path, folder, copies, *, gaps=False):
+    """A file with so many copies of the sentences in `path`. With `gaps`, every 50th is missing."""
+    sentences = path.read_text(encoding="utf-8").strip("\n").split("\n\n") * copies
+    kept = (sentence for number, sentence in enumerate(sentences, 1) if not gaps or number % 50)
+    copy = Path(folder) / f"{copies}-{gaps}-{path.name}"
+    copy.write_text("".join(sentence + "\n\n" for sentence in kept), encoding="utf-8")
+    return copy
+
+
+def measured(gold, system, folder):
+    """The medians of runs that take turns, so that a busy moment of the machine hits both alike."""
+    whole = [copied(path, folder, COPIES) for path in (gold, system)]
+    runs = [(seconds(bare_split, whole), seconds(score_command, whole)) for _ in range(RUNS)]
+    split, score = map(statistics.median, zip(*runs, strict=True))
+    one, ten = (
+        seconds(score_command, [copied(gold, folder, copies), copied(system, folder, copies, gaps=True)])
+        for copies in (1, COPIES)
+    )
+    return {"split (s)": split, "score (s)": score, "ratio": score / split, "growth with gaps": ten / one}
 
 
 def speed(files):
-    rows = {}
-    for pair in zip(files[::2], files[1::2], strict=True):
-        corpora, reading = timed(lambda pair=pair: [Corpus.read(path) for path in pair])
-        (score, *_), scoring = timed(lambda corpora=corpora: scored(*corpora))
-        rows[pair[0].name] = (score.unit, score.f1, reading, scoring, scoring / reading)
-    table = pd.DataFrame(rows.values(), rows.keys(), ["unit", "F1", "reading (s)", "scoring (s)", "ratio"])
-    print(table.round(4).to_string())
-    return int((table["ratio"] > LIMIT).any())
+    with tempfile.TemporaryDirectory() as folder:
+        rows = {gold.name: measured(gold, system, folder) for gold, system in zip(files[::2], files[1::2], strict=True)}
+    table = pd.DataFrame(rows).T
+    print(table.round(2).to_string())
+    return int((table["ratio"] > LIMIT).any() or (table["growth with gaps"] > COPIES).any())
 
 
 def by_layer(corpus, column, key):

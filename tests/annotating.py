@@ -103,3 +103,32 @@ def spoilt(sentences, seed, rate=0.2):
         (words, [(word, sense(name), [new for mark in marks for new in changed(*mark)]) for word, name, marks in own])
         for words, own in sentences
     ]
+
+
+def only(records, kept):
+    """The records with every place given in just one way: by `text`, by `start` and `end`, or by `span`."""
+    ways = {"text": {"text", "predicate"}, "start": {"start", "end"}, "span": {"span"}}
+    dropped = set().union(*ways.values()) - ways[kept]
+
+    def reduced(entry):
+        return {name: value for name, value in entry.items() if name not in dropped}
+
+    return [
+        {
+            **({"words": record["words"]} if kept == "span" else {"text": record["text"]}),
+            "propositions": [
+                {**reduced(proposition), "arguments": [*map(reduced, proposition["arguments"])]}
+                for proposition in record["propositions"]
+            ],
+        }
+        for record in records
+    ]
+
+
+def conllu_text(words, lemmas, heads, relations):
+    """A parse of one sentence, from four strings with an entry for each word. The root is a verb."""
+    rows = enumerate(zip(*map(str.split, (words, lemmas, heads, relations)), strict=True), 1)
+    return "".join(
+        f"{n}\t{form}\t{lemma}\t{'VERB' if head == '0' else 'X'}\t_\t_\t{head}\t{relation}\t_\t_\n"
+        for n, (form, lemma, head, relation) in rows
+    )

@@ -283,3 +283,9 @@ def test_functions_from_skeletons_cover_semlink_and_agree_with_spr(wsj):
     both = said[["skeleton syntax", "spr1"]].dropna().replace(["oblique", "indirect_object"], "other")
     assert len(both) > 7000
     assert (both["skeleton syntax"] == both["spr1"]).mean() >= 0.96
+
+
+def test_masc_finds_its_trees_whatever_they_are_called(data):
+    masc = quietly(Corpus.read, data / "propbank-release" / "masc.zip", data / "masc" / "treebank.zip")
+    assert len(masc.propositions) == 14_220
+    assert all(each.sentence.words and each.word is not None for each in masc.propositions)

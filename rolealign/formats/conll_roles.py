@@ -76,7 +76,8 @@ def fold(marks: Sequence[Mark], scheme: str, file: str, records: Records) -> lis
         start = mark.position
         role = role_labels.role_of(columns, scheme) if part else None
         bases = [each for each in whole if part and role_labels.role_of(each.columns, scheme) == role]
-        if bases := [each for each in bases if each.mark.words != mark.words]:  # nothing is a part of itself
+        bases = [each for each in bases if mark.head is None or each.mark.head != mark.head]  # `A1|C-A1` is two
+        if bases:
             base = min(bases, key=lambda each: (each.mark.position > start, abs(each.mark.position - start)))
             base.parts.append((str(part), mark))
         else:

@@ -1,9 +1,13 @@
 """The official scorers' results, and PropBank I against OntoNotes."""
 
+import random
 import zipfile
+from copy import deepcopy
 
 import pandas as pd
 import pytest
+from annotating import only
+from helpers import quietly
 
 from rolealign import Corpus
 
@@ -83,3 +87,29 @@ def test_migration_on_sections_23_and_24(releases, frames):
         said = said.pivot(index="proposition", columns="layer", values="value").dropna(subset=["propbank", "truth"])
         right[name] = (said.get("migrate(3.1)", said["propbank"]).fillna(said["propbank"]) == said["truth"]).mean()
     assert right["train"] >= 0.987 and right["frames"] > max(right["kept"], 0.959)
+
+
+@pytest.fixture(scope="module")
+def development(data):
+    return Corpus.read(data / "up-1.0" / "en_ewt-up-dev.conllu")
+
+
+@pytest.fixture(scope="module")
+def records(development):
+    return quietly(development.to_records)
+
+
+def test_gold_as_strings_and_as_offsets_against_itself(development, records):
+    assert development.score(Corpus.from_records(only(records, "text"))).f1 >= 0.98
+    assert development.score(Corpus.from_records(only(records, "start"))).f1 == 1
+
+
+def test_strings_hide_no_swapped_label(development, records):
+    rng, swapped = random.Random(0), deepcopy(records)
+    for proposition in (each for record in swapped for each in record["propositions"]):
+        whole = [each for each in proposition["arguments"] if each["label"].startswith("ARG")]
+        if len(whole) == len(proposition["arguments"]) > 1 and rng.random() < 0.5:
+            one, other = rng.sample(whole, 2)
+            one["label"], other["label"] = other["label"], one["label"]
+    by_strings, by_spans = (development.score(Corpus.from_records(only(swapped, way))).f1 for way in ("text", "span"))
+    assert by_spans < 0.85 and abs(by_strings - by_spans) < 0.01
