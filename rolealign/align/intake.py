@@ -102,7 +102,7 @@ def assemble(
         provenance = provenance.then("from_frame", rows=len(frame), columns=[str(name) for name in frame.columns])
     for dictionaries in (source for source in sources if isinstance(source, Dictionaries)):
         with progress.step("Reading"):
-            count = sentence_records.read_records(dictionaries.entries, "records", records)
+            count = sentence_records.read_records(dictionaries.entries, records)
         records.close(sentence_records.LAYER)
         provenance = provenance.then("from_records", records=count)
     for number, part in enumerate(records.parts):

@@ -10,7 +10,7 @@ import pandas as pd
 from rolealign.formats.records import Records
 from rolealign.graph import phrases, schema, spans, tables, tokens
 from rolealign.graph.phrases import Claim, Passage
-from rolealign.graph.tables import Cell, Mask, Row
+from rolealign.graph.tables import Cell, Ids, Mask, Row
 
 _OFFSETS = ("start", "end")
 
@@ -20,6 +20,16 @@ def _with_offsets(arguments: pd.DataFrame) -> Mask:
     if not all(name in arguments and not tables.is_label(arguments[name]) for name in _OFFSETS):
         return np.zeros(len(arguments), dtype=bool)
     return np.asarray((arguments[list(_OFFSETS)] % 1 == 0).fillna(False).all(axis=1), dtype=bool)
+
+
+def _repeat_text_with_gap(arguments: pd.DataFrame, sentence: Ids, rows: Ids) -> Mask:
+    """Which of `rows` have the text of an argument with a gap. That is no run of words, and is paired as a string."""
+    if not len(rows):
+        return np.zeros(0, dtype=bool)
+    text = tables.ids(arguments["text"])
+    keys = sentence * (text.max() + 2) + text
+    has_gap = ~tables.missing(tables.map_labels(arguments["span"], lambda span: span if "," in span else None))
+    return np.isin(keys[rows], keys[has_gap & (text >= 0)]) & tables.missing(arguments["span"])[rows]
 
 
 def _claim(argument: Row) -> Claim:
@@ -69,6 +79,7 @@ def place(
     wanted &= (chosen & ~tables.missing(sentences["words"])[sentence_of])[owner]
     wanted &= ~has["pointer"] & tables.missing(arguments[schema.LOST_PLACE])
     rows = np.flatnonzero(wanted)
+    rows = rows[~_repeat_text_with_gap(arguments, sentence_of[owner], rows)]
     if not len(rows):
         return arguments
     rows = rows[np.lexsort((owner[rows], sentence_of[owner[rows]]))]

@@ -325,8 +325,10 @@ class Merger:
             self._enrich(piece.kept.row, token_columns.on_other_tokens(piece.kept.cells, incoming.cells, same_words))
         count = sum(len(piece.words) for piece in pair.pieces)
         place = f"{kept.cells.get('file')}:{kept.cells.get('line')}"
-        breaks = "" if pair.is_whole else ", where the sentences are broken otherwise"
-        message = f"its {incoming.length} tokens were aligned to the {count} at {place}{breaks}"
+        remark = "" if pair.is_whole else ", where the sentences are broken otherwise"
+        if pair.by == search.WORDS and pair.is_whole and incoming.alphanumeric != kept.alphanumeric:
+            remark = ", although some of the words differ"
+        message = f"its {incoming.length} tokens were aligned to the {count} at {place}{remark}"
         self._report("tokens-differ", incoming.row, message)
 
     def kept_rows(self, row: int) -> set[int]:

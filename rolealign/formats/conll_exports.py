@@ -148,7 +148,7 @@ def labelled_heads(sentence: Sentence, scheme: str, lost: Losses) -> Iterator[tu
         column: list[list[str]] = [[] for _ in range(count)]
         for argument in arguments:
             if role_labels.role_of(argument, scheme) is None or "head_word" not in argument:
-                lost[f"arguments without a {schemes.scheme(scheme).title} label and a head word"] += 1
+                lost[f"arguments without a {schemes.scheme(scheme).title} label or without a head word"] += 1
             elif not role_labels.reads_back(argument, scheme, bars=True):
                 lost[role_labels.MISREAD] += 1
             else:

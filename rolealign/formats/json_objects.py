@@ -19,7 +19,7 @@ def objects(file: File, records: Records) -> Iterator[tuple[int, object]]:
         try:
             entry, position = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            reason = error.msg if isinstance(error, json.JSONDecodeError) else "it nests too deeply"
+            reason = error.msg.removesuffix(" at") if isinstance(error, json.JSONDecodeError) else "it nests too deeply"
             records.report("bad-record", file.name, line, f"this sentence was left out: it is no JSON ({reason})")
             indent = re.sub(r"\S", " ", text[text.rfind("\n", 0, start) + 1 : start])
             following = text.find(f"\n{indent}{{", start)

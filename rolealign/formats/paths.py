@@ -18,6 +18,8 @@ _PREFIXED = re.compile(rf"({_WEB_GENRES}|{_ONTONOTES_GENRES})-(.+)")
 _WSJ = re.compile(r"wsj_\d{4}", re.IGNORECASE)
 _GUM = re.compile(r"GUM_([a-z]+)_.+")
 _UD_FILE = re.compile(r"([a-z]{2,3})(?:_[a-z0-9]+)?-u[dp]-(?:train|dev|test)\b")
+#: What stands for the file, and so for the document, of records that were given in memory.
+IN_MEMORY = "records"
 
 
 def _tidy(path: str) -> str:

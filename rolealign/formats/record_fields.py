@@ -73,7 +73,10 @@ def text_of(value: object, name: str) -> str:
 
 
 def strings(value: object, name: str) -> list[str]:
-    return [text_of(each, name) for each in listed(value, name)]
+    items = listed(value, name)
+    if not all(isinstance(each, str | Real) for each in items):
+        raise ValueError(f"`{name}` must hold only strings")
+    return [text_of(each, name) for each in items]
 
 
 def _whole_number(value: object, name: str) -> int:
@@ -109,10 +112,17 @@ def _as_place(value: object) -> dict[str, Cell]:
     return {"text": value} if isinstance(value, str) else {"span": value}
 
 
-def _cell(table: str, name: str, value: object) -> Cell:
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    text = str(value).lower() if isinstance(value, bool) else text_of(value, name).strip()
-    return values.parse(table, name, text, numeric=is_number)
+def _columns(table: str, fields: Mapping[str, Cell], unused: list[str]) -> Row:
+    """The fields as cells of the graph. One whose value does not fit its column goes to `unused`."""
+    columns = {}
+    for name, value in fields.items():
+        is_number = isinstance(value, Real) and not isinstance(value, bool)
+        try:
+            text = str(value).lower() if isinstance(value, bool) else text_of(value, name).strip()
+            columns[name] = values.parse(table, name, text, numeric=is_number)
+        except ValueError:
+            unused.append(name)
+    return columns
 
 
 def _argument(entry: object, unused: list[str]) -> Argument:
@@ -121,11 +131,9 @@ def _argument(entry: object, unused: list[str]) -> Argument:
         given = fields_of(entry, "an argument")
         label = given.pop("label" if "label" in given else "role", None)
         argument.label = None if label is None else text_of(label, "label").strip()
-        for name, value in given.items():
-            if name in _COMPUTED or (name not in PLACE and not isinstance(value, str | Real)):
-                unused.append(name)
-            elif name not in PLACE:
-                argument.columns[name] = _cell("arguments", name, value)
+        unused += [name for name in given if name in _COMPUTED]
+        others = {name: value for name, value in given.items() if name not in (*PLACE, *_COMPUTED)}
+        argument.columns = _columns("arguments", others, unused)
         argument.claim = _claim(given)
         if argument.claim is None:
             raise ValueError("it needs `text`, or `start` and `end`, or `span`")
@@ -136,6 +144,8 @@ def _argument(entry: object, unused: list[str]) -> Argument:
 
 def _in_long_form(arguments: object) -> Iterator[object]:
     """`{"ARG0": "The farmer"}` names an argument by its label. A list of strings gives several with that label."""
+    if isinstance(arguments, str | Real):
+        raise ValueError("`arguments` must be a list or a dictionary")
     if not isinstance(arguments, Mapping):
         yield from listed(arguments, "arguments")
         return
@@ -143,20 +153,21 @@ def _in_long_form(arguments: object) -> Iterator[object]:
         several = isinstance(value, list | tuple) and not (value and all(isinstance(n, Integral) for n in value))
         for place in value if several else [value]:
             if not _is_blank(place):
-                yield {**_as_place(place), "label": label}
+                yield {**_as_place(str(place) if isinstance(place, Real) else place), "label": label}
 
 
-def _names(given: dict[str, Cell]) -> Row:
+def _names(given: dict[str, Cell], unused: list[str]) -> Row:
     """Take the graph's columns out of a proposition's fields. A `frame` with a dot is a roleset, as in AllenNLP."""
     if "frame" in given:
         given.setdefault("roleset" if "." in str(given["frame"]) else "framenet_frame", given.pop("frame"))
     named = {name: given.pop(name) for name in _OF_PROPOSITION if name in given}
-    return {name: _cell("propositions", name, value) for name, value in named.items() if labels.given(str(value))}
+    return _columns("propositions", {name: value for name, value in named.items() if labels.given(str(value))}, unused)
 
 
 def proposition(entry: object) -> Proposition:
     given = fields_of(entry, "a proposition")
-    columns = _names(given)
+    unused: list[str] = []
+    columns = _names(given, unused)
     place = {name: given.pop(name) for name in PLACE if name in given}
     if "predicate" in given:
         place |= _as_place(given.pop("predicate"))
@@ -168,5 +179,5 @@ def proposition(entry: object) -> Proposition:
         raise ValueError("it has both `tags` and `arguments`; keep one")
     if not entries and tags is None and any(isinstance(value, list | Mapping) for value in given.values()):
         raise ValueError(f"its arguments must be called `arguments`, and it has only {', '.join(map(quoted, given))}")
-    unused = list(given)
+    unused += given
     return Proposition(_claim(place), [_argument(each, unused) for each in entries], tags, columns, unused)

@@ -6,13 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
 from rolealign.errors import RoleAlignError
 from rolealign.formats import bio, codec, conll_roles, record_fields, role_labels, span_columns, values
 from rolealign.formats.codec import Reader
 from rolealign.formats.conll_roles import Mark
 from rolealign.formats.files import File
 from rolealign.formats.json_objects import objects
-from rolealign.formats.paths import document_name, split_of
+from rolealign.formats.paths import IN_MEMORY, document_name, split_of
 from rolealign.formats.record_fields import Argument, Proposition
 from rolealign.formats.records import Records, quoted
 from rolealign.graph import conllu_lines, letters, phrases, schema
@@ -25,18 +27,35 @@ from rolealign.graph.tables import Row
 LAYER = Layer("records", rank=25, format="records", spans=True)
 _FIELDS = ("text", "words", "id", "document", "sentence", "propositions")
 #: What an argument is called that has no label at all, so that it is still counted.
-_NO_LABEL = "UNK"
+_NO_LABEL = "unlabelled"
+#: The English words that stand before a main verb in its group.
+_AUXILIARY = re.compile(
+    "am|is|are|was|were|be|been|being|has|have|had|having|do|does|did|to|not|n't|'(s|re|ve|d|ll|m)"
+    "|can|could|may|might|must|shall|should|will|would"
+)
 
 
 @dataclass
 class _Sentence:
-    """A record. `has_words` is false if its words were cut from its text by us."""
+    """A record. `has_words` is false if its words were cut from its text by us, and `is_numbered` if we number it."""
 
     line: int
     columns: Row
     passage: Passage
     has_words: bool
+    is_numbered: bool
     propositions: list[Proposition]
+
+    def is_continued_by(self, other: "_Sentence") -> bool:
+        """Whether the next record gives more predicates of this sentence, as when a model is asked about each."""
+        same_text = (self.passage.text, self.passage.words) == (other.passage.text, other.passage.words)
+        place = ("document", "sentence") if other.is_numbered else ("document",)
+        if not (same_text and all(self.columns[name] == other.columns[name] for name in place)):
+            return False
+        claims = [each.predicate for each in (*self.propositions, *other.propositions) if each.predicate]
+        named = Counter(tuple(phrases.options(self.passage, claim).places) for claim in claims)
+        has_room = all(count <= len(places) for places, count in named.items() if places)
+        return bool(self.propositions and other.propositions) and has_room
 
 
 def _passage(text: str, stretches: Sequence[phrases.Stretch]) -> Passage:
@@ -73,7 +92,9 @@ class _Reader:
         self._records.report(code, self._file.name, line, message)
 
     def _propositions(self, given: Row, line: int) -> Iterator[Proposition]:
-        for number, entry in enumerate(record_fields.listed(given.get("propositions", []), "propositions"), 1):
+        """What is no list is taken for one proposition, so that a bad answer does not cost its sentence."""
+        entries = given.get("propositions", [])
+        for number, entry in enumerate(entries if isinstance(entries, list | tuple | np.ndarray) else [entries], 1):
             try:
                 proposition = record_fields.proposition(entry)
             except ValueError as error:
@@ -88,7 +109,7 @@ class _Reader:
         if "document" in given:
             name = record_fields.text_of(given["document"], "document")
             self._document = values.parse("sentences", "document", " ".join(name.split()))
-        if "sentence" in given and str(given["sentence"]).isdecimal():
+        if is_numbered := str(given.get("sentence")).isdecimal():
             self._next_number[self._document] = values.parse("sentences", "sentence", str(given.pop("sentence")))
         if "propositions" not in given and not given.keys().isdisjoint(("predicate", "arguments", "tags")):
             raise ValueError("its predicates must be in a list called `propositions`")
@@ -98,23 +119,40 @@ class _Reader:
             columns["sent_id"] = " ".join(record_fields.text_of(given["id"], "id").split())
         for name in given.keys() - {*_FIELDS} | given.keys() & {"sentence"}:
             self._unused.setdefault(name, line)
-        return _Sentence(line, columns, passage, bool(len(given.get("words", ()))), [*self._propositions(given, line)])
+        has_words = bool(len(given.get("words", ())))
+        spelled = letters.spelling(passage.text)
+        if 2 * sum(word in spelled for word in letters.spellings(passage.words)) < len(passage.words):
+            self._report("two-readings", line, "most of its `words` are not in its `text`; the words were taken")
+        sentence = _Sentence(line, columns, passage, has_words, is_numbered, [*self._propositions(given, line)])
+        self._expand_tags(sentence)
+        return sentence
 
-    def _sentences(self, entries: Iterable[tuple[int, object]]) -> Iterator[_Sentence]:
-        """A record that cannot be read keeps its number. One that is None has been reported already."""
-        numbered = set()
+    def _readable(self, line: int, entry: object) -> _Sentence | None:
+        """An `entry` that is None has been reported already."""
+        try:
+            return None if entry is None else self._sentence(entry, line)
+        except ValueError as error:
+            self._report("bad-record", line, f"this sentence was left out: {error}")
+            return None
+
+    def _sentences(self, entries: Iterable[tuple[int, object]]) -> list[_Sentence]:
+        """A record that cannot be read keeps its number."""
+        sentences: list[_Sentence] = []
+        taken = set()
         for line, entry in entries:
-            try:
-                if entry is not None:
-                    sentence = self._sentence(entry, line)
-                    while (place := (self._document, sentence.columns["sentence"])) in numbered:
-                        sentence.columns["sentence"] += 1
-                    numbered.add(place)
-                    self._next_number[self._document] = place[1]
-                    yield sentence
-            except ValueError as error:
-                self._report("bad-record", line, f"this sentence was left out: {error}")
-            self._next_number[self._document] += 1
+            sentence = self._readable(line, entry)
+            if sentence and sentences and sentences[-1].is_continued_by(sentence):
+                sentence, more = sentences[-1], sentence
+                sentence.propositions += more.propositions
+                sentence.columns["last_line"] = line
+            elif sentence:
+                while (self._document, sentence.columns["sentence"]) in taken:
+                    sentence.columns["sentence"] += 1
+                taken.add((self._document, sentence.columns["sentence"]))
+                sentences.append(sentence)
+            number = sentence.columns["sentence"] if sentence else self._next_number[self._document]
+            self._next_number[self._document] = number + 1
+        return sentences
 
     def _without_tags(self, sentence: _Sentence, proposition: Proposition) -> None:
         """Turn a proposition's tags into a predicate and arguments that have spans."""
@@ -162,10 +200,15 @@ class _Reader:
         return {**argument.columns, **columns, **place}
 
     def _rows(
-        self, proposition: Proposition, words: Sequence[Sequence[int]], scheme: str, line: int
+        self,
+        proposition: Proposition,
+        sentence_words: Sequence[str],
+        places: Sequence[Place | None],
+        scheme: str,
+        line: int,
     ) -> tuple[Row, list[Row]]:
-        """`words` are those of the predicate and of each argument, and empty for one that was not found."""
-        predicate, *of_arguments = words
+        """`places` are those of the predicate and of each argument."""
+        predicate, *of_arguments = (place.words if place else () for place in places)
         marks = [Mark("V", line, None, predicate)]
         unplaced = []
         for argument, span in zip(proposition.arguments, of_arguments, strict=True):
@@ -177,7 +220,7 @@ class _Reader:
                 unplaced.append(self._unplaced(argument, scheme, line))
         names = proposition.columns
         row, arguments = conll_roles.proposition_rows(
-            min(predicate, default=0),
+            _main_word(predicate, sentence_words),
             names.get("roleset"),
             names.get("lemma", "_"),
             marks,
@@ -200,7 +243,7 @@ class _Reader:
             passage = _passage(passage.text, _cut(phrases.tokenised(passage.text), cuts))
             places = [[place and passage.at_offsets(place.start, place.end) for place in each] for each in places]
         rows = [
-            self._rows(proposition, [place.words if place else () for place in each], scheme, sentence.line)
+            self._rows(proposition, passage.words, each, scheme, sentence.line)
             for proposition, each in zip(sentence.propositions, places, strict=True)
         ]
         lemmas = {proposition["word"]: proposition["lemma"] for proposition, _ in rows}
@@ -226,14 +269,20 @@ class _Reader:
                 sentence.propositions = [other for other in sentence.propositions if other is not proposition]
 
     def read(self, entries: Iterable[tuple[int, object]]) -> None:
-        sentences = list(self._sentences(entries))
-        for sentence in sentences:
-            self._expand_tags(sentence)
+        sentences = self._sentences(entries)
         scheme = _scheme([proposition for sentence in sentences for proposition in sentence.propositions])
         for sentence in sentences:
             self._add(sentence, scheme)
         for name, line in self._unused.items():
-            self._report("column-type", line, f"the field {quoted(name)} means nothing in a record, and was not kept")
+            self._report(
+                "column-type", line, f"the field {quoted(name)} was not kept: it or its value does not fit a record"
+            )
+
+
+def _main_word(predicate: Sequence[int], words: Sequence[str]) -> int:
+    """Of a predicate with several words, the first that is no auxiliary: *sold* in *was sold off*."""
+    main = (word for word in predicate if not _AUXILIARY.fullmatch(letters.spelling(words[word])))
+    return next(main, max(predicate, default=0))
 
 
 def _cut(stretches: Sequence[phrases.Stretch], cuts: Iterable[int]) -> list[phrases.Stretch]:
@@ -251,15 +300,15 @@ def _scheme(propositions: Sequence[Proposition]) -> str:
     return scheme
 
 
-def read_records(entries: Iterable[object], name: str, records: Records) -> int:
+def read_records(entries: Iterable[object], records: Records) -> int:
     """Read dictionaries, and return how many there were. A record's line is its position, from 1."""
     numbered = [(line, "None" if entry is None else entry) for line, entry in enumerate(entries, 1)]
     before = len(records.sentences)
-    _Reader(File(name, b""), records).read(numbered)
+    _Reader(File(IN_MEMORY, b""), records).read(numbered)
     if len(records.sentences) == before:
         findings = records.tables["findings"].frame()
         reason = f"; the first: {findings['message'].iloc[0]}" if len(findings) else ""
-        raise RoleAlignError(f"there is no record that can be read{reason}", file=name)
+        raise RoleAlignError(f"there is no record that can be read{reason}", file=IN_MEMORY)
     return len(numbered)
 
 

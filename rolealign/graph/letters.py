@@ -17,6 +17,7 @@ _SIGNS = str.maketrans(
         **dict.fromkeys(_DOUBLE_QUOTES, "''"),
         **dict.fromkeys(_SINGLE_QUOTES, "'"),
         **dict.fromkeys("‐‑–−", "-"),
+        **dict.fromkeys("İı", "i"),  # Turkish pairs its capitals otherwise
         "—": "--",
         **dict.fromkeys("\\\u00ad\u200b\ufeff", None),
     }

@@ -22,6 +22,8 @@ _WORD = re.compile(
     rf"|{_LETTER}+(?:(?:[-/&@]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|\S",
     re.IGNORECASE,
 )
+#: The digits after a decimal mark, which make 1.5 another number than 15. Three digits may be thousands.
+_DECIMALS = re.compile(r"(?<=\d)[.,](\d{1,2})(?!\d)")
 #: The start and the end of some characters, as in a slice.
 Stretch = tuple[int, int]
 
@@ -74,7 +76,7 @@ class Phrases:
         return places
 
     def places(self, phrase: str) -> list[range]:
-        """Every run of whole words that reads as `phrase`."""
+        """The runs of whole words that read as `phrase`: those that have its punctuation too, if any do."""
         wanted = letters.alphanumeric(phrase)
         spelled = letters.spelling(phrase)
         if not wanted:
@@ -85,7 +87,9 @@ class Phrases:
             if start in self._starting and start + len(wanted) in self._ending:
                 places.append(self._with_signs(self._starting[start], self._ending[start + len(wanted)], spelled))
             start = self._letters.find(wanted, start + 1)
-        return places
+        readings = {place: "".join(self._spelled[place.start : place.stop]) for place in places}
+        exact = [place for place in places if readings[place] == spelled]
+        return exact or [place for place in places if _DECIMALS.findall(readings[place]) == _DECIMALS.findall(spelled)]
 
 
 class Place(NamedTuple):

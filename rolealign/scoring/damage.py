@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from rolealign.errors import RoleAlignError
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.tables import Ids, Mask
@@ -41,9 +42,8 @@ def _lines_with_losses(gold: Graph) -> dict[str, Ids]:
     return {file: np.unique([row["line"] for row in rows]) for file, rows in by_file.items()}
 
 
-def _sentences_around(sides: Sides, file: str, lines: Ids) -> tuple[Ids, Mask]:
-    """The sentences of a file that have some of `lines`, and which of the lines those are."""
-    sentences = _in_file(sides.graph.sentences[sides.sides[0].sentences], file)
+def _around(sentences: pd.DataFrame, lines: Ids) -> tuple[Ids, Mask]:
+    """The sentences of one file that have some of `lines`, and which of the lines those are."""
     if sentences.empty:
         return tables.NO_ROWS, np.zeros(len(lines), dtype=bool)
     last_lines = tables.ids(sentences["last_line"].fillna(sentences["line"]))
@@ -94,10 +94,23 @@ def of_gold(sides: Sides, gold: Graph) -> Damaged:
     sentences = np.zeros(len(graph.sentences), dtype=bool)
     propositions = np.zeros(len(graph.propositions), dtype=bool)
     for file, lines in _lines_with_losses(gold).items():
-        damaged_sentences, in_sentence = _sentences_around(sides, file, lines)
+        damaged_sentences, in_sentence = _around(_in_file(graph.sentences[sides.sides[0].sentences], file), lines)
         damaged_propositions, on_proposition = _propositions_at(sides, file, lines)
         in_gaps = _in_gaps(sides, file, lines[~in_sentence & ~on_proposition])
         sentences[damaged_sentences] = True
         sentences[np.setdiff1d(graph.sentence_of[in_gaps], np.flatnonzero(sides.sides[0].sentences))] = True
         propositions[np.append(damaged_propositions, in_gaps)] = True
     return Damaged(sentences, propositions | sentences[graph.sentence_of])
+
+
+def check_no_sentence_is_lost(system: Graph) -> None:
+    """A sentence that could not be read would pass for one that was not in the sample, and so raise the score."""
+    findings = system.tables["findings"]
+    losses = findings.loc[findings["code"].isin(["bad-record"]), ["file", "line", "message"]].dropna()
+    for file, rows in tables.by_key(tables.rows(losses), lambda row: row["file"]).items():
+        sentences = _in_file(system.sentences.dropna(subset="conllu"), file)
+        outside = np.flatnonzero(~_around(sentences, np.array([row["line"] for row in rows]))[1])
+        if len(sentences) and len(outside):
+            first = rows[outside[0]]
+            message = f"{first['message']}. Mend it, since among the shared sentences it would not count as missed"
+            raise RoleAlignError(message, file=file, line=first["line"])

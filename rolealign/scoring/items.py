@@ -137,7 +137,8 @@ class Items:
         predicate_has_word = ~tables.missing(
             side.at("propositions", "word", self._graph.proposition_of[side.arguments.index])
         )
-        return predicate_has_word & blank["span"] & blank["head_word"] & ~blank["pointer"]
+        is_blank = tables.missing(side.column("arguments", schema.LOST_PLACE)) & side.blank_traces
+        return np.asarray(predicate_has_word & blank["span"] & blank["head_word"] & (~blank["pointer"] | is_blank))
 
     def _wordless_and_one_treebank(self) -> tuple[Mask, Mask]:
         """The rows for which some side has no words, and those whose pointers all count one treebank."""

@@ -118,9 +118,8 @@ class Pieces:
         references = _table(owners, np.full(len(owners), REFERENCE), heads, heads)
         return pd.concat([_as_phrases(first[kept], last[kept], argument[kept]), references], ignore_index=True)
 
-    def _heads_of_phrases(self, arguments: _Arguments, wanted: Mask) -> pd.DataFrame:
+    def _heads_of_phrases(self, arguments: _Arguments, pieces: pd.DataFrame, wanted: Mask) -> pd.DataFrame:
         """A gap in the words of an argument without parts is no continuation, as in a pointer's."""
-        pieces = arguments.exact()
         pieces = pieces[(wanted & arguments.has_parts)[pieces["argument"]]]
         whole = np.flatnonzero(wanted & ~arguments.has_parts & ~tables.missing(arguments.span))
         stretches = spans.of_stretches(pieces["first"].to_numpy(), pieces["last"].to_numpy())
@@ -150,9 +149,14 @@ class Pieces:
         )
 
     def of_heads(self, side: Side, chosen: Ids) -> pd.DataFrame:
-        """Each piece is one word. A head that has become several words counts as a phrase."""
+        """Each piece is one word. A head that has become several words counts as a phrase.
+
+        The first side's tree gives the heads of all annotated spans, so that a side's own parse does not count.
+        """
         arguments = _Arguments(self._sides, side, chosen)
-        by_span = (arguments.head < 0) | (~tables.missing(arguments.span) & (not side.parsed))
+        first = self._sides.sides[0]
+        has_foreign_tree = side is not first and side.spans and side.parsed and not first.spans
+        by_span = (arguments.head < 0) | (~tables.missing(arguments.span) & (has_foreign_tree or not side.parsed))
         parts = arguments.parts
         with_head = np.flatnonzero(~by_span[parts.row])
         owners = parts.row[with_head]
@@ -164,7 +168,8 @@ class Pieces:
             _table(owners, _prefixes(parts)[with_head], heads, heads),
         ]
         if by_span.any():
-            of_phrases = self._heads_of_phrases(arguments, by_span)
+            phrases = self.of_spans(side, chosen) if has_foreign_tree else arguments.exact()
+            of_phrases = self._heads_of_phrases(arguments, phrases, by_span)
             against_heads = not all(each.spans for each in self._sides.sides)
             pieces.append(self._without_gaps(of_phrases, arguments) if against_heads else of_phrases)
         return pd.concat(pieces, ignore_index=True)

@@ -28,7 +28,7 @@ def _without_zeros(roleset: str) -> str:
 def _compared(side: Side, column: str, rows: Ids, *, whole: bool) -> Column:
     senses = side.at("propositions", column, rows)
     if column == FRAME:
-        return senses
+        return tables.map_labels(senses, str.casefold)
     senses = tables.map_labels(senses, _without_zeros)
     return senses if whole else tables.map_labels(senses, lambda roleset: roleset.rpartition(".")[2])
 
@@ -41,3 +41,9 @@ def differ(sides: Sides, column: str, *, whole: bool) -> Mask:
     every = np.arange(len(sides.graph.propositions))
     first, second = (_compared(side, column, every, whole=whole) for side in sides.sides)
     return ~tables.equal(first, second) & ~tables.missing(first) & ~tables.missing(second)
+
+
+def only_in_gold(sides: Sides, column: str) -> int:
+    """How many of the predicates that both sides have get a sense only from the first."""
+    gold, system = (side.at("propositions", column, np.flatnonzero(sides.shared)) for side in sides.sides)
+    return int((~tables.missing(gold) & tables.missing(system)).sum())

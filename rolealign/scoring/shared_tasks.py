@@ -127,6 +127,8 @@ def _scored_part(sides: Sides, gold: Graph, rules: Rules) -> tuple[Sides, list[s
 
 def score(gold: Graph, system: Graph, rules: Rules) -> Scorecard:
     """Align the two graphs, and judge each item."""
+    if rules.sentences == _SHARED:
+        damage.check_no_sentence_is_lost(system)
     graphs = {"gold": gold, "system": system}
     if rules.convert:
         graphs = _converted(gold, system, rules.scheme, rules.convert)
@@ -149,6 +151,8 @@ def score(gold: Graph, system: Graph, rules: Rules) -> Scorecard:
         notices = [*left_out, *_notices(sides, unit), *judged.left_out]
         if senses_by_default and rules.senses is None and len(without_senses) == 1:
             notices.append(f"No predicate of {without_senses[0]} has a sense, so senses were not scored.")
+        if counts_senses and (count := senses.only_in_gold(sides, sense)):
+            notices.append(f"Predicates to which the system gives no sense, which counts as missed: {count:,}.")
         notices += sides.notices(*([] if unconverted else [scheme]), *([sense] if counts_senses else []))
         return Scorecard(
             unit.value,

@@ -197,6 +197,7 @@ def of_corpora(graphs: Mapping[str, Graph]) -> Sides:
             sentences=sentences,
             unplaced=_why_unplaced(arguments, joined, graph),
             retokenised=len(moved),
+            blank_traces=any(layer.format == "conllup" for layer in _read_layers(graph)),
             damaged=int(graph.tables["findings"]["code"].isin(findings.DAMAGE).sum()),
         )
         sides.append(side)

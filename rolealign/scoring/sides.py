@@ -11,7 +11,7 @@ from rolealign import labels
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
-from rolealign.graph.schemes import BUILT_IN, INFERRED, VERBNET, VERBNET_GROUP, source_column
+from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK, VERBNET, VERBNET_GROUP, source_column
 from rolealign.graph.tables import Column, Ids, Mask
 
 _OF_PREDICATE = ("predicate", "word", "lemma", "roleset")
@@ -28,6 +28,7 @@ class Side:
         unplaced: Where the first of its arguments without a place is, and why it has none.
         retokenised: How many of them it cuts into other tokens than the graph does.
         damaged: How many problems there were in reading it.
+        blank_traces: Its format gives an argument that is only a trace no place at all, as CoNLL-U Plus does.
     """
 
     name: str
@@ -39,6 +40,7 @@ class Side:
     unplaced: str | None = None
     retokenised: int = 0
     damaged: int = 0
+    blank_traces: bool = False
 
     def table(self, name: str) -> pd.DataFrame:
         return self.propositions if name == "propositions" else self.arguments
@@ -140,6 +142,10 @@ class Sides:
             raise unknown("scheme", scheme, [*BUILT_IN, *self.graph.schemes])
         for side in self.sides:
             if len(side.arguments) and not side.fills("arguments", scheme):
+                if others := [name for name in self.graph.schemes if side.fills("arguments", name)]:
+                    remedy = (
+                        f"; its labels were read as the scheme {others[0]}{remedy if PROPBANK.name in others else ''}"
+                    )
                 raise RoleAlignError(f"no argument of {side.name} has a {scheme} label{remedy}")
 
     def notices(self, *columns: str) -> Iterator[str]:
@@ -150,7 +156,8 @@ class Sides:
             if side.damaged:
                 yield f"Problems in reading {name}: {side.damaged:,}. Its findings say what could not be read."
             if number := side.retokenised:
-                yield f"Sentences that {name} cuts into other tokens were aligned to those of {first}: {number:,}."
+                what = f"Sentences that {name} has in other words or tokens"
+                yield f"{what} were aligned to those of {first}: {number:,}."
             for column in columns:
                 table, what = (
                     ("propositions", "Senses") if column in schema.PROPOSITION_COLUMNS else ("arguments", "Labels")

@@ -8,7 +8,7 @@ from helpers import cells, quietly
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolealign import Corpus
+from rolealign import Corpus, RoleAlignError
 
 LONG = "[A0 The ferry] *leave.01 left* [A1 the north quay] at six"
 SHORT = "*thank.01 Thank* [A1 you] !"
@@ -141,3 +141,14 @@ def test_the_lemmas_tell_which_sentence_a_props_file_lacks(tmp_path):
     for missing in range(3):
         system = read(tmp_path, "run.props", text[:missing] + text[missing + 1 :])
         assert read(tmp_path, "gold.props", text).score(system).total == (4, 0, 2)
+
+
+def test_a_minimal_pair_is_two_sentences(tmp_path):
+    gold, other = (read(tmp_path, f"{n}.txt", [line]) for n, line in enumerate((LONG, LONG.replace("left", "hit"))))
+    with pytest.raises(RoleAlignError, match="no sentence in common"):
+        gold.score(other)
+    first, second = (
+        Corpus.from_records([{"text": f"The ferry left the quay at {hour}", "propositions": [{"predicate": "left"}]}])
+        for hour in ("six", "ten")
+    )
+    assert len(first.join(second).sentences) == 2

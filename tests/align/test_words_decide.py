@@ -79,3 +79,17 @@ def test_a_head_outside_its_span_is_one_argument_with_a_finding(tmp_path):
     )
     corpus = quietly(Corpus.read, *written(tmp_path, a_conllup=text))
     assert (len(corpus), cells(corpus.findings, "code", "line")) == (2, [("two-readings", 4)])
+
+
+@pytest.mark.parametrize(
+    "columns", [{"span": ["1-3", "5-6"]}, {"predicate": 4, **PLACES["text"]}, {"predicate": 4, **PLACES["span"]}]
+)
+def test_words_that_are_counted_from_1_are_refused(gold, columns):
+    with pytest.raises(RoleAlignError, match="count from 0"):
+        gold.join(table(propbank=["ARG0", "ARG1"], **columns))
+
+
+def test_the_text_of_an_argument_with_a_gap_finds_it(tmp_path):
+    corpus = read(tmp_path, "pond.txt", ["[A1 Frogs] , Bo *say.01 says* , [C-A1 can swim]"])
+    joined = corpus.join(table(text=["Frogs can swim"], part="quote"))
+    assert cells(joined, "span", "part") == [("0,5-6", "quote")] and joined.findings.empty

@@ -136,3 +136,43 @@ def test_a_line_that_is_cut_short_costs_no_other(tmp_path):
     line = json.dumps(record("Ola rows", "rows", {"ARG0": "Ola"}))
     corpus = quietly(Corpus.read, *written(tmp_path, a_jsonl=f"{line}\n{line[:30]}\n{line}\n"))
     assert (cells(corpus, "sentence"), cells(corpus.findings, "code", "line")) == ([0, 2], [("bad-record", 2)])
+
+
+@pytest.mark.parametrize(
+    ("text", "string", "span"),
+    [
+        ("It rose 1.5% to 15%", "15%", "5-6"),
+        ("It told the U.S. about us", "us", "8"),
+        ("It rose $1.5 million", "$15 million", None),
+        ("It rose by 1,500", "1500", "3"),
+        ("It told IŞIK", "ışık", "2"),
+        ("It rose to 5", 5, "3"),
+    ],
+)
+def test_an_exact_occurrence_wins_and_a_decimal_mark_counts(text, string, span):
+    assert cells(Corpus.from_records([record(text, text.split()[1], {"ARG1": string})]), "span") == [span]
+
+
+def test_a_predicate_of_several_words_is_on_its_main_verb():
+    corpus = Corpus.from_records([record("It was sold off", "was sold off", {}), record("It had been", "had been", {})])
+    assert [each.word for each in corpus.propositions] == [2, 2]
+
+
+def test_a_value_that_does_not_fit_costs_only_its_field():
+    arguments = [{"label": "ARG0", "text": "Ola", "function": "rower"}]
+    corpus = Corpus.from_records([record("Ola rows", "rows", arguments, pos="VBZ")])
+    assert (cells(corpus, "span"), cells(corpus.findings, "code")) == (["0"], ["column-type"] * 2)
+
+
+def test_a_record_for_each_predicate_makes_one_sentence():
+    rows, sings = (record("Ola rows and sings", verb, {"ARG0": "Ola"}) for verb in ("rows", "sings"))
+    assert cells(Corpus.from_records([rows, sings, rows]), "sentence", "predicate") == [(0, 1), (0, 3), (1, 1)]
+
+
+def test_a_bad_answer_does_not_raise_the_score_of_a_sample():
+    rows, sings = record("Ola rows", "rows", {"ARG0": "Ola"}), record("Bo sings", "sings", {"ARG0": "Bo"})
+    gold = Corpus.from_records([rows, sings])
+    refusal = quietly(Corpus.from_records, [rows, {**sings, "propositions": "I cannot say"}])
+    assert gold.score(refusal, sentences="shared").total == (1, 0, 1)
+    with pytest.raises(RoleAlignError, match=r"records:2: .*would not count as missed"):
+        gold.score(quietly(Corpus.from_records, [rows, "I cannot say"]), sentences="shared")

@@ -1,7 +1,7 @@
 """The corners of the shared tasks' rules, the strict measure, frames as senses, and gold that is damaged."""
 
 import pytest
-from annotating import drawn, head_text, parsed, read, span_text, spoilt
+from annotating import conllu_text, drawn, head_text, parsed, read, span_text, spoilt
 from helpers import cells, quietly, written
 from marks import slow_except
 
@@ -115,3 +115,20 @@ def test_a_sample_is_scored_on_the_shared_sentences(tmp_path):
         gold.score(system, sentences="shared").compare(gold.score(gold, sentences="shared"))
     with pytest.raises(RoleAlignError, match="shared"):
         gold.score(system, sentences="some")
+
+
+def test_the_systems_own_parse_does_not_choose_the_heads(tmp_path):
+    line = "[A0 Busy bees] *make.01 make* [A1 wax]"
+    gold, system = read(tmp_path, "gold.conll09", [line]), read(tmp_path, "run.txt", [line])
+    parse = conllu_text("Busy bees make wax", "busy bee make wax", "3 1 0 3", "nsubj dep root obj")
+    assert (
+        gold.score(system.join(*written(tmp_path, parse_conllu=parse))).total == gold.score(system).total == (3, 0, 0)
+    )
+
+
+def test_a_trace_is_left_out_of_conllu_plus_too(tmp_path):
+    tree = "( (S (NP-SBJ (-NONE- *)) (VP (VB Bring) (NP (NN wax)))))"
+    line = "hive.mrg 0 1 gold bring.01 vn--a 0:1-ARG0 1:0-rel 2:1-ARG1"
+    gold = Corpus.read(*written(tmp_path, hive_mrg=tree, hive_prop=line))
+    quietly(gold.write, tmp_path / "a.conllup")
+    assert gold.score(Corpus.read(tmp_path / "a.conllup"), senses=False).total == (1, 0, 0)

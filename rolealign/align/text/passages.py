@@ -67,6 +67,10 @@ class Text:
             return True
         return self.has_words and word < self.length and could_be_lemma(lemma, self.words[word])
 
+    def has_predicates_of(self, other: "Text") -> bool:
+        """Whether the letters of each predicate of another sentence are among those of this one."""
+        return all(other.words[word] in self.spelling for word in other.predicates if word < other.length)
+
     def shares_lemma(self, other: "Text") -> bool:
         """Whether a predicate of one has the lemma, or the beginning, of the word in its place in the other."""
         return any(other._confirms(*predicate) for predicate in self.predicates.items()) or any(

@@ -55,15 +55,17 @@ _EQUAL_LETTERS = (
 
 
 def _similar_words(incoming: Text, kept: Text) -> float:
+    """Sentences that differ in a predicate are different sentences, as in a minimal pair."""
     likeness = word_maps.likeness(incoming.words, kept.words)
-    return likeness if likeness >= _SIMILAR else 0
+    is_same = likeness >= _SIMILAR and incoming.has_predicates_of(kept) and kept.has_predicates_of(incoming)
+    return likeness if is_same else 0
 
 
 def _nearly_equal_elsewhere(matching: Matching) -> Iterator[int]:
     for number in matching.waiting():
         text = matching.incoming[number]
         for place in overlaps.resembling(matching, text)[:1]:
-            if word_maps.likeness(text.words, matching.pool.texts[place].words) >= _NEARLY_EQUAL:
+            if _similar_words(text, matching.pool.texts[place]) >= _NEARLY_EQUAL:
                 matching.pair(number, place)
                 yield number
 
@@ -110,6 +112,10 @@ def _similar_tags(incoming: Text, kept: Text) -> float:
     return likeness if likeness >= _SIMILAR else 0
 
 
+def _similar_tags_in_document(incoming: Text, kept: Text) -> float:
+    return _similar_tags(incoming, kept) if incoming.document == kept.document else 0
+
+
 def _may_be_same(incoming: Text, kept: Text) -> float:
     """Above 0 for sentences of one length, unless their predicates or their tags speak against it."""
     if incoming.length != kept.length:
@@ -149,6 +155,7 @@ def without_words(pool: Pool, incoming: Sequence[Text]) -> list[Pair]:
     matching = Matching(pool, incoming)
     pairs = _pairs(matching, matching.by_key(_identifier_and_length), LENGTH, 1)
     pairs += _pairs(matching, matching.by_key(_within_document(_tags)), TAGS, _WEAK)
+    pairs += _pairs(matching, matching.in_gaps(_similar_tags_in_document), TAGS, 0) if pairs else []
     pairs += _pairs(matching, matching.by_key(_tags), TAGS, _WEAK)
     if not pairs and _are_in_step(matching):
         for number in range(len(incoming)):

@@ -90,7 +90,8 @@ class Verdict:
 
     def accepts(self, pair: Pair) -> bool:
         """Whether a pair is in documents of one name, or in sources and documents that mostly coincide."""
-        question = (_link(pair.incoming, pair.kept), pair.by, pair.incoming.document == pair.kept.document)
+        same_name = pair.incoming.document == pair.kept.document != paths.IN_MEMORY
+        question = (_link(pair.incoming, pair.kept), pair.by, same_name)
         if question not in self._verdicts:
             self._verdicts[question] = self._holds(*question)
         return self._verdicts[question]
