@@ -8,6 +8,7 @@ from functools import cached_property
 
 from rolealign.formats import paths
 from rolealign.formats.paths import GOLD, ONTONOTES, TREEBANKS
+from rolealign.formats.records import Origin
 from rolealign.graph.tables import Row, by_key
 
 #: More files than this, of one format in one folder or archive, are parts of a corpus and not annotators of one text.
@@ -73,20 +74,32 @@ class Source:
         return not self.leads, not self.has_trees, not _states_its_document(sentence), not self.annotates
 
 
-def _collections(sentences: Sequence[Row], rows: Iterable[int], origins: Mapping[str, Hashable]) -> Iterable[list[int]]:
+def _corpora(files: Iterable[str], origins: Mapping[str, Origin]) -> dict[str, Origin]:
+    """The origin of each file. Many files of one format are a corpus, also if a shell has named them one by one."""
+    given = {file: origins.get(file, Origin(file, "")) for file in files}
+    neighbours = Counter(given.values())
+    alone = Counter(origin.format for origin, count in neighbours.items() if count == 1)
+    for file, origin in given.items():
+        if neighbours[origin] > _MOST_ANNOTATORS:
+            given[file] = origin._replace(is_corpus=True)
+        elif neighbours[origin] == 1 and alone[origin.format] > _MOST_ANNOTATORS and not origin.is_corpus:
+            given[file] = Origin("", origin.format, is_corpus=True)
+    return given
+
+
+def _collections(sentences: Sequence[Row], rows: Iterable[int], origins: Mapping[str, Origin]) -> Iterable[list[int]]:
     """The rows of each file, or together those of the files in one folder or archive that make up one corpus.
 
     A file that repeats a document of that corpus starts a second one.
     """
     by_file = by_key(rows, lambda row: sentences[row].get("file", ""))
-    neighbours = Counter(origins.get(file, file) for file in by_file)
     versions = Counter[Hashable]()
     collections: dict[Hashable, list[int]] = defaultdict(list)
-    for file, of_file in by_file.items():
-        origin = origins.get(file, file)
+    for file, origin in _corpora(by_file, origins).items():
+        of_file = by_file[file]
         documents = {sentences[row].get("document") for row in of_file}
         is_one_named = len(documents) == 1 and _states_its_document(sentences[of_file[0]])
-        if is_one_named or neighbours[origin] > _MOST_ANNOTATORS:
+        if is_one_named or origin.is_corpus:
             version = max(versions[origin, document] for document in documents)
             versions.update({(origin, document): version + 1 - versions[origin, document] for document in documents})
             collections[origin, version] += of_file
@@ -99,7 +112,7 @@ def in_order(
     sentences: Sequence[Row],
     rows: Iterable[int],
     annotated: Set[int],
-    origins: Mapping[str, Hashable],
+    origins: Mapping[str, Origin],
     *,
     comparing: bool,
 ) -> list[Source]:
@@ -109,7 +122,7 @@ def in_order(
         sentences: Those of all sources.
         rows: The places of those that have tokens.
         annotated: The places of those that have propositions.
-        origins: For each file that was read just now, its format and what the user named it by.
+        origins: Those of the files that were read just now.
         comparing: The first finished graph leads.
     """
     groups: dict[Hashable, list[int]] = defaultdict(list)

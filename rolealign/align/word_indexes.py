@@ -105,7 +105,9 @@ class _Move:
         if not span and self._parses.has(self.home):
             moved_parts = [(kind, [self._parses.head(self.home, part) or 0]) for kind, part in moved_parts if part]
         moved_span = self._pieces(span) or self._parses.phrase(self.home, self._pieces(head), self._predicate)
+        position = {} if "pointer" in argument else {"position": min(moved_span or self._pieces(words))}
         return {
+            **position,
             "span": spans.encode(moved_span),
             "head_word": self._parses.head(self.home, self._pieces(head)),
             "parts": spans.encode_parts(moved_parts),

@@ -9,7 +9,7 @@ from rolealign import labels
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.formats import conll_roles, role_labels
 from rolealign.formats.conll_roles import WORDS, Mark
-from rolealign.formats.records import Records, quoted
+from rolealign.formats.records import Origin, Records, quoted
 from rolealign.graph import schema, spans, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
@@ -84,6 +84,7 @@ def records_of(graph: Graph, version: str | None) -> tuple[Records, str]:
             tuple(spans.decode(example.get("predicate_span"))),
             [(each.get("text"), tuple(spans.decode(each.get("span")))) for each in given],
         )
+        records.origins[example["file"]] = Origin(version, LAYER.name, is_corpus=True)
         document = PurePosixPath(example["file"]).stem
         text = {"words": "\t".join(found.words) or None, "sent_id": example.get("name"), "treebank": WORDS}
         sentence = records.sentences.add(document=document, sentence=counted[document], **text, **origin)

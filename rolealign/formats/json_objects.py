@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
 
-_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
+#: A list's brackets and commas, comment lines, and the fence that a language model puts around code.
+BETWEEN_OBJECTS = re.compile(r"(?:[\s,\[\]]|```\w*|(?:#|//).*)*")
 
 
 def objects(file: File, records: Records) -> Iterator[tuple[int, object]]:
     """The objects of a file that has one, a list of them, or one on each line. None stands for a damaged one."""
     text, decoder = file.text, json.JSONDecoder()
     position, counted, line = 0, 0, 1
-    while (between := _BETWEEN_OBJECTS.match(text, position)) and (start := between.end()) < len(text):
+    while (between := BETWEEN_OBJECTS.match(text, position)) and (start := between.end()) < len(text):
         line, counted = line + text.count("\n", counted, start), start
         try:
             entry, position = decoder.raw_decode(text, start)

@@ -74,7 +74,9 @@ def _as_list(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
 
 
 _HELD = {"spans", "sentences", "raw text", "verbnet_class", "framenet_frame"}
-_SPELLING = awkward_text.Spelling({}, {"label": r"[\s()*]"})
+_TRIMMED = r"\A\s|\s\Z|\x00"
+_CHANGED = {"word": rf"{_TRIMMED}|[\r\n]|\A\Z", "lemma": _TRIMMED, "roleset": _TRIMMED, "label": r"[\s()*\x00]"}
+_SPELLING = awkward_text.Spelling({}, _CHANGED)
 WRITERS = [
     RoleWriter("records", (".json",), as_file(_as_list), _HELD.__contains__, _SPELLING, {".jsonl": as_file(_as_lines)})
 ]

@@ -1,6 +1,7 @@
 """What readers report: rows of the graph's tables, not yet joined to each other."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -85,6 +86,14 @@ class Part:
         return np.arange(self.rows.start, self.rows.stop)
 
 
+class Origin(NamedTuple):
+    """The `source` that a file was found in, its `format`, and whether its files are known to be one corpus."""
+
+    source: str
+    format: str
+    is_corpus: bool = False
+
+
 class Records:
     """Everything read so far.
 
@@ -100,8 +109,7 @@ class Records:
         self.arguments = self.tables["arguments"]
         self.judgments = self.tables["judgments"]
         self.parts: list[Part] = []
-        #: For each file, the source that it was found in and its format.
-        self.origins: dict[str, tuple[str, str]] = {}
+        self.origins: dict[str, Origin] = {}
 
     def report(self, code: str, file: str | None, line: int | None, message: str) -> None:
         self.tables["findings"].add(code=code, file=file, line=line, message=message)

@@ -13,7 +13,7 @@ from rolealign.formats import bio, codec, conll_roles, record_fields, role_label
 from rolealign.formats.codec import Reader
 from rolealign.formats.conll_roles import Mark
 from rolealign.formats.files import File
-from rolealign.formats.json_objects import objects
+from rolealign.formats.json_objects import BETWEEN_OBJECTS, objects
 from rolealign.formats.paths import IN_MEMORY, document_name, split_of
 from rolealign.formats.record_fields import Argument, Proposition
 from rolealign.formats.records import Records, quoted
@@ -317,10 +317,11 @@ def _read_file(file: File, records: Records) -> None:
 
 
 def _recognise(file: File) -> bool:
-    start = file.text[:65_536].lstrip()
+    start = BETWEEN_OBJECTS.sub("", file.text[:65_536], count=1)
+    if not start.startswith("{") or '"rolealign_format"' in start:
+        return False
     has_words = re.search(r'"(text|words)"\s*:', start, re.IGNORECASE)
-    has_roles = re.search(r'"propositions"\s*:', file.text, re.IGNORECASE) if start.startswith(("{", "[")) else None
-    return bool(has_words and has_roles) and '"rolealign_format"' not in start
+    return bool(has_words and re.search(r'"propositions"\s*:', file.text, re.IGNORECASE))
 
 
 READERS = [Reader("records", _recognise, codec.each(_read_file), LAYER, 22)]

@@ -11,7 +11,7 @@ from rolealign.errors import RoleAlignError, unknown
 from rolealign.formats import charsets, files, table, workbooks
 from rolealign.formats.files import File
 from rolealign.formats.paths import document_name, shelf
-from rolealign.formats.records import Records
+from rolealign.formats.records import Origin, Records
 from rolealign.formats.registry import READERS
 from rolealign.graph import storage
 from rolealign.graph.findings import DAMAGE
@@ -177,7 +177,7 @@ def read(
             else:
                 alike.append(file)
                 by_format[kind].append(file)
-                records.origins[file.name] = (name, kind)
+                records.origins[file.name] = Origin(name, kind)
                 by_source.setdefault(name, []).append(file)
         formats = tuple(sorted({kind for kind, _ in readable}))
         resources.append((Resource(name, str(path.resolve()), "", formats, len(readable)), digest))

@@ -103,7 +103,7 @@ def _conll2005(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
         others = [sentence.kept.get(name, ["*"] * len(sentence.words)) for name in names or ["ENTITY"]]
         senses = at_predicates(sentence, lambda proposition: _sense(proposition, "-"))
         before = [sentence.words, sentence.tags, _parse_column(sentence, "S1"), *others, senses]
-        yield lines([*before, at_predicates(sentence, _lemma), *_roles(_as_in_2005(sentence, lost), scheme, lost)])
+        yield lines([*before, at_predicates(sentence, _lemma), *_roles(sentence, scheme, lost)])
 
 
 def _document(sentence: Sentence) -> str:

@@ -142,10 +142,9 @@ class Sides:
             raise unknown("scheme", scheme, [*BUILT_IN, *self.graph.schemes])
         for side in self.sides:
             if len(side.arguments) and not side.fills("arguments", scheme):
-                if others := [name for name in self.graph.schemes if side.fills("arguments", name)]:
-                    remedy = (
-                        f"; its labels were read as the scheme {others[0]}{remedy if PROPBANK.name in others else ''}"
-                    )
+                others = [name for name in self.graph.schemes if side.fills("arguments", name)]
+                if others and PROPBANK.name not in others:
+                    remedy = f"; its labels were read as the scheme {others[0]}"
                 raise RoleAlignError(f"no argument of {side.name} has a {scheme} label{remedy}")
 
     def notices(self, *columns: str) -> Iterator[str]:

@@ -3,8 +3,8 @@
 import random
 
 import pytest
-from annotating import drawn, read, spoilt
-from helpers import cells, quietly
+from annotating import drawn, parsed, read, span_text, spoilt
+from helpers import cells, quietly, written
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -52,7 +52,10 @@ def without_parts(sentences):
 def pairing(gold, system):
     """Which of gold's arguments the system has too, and how many arguments there are in all."""
     joined = gold.join(system, layer="system")
-    return len(joined.sentences), sorted(cells(joined, "text", "predicate", "layers"))
+    rows = [
+        (each.proposition.sentence.words, each["predicate"], each["span"], each["layers"]) for each in joined.arguments
+    ]
+    return len(joined.sentences), sorted(rows, key=lambda row: row[0])
 
 
 def disguise_changes_nothing(folder, seed, ending):
@@ -152,3 +155,11 @@ def test_a_minimal_pair_is_two_sentences(tmp_path):
         for hour in ("six", "ten")
     )
     assert len(first.join(second).sentences) == 2
+
+
+@pytest.mark.parametrize("one_by_one", [False, True])
+def test_the_documents_of_a_corpus_stay_apart_although_one_repeats_another(tmp_path, one_by_one):
+    sentences = drawn(22, seed=3)
+    texts = {f"d{n}_txt": span_text([parsed(LONG), sentences[n]][: 1 + bool(n)]) for n in range(22)}
+    paths = written(tmp_path, **texts)
+    assert len(Corpus.read(*(paths if one_by_one else [tmp_path])).sentences) == 43

@@ -176,3 +176,9 @@ def test_a_bad_answer_does_not_raise_the_score_of_a_sample():
     assert gold.score(refusal, sentences="shared").total == (1, 0, 1)
     with pytest.raises(RoleAlignError, match=r"records:2: .*would not count as missed"):
         gold.score(quietly(Corpus.from_records, [rows, "I cannot say"]), sentences="shared")
+
+
+@pytest.mark.parametrize("template", ["```json\n[{}]\n```\n", "# run 3\n{}\n", "\ufeff[\r\n{},\r\n]"])
+def test_a_file_as_a_model_or_an_editor_leaves_it(tmp_path, template):
+    text = template.format(json.dumps(record("Ola rows", "rows", {"ARG0": "Ola"})))
+    assert cells(Corpus.read(*written(tmp_path, a_json=text), strict=True), "sentence", "text") == [(0, "Ola")]

@@ -115,13 +115,13 @@ def test_pointers_become_spans_with_their_parts(pointer, tmp_path):
     with pytest.warns(RoleAlignWarning, match="leaves out tree pointers"):
         corpus.write(tmp_path / "a.conll05")
     assert fields((tmp_path / "a.conll05").read_text(encoding="utf-8")) == fields(
-        """Owls NNS (S1(S(NP(NP*) * -  -    (A0*)   (A1*
-        that WDT (SBAR(WHNP*)     * -  -    (R-A0*) *
-        gave VBD (S(VP*           * 07 give (V*)    *
-        it   PRP (NP*)            * -  -    (A1*)   *
-        up   RP  (PRT*)))))       * -  -    (C-V*)  *)
-        seem VBP (VP*             * 01 seem *       (V*)
-        calm JJ  (ADJP*))))       * -  -    *       (C-A1*)"""
+        """Owls NNS (S1(S(NP(NP*) * -  -    (ARG0*)   (ARG1*
+        that WDT (SBAR(WHNP*)     * -  -    (R-ARG0*) *
+        gave VBD (S(VP*           * 07 give (V*)      *
+        it   PRP (NP*)            * -  -    (ARG1*)   *
+        up   RP  (PRT*)))))       * -  -    (C-V*)    *)
+        seem VBP (VP*             * 01 seem *         (V*)
+        calm JJ  (ADJP*))))       * -  -    *         (C-ARG1*)"""
     )
 
 

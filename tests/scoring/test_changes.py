@@ -39,7 +39,7 @@ def test_two_treebanks_and_a_document_that_one_lacks(tmp_path):
         ("mean.01", "ARG0", "ARG1", 1),
         ("mean.01", "ARG1", "ARG2", 1),
     ]
-    assert "Whether they moved cannot be told" in changes.notices[0]
+    assert "Whether their ends moved cannot be told" in changes.notices[0]
 
 
 def frames(**rolesets):

@@ -133,7 +133,7 @@ def test_tables_without_a_document_and_with_a_damaged_or_an_inferred_label():
     gold = Corpus.from_frame(rows.assign(propbank=["A0", "A1", "A0"]))
     system = quietly(Corpus.from_frame, rows.assign(propbank=["A0", "A1", "?"], propbank_source="predicted"))
     found = gold.score(system)
-    assert found.total == (2, 0, 1)
+    assert found.total == (2, 1, 1)
     assert "Problems in reading system: 1." in said(found) and "Labels of system that were inferred" in said(found)
     with pytest.raises(RoleAlignError, match="differ in gold"):
         found.compare(system.score(system))
