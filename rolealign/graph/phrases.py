@@ -14,13 +14,12 @@ from rolealign.graph import letters
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 #: A letter or a digit, or an accent or vowel sign that belongs to one.
 _LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff])"
-_NEGATION = r"n['’]t\b"
+_NEGATION = r"(?i:n['’]t)\b"
 #: The smallest units that a phrase can be made of.
-_PIECE = re.compile(rf"{_NEGATION}|{_LETTER}+?(?={_NEGATION})|\bcan(?=not\b)|{_LETTER}+|\S", re.IGNORECASE)
+_PIECE = re.compile(rf"{_NEGATION}|{_LETTER}+?(?={_NEGATION})|(?i:\bcan(?=not\b))|{_LETTER}+|\S")
 _WORD = re.compile(
-    rf"-[LR][RCS]B-|``|''|--+|\.\.+|{_NEGATION}|(?<=\w)['’](?:s|re|ve|ll|d|m)\b|{_LETTER}+?(?={_NEGATION})"
-    rf"|{_LETTER}+(?:(?:[-/&@]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|\S",
-    re.IGNORECASE,
+    rf"(?i:-[LR][RCS]B-|(?<=\w)['’](?:s|re|ve|ll|d|m)\b)|``|''|--+|\.\.+|{_NEGATION}|{_LETTER}+?(?={_NEGATION})"
+    rf"|{_LETTER}+(?:(?:[-/&@]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|\S"
 )
 #: The digits after a decimal mark, which make 1.5 another number than 15. Three digits may be thousands.
 _DECIMALS = re.compile(r"(?<=\d)[.,](\d{1,2})(?!\d)")
