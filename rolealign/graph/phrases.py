@@ -220,9 +220,16 @@ def of_arguments(predicate: Place | None, choices: Sequence[Sequence[Place]]) ->
     return chosen
 
 
+def _around(predicate: Place, places: Sequence[Place], count: int) -> Sequence[Place]:
+    """So many of `places`, which are in order, on either side of the predicate."""
+    middle = bisect_left(places, predicate)
+    return places[max(middle - count, 0) : middle + count]
+
+
 def _cost(predicate: Place, choices: Sequence[Sequence[Place]]) -> tuple[int, int]:
     """How many arguments would overlap the predicate, and how far they would all be from it."""
-    distances = [place.distance(predicate) for place in of_arguments(predicate, choices) if place]
+    nearby = [_around(predicate, places, len(choices) + 1) for places in choices]
+    distances = [place.distance(predicate) for place in of_arguments(predicate, nearby) if place]
     return sum(distance < 0 for distance in distances), sum(max(distance, 0) for distance in distances)
 
 

@@ -118,7 +118,7 @@ class Items:
                 yield f"Arguments of {side.name} that are only a trace, and have no words, were left out: {count:,}."
             is_lost = ~tables.missing(side.column("arguments", schema.LOST_PLACE)) & self._is_wanted(side)
             if count := int(is_lost.sum()):
-                what = f"Arguments of {side.name} that could not be placed, and so match none"
+                what = f"Arguments of {side.name} that could not be placed, and so match no words"
                 yield f"{what}: {count:,} ({side.unplaced})."
         if count := incomparable(self._sides)[0]:
             yield f"Predicates whose arguments match none, because one side has no words for them: {count:,}."

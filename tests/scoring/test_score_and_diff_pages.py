@@ -93,3 +93,13 @@ def test_strict_holds_for_the_training_corpus_too(run, tmp_path):
     (tmp_path / "train.txt").write_text(text_of("prop.txt") + "oops\n")
     with pytest.raises(RoleAlignError, match=r"train\.txt:5"):
         run("score", "gold.conll09", "system.txt", "--train", "train.txt", "--strict")
+
+
+def test_an_argument_without_a_place_is_not_drawn_on_its_predicate():
+    gold, system = (
+        Corpus.from_records([{"text": "Ola rows", "propositions": [{"predicate": "rows", "arguments": arguments}]}])
+        for arguments in ({"ARG0": "Ola"}, {"ARG0": "Ola", "ARG1": "a boat"})
+    )
+    score = gold.score(system)
+    (excerpt,) = passages.excerpts(score.errors, {"gold": "Gold", "system": "System"}, score.words, "gold_context")
+    assert excerpt.lines == [("Gold", [Stretch("nothing")]), ("System", [Stretch("ARG1")])]

@@ -1,6 +1,6 @@
 """Rows of a table of errors or differences, drawn in their sentences."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import pandas as pd
 
@@ -31,12 +31,18 @@ def _in_brief(row: Row, side: str) -> list[Stretch]:
     return [Stretch(place, row[side]) if place else Stretch(row[side])]
 
 
+def _is_about_predicate(row: Row, sides: Iterable[str]) -> bool:
+    """False for a row about an argument, even one that has no place."""
+    names_roleset = "roleset" in row and any(row.get(side) == row["roleset"] for side in sides)
+    return names_roleset or "sense" in row.get("kind", "sense")
+
+
 def _excerpt(row: Row, sides: Mapping[str, str], words_of: Words) -> Excerpt:
     words = words_of(row["document"], row["sentence"]) if "document" in row and "sentence" in row else None
     pieces = {side: _pieces(row, side) for side in sides}
     place = f"{row.get('roleset') or row.get('lemma', '')} in {row.get('document')}, sentence {row.get('sentence')}"
     marked = [span for of_side in pieces.values() for span, _ in of_side if span]
-    if not words or not (marked or "word" in row):
+    if not words or not (marked or ("word" in row and _is_about_predicate(row, sides))):
         return Excerpt(place, [(name, _in_brief(row, side)) for side, name in sides.items()])
     predicate = row.get("word")
     shown, lines = shown_words(words, predicate, marked), []
