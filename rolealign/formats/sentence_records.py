@@ -37,7 +37,7 @@ _AUXILIARY = re.compile(
 
 @dataclass
 class _Sentence:
-    """A record. `has_words` is false if its words were cut from its text by us, and `is_numbered` if we number it."""
+    """A record. `has_words` and `is_numbered` say whether it gives its own words and its own number."""
 
     line: int
     columns: Row
