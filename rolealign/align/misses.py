@@ -61,13 +61,14 @@ def check(
     is_lost = ~tables.missing(arguments[schema.LOST_PLACE])
     found_its_text = arguments[["text", "span"]].notna().all(axis=1).to_numpy() & tables.missing(arguments["pointer"])
     found_its_text &= ~tables.missing(propositions["word"])[owner]
+    theirs = np.flatnonzero(np.isin(owner, np.concatenate(others)))
+    numbered = [*_numbered_keys(propositions, arguments, into)]
     for slot in checked:
         rows = np.flatnonzero(np.isin(owner, slot.rows[in_known_document[slot.rows]]))
         missed = rows[is_lost[rows] | ~(has_partner[owner[rows]] | found_its_text[rows])]
         if 2 * len(missed) > len(rows):
             missed = missed[is_lost[missed] | ~_on_their_lemmas(sentences, propositions.iloc[owner[missed]])]
-        theirs = np.flatnonzero(np.isin(owner, np.concatenate(others)))
-        shifted = (_fit_only_from_1(keys, rows, theirs) for keys in _numbered_keys(propositions, arguments, into))
+        shifted = (_fit_only_from_1(keys, rows, theirs) for keys in numbered)
         missed = max(missed, *shifted, key=len)
         if 2 * len(missed) > len(rows):
             first = next(tables.rows(arguments[["file", "line"]].iloc[missed[:1]]))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rolealign.formats.records import Records
-from rolealign.graph import phrases, schema, spans, tables, tokens
+from rolealign.graph import phrases, schema, spans, tables
 from rolealign.graph.phrases import Claim, Passage
 from rolealign.graph.tables import Cell, Ids, Mask, Row
 
@@ -90,7 +90,7 @@ def place(
     changes: dict[str, dict[int, Cell]] = defaultdict(dict)
     by_sentence = groupby(tables.rows(named), lambda argument: sentence_of[argument["proposition"]])
     for (_, of_sentence), sentence in zip(by_sentence, texts, strict=True):
-        passage = Passage(tokens.raw_text(sentence) or "", sentence["words"].split("\t"), tokens.word_offsets(sentence))
+        passage = Passage.of(sentence)
         for proposition, group in groupby(of_sentence, lambda argument: argument["proposition"]):
             members = list(group)
             for argument, new in zip(members, _placed(passage, predicates[proposition], members, records), strict=True):

@@ -36,7 +36,7 @@ def other_names(sentence: Row) -> list[tuple[str, int]]:
 
 
 def _remember_name(sentence: Row, other: Row) -> None:
-    names = [*other_names(sentence), *other_names(other)] if "other_names" in sentence | other else []
+    names = [*other_names(sentence), *other_names(other)]
     if "sentence" in other and other.get("document") not in (None, sentence.get("document")):
         names.append((other["document"], other["sentence"]))
     if names:

@@ -8,7 +8,7 @@ from operator import attrgetter
 from rolealign.formats import awkward_text, role_labels, span_pieces
 from rolealign.formats.codec import Losses, RoleWriter, as_file
 from rolealign.formats.span_pieces import Sentence
-from rolealign.graph import schema, schemes, tokens
+from rolealign.graph import schema, schemes
 from rolealign.graph.graph import Graph
 from rolealign.graph.phrases import Passage
 from rolealign.graph.tables import Row
@@ -56,7 +56,7 @@ def records_of(graph: Graph, scheme: str, lost: Losses) -> Iterator[Row]:
     """A record for each sentence that has words."""
     for sentence in span_pieces.sentences(graph, lost, gapping=True, masked=False):
         row = sentence.row
-        passage = Passage(tokens.raw_text(row) or "", sentence.words, tokens.word_offsets(row))
+        passage = Passage.of(row)
         fields = {"id": "sent_id", "document": "document", "sentence": "sentence"}
         record = {field: row[name] for field, name in fields.items() if name in row}
         propositions = [_proposition(sentence, passage, entry, scheme, lost) for entry in sentence.propositions]

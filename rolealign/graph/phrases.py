@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from rolealign.graph import letters
+from rolealign.graph import letters, tokens
+from rolealign.graph.tables import Row
 
 #: Scripts that put no space between words, so that a phrase may start at any character: Thai, Lao, Myanmar, Khmer,
 #: Japanese and Chinese.
@@ -116,6 +117,11 @@ class Passage:
             self._starts.append(start)
             self._ends.append(end)
         self._occurrences: dict[str, list[Place]] = {}
+
+    @classmethod
+    def of(cls, sentence: Row) -> "Passage":
+        """For a sentence of the graph that has words."""
+        return cls(tokens.raw_text(sentence) or "", sentence["words"].split("\t"), tokens.word_offsets(sentence))
 
     def at_words(self, words: Sequence[int]) -> Place | None:
         """None if the sentence has no such words."""

@@ -73,14 +73,11 @@ def _cut_up(wholes: list[Item], pieces: list[Item]) -> Iterator[tuple[tuple[Item
 
 
 def outcomes(gold: Sequence[Item], system: Sequence[Item]) -> list[Outcome]:
-    """Every item of both sides, each in one outcome."""
+    """An outcome for every item of both sides. No item may have the place of one on the other side."""
     missed, extra = (sorted(items, key=lambda item: item.runs) for items in (gold, system))
-    judged = [Outcome(Kind.CORRECT, (one,), (other,)) for one, other in paired(missed, extra, identical)]
-    if missed and extra:
-        judged += (Outcome(Kind.LABEL, (one,), (other,)) for one, other in paired(missed, extra, same_place))
-        judged += (Outcome(Kind.SPLIT, whole, pieces) for whole, pieces in _cut_up(missed, extra))
-        judged += (Outcome(Kind.SPLIT, pieces, whole) for whole, pieces in _cut_up(extra, missed))
-        judged += (Outcome(Kind.BOUNDARY, (one,), (other,)) for one, other in paired(missed, extra, shifted))
+    judged = [Outcome(Kind.SPLIT, whole, pieces) for whole, pieces in _cut_up(missed, extra)]
+    judged += (Outcome(Kind.SPLIT, pieces, whole) for whole, pieces in _cut_up(extra, missed))
+    judged += (Outcome(Kind.BOUNDARY, (one,), (other,)) for one, other in paired(missed, extra, shifted))
     judged += (Outcome(Kind.MISSED, (item,), ()) for item in missed)
     judged += (Outcome(Kind.EXTRA, (), (item,)) for item in extra)
     return judged

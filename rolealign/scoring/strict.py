@@ -7,14 +7,12 @@ item, which is right only if all of them are. An `R-` part is right only if the 
 import numpy as np
 import pandas as pd
 
-from rolealign import labels
 from rolealign.graph import tables
-from rolealign.graph.tables import Mask
-from rolealign.scoring import senses
+from rolealign.scoring import breakdowns, senses
 from rolealign.scoring.ledger import Ledger, Part, equal_pairs
 from rolealign.scoring.outcomes import Kind
 from rolealign.scoring.pieces import REFERENCE
-from rolealign.scoring.sides import Side, Sides
+from rolealign.scoring.sides import Sides
 from rolealign.scoring.tallies import Counts, counted
 
 
@@ -35,13 +33,6 @@ def _whole_arguments(items: pd.DataFrame) -> pd.DataFrame:
     return tables.with_columns(items[["proposition", "row", "role"]].iloc[rows], columns)
 
 
-def _is_core(side: Side, arguments: pd.DataFrame) -> Mask:
-    """A numbered argument, or one of another scheme. The particle of a verb is none."""
-    rows = arguments["row"].to_numpy()
-    label = tables.as_labels(side.at("arguments", "propbank", rows))
-    return np.asarray((label.isin(labels.CORE_LABELS) | label.isna()) & (rows >= 0))
-
-
 def counts(sides: Sides, ledger: Ledger, sense: str, *, with_senses: bool) -> Counts:
     """The arguments and, `with_senses`, the senses too."""
     wrong_sense = senses.differ(sides, sense, whole=True)
@@ -50,7 +41,8 @@ def counts(sides: Sides, ledger: Ledger, sense: str, *, with_senses: bool) -> Co
     wrong_sense[missed] = True
     gold, system = map(_whole_arguments, ledger.items)
     found = gold.iloc[equal_pairs(gold, system, "proposition", "role", "places", "reference")[0]]
-    depends_on_sense = _is_core(sides.sides[0], found) | (sense == senses.FRAME)
+    is_core = pd.Series(breakdowns.is_core(sides.sides[0], found["row"].to_numpy())).to_numpy(bool, na_value=False)
+    depends_on_sense = is_core | (sense == senses.FRAME)
     correct = int((~(depends_on_sense & wrong_sense[found["proposition"]])).sum())
     arguments = Counts(correct, len(system) - correct, len(gold) - correct)
     if not with_senses:
