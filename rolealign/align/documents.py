@@ -16,6 +16,7 @@ from rolealign.formats import paths
 from rolealign.formats.records import Records
 from rolealign.graph import tables
 from rolealign.graph.tables import Cell, Ids
+from rolealign.text_collections import by_unique_name
 
 #: Among more documents of one base name than this, two texts are the same only if their sentences are identical.
 _FEW = 20
@@ -187,7 +188,7 @@ def identify(
     sides = (sentences, propositions)
     table = tables.stack([side[side.columns.intersection(_COLUMNS)] for side in sides])
     table["is_sentence"] = np.arange(len(table)) < len(sentences)
-    unsure = tables.map_labels(table["document"], lambda name: None if paths.is_wsj(name) else name)
+    unsure = tables.map_labels(table["document"], lambda name: None if by_unique_name(name) else name)
     wanted = np.flatnonzero(~unsure.isna() & np.append(np.ones(len(sentences), dtype=bool), loose))
     if not len(wanted):
         return sentences, propositions, {}

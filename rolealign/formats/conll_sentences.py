@@ -10,7 +10,7 @@ import pandas as pd
 
 from rolealign.formats.codec import ReadAll
 from rolealign.formats.files import File
-from rolealign.formats.paths import document_name, genre_and_stem, is_wsj, language_of, split_of
+from rolealign.formats.paths import document_name, genre_and_stem, language_of, split_of
 from rolealign.formats.records import Records, quoted
 from rolealign.graph import conllu_lines, tables
 from rolealign.graph.conllu_lines import FORM, HEAD, ID
@@ -18,6 +18,7 @@ from rolealign.graph.dependencies import Dependencies
 from rolealign.graph.spans import MAX_WORDS
 from rolealign.graph.tables import Cell, Row
 from rolealign.graph.tokens import MASK, Tokens
+from rolealign.text_collections import language_of_document
 
 STANDARD = tuple(name.upper() for name in conllu_lines.COLUMNS)
 #: What our own comment holds. The last two are left out where they follow from the rest.
@@ -151,7 +152,7 @@ class Places:
         document = sentence.get("document", "")
         implied = [
             inferred.get("genre") or genre_and_stem(document)[0],
-            inferred["language"] or ("en" if is_wsj(document) else None),
+            inferred["language"] or language_of_document(document),
         ]
         wanted = wanted[:3] if wanted[3:] == implied else wanted
         if not always and wanted == [inferred[key] for key in _IN_OUR_COMMENT[:3]]:

@@ -17,13 +17,14 @@ from rolealign import labels
 from rolealign.formats import role_labels
 from rolealign.formats.codec import Reader
 from rolealign.formats.files import File
-from rolealign.formats.paths import ONTONOTES, PENN, document_name, is_wsj, treebank_of
+from rolealign.formats.paths import ONTONOTES, PENN, document_name, treebank_of
 from rolealign.formats.records import Records, quoted
 from rolealign.formats.spaced_lines import SpacedLines, chunks
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
 from rolealign.graph.tables import Column, Ids, Mask
+from rolealign.text_collections import by_unique_name
 
 Fields = tables.Row
 Parser = Callable[[str], Fields | None]
@@ -63,9 +64,14 @@ class Layout:
     mend: Sequence[tuple[str, str]] = ()
 
 
+def _early_pos(document: str) -> str | None:
+    collection = by_unique_name(document)
+    return collection.early_pos if collection else None
+
+
 def of_verbs(propositions: pd.DataFrame) -> pd.DataFrame:
-    """For a layout that was used on the Wall Street Journal for verbs alone."""
-    verbs = tables.map_labels(propositions["document"], lambda name: "verb" if is_wsj(name) else None)
+    """For a layout that states no part of speech, and that some collections used for verbs alone."""
+    verbs = tables.map_labels(propositions["document"], _early_pos)
     pos = tables.filled(propositions["pos"].array, verbs) if "pos" in propositions else verbs
     return tables.with_columns(propositions, {"pos": pos})
 

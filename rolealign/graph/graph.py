@@ -16,12 +16,9 @@ from rolealign.graph.provenance import Provenance
 from rolealign.graph.schemes import BUILT_IN
 from rolealign.graph.tables import Cell, Column, Ids
 from rolealign.graph.tokens import Tokens
+from rolealign.text_collections import section_of_document
 
 _REMARKS = re.compile(r"(.*[\s_])?(notes?|comments?|remarks?|description|example|gloss|translation)([\s_]?\d+)?", re.I)
-
-
-def _section(document: str) -> int | None:
-    return int(document[4:6]) if re.fullmatch(r"wsj_\d{4}", document) else None
 
 
 def _is_free_text(name: str, column: pd.Series) -> bool:
@@ -165,7 +162,7 @@ class Graph:
     def column(self, name: str) -> Column:
         """The value of a column of `frame` for each argument."""
         if name == "section":
-            return tables.map_values(self.column("document"), _section, schema.INDEX)
+            return tables.map_values(self.column("document"), section_of_document, schema.INDEX)
         if name == "core":
             label = self.arguments["propbank"]
             return (label.isin(labels.CORE_LABELS) | label.isna()).array

@@ -193,7 +193,7 @@ def _unpooled(schemes: tuple[Scheme, ...], names: list[str]) -> dict[Scheme, str
 def _filter(subcorpus: Subcorpus) -> Subcorpus:
     settings, frame = subcorpus.settings, subcorpus.frame
     if {"sections", "exclude_sections"} & set(settings) and frame["section"].isna().all():
-        raise RoleAlignError("the corpus has no Wall Street Journal sections; filter by split instead")
+        raise RoleAlignError("the corpus has no numbered sections; filter by split instead")
     if "sections" in settings:
         subcorpus = subcorpus.keep(frame["section"].isin(settings["sections"]), "in other sections")
     if "exclude_sections" in settings:

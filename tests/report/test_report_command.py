@@ -53,7 +53,7 @@ def test_sections(run, tmp_path):
     ("words", "message"),
     [
         ("--sections 21-2", "2-21,24"),
-        ("--sections 23", "no Wall Street Journal sections"),
+        ("--sections 23", "no numbered sections"),
         ("--schemes propbank,verbnet,propbank", "named twice"),
         ("--pos vrb", "did you mean 'verb'"),
         ("--by genr", "did you mean 'genre'"),
