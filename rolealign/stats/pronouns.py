@@ -1,7 +1,6 @@
 """Animacy, as personal pronouns show it (Merlo & van der Plas 2009, section 7)."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Unpack
@@ -9,6 +8,7 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
+from rolealign.align import languages
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
 from rolealign.graph.schemes import VERBNET_GROUP
@@ -22,11 +22,6 @@ from rolealign.stats.population import NoDataError, lacking
 from rolealign.stats.resampling import Resampling
 from rolealign.stats.subcorpus import Subcorpus, select
 
-#: The paper's list has "us" twice and lacks "her".
-ANIMATE = ("I", "you", "he", "she", "we", "me", "us", "him", "her")
-INANIMATE = ("it",)
-_PREPOSITIONS = ("about", "against", "at", "by", "for", "from", "in", "into", "of", "on", "to", "upon", "with")
-_ENGLISH = re.compile(r"(en|eng|english)($|[-_])", re.IGNORECASE)
 _KINDS = ["animate", "inanimate"]
 _PERMUTATIONS = 9999
 
@@ -79,36 +74,50 @@ def animacy(
     return analyse(select(corpus, a, b, options).in_units(unit), resampling)
 
 
+def _has_pronouns(language: languages.Language) -> bool:
+    return any(language.words[f"{kind}_pronouns"] for kind in _KINDS)
+
+
+def _with_known_pronouns(subcorpus: Subcorpus) -> Subcorpus:
+    """The arguments in the languages whose files list their pronouns."""
+    names = " or ".join(language.name for language in languages.declared() if _has_pronouns(language))
+    known = pd.Series(False, index=subcorpus.frame.index)
+    for language, rows in languages.grouped(subcorpus.frame["language"]):
+        known[rows] = _has_pronouns(language)
+    if not known.any():
+        raise NoDataError(
+            f"the lists of pronouns are {names}, and the text is not;"
+            " in Python, give both `animate` and `inanimate` for its language"
+        )
+    return subcorpus.keep(known, f"not in {names}")
+
+
+def _kinds(subcorpus: Subcorpus, language: languages.Language, markers: pd.Series) -> dict[str, str]:
+    """The kind of each pronoun, alone and after each of the language's prepositions, or else each of the `markers`."""
+    kinds: dict[str, str] = {}
+    for kind in _KINDS:
+        for word in subcorpus.settings.get(kind, language.words[f"{kind}_pronouns"]):
+            for form in (word, word.lower(), word.capitalize()):  # not "US" or "IT"
+                if kinds.setdefault(form, kind) != kind:
+                    raise RoleAlignError(f"{word!r} is listed as both animate and inanimate; keep it in one list")
+    prepositions = list(language.words["prepositions"] or markers.dropna().unique())
+    prepositions += [word.title() for word in prepositions]
+    return kinds | {f"{preposition} {form}": kind for form, kind in kinds.items() for preposition in prepositions}
+
+
 def narrow(subcorpus: Subcorpus) -> Subcorpus:
     """The pronouns, with their kind in the column `_animacy`."""
     subcorpus = subcorpus.keep(subcorpus.frame[["text", "head"]].notna().any(axis=1), "with no text")
     if subcorpus.frame.empty:
         raise lacking("text", "text")
-    settings, language = subcorpus.settings, subcorpus.frame["language"]
-    english = language.isna() | language.isin(
-        [name for name in language.dropna().unique() if _ENGLISH.match(str(name))]
-    )
-    if not {"animate", "inanimate"} <= set(settings):
-        subcorpus = subcorpus.keep(english, "not in English")
-        if subcorpus.frame.empty:
-            raise NoDataError(
-                "the lists of pronouns are English, and the text is not;"
-                " in Python, give both `animate` and `inanimate` for its language"
-            )
-    kinds: dict[str, str] = {}
-    lists = settings.get("animate", ANIMATE), settings.get("inanimate", INANIMATE)
-    for kind, words in zip(_KINDS, lists, strict=True):
-        for word in words:
-            for form in (word, word.lower(), word.capitalize()):  # not "US" or "IT"
-                if kinds.setdefault(form, kind) != kind:
-                    raise RoleAlignError(f"{word!r} is listed as both animate and inanimate; keep it in one list")
+    if not set(_KINDS) <= set(subcorpus.settings):
+        subcorpus = _with_known_pronouns(subcorpus)
     frame = subcorpus.frame
-    adpositions = [*_PREPOSITIONS, *map(str, frame.loc[~english.loc[frame.index], "marker"].dropna().unique())]
-    adpositions += [word.title() for word in adpositions]
-    kinds |= {f"{adposition} {form}": kind for form, kind in kinds.items() for adposition in adpositions}
-    text, head = (frame[column].astype(object) for column in ("text", "head"))
-    found = text.where(text.notna(), head).map(kinds).astype(pd.CategoricalDtype(_KINDS))
-    subcorpus = replace(subcorpus, frame=frame.assign(_animacy=found)).keep(found.notna(), "not a personal pronoun")
+    text = frame["text"].astype(object).fillna(frame["head"].astype(object))
+    kinds = pd.Series(index=frame.index, dtype=pd.CategoricalDtype(_KINDS))
+    for language, rows in languages.grouped(frame["language"]):
+        kinds[rows] = text[rows].map(_kinds(subcorpus, language, frame["marker"][rows])).to_numpy()
+    subcorpus = replace(subcorpus, frame=frame.assign(_animacy=kinds)).keep(kinds.notna(), "not a personal pronoun")
     if subcorpus.frame.empty:
         raise NoDataError(
             "no argument counted is one of the personal pronouns; in Python, `animate` and `inanimate` list others"
