@@ -18,13 +18,13 @@ def _short_digest(parts: object) -> str:
 
 
 def _library() -> list[object]:
-    """The version, and the code too, since an install from git changes without a new version."""
+    """The version, and the code and its data too, since an install from git changes without a new version."""
     package = Path(__file__).parent
-    folders = ("graph", "lexicon", "formats", "align", "convert", "datasets")
-    sources = sorted(
-        [*package.glob("*.py"), *(path for folder in folders for path in (package / folder).rglob("*.py"))]
-    )
-    return [__version__, *(hashlib.sha256(path.read_bytes()).digest() for path in sources)]
+    parts: list[object] = [__version__]
+    for path in sorted(package.rglob("*")):
+        if path.suffix in (".py", ".toml"):
+            parts.append((path.relative_to(package), hashlib.sha256(path.read_bytes()).digest()))
+    return parts
 
 
 def cached(name: str, paths: Sequence[Path], build: Callable[[], Graph]) -> Graph:

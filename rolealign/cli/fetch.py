@@ -11,7 +11,7 @@ from rolealign.cli.options import Json, print_json
 
 
 def fetch(
-    dataset: Annotated[str, typer.Argument(help="wsj, ewt, ontonotes, or a single resource such as verbnet-2.1.")],
+    dataset: Annotated[str, typer.Argument(help=f"{', '.join(datasets.NAMES)}, or one resource such as verbnet-2.1.")],
     to: Annotated[
         Path | None,
         typer.Option(metavar="FOLDER", help="Build a complete ROLEALIGN_DATA folder here, not in the cache."),

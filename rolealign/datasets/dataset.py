@@ -6,30 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rolealign.datasets import downloads, folders, resources
-from rolealign.datasets.resources import NAMES, Entry
+from rolealign.datasets.resources import NAMES, RECIPES, Entry
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.locations import expanded
-
-SAMPLE = Path(__file__).with_name("sample")
-_SAMPLE_NOTICE = (
-    "This is the bundled sample. Its sentences were written by a language model, and its labels and ratings"
-    " are model-labelled. It shows what the tool does and is no evidence about English."
-)
-_RELEASE = "propbank-release"
-_NO_SKELETONS = (
-    "Most arguments have no grammatical function, because only a sample of the Penn Treebank is free."
-    f" `rolealign fetch {_RELEASE}` gets OntoNotes' skeleton trees, which give one to most of them."
-)
-_TREES = {"wsj": ".mrg", "ontonotes": ".parse"}
-_VERSIONS = {
-    name: {"verbnet": verbnet, "frames": frames}
-    for name, verbnet, frames in (
-        ("sample", "3.3", "1"),
-        ("wsj", "3.3", "1"),
-        ("ewt", "3.4", "3.4"),
-        ("ontonotes", "3.3", "3.1"),
-    )
-}
 
 
 @dataclass(frozen=True)
@@ -40,9 +19,10 @@ class Dataset:
         name: One of `NAMES`.
         paths: The files, folders and archives, which `Corpus.read` takes as they are.
         notices: What every report on these files must say, for example that one of them is not the published file.
-        skeletons: PropBank's release on OntoNotes, if the dataset uses it. `wsj` only borrows its syntax, and does not
-            have it among its `paths`.
+        skeletons: The archive of trees without words, if the dataset uses one. A dataset that only borrows its syntax,
+            as `wsj` does from PropBank's release on OntoNotes, does not have it among its `paths`.
         versions: The releases of its VerbNet and its frame files, as `Corpus.read` takes them in `version`.
+        members: For archives that are read only in part, a regular expression that picks the members.
 
     Examples:
         >>> from rolealign import Corpus, datasets
@@ -56,6 +36,7 @@ class Dataset:
     notices: tuple[str, ...] = ()
     skeletons: Path | None = None
     versions: Mapping[str, str] | None = field(default=None, compare=False)
+    members: Mapping[Path, str] = field(default_factory=dict, compare=False)
 
 
 def locate(
@@ -86,30 +67,49 @@ def locate(
     """
     if name not in NAMES:
         raise unknown("dataset", name, NAMES)
-    licensed = () if treebank is None else (_licensed_treebank(name, treebank),)
-    if name == "sample":
-        return Dataset(name, tuple(sorted(SAMPLE.glob("[!.]*"))), (_SAMPLE_NOTICE,), versions=_VERSIONS[name])
-    wanted = [entry for entry in resources.select(name) if not (licensed and entry.resource == "treebank")]
-    found = {entry: path for entry in wanted if (path := folders.find(entry))}
-    if missing := [entry for entry in wanted if entry not in found]:
-        if not download:
-            raise _not_found(name, missing)
-        new = downloads.download(missing, folders.cache_folder(), progress=progress)
-        found |= {entry: fetched.path for entry, fetched in new.items()}
-    notices = [text for entry in wanted if (text := downloads.notice(entry, found[entry]))]
-    release = [entry for entry in resources.entries() if entry.resource == _RELEASE and name in _TREES]
-    skeletons = next(map(folders.find, release), None)
-    if release and not (licensed or skeletons):
-        notices.append(_NO_SKELETONS)
-    return Dataset(name, (*(found[entry] for entry in wanted), *licensed), tuple(notices), skeletons, _VERSIONS[name])
+    recipe = RECIPES[name]
+    wanted = resources.select(name)
+    licensed = []
+    if treebank is not None:
+        licensed.append(_licensed_treebank(name, treebank))
+        wanted = [entry for entry in wanted if entry.resource != recipe.free_trees]
+    copies = _copies(name, wanted, download=download, progress=progress)
+    paths = [*copies.values(), *licensed]
+    if recipe.folder:
+        paths += sorted(Path(__file__).with_name(recipe.folder).glob("[!.]*"))
+
+    notices = [*recipe.notices]
+    notices += [text for entry, path in copies.items() if (text := downloads.notice(entry, path))]
+    skeletons = None
+    if recipe.skeletons:
+        entry = resources.files_of(recipe.skeletons)[0]
+        if skeletons := folders.find(entry):
+            copies[entry] = skeletons
+        elif recipe.no_skeletons and not licensed:
+            notices.append(recipe.no_skeletons)
+    patterns = recipe.members_to_read
+    members = {path: patterns[entry.resource] for entry, path in copies.items() if entry.resource in patterns}
+    return Dataset(name, tuple(paths), tuple(notices), skeletons, recipe.versions, members)
+
+
+def _copies(name: str, wanted: list[Entry], *, download: bool, progress: bool) -> dict[Entry, Path]:
+    """Where each of the `wanted` files is, in their order, once the missing ones have been downloaded."""
+    present = {entry: path for entry in wanted if (path := folders.find(entry))}
+    missing = [entry for entry in wanted if entry not in present]
+    if missing and not download:
+        raise _not_found(name, missing)
+    fetched = downloads.download(missing, folders.cache_folder(), progress=progress)
+    return {entry: present.get(entry) or fetched[entry].path for entry in wanted}
 
 
 def _licensed_treebank(name: str, treebank: str | os.PathLike[str]) -> Path:
-    if name not in _TREES:
-        raise RoleAlignError(f"a treebank can be given only for 'wsj' or 'ontonotes'; {name!r} has its own syntax")
+    ending = RECIPES[name].licensed_trees
+    if not ending:
+        taking = " or ".join(repr(other) for other, recipe in RECIPES.items() if recipe.licensed_trees)
+        raise RoleAlignError(f"a treebank can be given only for {taking}; {name!r} has its own syntax")
     if not os.fspath(treebank) or not (path := expanded(treebank)).exists():
         raise RoleAlignError(
-            f"no treebank at {os.fspath(treebank)!r}; give the folder or archive that holds its {_TREES[name]} files"
+            f"no treebank at {os.fspath(treebank)!r}; give the folder or archive that holds its {ending} files"
         )
     return path
 

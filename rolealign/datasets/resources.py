@@ -1,13 +1,30 @@
-"""The published resources and their files, as `registry.toml` lists them."""
+"""The named datasets, the published resources and their files, as `registry.toml` lists them."""
 
 import tomllib
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from rolealign.errors import RoleAlignError, unknown
+from rolealign.errors import unknown
+from rolealign.text_collections import REGISTRY
 
-NAMES = ("sample", "wsj", "ewt", "ontonotes")
-_FORMAT = 1
+
+@dataclass(frozen=True)
+class Recipe:
+    """What one dataset is made of, and how. The head of `registry.toml` explains the fields."""
+
+    resources: Sequence[str] = ()
+    folder: str | None = None
+    members_to_read: Mapping[str, str] = field(default_factory=dict)
+    language: str | None = None
+    versions: Mapping[str, str] | None = None
+    enriching: Sequence[str] = ()
+    convert: Mapping[str, Any] | None = None
+    notices: Sequence[str] = ()
+    licensed_trees: str | None = None
+    free_trees: str | None = None
+    skeletons: str | None = None
+    no_skeletons: str | None = None
 
 
 @dataclass(frozen=True)
@@ -19,7 +36,6 @@ class Entry:
     version: str
     licence: str
     citation: str
-    datasets: tuple[str, ...]
     path: str
     url: str
     digest: str
@@ -28,31 +44,39 @@ class Entry:
     unpacked: str | None = None
     stand_in: str | None = None
     notice: str | None = None
+    frames_release: str | None = None
 
     def accepts(self, digest: str) -> bool:
         """Whether this is the digest of the published file or of its known stand-in."""
         return digest in (self.digest, self.stand_in)
 
 
-def entries() -> list[Entry]:
-    """Every file of every resource."""
-    path = Path(__file__).with_name("registry.toml")
-    stored = tomllib.loads(path.read_text(encoding="utf-8"))
-    if stored["format"] != _FORMAT:
-        raise RoleAlignError("has a format that this version cannot read; reinstall rolealign", file=str(path))
-    found = []
-    for name, resource in stored["resources"].items():
+def _entries(resources: Mapping[str, dict[str, Any]]) -> list[Entry]:
+    entries = []
+    for name, resource in resources.items():
         for file in resource.pop("files"):
-            stated = resource | file
-            fields = {key: tuple(value) if isinstance(value, list) else value for key, value in stated.items()}
-            found.append(Entry(resource=name, **fields))  # type: ignore[arg-type]
-    return found
+            members = tuple(file.pop("members", ()))
+            keep = tuple(file.pop("keep", ()))
+            entries.append(Entry(name, **resource, **file, members=members, keep=keep))
+    return entries
+
+
+_DECLARED = tomllib.loads(REGISTRY.read_text("utf-8"))
+RECIPES = {name: Recipe(**dataset) for name, dataset in _DECLARED["datasets"].items()}
+NAMES = tuple(RECIPES)
+#: Every file of every resource.
+ENTRIES = _entries(_DECLARED["resources"])
 
 
 def select(name: str) -> list[Entry]:
-    """The files of a dataset or of one resource. The sample has none, since it is part of the package."""
-    known = entries()
-    chosen = [entry for entry in known if name == entry.resource or name in entry.datasets]
-    if not chosen and name not in NAMES:
-        raise unknown("dataset", name, [*NAMES, *(entry.resource for entry in known)])
-    return chosen
+    """The files of a dataset or of one resource. A dataset that is part of the package has none."""
+    if name in RECIPES:
+        return [entry for resource in RECIPES[name].resources for entry in files_of(resource)]
+    return files_of(name)
+
+
+def files_of(resource: str) -> list[Entry]:
+    entries = [entry for entry in ENTRIES if entry.resource == resource]
+    if not entries:
+        raise unknown("dataset", resource, [*RECIPES, *(entry.resource for entry in ENTRIES)])
+    return entries

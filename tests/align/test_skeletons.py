@@ -8,6 +8,7 @@ import pytest
 from helpers import cells, quietly, written
 
 from rolealign import Corpus, datasets, recipes
+from rolealign.datasets.resources import RECIPES
 from rolealign.formats import cell_grid
 
 #: A tree; `A=1` marks the phrase with the label A of the first predicate, whose word is written `verb@roleset`.
@@ -214,7 +215,8 @@ def release(tmp_path):
 
 
 def loaded(name, release, *paths):
-    return Corpus(recipes.graph_of(datasets.Dataset(name, paths, (), release)))
+    members = {release: RECIPES[name].members_to_read["propbank-release"]}
+    return Corpus(recipes.graph_of(datasets.Dataset(name, paths, skeletons=release, members=members)))
 
 
 def test_ontonotes_joins_pointers_skeletons_lists_and_semlink(release, tmp_path):

@@ -120,18 +120,20 @@ def test_finding_files_in_the_usual_places_imports_nothing_slow(cache, tmp_path,
 
 
 def test_the_registry_is_complete():
-    entries = resources.entries()
+    entries = resources.ENTRIES
     assert len({entry.path for entry in entries}) == len(entries)
     for entry in entries:
         assert entry.url.startswith("https://")
         assert all([entry.version, entry.licence, entry.citation])
-        assert set(entry.datasets) <= {"wsj", "ewt", "ontonotes"}
         assert entry.digest.startswith("members:") == bool(entry.members) == entry.path.endswith(".zip")
         assert bool(entry.stand_in) == bool(entry.notice)
+    for recipe in resources.RECIPES.values():
+        named = {*recipe.resources, *recipe.members_to_read, recipe.free_trees, recipe.skeletons} - {None}
+        assert named <= {entry.resource for entry in entries}
 
 
 def test_the_manual_lists_every_file_with_its_terms():
     page = (Path(__file__).parents[2] / "docs/datasets.md").read_text(encoding="utf-8")
-    for entry in resources.entries():
+    for entry in resources.ENTRIES:
         (row,) = [line for line in page.splitlines() if line.startswith(f"| `{entry.resource}` |")]
         assert all(part in row for part in (Path(entry.path).name, entry.licence, entry.citation))

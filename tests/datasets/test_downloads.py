@@ -36,10 +36,10 @@ def files_in(folder):
 
 @pytest.fixture(autouse=True)
 def small_registry(mirror, monkeypatch):
-    def entry(resource, dataset, path, content, digest, **more):
+    def entry(resource, path, content, digest, **more):
         (mirror.folder / path).parent.mkdir(parents=True, exist_ok=True)
         (mirror.folder / path).write_bytes(content)
-        about = (resource, resource.title(), "1", "CC0 [toy]", "Doe (2001)", (dataset,))
+        about = (resource, resource.title(), "1", "CC0 [toy]", "Doe (2001)")
         return resources.Entry(*about, path, f"{mirror.url}/publisher/{path}", digest, **more)
 
     listing = "".join(f"{sha(content)}  {name}\n" for name, content in CLASSES.items())
@@ -47,11 +47,13 @@ def small_registry(mirror, monkeypatch):
     archive = {"members": ("v2/*.xml",), "keep": ("LICENSE*",)}
     stand_in = {"stand_in": f"sha256:{sha(STAND_IN)}", "notice": "It was rebuilt."}
     known = [
-        entry("roles", "wsj", "r/roles.txt", TEXT, f"sha256:{sha(TEXT)}"),
-        entry("classes", "wsj", "c/classes.zip", whole, f"members:{sha(listing.encode())}", **archive),
-        entry("train", "ewt", "train.conllu", PUBLISHED, f"git-blob:{HELLO_BLOB}", **stand_in),
+        entry("roles", "r/roles.txt", TEXT, f"sha256:{sha(TEXT)}"),
+        entry("classes", "c/classes.zip", whole, f"members:{sha(listing.encode())}", **archive),
+        entry("train", "train.conllu", PUBLISHED, f"git-blob:{HELLO_BLOB}", **stand_in),
     ]
-    monkeypatch.setattr(resources, "entries", lambda: known)
+    monkeypatch.setattr(resources, "ENTRIES", known)
+    monkeypatch.setitem(resources.RECIPES, "wsj", resources.Recipe(["roles", "classes"]))
+    monkeypatch.setitem(resources.RECIPES, "ewt", resources.Recipe(["train"]))
     return known
 
 

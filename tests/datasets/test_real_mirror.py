@@ -8,7 +8,7 @@ from rolealign.datasets import resources
 
 def test_every_file_passes_verification_on_arrival_and_afterwards(data, mirror, cache):
     mirror.folder = data
-    entries = [entry for entry in resources.entries() if (data / entry.path).is_file()]
+    entries = [entry for entry in resources.ENTRIES if (data / entry.path).is_file()]
     for resource in {entry.resource for entry in entries}:
         assert {file.status for file in datasets.fetch(resource)} == {"downloaded"}
         assert {file.status for file in datasets.fetch(resource)} == {"present"}
