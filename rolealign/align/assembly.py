@@ -1,6 +1,6 @@
 """Aligned records as the rows of a graph, and as the tables that each layer keeps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from rolealign.align.sentences import has_tokens
 from rolealign.formats.records import Records
 from rolealign.graph import layers, schema, tables
 from rolealign.graph.layers import Annotation
-from rolealign.graph.tables import Ids
+from rolealign.graph.tables import Column, Ids
 
 
 def _ordered(kept: Ids, parents: Ids, *keys: Ids) -> Ids:
@@ -27,18 +27,17 @@ def _ordered(kept: Ids, parents: Ids, *keys: Ids) -> Ids:
     return kept[np.argsort(combined, kind="stable")]  # quick where the rows are nearly in order, as most files' are
 
 
-def _layer_table(table: pd.DataFrame, rows: Ids, shown: Ids, blank: Sequence[str] = ()) -> pd.DataFrame:
+def _layer_table(columns: Mapping[str, Column], rows: Ids, shown: Ids, blank: Sequence[str] = ()) -> pd.DataFrame:
     """The records `rows` as a layer's table: indexed by `shown`, with only the columns that they fill or `blank`."""
     order = np.argsort(shown, kind="stable")
-    columns = {name: table[name].array for name in table.columns if name != "proposition"}
     rows = rows[order]
-    whole = np.array_equal(rows, np.arange(len(table)))
+    whole = np.array_equal(rows, np.arange(len(columns["line"])))
     filled = {
         name: column if whole else tables.take(column, rows)
         for name, column in columns.items()
         if name in blank or not tables.missing(column)[slice(None) if whole else rows].all()
     }
-    return pd.DataFrame(filled, index=shown[order], copy=False)
+    return tables.frame_of(filled, pd.Index(shown[order]))
 
 
 class Assembly:
@@ -46,7 +45,7 @@ class Assembly:
 
     def __init__(self, sentences: pd.DataFrame, joiner: Joiner, slots: Sequence[Slot], earlier: Earlier) -> None:
         self._slots, self._earlier = slots, earlier
-        documents = pd.factorize(sentences["document"], use_na_sentinel=False)[0]
+        documents, _ = tables.groups(sentences, ["document"])
         sentence_of = tables.ids(joiner.propositions["sentence_id"])
         self._slot_of = np.full(len(sentence_of), -1)
         for number, slot in enumerate(slots):
@@ -54,7 +53,8 @@ class Assembly:
         used = has_tokens(sentences)
         used[sentence_of[self._slot_of >= 0]] = True
         order = _ordered(np.flatnonzero(used), documents, tables.ids(sentences["sentence"]))
-        self.tables = {"sentences": sentences.iloc[order]}
+        columns = {name: tables.take(column, order) for name, column in tables.columns_of(sentences).items()}
+        self.tables = {"sentences": tables.table_of(columns, "sentences")}
         self.new = {"sentences": tables.renumbering(order, len(sentences))}
         parents = np.where(self._slot_of < 0, -1, self.new["sentences"][sentence_of])
         self._number("propositions", joiner.proposition_into, parents, tables.ids(joiner.propositions["predicate"]))
@@ -65,7 +65,7 @@ class Assembly:
     def _number(self, table: str, into: Ids, parents: Ids, *keys: Ids) -> None:
         kept = np.flatnonzero((into == np.arange(len(into))) & (parents >= 0))
         order = _ordered(kept, parents, *keys, self._earlier.shown(table))
-        self.tables[table] = pd.DataFrame({schema.PARENTS[table][0]: parents[order]})
+        self.tables[table] = tables.frame_of({schema.PARENTS[table][0]: parents[order]})
         self.new[table] = tables.renumbering(order, len(into))[into]
 
     def moved(self, table: str) -> Ids:
@@ -77,12 +77,17 @@ class Assembly:
         return found
 
     def read_layers(self, propositions: pd.DataFrame, arguments: pd.DataFrame) -> Iterator[Annotation]:
-        propositions = propositions.assign(sentence_id=self.new["sentences"][tables.ids(propositions["sentence_id"])])
-        owner, parent = tables.ids(arguments["proposition"]), tables.ids(self.tables["arguments"]["proposition"])
+        of_propositions = tables.columns_of(propositions)
+        of_arguments = tables.columns_of(arguments)
+        of_propositions["sentence_id"] = pd.arrays.NumpyExtensionArray(
+            self.new["sentences"][tables.ids(of_propositions["sentence_id"])]
+        )
+        owner = tables.ids(of_arguments.pop("proposition"))
+        parent = tables.ids(self.tables["arguments"]["proposition"])
         empty = [
             name
-            for name in arguments.columns
-            if name not in schema.TABLES["arguments"] and arguments[name].isna().all()
+            for name, column in of_arguments.items()
+            if name not in schema.TABLES["arguments"] and tables.missing(column).all()
         ]
         for number, slot in enumerate(self._slots):
             records = np.flatnonzero((self._slot_of[owner] == number) & (self.new["arguments"] >= 0))
@@ -91,13 +96,12 @@ class Assembly:
             above, first = np.unique(parent[shown], return_index=True)
             extra = ~np.isin(above, self.new["propositions"][slot.rows])
             rows = np.append(slot.rows, owner[records[first[extra]]])
-            found = {
-                "propositions": _layer_table(
-                    propositions, rows, np.append(self.new["propositions"][slot.rows], above[extra]), ["sentence_id"]
-                ),
-                "arguments": _layer_table(arguments, records, shown, empty if slot is self._slots[-1] else ()),
+            shown_above = np.append(self.new["propositions"][slot.rows], above[extra])
+            stated = {
+                "propositions": _layer_table(of_propositions, rows, shown_above, ["sentence_id"]),
+                "arguments": _layer_table(of_arguments, records, shown, empty if slot is self._slots[-1] else ()),
             }
-            yield Annotation(slot.layer, found)
+            yield Annotation(slot.layer, stated)
 
     def derived_layers(self) -> Iterator[Annotation]:
         moved = {table: self.moved(table) for table in layers.TABLES}
@@ -117,6 +121,8 @@ class Assembly:
     def judgments(self, records: Records) -> tuple[pd.DataFrame, set[str]]:
         """The judgments, and the layers whose ratings they may change."""
         table = records.judgments.frame()
+        if table.empty:
+            return table, set()
         record = tables.ids(table["argument"])
         slot_of = self._slot_of[tables.ids(records.arguments.frame()["proposition"])[record]]
         graph = np.append(self._earlier.judged, np.full(len(table) - len(self._earlier.judged), -1))

@@ -34,6 +34,8 @@ def columns(
     description: str,
 ) -> Iterator[tuple[str, str, Column]]:
     """What `find` gives for the `chosen` propositions, as whole columns that are blank elsewhere."""
+    if not chosen.any():
+        return
     propositions, arguments = frames["propositions"], frames["arguments"]
     sentence_of, owner = tables.ids(propositions["sentence_id"]), tables.ids(arguments["proposition"])
     wanted = np.unique(sentence_of[chosen])

@@ -86,16 +86,20 @@ class Joiner:
         *,
         by_label: bool = True,
     ) -> None:
-        self.propositions = propositions[["sentence_id", "predicate", *_EVIDENCE["propositions"], "file", "line"]]
-        self.arguments = arguments[["position", *_EVIDENCE["arguments"], schema.LOST_PLACE, "file", "line"]]
+        self.propositions = tables.select(
+            propositions, ["sentence_id", "predicate", *_EVIDENCE["propositions"], "file", "line"]
+        )
+        self.arguments = tables.select(
+            arguments, ["position", *_EVIDENCE["arguments"], schema.LOST_PLACE, "file", "line"]
+        )
         self._by_label = by_label
         self.proposition_into, self.argument_into = np.arange(len(propositions)), np.arange(len(arguments))
         self.owner = tables.ids(arguments["proposition"]).copy()
         #: False for the arguments that an enriching layer loses; its slot loses the propositions.
         self.retained = np.ones(len(arguments), dtype=bool)
         self._place, self._records = place, records
-        self._nombank = propositions["inventory"].notna().to_numpy()
-        self._propbank = (propositions["pos"].isin(["verb"]) | propositions["frame_file"].notna()).to_numpy()
+        self._nombank = ~tables.missing(propositions["inventory"])
+        self._propbank = tables.among(propositions["pos"], ["verb"]) | ~tables.missing(propositions["frame_file"])
 
     def run(self, slots: Sequence[Slot], unchanged: int, shown: dict[str, Ids]) -> None:
         """The first `unchanged` layers pair as they did in a finished graph, where they filled the rows `shown`."""

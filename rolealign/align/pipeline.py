@@ -27,7 +27,10 @@ _ALONE = ("predicate-unmatched", "argument-unmatched")
 
 def _check_roles(arguments: pd.DataFrame, records: Records) -> None:
     groups = tables.map_labels(arguments["verbnet"], labels.VERBNET_GROUPS.get)
-    strange = arguments.loc[arguments["verbnet"].notna() & groups.isna(), ["verbnet", "file", "line"]]
+    is_strange = ~tables.missing(arguments["verbnet"]) & tables.missing(groups)
+    if not is_strange.any():
+        return
+    strange = tables.select(arguments, ["verbnet", "file", "line"], is_strange)
     for row in tables.rows(strange.drop_duplicates(["verbnet", "file"])):
         message = f"{row['verbnet']} is no role of VerbNet 2.1 to 3.4; it is kept, and belongs to no group"
         records.report("unknown-role", row.get("file"), row.get("line"), message)
@@ -35,6 +38,8 @@ def _check_roles(arguments: pd.DataFrame, records: Records) -> None:
 
 def _check_lexicon(records: Records) -> None:
     for table, key, what in (("rolesets", "roleset", "the frames"), ("classes", "verbnet_class", "VerbNet")):
+        if not records.tables[table]:
+            continue
         found = records.tables[table].frame()
         for row in tables.rows(found[found.duplicated([key, "version"])]):
             message = f"{row[key]} is defined twice; both are in the lexicon's tables, and a look-up gives the first"
@@ -105,10 +110,13 @@ def build(records: Records, earlier: Earlier, provenance: Provenance, *, compari
     }
     read = ratings.rated(read, judgments, sorted(judged - stated))
     found = [*_standing_findings(earlier, read[unchanged:]), records.tables["findings"].frame()]
-    built = {**assembly.tables, "judgments": judgments, "findings": findings.ordered(tables.stack(found))}
-    built |= {name: records.tables[name].frame() for name in schema.LEXICON}
-    graph = Graph({name: tables.conform(built[name], name) for name in schema.TABLES}, provenance)
-    graph = set_labels(graph, [*read, *assembly.derived_layers()])
+    built = {
+        **assembly.tables,
+        "judgments": tables.conform(judgments, "judgments"),
+        "findings": tables.conform(findings.ordered(tables.stack(found)), "findings"),
+        **{name: records.tables[name].frame() for name in schema.LEXICON},
+    }
+    graph = set_labels(Graph(built, provenance), [*read, *assembly.derived_layers()])
     if not comparing:
         graph = annotations.with_disagreements(graph)
     if earlier.derived:

@@ -41,6 +41,11 @@ def _is_bare(sentence: Row) -> bool:
     return not sentence.keys() & {"tree", "words", "conllu"}
 
 
+def _is_named(propositions: pd.DataFrame) -> Mask:
+    """Which propositions give the document and the number of their sentence."""
+    return ~tables.missing(propositions["document"]) & ~tables.missing(propositions["sentence"])
+
+
 def _known_names(merger: Merger) -> dict[tuple[Cell, ...], int]:
     """The kept sentence for each document and number, and for those with a treebank if there is such a tree."""
     known: dict[tuple[Cell, ...], int] = {}
@@ -62,27 +67,31 @@ def _by_name(propositions: pd.DataFrame, merger: Merger) -> tuple[tables.Ids, pd
 
     Among several rows for one sentence, pointers go to a tree of their own treebank.
     """
-    keys = propositions[["document", "sentence", "treebank"]].copy()
-    keys["alone"] = np.where(keys["document"].isna() | keys["sentence"].isna(), np.arange(len(keys)), -1)
-    group, first = tables.groups(keys, list(keys.columns))
-    known = _known_names(merger) if len(keys) else {}
-    names = keys.iloc[first]
+    if propositions.empty:
+        return tables.NO_ROWS, propositions
+    alone = np.where(_is_named(propositions), -1, np.arange(len(propositions)))
+    keys = tables.with_columns(propositions, {"alone": alone})
+    group, first = tables.groups(keys, ["document", "sentence", "treebank", "alone"])
+    known = _known_names(merger)
+    names = tables.select(keys, ["document", "sentence", "treebank", "alone"], first)
     place_of, leading = tables.groups(names, ["document", "sentence", "alone"])
     found = np.full(len(first), -1)
-    rows = np.flatnonzero(names["document"].isin({each[0] for each in known}) & (names["alone"] < 0))
-    named = zip(*(tables.values(names[name].iloc[rows]) for name in ("document", "sentence", "treebank")), strict=True)
+    rows = np.flatnonzero(tables.among(names["document"], {each[0] for each in known}) & (alone[first] < 0))
+    named = zip(*(tables.values(names[name].array[rows]) for name in ("document", "sentence", "treebank")), strict=True)
     found[rows] = [known.get(key, known.get(key[:2], -1)) for key in named]
     new = np.flatnonzero(found[leading] < 0)
     found = np.where(found < 0, len(merger.sentences) + tables.renumbering(new, len(leading))[place_of], found)
-    return found[group], propositions[["document", "sentence", "path"]].iloc[first[leading[new]]]
+    return found[group], tables.select(propositions, ["document", "sentence", "path"], first[leading[new]])
 
 
 def report_missing_trees(sentences: pd.DataFrame, propositions: pd.DataFrame, records: Records) -> None:
     """Pointers without trees are normal, unless the trees that were read should have been theirs."""
-    trees = sentences.loc[sentences["treebank"].isin(TREEBANKS), ["document", "sentence", "treebank"]]
-    pointing = propositions.loc[propositions["treebank"].isin(TREEBANKS) & (len(trees) > 0)]
-    if pointing.empty:
+    has_tree = tables.among(sentences["treebank"], TREEBANKS)
+    is_pointing = tables.among(propositions["treebank"], TREEBANKS)
+    if not (has_tree.any() and is_pointing.any()):
         return
+    trees = tables.select(sentences, ["document", "sentence", "treebank"], has_tree)
+    pointing = tables.select(propositions, ["sentence_id", "treebank", "file", "line"], is_pointing)
     places = sentences[["document", "sentence"]].iloc[tables.ids(pointing["sentence_id"])].set_axis(pointing.index)
     places = places.assign(**pointing[["treebank", "file", "line"]])
     known = places[places["document"].isin(trees["document"].unique())]
@@ -115,9 +124,10 @@ def _loosened(sentences: pd.DataFrame, propositions: pd.DataFrame) -> pd.DataFra
     given = tables.ids(propositions["sentence_id"])
     bare = np.append(~has_tokens(sentences), False)[given]
     foreign = ~tables.equal(propositions["treebank"].array, tables.take(sentences["treebank"].array, given))
-    foreign &= (propositions["treebank"].isin(TREEBANKS) & propositions["word"].isna()).to_numpy()
-    named = propositions[["document", "sentence"]].notna().all(axis=1).to_numpy()
-    return propositions.assign(sentence_id=propositions["sentence_id"].mask(named & (bare | foreign)))
+    foreign &= tables.among(propositions["treebank"], TREEBANKS) & tables.missing(propositions["word"])
+    is_loose = _is_named(propositions) & (bare | foreign)
+    sentence_id = tables.where(is_loose, tables.blank(len(given), schema.INDEX), propositions["sentence_id"].array)
+    return tables.with_columns(propositions, {"sentence_id": sentence_id})
 
 
 def described(sentences: pd.DataFrame, genres: Mapping[str, str], languages: Column | None = None) -> pd.DataFrame:
@@ -163,16 +173,16 @@ def _kept(table: pd.DataFrame, new: pd.DataFrame, merger: Merger, used: tables.I
     keep[used] = True
     rows = np.arange(count)
     rows[changed] = count + np.arange(len(changed))
-    later = (new, pd.DataFrame([merger.sentences[row] for row in changed], dtype=object))
-    table = tables.stack([table, *(tables.conform(frame, "sentences") for frame in later if len(frame))])
-    table = table.iloc[rows[keep]].drop(columns=["graph", "listed"], errors="ignore").reset_index(drop=True)
-    return table, tables.renumbering(np.flatnonzero(keep), count)
+    later = [new, tables.from_rows([merger.sentences[row] for row in changed], "sentences")]
+    columns = tables.columns_of(tables.stack([table, *(frame for frame in later if len(frame))]))
+    kept = {name: tables.take(columns[name], rows[keep]) for name in columns if name not in ("graph", "listed")}
+    return tables.frame_of(kept), tables.renumbering(np.flatnonzero(keep), count)
 
 
 def _off_foreign_trees(propositions: pd.DataFrame, merger: Merger) -> pd.DataFrame:
     """A pointer holds only in the tree that it was made for. Under another tree, a predicate goes by its word."""
-    foreign = propositions["sentence_id"].isin(list(merger.foreign_trees)).to_numpy(bool)
-    foreign = foreign & ~tables.missing(propositions["word"])
+    foreign = np.isin(tables.ids(propositions["sentence_id"]), list(merger.foreign_trees))
+    foreign &= ~tables.missing(propositions["word"])
     columns = {
         "treebank": tables.where(foreign, tables.label(WORDS, len(foreign)), propositions["treebank"].array),
         "predicate": tables.where(foreign, propositions["word"].array, propositions["predicate"].array),
@@ -194,27 +204,29 @@ def place(records: Records, *, comparing: bool) -> Placed:
     table, arguments = records.sentences.frame(), records.arguments.frame()
     if "graph" not in table:
         table = tables.with_columns(table, {"graph": tables.blank(len(table), schema.NUMBER)})
-    listed = table[table["listed"].notna()] if "listed" in table else table.iloc[:0]
-    table = table.assign(document=table["document"].mask(table.index.isin(listed.index)))
+    listed = None
+    if "listed" in table:
+        listed = table[table["listed"].notna()]
+        table = table.assign(document=table["document"].mask(table["listed"].notna()))
     table, propositions, genres = documents.identify(table, _named(table, records.propositions.frame()), records)
     propositions = _loosened(table, _named(table, propositions))
     merger = Merger(table, propositions, records, comparing=comparing)
     merger.run()
     numbering.renumber(merger)
-    is_enriched = propositions["sentence_id"].isin(list(merger.enriched))
-    unresolved = (propositions["graph"].isna() | propositions["sentence_id"].isna() | is_enriched).to_numpy(bool)
+    unresolved = tables.missing(propositions["graph"])
+    unresolved = unresolved | np.isin(tables.ids(propositions["sentence_id"]), [-1, *merger.enriched])
     propositions, arguments = word_indexes.moved(_off_foreign_trees(propositions, merger), arguments, merger, records)
     propositions, arguments = spr2.place(propositions, arguments, merger, records)
 
     sentence_id = np.array([*merger.into, -1], dtype=np.int64)[tables.ids(propositions["sentence_id"])]
     unresolved = unresolved | np.isin(sentence_id, list(merger.enriched))
     unplaced = np.flatnonzero(sentence_id < 0)
-    sentence_id[unplaced], new = _by_name(propositions[_NAMING].iloc[unplaced], merger)
+    sentence_id[unplaced], new = _by_name(tables.select(propositions, _NAMING, unplaced), merger)
     table, numbers = _kept(table, new, merger, sentence_id)
     sentence_id = numbers[sentence_id]
     table = described(table, genres, _languages(records, sentence_id, len(table)))
     return Placed(
-        _with_splits(table, listed, records) if len(listed) else table,
+        _with_splits(table, listed, records) if listed is not None else table,
         propositions.assign(sentence_id=sentence_id).drop(columns=["document", "sentence", "graph"]),
         arguments,
         unresolved,

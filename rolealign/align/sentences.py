@@ -26,7 +26,7 @@ _NAMES = ("document", "sentence", "path")
 
 def has_tokens(sentences: pd.DataFrame) -> Mask:
     """Which sentences are more than a document's name and a number."""
-    return np.asarray(sentences[list(_TOKENS)].notna().any(axis=1)).copy()
+    return np.asarray(np.any([~tables.missing(sentences[name]) for name in _TOKENS], axis=0))
 
 
 def other_names(sentence: Row) -> list[tuple[str, int]]:

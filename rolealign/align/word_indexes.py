@@ -118,7 +118,7 @@ def moved(
     propositions: pd.DataFrame, arguments: pd.DataFrame, merger: Merger, records: Records
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The two tables, with the propositions of the sentences in `merger.word_maps` on the sentences that are kept."""
-    rows = np.flatnonzero(propositions["sentence_id"].isin(list(merger.word_maps)))
+    rows = np.flatnonzero(np.isin(tables.ids(propositions["sentence_id"]), list(merger.word_maps)))
     if not len(rows):
         return propositions, arguments
     parses = _Parses(merger, {kept for row in merger.word_maps for kept in merger.kept_rows(row)})

@@ -47,7 +47,7 @@ class Rows:
 
     def _flush(self) -> None:
         if self._pending:
-            self._parts.append(tables.conform(pd.DataFrame(self._pending, dtype=object), self._table))
+            self._parts.append(tables.from_rows(self._pending, self._table))
             self._pending = []
 
     def fill(self, column: str, first: int, value: str) -> None:
@@ -63,7 +63,7 @@ class Rows:
 
     def frame(self) -> pd.DataFrame:
         self._flush()
-        self._parts = [tables.stack(self._parts) if self._parts else tables.conform(pd.DataFrame(), self._table)]
+        self._parts = [tables.stack(self._parts) if self._parts else tables.empty(self._table)]
         return self._parts[0]
 
 

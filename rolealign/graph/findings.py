@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from rolealign.errors import RoleAlignError, RoleAlignWarning
@@ -51,7 +52,9 @@ class Finding(NamedTuple):
 def ordered(findings: pd.DataFrame, more: Sequence[Finding] = ()) -> pd.DataFrame:
     """The findings and `more`, each once, by file and line."""
     if more:
-        findings = tables.stack([findings, tables.conform(pd.DataFrame(more, dtype=object), "findings")])
+        findings = tables.stack([findings, tables.from_rows([finding._asdict() for finding in more], "findings")])
+    if findings.empty:
+        return findings
     return findings.drop_duplicates().sort_values(["file", "line", "code"], kind="stable")
 
 
@@ -69,10 +72,10 @@ def about(findings: pd.DataFrame, annotations: Iterable[Annotation]) -> Mask:
 
 def announce_damage(findings: pd.DataFrame, *, strict: bool) -> None:
     """Warn once about all damaged records, or raise at the first."""
-    damaged = findings[findings["code"].isin(DAMAGE)]
-    if damaged.empty:
+    damaged = np.flatnonzero(tables.among(findings["code"], DAMAGE))
+    if not len(damaged):
         return
-    first = damaged.iloc[0]
+    first = findings.iloc[damaged[0]]
     error = RoleAlignError(
         f"{first['message']} [{first['code']}]",
         file=first["file"] if pd.notna(first["file"]) else None,

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rolealign import labels
-from rolealign.graph import layers, schema, schemes, tables
+from rolealign.graph import layers, rating_sources, schema, schemes, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation
 from rolealign.graph.schemes import VERBNET, VERBNET_GROUP, Source
@@ -85,7 +85,7 @@ def _table(graph: Graph, table: str, wanted: Collection[str] | None) -> pd.DataF
     if table == "arguments" and VERBNET.name in shown:
         shown |= _groups(statements, shown)
     kept = [schema.PARENTS[table][0]] if wanted is None else [name for name in before.columns if name not in wanted]
-    return pd.DataFrame({name: before[name].array for name in kept} | shown, copy=False)
+    return tables.table_of({name: before[name] for name in kept} | shown, table)
 
 
 def set_labels(graph: Graph, annotations: Sequence[Annotation], columns: Collection[str] | None = None) -> Graph:
@@ -95,7 +95,10 @@ def set_labels(graph: Graph, annotations: Sequence[Annotation], columns: Collect
     """
     graph = replace(graph, annotations=tuple(annotations))
     wanted = None if columns is None else _with_companions(columns)
-    return graph.changed(graph.provenance, **{table: _table(graph, table, wanted) for table in layers.TABLES})
+    shown = {table: _table(graph, table, wanted) for table in layers.TABLES}
+    if rating_sources.source_columns(shown["arguments"]):
+        shown["arguments"] = tables.conform(rating_sources.unmixed(shown["arguments"]), "arguments")
+    return replace(graph, tables={**graph.tables, **shown})
 
 
 def replace_layers(graph: Graph, removed: Collection[Annotation], added: Sequence[Annotation]) -> Graph:

@@ -58,10 +58,10 @@ class Statements:
         self._values: dict[str, Column] = {}
         self._winners: dict[str, Ids] = {}
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         """The columns that some layer has."""
-        return list(dict.fromkeys(name for part in self._parts for name in part.columns))
+        return list(dict.fromkeys(name for part in self._parts for name in part.columns.tolist()))
 
     def _per_layer(self, values: list[bool]) -> Mask:
         return np.repeat(np.array(values, dtype=bool), self._lengths)

@@ -1,8 +1,12 @@
-"""Operations on tables of categorical labels that keep them categorical."""
+"""Operations on tables of categorical labels that keep them categorical.
+
+pandas spends up to half a millisecond on a call, however few the rows, and reading a file takes hundreds of steps. So
+the steps work on bare arrays, and use `frame_of`, `select` and `among` in place of `DataFrame`, `loc` and `isin`.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Sized
+from functools import cache, lru_cache
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -11,6 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api.extensions import ExtensionArray
+from pandas.api.internals import create_dataframe_from_blocks
 
 from rolealign.graph.schema import INDEX, LABEL, NUMBER, TABLES, TEXT, dtype_of
 
@@ -28,6 +33,8 @@ K = TypeVar("K")
 NO_ROWS: Ids = np.empty(0, dtype=np.int64)
 #: So many cells tell whether a column repeats itself, and most often hold all its labels if it does.
 _PROBE = 20_000
+#: Columns with fewer labels than this share their type with others that have the same labels.
+_FEW = 50
 
 
 def is_label(column: Column | pd.Series) -> bool:
@@ -39,8 +46,13 @@ def array_of(column: Column | pd.Series) -> Column:
     return column.array if isinstance(column, pd.Series) else column
 
 
+_pandas_dtype = cache(pd.api.types.pandas_dtype)
+
+
 def _typed_array(values: Cells, dtype: object) -> Column:
-    array: Column = pd.array(values, dtype=dtype, copy=False)  # type: ignore[call-overload]  # a type by its name
+    if isinstance(values, Column) and values.dtype == _pandas_dtype(dtype):
+        return values
+    array: Column = pd.array(values, dtype=_pandas_dtype(dtype), copy=False)  # type: ignore[call-overload]
     return array
 
 
@@ -67,7 +79,7 @@ def _recode(codes: npt.NDArray[np.integer], values: Sequence[Cell]) -> pd.Catego
     names = sorted({name for name in texts if name is not None})
     position: dict[str | None, int] = {None: -1, **dict(zip(names, range(len(names)), strict=True))}
     new = np.array([*map(position.__getitem__, texts), -1], dtype=np.int32)
-    return _from_codes(new[codes], (_dtype if len(names) < 50 else _dtype.__wrapped__)(tuple(names)))
+    return _from_codes(new[codes], (_dtype if len(names) < _FEW else _dtype.__wrapped__)(tuple(names)))
 
 
 def factorize(column: Column | npt.NDArray[np.generic]) -> tuple[Ids, list[Cell]]:
@@ -88,13 +100,14 @@ def as_labels(values: Cells) -> pd.Categorical:
     used[values.codes[:_PROBE]] = True
     if not used[:-1].all():
         used[values.codes] = True
-    if not (isinstance(names.dtype, pd.StringDtype) and names.is_monotonic_increasing):
-        return _recode(values.codes, [name if use else None for name, use in zip(names.tolist(), used, strict=False)])
-    if used[:-1].all():
+    is_sorted = isinstance(names.dtype, pd.StringDtype) and names.is_monotonic_increasing
+    if is_sorted and used[:-1].all():
         return values
+    if not is_sorted or len(names) < _FEW:
+        return _recode(values.codes, [name if use else None for name, use in zip(names.tolist(), used, strict=False)])
     new = np.append(np.cumsum(used[:-1], dtype=np.int32) - 1, np.int32(-1))
     left = names[used[:-1]]
-    return _from_codes(new[values.codes], _dtype(tuple(left)) if len(left) < 50 else pd.CategoricalDtype(left))
+    return _from_codes(new[values.codes], _dtype(tuple(left)) if len(left) < _FEW else pd.CategoricalDtype(left))
 
 
 def coded(names: Sequence[Cell], codes: npt.NDArray[np.integer]) -> pd.Categorical:
@@ -105,6 +118,8 @@ def coded(names: Sequence[Cell], codes: npt.NDArray[np.integer]) -> pd.Categoric
 def from_arrow(texts: pa.Array | pa.ChunkedArray, tidy: Callable[[pa.Array], pa.Array] | None = None) -> pd.Categorical:
     """As `as_labels`, but sorted by Arrow. `tidy` may change the texts first, and make some of them missing."""
     texts = pa.chunked_array([texts]) if isinstance(texts, pa.Array) else texts
+    if len(texts) < _FEW:
+        return as_labels((tidy(texts.combine_chunks()) if tidy else texts).to_pylist())
     probe = texts[:_PROBE]
     if 2 * len(probe.unique()) >= len(probe):  # mostly distinct, so hashing would spare the sort nothing
         names, codes = texts.combine_chunks(), np.arange(len(texts))
@@ -165,7 +180,13 @@ def take(column: C, rows: npt.NDArray[np.integer]) -> C:
 
 
 def missing(column: Column | pd.Series) -> Mask:
-    return np.asarray(column.isna(), dtype=bool)
+    return np.asarray(array_of(column).isna(), dtype=bool)
+
+
+def among(column: Column | pd.Series, names: Collection[str]) -> Mask:
+    """Where a column of labels has one of `names`."""
+    labels = as_labels(column)
+    return np.array([*(name in names for name in labels.categories.tolist()), False])[labels.codes]
 
 
 def _join_labels(parts: Sequence[pd.Categorical]) -> pd.Categorical:
@@ -192,7 +213,9 @@ def concatenate(parts: Sequence[Column | int], dtype: str | None = None) -> Colu
         return present[0]
     if any(map(is_label, present)):
         return _join_labels([label(None, part) if isinstance(part, int) else as_labels(part) for part in parts])
-    columns = (blank(part, present[0].dtype) if isinstance(part, int) else part for part in parts)
+    columns = [blank(part, present[0].dtype) if isinstance(part, int) else part for part in parts]
+    if all(column.dtype == present[0].dtype for column in present):
+        return present[0]._concat_same_type(columns)  # part of pandas' documented interface for arrays
     return array_of(pd.concat([pd.Series(column, copy=False) for column in columns], ignore_index=True))
 
 
@@ -228,10 +251,38 @@ def assign(column: Column | pd.Series, rows: Ids | Sequence[int], values: Cells)
     return take(concatenate([column, new]), positions)
 
 
+@lru_cache(maxsize=256)
+def _header(names: tuple[str, ...]) -> pd.Index:
+    return pd.Index(names, dtype="str")
+
+
+def frame_of(columns: Mapping[str, Column | Ids], index: pd.Index | None = None) -> pd.DataFrame:
+    """A table of these columns as they are, neither copied nor converted. Without an `index` it needs a column."""
+    if index is None:
+        index = pd.RangeIndex(len(next(iter(columns.values()))))
+    blocks = []
+    for place, column in enumerate(columns.values()):
+        is_numpy = type(column) in (np.ndarray, pd.arrays.NumpyExtensionArray)
+        blocks.append((np.asarray(column)[np.newaxis] if is_numpy else column, np.array([place])))
+    return create_dataframe_from_blocks(blocks, index, _header(tuple(columns)).view())
+
+
+def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
+    """The inverse of `frame_of`."""
+    return {str(name): column.array for name, column in frame.items()}
+
+
+def select(frame: pd.DataFrame, names: Iterable[str], rows: Ids | Mask | slice = slice(None)) -> pd.DataFrame:
+    """Some columns of `frame`, and perhaps only some rows, by their positions."""
+    return frame_of({name: frame[name].array[rows] for name in names}, frame.index[rows])
+
+
 def with_columns(frame: pd.DataFrame, columns: Mapping[str, Column | Ids]) -> pd.DataFrame:
     """A copy of `frame` with these columns, whatever their names."""
-    arrays = {name: frame[name].array for name in frame.columns}
-    return pd.DataFrame({**arrays, **columns}, index=frame.index, copy=False)
+    changed = frame.copy(deep=False)
+    for name, column in columns.items():
+        changed[name] = pd.Series(column, index=frame.index, copy=False)  # pandas would copy a bare array
+    return changed
 
 
 def put(frame: pd.DataFrame, changes: Mapping[str, Mapping[int, Cell]]) -> pd.DataFrame:
@@ -275,29 +326,53 @@ def typed(column: Cells, dtype: str | None) -> Column:
     return as_labels(column) if dtype == LABEL else _typed_array(column, dtype)
 
 
-def conform(frame: pd.DataFrame, table: str, *, complete: bool = True) -> pd.DataFrame:
-    """`frame` with the columns of `table` in their type and place, then its other columns by name.
+def _in_order(given: Mapping[str, Cells], table: str) -> dict[str, Column]:
+    """The columns in their type: first those of `table`, in its order, and then the others by name."""
+    known = [name for name in TABLES[table] if name in given]
+    return {name: typed(given[name], dtype_of(table, name)) for name in [*known, *sorted(given.keys() - known)]}
 
-    If `complete`, columns that it lacks are added and its rows are numbered anew.
-    """
-    known, given = TABLES[table], set(frame.columns)
-    columns = {
-        name: typed(frame[name], dtype_of(table, name)) if name in given else blank(len(frame), known[name])
-        for name in [*known, *sorted(given - set(known))]
-        if complete or name in given
-    }
-    return pd.DataFrame(columns, index=None if complete else frame.index, copy=False)
+
+def table_of(given: Mapping[str, Cells], table: str) -> pd.DataFrame:
+    """All the columns of `table` in their type and place, blank unless they are `given`, then the others by name."""
+    length = max(map(len, given.values()), default=0)
+    blanks = {name: blank(length, dtype) for name, dtype in TABLES[table].items() if name not in given}
+    return frame_of(_in_order({**given, **blanks}, table))
+
+
+def from_rows(rows: Sequence[Row], table: str) -> pd.DataFrame:
+    """As `table_of`, from a dictionary for each row."""
+    names = set[str]().union(*rows)
+    return table_of({name: np.fromiter((row.get(name, np.nan) for row in rows), object) for name in names}, table)
+
+
+def conform(frame: pd.DataFrame, table: str, *, complete: bool = True) -> pd.DataFrame:
+    """As `table_of`, with the rows numbered anew. Unless `complete`, no column is added and the index stays."""
+    if not complete:
+        return frame_of(_in_order(columns_of(frame), table), frame.index)
+    if frame.index.empty and all(name in TABLES[table] for name in frame.columns.tolist()):
+        return empty(table)
+    return table_of(columns_of(frame), table)
+
+
+@cache
+def _empty(table: str) -> pd.DataFrame:
+    return table_of({}, table)
+
+
+def empty(table: str) -> pd.DataFrame:
+    """The columns of `table` with no rows. Most tables of most corpora are empty, so each is built only once."""
+    return _empty(table).copy(deep=False)
 
 
 def stack(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """Frames one below the other; a column that one of them lacks is missing there."""
     if len(frames) == 1:
         return frames[0]
-    names = dict.fromkeys(name for frame in frames for name in frame.columns)
+    names = dict.fromkeys(name for frame in frames for name in frame.columns.tolist())
     columns = {
         name: concatenate([each[name].array if name in each else len(each) for each in frames]) for name in names
     }
-    return pd.DataFrame(columns, copy=False)
+    return frame_of(columns)
 
 
 def plain(frame: pd.DataFrame) -> pd.DataFrame:
@@ -328,7 +403,9 @@ def distinct(column: Column | pd.Series) -> list[str]:
 
 def rows(frame: pd.DataFrame) -> Iterator[Row]:
     """Each row as a dictionary of the values that it has."""
-    columns = {str(name): values(column) for name, column in frame.items() if not missing(column.array).all()}
+    if frame.index.empty:
+        return
+    columns = {name: values(column) for name, column in columns_of(frame).items() if not missing(column).all()}
     for row in zip(*columns.values(), range(len(frame)), strict=True):
         yield {name: value for name, value in zip(columns, row, strict=False) if value is not None}
 
