@@ -10,7 +10,7 @@ import pandas as pd
 from rolealign.linking import metrics, parallel, scopes
 from rolealign.linking.arrays import Floats, Ints
 from rolealign.linking.evaluation import Evaluation
-from rolealign.linking.folds import Folds, Split, inner_folds, split
+from rolealign.linking.folds import GROUPS, Folds, Split, inner_folds, split
 from rolealign.linking.learners import Fitted, Learner
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.predictors import Context, Design
@@ -45,6 +45,10 @@ class CrossValidation:
     seed: int
     n_jobs: int | None
     _tasks: dict[object, _Task] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.group is not None:
+            one_of("group", self.group, GROUPS)
 
     def bind(self, theory: Theory | Spec, protocol: str = "hidden") -> Bound:
         context = Context(self.arguments, self.roles, one_of("protocol", protocol, PROTOCOLS), self.seed)
@@ -83,7 +87,7 @@ class CrossValidation:
             for x, folds_of_x in zip(features, splits, strict=True)
             for job in learner.jobs(x, items, folds_of_x, self.seed)
         ]
-        fitted = [model for models in parallel.run(jobs, parallel.cores(self.n_jobs, size), name) for model in models]
+        fitted = [model for models in parallel.run(jobs, self.n_jobs, name) for model in models]
         found = np.empty((len(rows), len(items.classes)))
         for fold, model in enumerate(fitted):
             found[outer.folds == fold] = model.probabilities(features[fold % len(features)], items, outer.folds == fold)

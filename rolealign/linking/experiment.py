@@ -13,12 +13,12 @@ from rolealign.errors import RoleAlignWarning
 from rolealign.linking import diagnostics
 from rolealign.linking.cross_validation import CrossValidation
 from rolealign.linking.evaluation import Evaluation
-from rolealign.linking.folds import GROUPS, Folds
+from rolealign.linking.folds import Folds
 from rolealign.linking.learners import ALPHAS, Grid, learner_of
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.protocols import RoleFits
 from rolealign.linking.representations import column_features
-from rolealign.linking.settings import RandomState, one_of, seed_of
+from rolealign.linking.settings import RandomState, seed_of
 from rolealign.linking.sprolim.estimator import Sprolim, template
 from rolealign.linking.theory import Bound, Spec, Theory
 from rolealign.stats import Population
@@ -66,7 +66,7 @@ class Experiment:
         random_state: RandomState = 0,
         n_jobs: int | None = None,
     ) -> None:
-        seed, group = seed_of(random_state), None if group is None else one_of("group", group, GROUPS)
+        seed = seed_of(random_state)
         learner, sprolim = learner_of(classifier, grid, alphas), template(sprolim, seed, n_jobs)
         properties, predicted = sprolim.properties if properties is None else properties, predicted or sprolim.predicted
         arguments = PositionedArguments.of(corpus, rated=rated, properties=properties, predicted=predicted)

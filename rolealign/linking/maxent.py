@@ -70,10 +70,6 @@ class Problem:
         parts: list[Any] = [rows[first], np.ones((len(first), 1))]
         self.design = np.hstack(parts) if self._dense else sparse.hstack(parts, format="csr")
 
-    def __getstate__(self) -> dict[str, object]:
-        """A worker is sent none of the cached arrays, which are large, and which a job here may be adding."""
-        return {name: value for name, value in vars(self).copy().items() if not hasattr(Problem, name)}
-
     def room(self) -> int:
         """How many models are best solved at once."""
         return _STACK // int(max(self.design.shape[0], (self.shape[0] * self.shape[1]) ** 2))

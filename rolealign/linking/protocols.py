@@ -16,7 +16,6 @@ from scipy import sparse
 
 from rolealign.errors import RoleAlignError
 from rolealign.graph.schemes import PROPBANK
-from rolealign.linking import parallel
 from rolealign.linking.arrays import Floats, Mask
 from rolealign.linking.positions import Arguments, PositionedArguments
 from rolealign.linking.predictors import Context, Design, Ratings
@@ -36,12 +35,13 @@ class Mixtures:
 
     def __init__(self, arguments: PositionedArguments, sprolim: Sprolim, seen: Sprolim | None = None) -> None:
         self._observed, self._plan, self._seen = Observations.of(arguments, sprolim.types), plan_of(sprolim), seen
-        self._cores = parallel.cores(sprolim.n_jobs, len(arguments.frame))
+        self._n_jobs = sprolim.n_jobs
         self._by_folds: dict[bytes, list[Floats]] = {}
 
     def _fit(self, observed: Observations) -> Parameters:
         counts = observed.counts()
-        return restarts.best_of(restarts.run(counts, self._plan, self._cores), counts).parameters
+        (fits,) = restarts.run([(counts, self._plan)], self._n_jobs, "Fitting SPROLIM")
+        return restarts.best_of(fits, counts).parameters
 
     @cached_property
     def _blind(self) -> Parameters:
@@ -59,7 +59,7 @@ class Mixtures:
     def hidden(self, trained: Sequence[Mask]) -> list[Floats]:
         if (key := np.packbits(trained).tobytes()) not in self._by_folds:
             counts = np.array([self._observed.without_positions(~mask).counts() for mask in trained])
-            fits = restarts.resume(counts, self._blind, self._plan, self._cores)
+            fits = restarts.resume(counts, self._blind, self._plan, self._n_jobs)
             self._by_folds[key] = [fit.parameters.mixtures[self._observed.types] for fit in fits]
         return self._by_folds[key]
 

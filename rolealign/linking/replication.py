@@ -1,6 +1,6 @@
 """Running the five experiments of White et al., with their baselines and the user's own theories."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 
@@ -12,24 +12,17 @@ from rolealign.graph.schemes import FRAMENET, PROPBANK, scheme
 from rolealign.linking import diagnostics, dowty, role_verdicts, verdicts
 from rolealign.linking.cross_validation import CrossValidation
 from rolealign.linking.evaluation import Evaluation
-from rolealign.linking.folds import GROUPS, TooFewError
+from rolealign.linking.folds import TooFewError
 from rolealign.linking.learners import MaximumEntropy
-from rolealign.linking.parallel import Workers
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.protocols import PROTOCOLS, RoleFits
 from rolealign.linking.representations import PREFIX, named_scheme
 from rolealign.linking.results import BASELINES, FULL, Key, Results
 from rolealign.linking.scopes import SCOPES
-from rolealign.linking.settings import RandomState, one_of, seed_of, whole
+from rolealign.linking.settings import RandomState, seed_of, whole
 from rolealign.linking.sprolim.estimator import Sprolim, label_correlations, record_of, template
-from rolealign.linking.sprolim.number_of_roles import (
-    RoleSelection,
-    candidates,
-    lowest_aic,
-    start_held_out,
-    start_models,
-)
-from rolealign.linking.sprolim.stability import RoleStability, second_corpus, start_stability
+from rolealign.linking.sprolim.number_of_roles import candidates, compare_sizes, fit_sizes
+from rolealign.linking.sprolim.stability import second_corpus, stability_of
 from rolealign.linking.study import Study
 from rolealign.linking.theory import THEORIES, Spec, Theory, name_of
 from rolealign.progress import counted, shown
@@ -133,26 +126,6 @@ class _Bench:
         return ablations, curves
 
 
-def _start_examining(
-    workers: Workers,
-    arguments: PositionedArguments,
-    models: Mapping[int, Sprolim],
-    second: PositionedArguments | None,
-    repeats: int,
-) -> Callable[[], tuple[RoleSelection, RoleStability, dict[str, verdicts.Judgment]]]:
-    """Start the further fits by which the paper's claims about the natural roles are judged."""
-    best = models[lowest_aic(models)]
-    selected = start_held_out(workers, arguments, list(models), best)
-    compared = start_stability(workers, best, arguments, models, second, repeats)
-    climbed = role_verdicts.start_plain_restarts(workers, best, arguments, repeats)
-
-    def collect() -> tuple[RoleSelection, RoleStability, dict[str, verdicts.Judgment]]:
-        selection, stability = selected(models), compared()
-        return selection, stability, role_verdicts.of_roles(selection, stability, arguments, climbed())
-
-    return collect
-
-
 def _differing_verbs(results: Results, names: Sequence[str]) -> dict[tuple[str, str], pd.DataFrame]:
     found = {}
     for name in names:
@@ -224,8 +197,10 @@ def replicate(
         >>> study.claims.loc["mine > propbank", "statement"]
         'mine links better than PropBank.'
     """
-    seed, group = seed_of(random_state), None if group is None else one_of("group", group, GROUPS)
-    sprolim, sizes, repeats = template(sprolim, seed, n_jobs), candidates(n_roles), whole("repeats", repeats, 2)
+    seed = seed_of(random_state)
+    sizes = candidates(n_roles)
+    repeats = whole("repeats", repeats, 2)
+    sprolim = template(sprolim, seed, n_jobs)
     sprolim.set_params(predicted=predicted or sprolim.predicted)
     full = PositionedArguments.of(corpus, properties=sprolim.properties, predicted=sprolim.predicted)
     if full.column(PROPBANK.name).notna().mean() > 0.5:
@@ -233,43 +208,54 @@ def replicate(
     if schemes is None:
         schemes = [name for name in corpus.schemes if name != FRAMENET.name]
     schemes = [schemes] if isinstance(schemes, str) else list(dict.fromkeys(schemes))
-    if other is not None:
-        full.need_ratings()
-    second, users = None if other is None else second_corpus(other, full, sprolim), _named(theories, schemes)
+    second = second_corpus(other, full, sprolim)
+    users = _named(theories, schemes)
+
     bench = _Bench(CrossValidation(full, folds, group, MaximumEntropy(), RoleFits(sprolim), seed, n_jobs))
     for name in schemes:
         bench.add_scheme(named_scheme(corpus, name).name)
     for name, theory in users.items():
         bench.add(name, theory)
     settings = {"schemes": schemes, "folds": folds, "group": group, "seed": seed, **bench.validation.learner.describe()}
-    settings |= {"theories": {name: name_of(theory.representation) for name, theory in users.items()}} if users else {}
-    selection = stability = correlations = examined = None
-    with shown() if progress else nullcontext(), Workers(sprolim.n_jobs) as workers:
-        fitted = start_models(workers, full, sizes, sprolim) if full.properties else None
+    if users:
+        settings["theories"] = {name: name_of(theory.representation) for name, theory in users.items()}
+
+    selection = stability = correlations = None
+    with shown() if progress else nullcontext():
         evaluations = bench.run(bench.keys(), "Traditional linking models")
-        if fitted:
-            models = fitted()
-            best = models[lowest_aic(models)]
-            examined = _start_examining(workers, full, models, second, repeats)
-            bench.chosen = RoleFits.starting_with(best, full)
+        if full.properties:
+            selection = compare_sizes(fit_sizes(full, sizes, sprolim), full, sprolim)
+            stability = stability_of(selection.best, full, selection.models, second, repeats)
+            bench.chosen = RoleFits.starting_with(selection.best, full)
             evaluations |= bench.run(_MIXTURES, "Natural roles as a linking theory")
             if full.column(PROPBANK.name).notna().any():
-                correlations = label_correlations(best, full, PROPBANK)
-            settings |= {"roles tried": sizes, "sprolim": record_of(best).settings, "repeats": repeats}
-            settings |= {"properties": ", ".join(full.properties)}
+                correlations = label_correlations(selection.best, full, PROPBANK)
+            settings |= {
+                "roles tried": sizes,
+                "sprolim": record_of(selection.best).settings,
+                "repeats": repeats,
+                "properties": ", ".join(full.properties),
+            }
             if other is not None:
-                settings |= {"second corpus": {each.name: each.sha256 for each in other.provenance.resources}}
-        unseen, results = bench.on_unseen_verbs(evaluations), Results(evaluations, _titles(bench, users), seed)
-        diagnoses = (
-            *bench.diagnose(results, [*users, *["spr"] * diagnose]),
-            _differing_verbs(results, [*users, "spr"]),
-        )
+                settings["second corpus"] = {each.name: each.sha256 for each in other.provenance.resources}
+        unseen_verbs = bench.on_unseen_verbs(evaluations)
+        results = Results(evaluations, _titles(bench, users), seed)
+        ablations, learning_curves = bench.diagnose(results, [*users, "spr"] if diagnose else list(users))
         judged = verdicts.of_theories(results, list(users))
-        if examined:
-            of_mixtures = verdicts.of_mixtures(results)  # while the workers finish
-            selection, stability, of_roles = examined()
-            judged |= of_roles | of_mixtures
-    claims = pd.DataFrame(judged.values(), pd.Index(list(judged), name="id"), list(verdicts.Judgment._fields))
-    notices = tuple(dict.fromkeys(filter(None, [full.prediction_notice, *bench.notices])))
-    natural = (selection, stability, correlations)
-    return Study(claims, results, unseen, *diagnoses, *natural, notices, settings, corpus.provenance, bench.data_sets)
+        if selection and stability:
+            judged |= role_verdicts.of_roles(selection, stability, full, repeats) | verdicts.of_mixtures(results)
+    return Study(
+        claims=pd.DataFrame(judged.values(), pd.Index(list(judged), name="id"), list(verdicts.Judgment._fields)),
+        evaluations=results,
+        unseen_verbs=unseen_verbs,
+        ablations=ablations,
+        learning_curves=learning_curves,
+        differing_verbs=_differing_verbs(results, [*users, "spr"]),
+        selection=selection,
+        stability=stability,
+        correlations=correlations,
+        notices=tuple(dict.fromkeys(filter(None, [full.prediction_notice, *bench.notices]))),
+        settings=settings,
+        provenance=corpus.provenance,
+        data_sets=bench.data_sets,
+    )

@@ -1,6 +1,6 @@
 """Verdicts on what White et al. claim about the natural roles themselves: their Experiment 3."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -9,7 +9,7 @@ from scipy.stats import norm
 
 from rolealign.graph.schemes import PROPBANK
 from rolealign.linking.folds import verbs
-from rolealign.linking.parallel import Workers
+from rolealign.linking.parallel import on_one_thread
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.sprolim import restarts
 from rolealign.linking.sprolim.estimator import Sprolim, labelled_mixtures, plan_of
@@ -49,15 +49,12 @@ def _six(table: pd.DataFrame) -> Judgment | None:
     return judgment("There are six natural roles.", reason, holds=holds, fails=fails)
 
 
-def start_plain_restarts(
-    workers: Workers, model: Sprolim, arguments: PositionedArguments, number: int
-) -> Callable[[], list[float]]:
-    """Where a `number` of random starts end without our search. AdaGrad's own starts are such already."""
-    if (plan := plan_of(model)).solver != "em":
-        return lambda: list(model.restarts_)
-    job = partial(restarts.plain_climbs, Observations.of(arguments, model.types).counts(), plan, number)
-    wait = workers.start([job], "Climbing from random starts")
-    return lambda: [fit.log_likelihood for fit in wait()[0]]
+def _plain_restarts(model: Sprolim, arguments: PositionedArguments, number: int) -> list[float]:
+    """The log-likelihoods at which random starts end without the local search, which AdaGrad never has."""
+    if model.solver != "em":
+        return list(model.restarts_)
+    climbs = partial(restarts.plain_climbs, Observations.of(arguments, model.types).counts(), plan_of(model), number)
+    return [fit.log_likelihood for fit in on_one_thread(climbs)]
 
 
 def _one_solution(model: Sprolim, ends: Sequence[float]) -> Judgment | None:
@@ -120,13 +117,13 @@ def _not_propbank(model: Sprolim, arguments: PositionedArguments) -> Judgment | 
 
 
 def of_roles(
-    selection: RoleSelection, stability: RoleStability, arguments: PositionedArguments, ends: Sequence[float]
+    selection: RoleSelection, stability: RoleStability, arguments: PositionedArguments, repeats: int
 ) -> dict[str, Judgment]:
-    """The verdicts that these fits allow. `ends` are the log-likelihoods from `start_plain_restarts`."""
+    """The verdicts that these fits allow. `repeats` is the number of random starts to compare."""
     judged = {
         "more_than_two": _more_than_two(selection.table),
         "six_roles": _six(selection.table),
-        "one_solution": _one_solution(selection.best, ends),
+        "one_solution": _one_solution(selection.best, _plain_restarts(selection.best, arguments, repeats)),
         "stable_roles": _stable(stability),
         "proto_agent": _proto_agent(stability),
         "not_propbank": _not_propbank(selection.best, arguments),

@@ -127,9 +127,9 @@ def test_inferred_mixtures_are_the_likeliest(counts, parameters):
 
 def test_merging_equal_types_keeps_the_likelihood(counts, parameters):
     repeated = counts[[0, 1, 0, 2, 1, 0]]
-    merged, first, inverse = merge_equal(repeated)
+    merged, inverse = merge_equal(repeated)
     assert len(merged) == 3
-    np.testing.assert_array_equal(repeated[first][inverse], repeated)
+    np.testing.assert_allclose((merged / np.bincount(inverse)[:, None])[inverse], repeated)
     few = parameters._replace(mixtures=parameters.mixtures[:3])
     every = parameters._replace(mixtures=few.mixtures[inverse])
     assert likelihood.log_likelihood(merged, few) == pytest.approx(likelihood.log_likelihood(repeated, every))

@@ -1,4 +1,3 @@
-import pickle
 from itertools import product
 
 import numpy as np
@@ -79,14 +78,6 @@ def test_a_column_of_huge_numbers_may_come_twice(n_classes):
     found = fit(twice, y, n_classes, [0.01, 1], folds).probabilities(sparse.csr_array(twice), None, slice(None))
     unpenalised = LogisticRegression(C=1e12, tol=1e-10, solver="newton-cg").fit(x, y)
     np.testing.assert_allclose(found, unpenalised.predict_proba(x), atol=1e-4)
-
-
-def test_fitting_adds_nothing_to_what_a_worker_is_sent():
-    x, y = problem(2, 4)
-    rows = maxent.Problem(sparse.csr_array(x), 2)
-    sent, splits = pickle.dumps(rows), [np.arange(len(y)) % 3]
-    (here,), (there,) = (maxent.fit(each, y, [0.1, 1], splits) for each in (rows, pickle.loads(sent)))
-    assert pickle.dumps(rows) == sent and np.array_equal(here.weights, there.weights)
 
 
 def test_a_class_that_training_lacks_gets_no_probability():

@@ -1,15 +1,13 @@
-import multiprocessing
-import os
-import signal
 import subprocess
 import sys
-import time
-from functools import partial
 
+import joblib
+import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 
-from rolealign import progress
-from rolealign.linking import Sprolim, parallel, replicate
+from rolealign import RoleAlignError, progress
+from rolealign.linking import Experiment, Sprolim, evaluate, replicate
 
 SCRIPT = """
 import multiprocessing
@@ -35,54 +33,6 @@ def test_a_script_without_a_main_guard_gets_the_same_study_from_spawned_workers(
     assert done.stdout.split() == ["started", "True"], done.stderr
 
 
-def on_both(ask, folder):
-    """What `ask` gives in this process and in a worker. Neither job ends until the other has begun."""
-
-    def job(mine, other):
-        (folder / mine).touch()
-        deadline = time.monotonic() + 120
-        while not (folder / other).exists() and time.monotonic() < deadline:
-            time.sleep(0.01)
-        return os.getpid(), ask()
-
-    answers = dict(parallel.run([partial(job, "a", "b"), partial(job, "b", "a")], 2, ""))
-    return answers.pop(os.getpid()), *answers.values()
-
-
-@pytest.mark.slow
-def test_two_cores_are_this_process_and_one_worker_that_leaves_ctrl_c_to_it(tmp_path):
-    before = signal.getsignal(signal.SIGINT)
-    assert on_both(partial(signal.getsignal, signal.SIGINT), tmp_path) == (before, signal.SIG_IGN)
-
-
-@pytest.mark.slow
-def test_results_come_in_order_from_jobs_that_share_the_workers():
-    with parallel.Workers(3) as workers:
-        first = workers.start([partial(pow, 2, n) for n in range(50)], "")
-        second = workers.start([partial(pow, 3, n) for n in range(50)], "")
-        assert parallel.run([partial(abs, -n) for n in range(50)], 3, "") == list(range(50))
-        assert (second(), first()) == ([3**n for n in range(50)], [2**n for n in range(50)])
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("fail", "message"),
-    [(partial(int, "x"), "invalid literal"), (partial(os._exit, 1), "unexpectedly terminated")],
-    ids=["error", "killed"],
-)
-def test_a_workers_failure_is_raised_here_and_later_jobs_get_a_new_worker(fail, message, tmp_path_factory):
-    here = os.getpid()
-    with pytest.raises((ValueError, RuntimeError), match=message):
-        on_both(lambda: os.getpid() == here or fail(), tmp_path_factory.mktemp("first"))
-    assert on_both(lambda: "done", tmp_path_factory.mktemp("second")) == ("done", "done")
-
-
-@pytest.mark.slow
-def test_a_daemon_runs_the_jobs_itself():
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        assert pool.apply(parallel.run, ([os.getpid] * 20, 2, "")) == [pool.apply(os.getpid)] * 20
-
-
 @pytest.mark.slow
 def test_a_worker_needs_neither_pandas_nor_scikit_learn_for_the_solvers():
     script = "import sys, rolealign.linking.maxent, rolealign.linking.sprolim.restarts; print(*sys.modules)"
@@ -90,22 +40,39 @@ def test_a_worker_needs_neither_pandas_nor_scikit_learn_for_the_solvers():
     assert not {"pandas", "sklearn", "scipy.stats"} & set(done.stdout.split())
 
 
+def results_of_an_experiment(corpus, **settings):
+    """AdaGrad's starts and the folds of a scikit-learn classifier are a job each, even on a small corpus."""
+    sprolim = Sprolim(2, solver="adagrad", n_init=2, tol=1e-4)
+    experiment = Experiment(corpus, folds=3, classifier=LogisticRegression(), sprolim=sprolim, **settings)
+    return pd.concat([experiment.evaluate(theory).predictions for theory in ("spr", "simplex")])
+
+
 @pytest.mark.slow
-def test_ctrl_c_cancels_the_waiting_jobs_in_silence(tmp_path):
-    script = """import pathlib, time
-from rolealign.linking.parallel import Workers
-begun = pathlib.Path("begun")
-try:
-    with Workers(2) as workers:
-        for _ in range(2):
-            workers.start([lambda: begun.touch() or time.sleep(600)] * 20, "")
-        while not begun.exists():
-            time.sleep(0.05)
-        raise KeyboardInterrupt
-except KeyboardInterrupt:
-    print("interrupted")"""
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, timeout=120)
-    assert (done.stdout, done.stderr) == ("interrupted\n", "")
+def test_a_dask_cluster_runs_the_jobs_and_gives_the_result_of_one_core(small):
+    from distributed import Client, LocalCluster
+
+    cluster = LocalCluster(host="127.0.0.1", dashboard_address=None, n_workers=2, threads_per_worker=1)
+    with cluster, Client(cluster) as client:
+        with joblib.parallel_config(backend="dask"):
+            on_cluster = results_of_an_experiment(small)
+        tasks_by_worker = client.run(lambda dask_worker: dask_worker.state.executed_count)
+    # Two starts of SPROLIM, one job that carries it over to the folds, and three folds for each of two theories.
+    assert sum(tasks_by_worker.values()) == 2 + 1 + 3 * 2
+    pd.testing.assert_frame_equal(on_cluster, results_of_an_experiment(small, n_jobs=1), check_exact=True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("backend", ["loky", "threading"])
+def test_two_cores_give_the_result_of_one(small, backend):
+    with joblib.parallel_config(backend=backend, n_jobs=2):
+        on_two = results_of_an_experiment(small)
+    pd.testing.assert_frame_equal(on_two, results_of_an_experiment(small, n_jobs=1), check_exact=True)
+
+
+@pytest.mark.slow
+def test_a_mistake_that_a_worker_meets_is_raised_as_on_one_core(small):
+    with pytest.raises(RoleAlignError, match="could not be fitted"):
+        evaluate(small, folds=3, classifier=LogisticRegression(C=-1), n_jobs=2)
 
 
 @pytest.mark.slow

@@ -14,7 +14,6 @@ from sklearn.base import BaseEstimator, clone
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError, RoleAlignWarning
 from rolealign.graph.schemes import PROPBANK, Scheme, Source
-from rolealign.linking import parallel
 from rolealign.linking.arrays import Floats, Ints
 from rolealign.linking.not_fitted import NotFittedError
 from rolealign.linking.positions import Arguments, PositionedArguments
@@ -277,15 +276,10 @@ def rated_arguments(corpus: Corpus, sprolim: Sprolim) -> PositionedArguments:
     return _with_warning(arguments)
 
 
-def workers_for(arguments: PositionedArguments, sprolim: Sprolim) -> parallel.Workers:
-    return parallel.Workers(parallel.cores(sprolim.n_jobs, len(arguments.frame)), progress=sprolim.progress)
-
-
 def fit_to(arguments: PositionedArguments, sprolim: Sprolim) -> Sprolim:
     """A new model with the settings of `sprolim`."""
     plan, observed = plan_of(sprolim), Observations.of(arguments, sprolim.types)
-    cores = parallel.cores(sprolim.n_jobs, len(arguments.frame))
-    fits = restarts.run(observed.counts(), plan, cores, progress=sprolim.progress)
+    (fits,) = restarts.run([(observed.counts(), plan)], sprolim.n_jobs, "Fitting SPROLIM", progress=sprolim.progress)
     return model_of(fits, plan, sprolim, observed, arguments)
 
 
@@ -339,10 +333,13 @@ def from_ratings(ratings: Ints, types: Ints, parameters: Parameters) -> Floats:
 
 def template(sprolim: object, seed: int, n_jobs: int | None = None) -> Sprolim:
     """The settings of the user's estimator or of the default one, with `seed` if it has none of its own."""
-    sprolim = Sprolim(random_state=None) if sprolim is None else sprolim
+    if sprolim is None:
+        sprolim = Sprolim(random_state=None)
     if not isinstance(sprolim, Sprolim):
         raise RoleAlignError(f"`sprolim` must be an estimator such as Sprolim(n_roles=4), not {sprolim!r}")
-    plan, cores = plan_of(sprolim), sprolim.n_jobs if n_jobs is None else n_jobs
-    model: Sprolim = clone(sprolim)
-    model.set_params(random_state=seed if sprolim.random_state is None else plan.seed, n_jobs=cores)
+    model: Sprolim = clone(sprolim).set_params(random_state=plan_of(sprolim).seed)
+    if sprolim.random_state is None:
+        model.random_state = seed
+    if n_jobs is not None:
+        model.n_jobs = n_jobs
     return model

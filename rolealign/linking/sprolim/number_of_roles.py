@@ -1,6 +1,6 @@
 """How many natural roles: the paper's Experiment 3."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,11 +9,10 @@ import pandas as pd
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
 from rolealign.linking.arrays import Floats
-from rolealign.linking.parallel import Workers
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.settings import seed_of, whole
 from rolealign.linking.sprolim import restarts
-from rolealign.linking.sprolim.estimator import Sprolim, model_of, plan_of, rated_arguments, template, workers_for
+from rolealign.linking.sprolim.estimator import Sprolim, model_of, plan_of, rated_arguments, template
 from rolealign.linking.sprolim.likelihood import LEVELS, UNSEEN, Fit, Parameters, emissions
 from rolealign.linking.sprolim.local_search import height
 from rolealign.linking.sprolim.observations import Observations
@@ -49,7 +48,7 @@ class RoleSelection:
             >>> linking.select_roles(Corpus.load("sample"), [1, 2]).n_roles
             2
         """
-        return lowest_aic(self.models)
+        return min(self.models, key=lambda n_roles: self.models[n_roles].aic_)
 
     @property
     def best(self) -> Sprolim:
@@ -61,10 +60,6 @@ class RoleSelection:
             2
         """
         return self.models[self.n_roles]
-
-
-def lowest_aic(models: Mapping[int, Sprolim]) -> int:
-    return min(models, key=lambda n_roles: models[n_roles].aic_)
 
 
 def held_out_likelihood(training: Floats, test: Floats, parameters: Parameters) -> Floats:
@@ -97,11 +92,9 @@ def select_roles(
         >>> int(linking.select_roles(Corpus.load("sample"), [1, 2]).table["held_out"].idxmax())
         2
     """
-    settings = template(sprolim, 0 if sprolim is None else seed_of(None))
-    arguments, sizes = rated_arguments(corpus, settings), candidates(n_roles)
-    with workers_for(arguments, settings) as workers:
-        models = start_models(workers, arguments, sizes, settings)
-        return start_held_out(workers, arguments, sizes, settings)(models())
+    settings = template(sprolim or Sprolim(), seed_of(None))
+    arguments = rated_arguments(corpus, settings)
+    return compare_sizes(fit_sizes(arguments, candidates(n_roles), settings), arguments, settings)
 
 
 def candidates(n_roles: Iterable[int]) -> list[int]:
@@ -112,41 +105,43 @@ def candidates(n_roles: Iterable[int]) -> list[int]:
     return sizes
 
 
-def start_models(
-    workers: Workers, arguments: PositionedArguments, sizes: Sequence[int], sprolim: Sprolim
-) -> Callable[[], dict[int, Sprolim]]:
-    """Start to fit a model with each of these numbers of roles, which are in rising order."""
+def _fit_each(
+    counts: Floats, plan: restarts.Plan, sizes: Iterable[int], sprolim: Sprolim, description: str
+) -> dict[int, list[Fit]]:
+    """The fits with each number of roles. The largest go first, so that no core ends with a long job."""
+    descending = sorted(sizes, reverse=True)
+    tasks = [(counts, plan._replace(n_roles=n_roles)) for n_roles in descending]
+    fits = restarts.run(tasks, sprolim.n_jobs, description, progress=sprolim.progress)
+    return dict(zip(descending, fits, strict=True))
+
+
+def fit_sizes(arguments: PositionedArguments, sizes: Iterable[int], sprolim: Sprolim) -> dict[int, Sprolim]:
+    """A model with each of these numbers of roles, in rising order."""
     observed = Observations.of(arguments, sprolim.types)
-    # The largest go first, so that no core is left with a long job at the end.
-    counts, plans = observed.counts(), [plan_of(sprolim)._replace(n_roles=k) for k in reversed(sizes)]
-    wait = restarts.start(workers, [(counts, plan) for plan in plans], "Fitting each number of roles")
-    return lambda: {
-        plan.n_roles: model_of(fits, plan, sprolim, observed, arguments)
-        for plan, fits in zip(reversed(plans), reversed(wait()), strict=True)
-    }
+    plan = plan_of(sprolim)
+    fits = _fit_each(observed.counts(), plan, sizes, sprolim, "Fitting each number of roles")
+    return {k: model_of(fits[k], plan._replace(n_roles=k), sprolim, observed, arguments) for k in sorted(fits)}
 
 
-def start_held_out(
-    workers: Workers, arguments: PositionedArguments, sizes: Sequence[int], sprolim: Sprolim
-) -> Callable[[Mapping[int, Sprolim]], RoleSelection]:
-    """Start the fits without a tenth of the judgments. The result takes the models of `start_models`."""
-    plan, observed = plan_of(sprolim), Observations.of(arguments, sprolim.types)
-    judged = np.flatnonzero(observed.ratings != UNSEEN)
-    held = np.random.default_rng(plan.seed).permutation(judged)[: int(np.ceil(_HELD_OUT * len(judged)))]
-    kept = observed.ratings.copy()
-    kept.flat[held] = UNSEEN
-    training = observed._replace(ratings=kept).counts()
-    tasks = [(training, plan._replace(n_roles=k, n_init=max(1, plan.n_init // 3))) for k in reversed(sizes)]
-    wait = restarts.start(workers, tasks, "Predicting held-out judgments")
-    return lambda models: _selection(models, [max(fits, key=height) for fits in reversed(wait())], observed, training)
+def _without_a_tenth(observed: Observations, seed: int) -> Observations:
+    """These observations without a random tenth of the judgments."""
+    judged = np.random.default_rng(seed).permutation(np.flatnonzero(observed.ratings != UNSEEN))
+    ratings = observed.ratings.copy()
+    ratings.flat[judged[: int(np.ceil(_HELD_OUT * len(judged)))]] = UNSEEN
+    return observed._replace(ratings=ratings)
 
 
-def _selection(
-    models: Mapping[int, Sprolim], trained: Sequence[Fit], observed: Observations, training: Floats
-) -> RoleSelection:
-    """`trained` has a fit to the `training` counts for each of the `models`."""
-    test, rows, by_type = observed.counts() - training, [], {}
-    for (n_roles, model), fit in zip(models.items(), trained, strict=True):
+def compare_sizes(models: Mapping[int, Sprolim], arguments: PositionedArguments, sprolim: Sprolim) -> RoleSelection:
+    """Compare the models of `fit_sizes`. The held-out likelihood comes from further fits, with fewer starts."""
+    plan = plan_of(sprolim)._replace(n_init=max(1, sprolim.n_init // 3))
+    observed = Observations.of(arguments, sprolim.types)
+    training = _without_a_tenth(observed, plan.seed).counts()
+    test = observed.counts() - training
+    fits = _fit_each(training, plan, models, sprolim, "Predicting held-out judgments")
+    rows = []
+    by_type = {}
+    for n_roles, model in models.items():
+        fit = max(fits[n_roles], key=height)
         restarts.warn_unless_converged([fit])
         by_type[n_roles] = held_out_likelihood(training, test, fit.parameters) / test.sum()
         rows.append(

@@ -2,8 +2,9 @@
 
 import warnings
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
+from itertools import chain, islice
 from numbers import Real
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ _JOB = 1_000_000
 
 
 class Plan(NamedTuple):
-    """How to fit."""
+    """The settings of one fit."""
 
     n_roles: int
     solver: str
@@ -33,6 +34,11 @@ class Plan(NamedTuple):
     max_iter: int
     tol: float
     seed: int
+
+    @property
+    def n_parts(self) -> int:
+        """How many jobs the fit is. EM's starts compete, and so are one job; AdaGrad's are independent."""
+        return 1 if self.solver == "em" else self.n_init
 
     def checked(self) -> "Plan":
         if not isinstance(self.tol, Real) or not 0 <= self.tol < np.inf:
@@ -47,12 +53,12 @@ class Plan(NamedTuple):
         )
 
 
-def merge_equal(counts: Floats) -> tuple[Floats, Ints, Ints]:
-    """Types with equal counts have one best mixture, so sum them: the sums, a member of each, the inverse."""
+def merge_equal(counts: Floats) -> tuple[Floats, Ints]:
+    """Types with equal counts have one best mixture, so their rows are summed. Also gives each type's new row."""
     rows = np.ascontiguousarray(counts, dtype=np.float32)
     keys = rows.view(f"V{rows.strides[0]}").ravel()
     _, first, inverse, number = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
-    return counts[first] * number[:, None], first, inverse
+    return counts[first] * number[:, None], inverse
 
 
 def _finished(fit: Fit, merged: Floats, inverse: Ints) -> Fit:
@@ -63,59 +69,43 @@ def _finished(fit: Fit, merged: Floats, inverse: Ints) -> Fit:
     return Fit(parameters._replace(mixtures=parameters.mixtures[inverse]), score, fit.steps, fit.converged)
 
 
-def _solve(merged: Floats, inverse: Ints, plan: Plan, number: int) -> list[Fit]:
+def _solve(counts: Floats, plan: Plan, number: int) -> list[Fit]:
+    """All of EM's starts, or the start of AdaGrad's that has this `number`."""
+    merged, inverse = merge_equal(counts)
     rng = np.random.default_rng([plan.seed, plan.n_roles, number])
     if plan.solver == "em":
-        fits = deque(search(merged, plan.n_roles, plan.n_init, rng, max_iter=plan.max_iter, tol=plan.tol), 1)[0]
+        *_, fits = search(merged, plan.n_roles, plan.n_init, rng, max_iter=plan.max_iter, tol=plan.tol)
     else:
-        fits = list(deque(adagrad(merged, plan.n_roles, rng, max_iter=plan.max_iter, tol=plan.tol), 1))
+        fits = list(deque(adagrad(merged, plan.n_roles, rng, max_iter=plan.max_iter, tol=plan.tol), maxlen=1))
     return [_finished(fit, merged, inverse) for fit in fits]
 
 
-def _jobs(counts: Floats, plan: Plan) -> list[Callable[[], list[Fit]]]:
-    """EM's starts compete, and so are one job. Each of AdaGrad's is a job, with a random stream of its own."""
-    merged, _, inverse = merge_equal(counts)
-    return [partial(_solve, merged, inverse, plan, i) for i in range(1 if plan.solver == "em" else plan.n_init)]
-
-
-def start(
-    workers: parallel.Workers, tasks: Sequence[tuple[Floats, Plan]], description: str
-) -> Callable[[], list[list[Fit]]]:
-    """Start a fit for each table of counts and its plan. The result gives, for each, where its starts end."""
-    jobs = [_jobs(*task) for task in tasks]
-    wait = workers.start([job for of_task in jobs for job in of_task], description)
-
-    def collect() -> list[list[Fit]]:
-        done = iter(wait())
-        return [[fit for _ in of_task for fit in next(done)] for of_task in jobs]
-
-    return collect
-
-
-def run(counts: Floats, plan: Plan, n_cores: int, *, progress: bool = False) -> list[Fit]:
-    """Where the starts of one fit end."""
-    done = parallel.run(_jobs(counts, plan), n_cores, "Fitting SPROLIM", progress=progress)
-    return [fit for of_job in done for fit in of_job]
+def run(
+    tasks: Sequence[tuple[Floats, Plan]], n_jobs: int | None, description: str, *, progress: bool = False
+) -> list[list[Fit]]:
+    """For each table of counts and its plan, the fits at which its starts end."""
+    jobs = [partial(_solve, counts, plan, number) for counts, plan in tasks for number in range(plan.n_parts)]
+    results = iter(parallel.run(jobs, n_jobs, description, progress=progress))
+    return [list(chain.from_iterable(islice(results, plan.n_parts))) for _, plan in tasks]
 
 
 def best_of(fits: Sequence[Fit], counts: Floats) -> Fit:
     """The best fit, its roles from the most to the least subject-like; the commoner first among equals."""
     best = max(fits, key=height)
-    parameters = best.parameters
     warn_unless_converged([best])
-    order = np.lexsort([-(counts.sum(axis=1) @ parameters.mixtures), -expit(parameters.linking).round(2)])
-    return best._replace(parameters=parameters.roles(order))
+    order = np.lexsort([-(counts.sum(axis=1) @ best.parameters.mixtures), -expit(best.parameters.linking).round(2)])
+    return best._replace(parameters=best.parameters.roles(order))
 
 
 def _climb(counts: Floats, starts: Sequence[Parameters], plan: Plan) -> list[Fit]:
     return climb(Table(counts), Parameters.stack(starts), max_iter=plan.max_iter, tol=plan.tol)
 
 
-def resume(counts: Floats, fitted: Parameters, plan: Plan, n_cores: int) -> list[Fit]:
+def resume(counts: Floats, fitted: Parameters, plan: Plan, n_jobs: int | None) -> list[Fit]:
     """Carry a fit over to each of a stack of tables about the same types by EM, keeping the order of its roles."""
     parts = np.array_split(counts, min(len(counts), 1 + counts.size // _JOB))
     jobs = [partial(_climb, tables, [soften(fitted)] * len(tables), plan) for tables in parts]
-    fits = [fit for of_job in parallel.run(jobs, n_cores, "Fitting SPROLIM to each fold") for fit in of_job]
+    fits = [fit for of_job in parallel.run(jobs, n_jobs, "Fitting SPROLIM to each fold") for fit in of_job]
     warn_unless_converged(fits)
     return [_finished(fit, table, np.arange(len(table))) for fit, table in zip(fits, counts, strict=True)]
 
@@ -123,8 +113,7 @@ def resume(counts: Floats, fitted: Parameters, plan: Plan, n_cores: int) -> list
 def plain_climbs(counts: Floats, plan: Plan, number: int) -> list[Fit]:
     """Where EM ends from a `number` of random starts, without the search that leads it out of poor optima."""
     merged, rng = merge_equal(counts)[0], np.random.default_rng([plan.seed, plan.n_roles])
-    starts = [random_parameters(merged, plan.n_roles, rng) for _ in range(number)]
-    return _climb(merged, starts, plan)
+    return _climb(merged, [random_parameters(merged, plan.n_roles, rng) for _ in range(number)], plan)
 
 
 def warn_unless_converged(fits: Sequence[Fit]) -> None:

@@ -1,6 +1,6 @@
 """Which natural roles come back when SPROLIM is fitted again: with other seeds, verbs, sizes or corpora."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from scipy.optimize import linear_sum_assignment
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
 from rolealign.linking.arrays import Floats, Ints
-from rolealign.linking.parallel import Workers
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.settings import seed_of, whole
 from rolealign.linking.sprolim import restarts
@@ -22,10 +21,9 @@ from rolealign.linking.sprolim.estimator import (
     record_of,
     role_names,
     template,
-    workers_for,
 )
 from rolealign.linking.sprolim.likelihood import Parameters, emissions, split_outcomes
-from rolealign.linking.sprolim.number_of_roles import candidates, start_models
+from rolealign.linking.sprolim.number_of_roles import candidates, fit_sizes
 from rolealign.linking.sprolim.observations import Observations
 
 #: The similarity from which two roles count as the same, and the share of fits in which a stable role recurs.
@@ -157,18 +155,20 @@ def role_stability(
         >>> linking.role_stability(Corpus.load("sample"), linking.Sprolim(2, n_init=2), repeats=2).table.shape
         (2, 3)
     """
-    settings = template(sprolim, 0 if sprolim is None else seed_of(None))
+    settings = template(sprolim or Sprolim(), seed_of(None))
     sizes = [settings.n_roles - 1, settings.n_roles + 1] if n_roles is None else candidates(n_roles)
-    repeats, arguments = whole("repeats", repeats, 2), rated_arguments(corpus, settings)
-    second = None if other is None else second_corpus(other, arguments, settings)
-    wanted = {settings.n_roles, *(k for k in sizes if k > 1)}
-    with workers_for(arguments, settings) as workers:
-        models = start_models(workers, arguments, sorted(wanted), settings)()
-        return start_stability(workers, models[settings.n_roles], arguments, models, second, repeats)()
+    repeats = whole("repeats", repeats, 2)
+    arguments = rated_arguments(corpus, settings)
+    second = second_corpus(other, arguments, settings)
+    models = fit_sizes(arguments, {settings.n_roles, *(k for k in sizes if k > 1)}, settings)
+    return stability_of(models[settings.n_roles], arguments, models, second, repeats)
 
 
-def second_corpus(other: Corpus, arguments: PositionedArguments, sprolim: Sprolim) -> PositionedArguments:
-    """The arguments of `other`, if its roles can be compared with those of `arguments`."""
+def second_corpus(other: Corpus | None, arguments: PositionedArguments, sprolim: Sprolim) -> PositionedArguments | None:
+    """The arguments of `other`, if there is one. Its roles must be comparable with those of `arguments`."""
+    if other is None:
+        return None
+    arguments.need_ratings()
     second = rated_arguments(other, template(sprolim, 0).set_params(properties=None))
     if len(set(second.properties) & set(arguments.properties)) < 2:
         raise RoleAlignError(
@@ -177,34 +177,39 @@ def second_corpus(other: Corpus, arguments: PositionedArguments, sprolim: Sproli
     return second
 
 
-def start_stability(
-    workers: Workers,
+def stability_of(
     model: Sprolim,
     arguments: PositionedArguments,
     sizes: Mapping[int, Sprolim],
     second: PositionedArguments | None,
     repeats: int,
-) -> Callable[[], RoleStability]:
-    """Start `role_stability` of a model that is fitted to `arguments`, as those of the other `sizes` are."""
-    plan, observed = plan_of(model), Observations.of(arguments, model.types)
-    counts, rng, n_verbs = observed.counts(), np.random.default_rng(plan.seed), observed.verbs.max() + 1
-    tasks = {(SEEDS, str(plan.seed + i)): (counts, plan._replace(seed=plan.seed + i)) for i in range(1, repeats)}
-    for i in range(repeats if n_verbs > 1 else 0):
-        tasks[VERBS, str(i + 1)] = (counts[rng.permutation(n_verbs)[observed.verbs] < n_verbs // 2], plan)
+) -> RoleStability:
+    """`role_stability` of a model that is fitted to `arguments`, as those of the other `sizes` are."""
+    plan = plan_of(model)
+    observed = Observations.of(arguments, model.types)
+    counts = observed.counts()
+    rng = np.random.default_rng(plan.seed)
+    tasks = {
+        (SEEDS, str(seed)): (counts, plan._replace(seed=seed)) for seed in range(plan.seed + 1, plan.seed + repeats)
+    }
+    if (n_verbs := observed.verbs.max() + 1) > 1:
+        for number in range(1, repeats + 1):
+            in_half = rng.permutation(n_verbs)[observed.verbs] < n_verbs // 2
+            tasks[VERBS, str(number)] = (counts[in_half], plan)
     if second is not None:
-        name = second.corpus.provenance.dataset or "other"
-        tasks[CORPUS, name] = (Observations.of(second, model.types).counts(), plan)
-    wait = restarts.start(workers, list(tasks.values()), "Looking for the roles again")
+        tasks[CORPUS, second.corpus.provenance.dataset or "other"] = (
+            Observations.of(second, model.types).counts(),
+            plan,
+        )
+    ends = restarts.run(list(tasks.values()), model.n_jobs, "Looking for the roles again", progress=model.progress)
 
-    def collect() -> RoleStability:
-        fits = {key: restarts.best_of(of_task, tasks[key][0]) for key, of_task in zip(tasks, wait(), strict=True)}
-        others = {
-            key: _Roles.of(fit.parameters, (second if second and key[0] == CORPUS else arguments).properties)
-            for key, fit in fits.items()
-        }
-        others |= {(SIZES, str(k)): _Roles.of_model(each) for k, each in sizes.items() if k not in (1, plan.n_roles)}
-        reached = {int(fit): found.log_likelihood for (check, fit), found in fits.items() if check == SEEDS}
-        seeds = pd.Series({plan.seed: model.log_likelihood_, **reached}, name="log_likelihood").rename_axis("seed")
-        return RoleStability(model, _match_table(_Roles.of_model(model), others, rng), seeds)
-
-    return collect
+    others = {(SIZES, str(k)): _Roles.of_model(each) for k, each in sizes.items() if k not in (1, plan.n_roles)}
+    by_seed = {plan.seed: model.log_likelihood_}
+    for (check, name), fits in zip(tasks, ends, strict=True):
+        best = restarts.best_of(fits, tasks[check, name][0])
+        fitted_to = second if second and check == CORPUS else arguments
+        others[check, name] = _Roles.of(best.parameters, fitted_to.properties)
+        if check == SEEDS:
+            by_seed[int(name)] = best.log_likelihood
+    matches = _match_table(_Roles.of_model(model), others, rng)
+    return RoleStability(model, matches, pd.Series(by_seed, name="log_likelihood").rename_axis("seed"))
