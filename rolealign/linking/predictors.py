@@ -1,10 +1,10 @@
-"""What a linking theory knows about an argument, as numbers: labels, ratings, a user's numbers, a transformer."""
+"""What a linking theory knows about an argument, as numbers: labels, ratings, mixtures, or a user's own features."""
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -17,20 +17,20 @@ from rolealign.graph.schemes import PROPBANK, Scheme, scheme
 from rolealign.linking.arrays import Floats, Mask, Sparse
 from rolealign.linking.learners import seeded
 from rolealign.linking.positions import ANSWERS, Arguments, PositionedArguments, rating_columns
-from rolealign.linking.sprolim.observations import argument_types
-
-if TYPE_CHECKING:
-    from rolealign.linking.protocols import RoleFits
+from rolealign.linking.protocols import RoleFits
+from rolealign.linking.sprolim.estimator import Sprolim, fit_to, from_ratings, record_of, role_names, template
+from rolealign.linking.sprolim.observations import argument_types, rating_array
 
 #: More different numbers than this were hardly meant as categories.
 _FEW_NUMBERS = 20
+_LEAK = "Under the paper's protocol SPROLIM has seen the positions that are tested, so the scores are too high."
 
 
 class Context(NamedTuple):
     """What a theory leaves open: the arguments with their properties, SPROLIM and its protocol, and the seed."""
 
     arguments: PositionedArguments
-    roles: "RoleFits"
+    roles: RoleFits
     protocol: str
     seed: int
 
@@ -216,6 +216,72 @@ class TypeMeans(Ratings):
     def values(self, arguments: Arguments) -> Floats:
         types = argument_types(arguments.frame, self.types)[0]
         return pd.DataFrame(super().values(arguments)).groupby(types).transform("mean").to_numpy()
+
+
+def discrete(mixtures: Floats) -> Floats:
+    """The largest role, one-hot."""
+    return np.asarray(np.eye(mixtures.shape[1])[mixtures.argmax(axis=1)])
+
+
+def ball(mixtures: Floats) -> Floats:
+    """Square roots, which lie on the surface of the unit ball."""
+    return np.sqrt(mixtures)
+
+
+@dataclass(frozen=True)
+class NaturalRoles(Ratings):
+    """SPROLIM's mixtures, as they are or in another `shape`.
+
+    `sprolim` holds settings that replace the experiment's, if there are any. After fitting it is the fitted model.
+    """
+
+    shape: Callable[[Floats], Floats] = np.asarray
+    sprolim: Sprolim | None = None
+    protocol: str = ""
+    roles: RoleFits = field(default_factory=lambda: RoleFits(Sprolim()), repr=False)
+    prefix = ""
+
+    @property
+    def names(self) -> Sequence[str]:
+        return role_names(self.roles.sprolim.n_roles)
+
+    @property
+    def settings(self) -> dict[str, object]:
+        return {"sprolim": self.roles.sprolim.get_params(), "protocol": self.protocol}
+
+    def bound(self, context: Context) -> Self:
+        part = replace(self, roles=context.roles, protocol=context.protocol)
+        if self.sprolim is not None:
+            part = replace(part, roles=replace(context.roles, sprolim=template(self.sprolim, context.seed)))
+            if self.sprolim.properties is not None:
+                part = replace(part, properties=context.arguments.chosen(self.sprolim.properties))
+        return Ratings.bound(part, context)
+
+    def present(self, arguments: Arguments) -> Mask:
+        return np.asarray(~np.isnan(arguments.ratings(self.properties)).all(axis=1))
+
+    def narrowed(self, arguments: PositionedArguments) -> PositionedArguments:
+        if not self.present(arguments).all():
+            raise RoleAlignError("SPROLIM needs rated arguments; leave out rated=False")
+        return arguments
+
+    def caveats(self, arguments: Arguments) -> list[str | None]:
+        # SPROLIM's argument types are made of PropBank labels.
+        leak = _LEAK if self.protocol == "paper" else None
+        return [leak, arguments.inference_notice(PROPBANK), *super().caveats(arguments)]
+
+    def fitted(self, arguments: PositionedArguments) -> Self:
+        model = fit_to(replace(arguments, properties=self.properties), self.roles.sprolim)
+        return replace(self, sprolim=model, roles=RoleFits(model))
+
+    def values(self, arguments: Arguments) -> Floats:
+        """From each argument's own ratings, as under the protocol `single`."""
+        ratings, parameters = rating_array(arguments, self.properties), record_of(self.roles.sprolim).fit.parameters
+        return self.shape(from_ratings(ratings, np.arange(len(ratings)), parameters))
+
+    def by_fold(self, arguments: PositionedArguments, trained: Sequence[Mask]) -> list[Design]:
+        mixtures = self.roles.of(replace(arguments, properties=self.properties)).under(self.protocol, trained)
+        return [Design(self.names, sparse.csr_array(self.shape(each))) for each in mixtures]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""SPROLIM's mixtures as features, and what SPROLIM may see when they are to predict positions.
+"""What SPROLIM may see when its mixtures are to predict positions, and the fits that theories share.
 
 `paper`: every position, the test folds' too, so the scores are too high.
 `hidden`: all ratings, and the positions of the training folds only.
@@ -6,25 +6,21 @@
 `single`: the same roles, but each argument's mixture comes from its own ratings, not from its type's.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
-from rolealign.errors import RoleAlignError
-from rolealign.graph.schemes import PROPBANK
 from rolealign.linking.arrays import Floats, Mask
-from rolealign.linking.positions import Arguments, PositionedArguments
-from rolealign.linking.predictors import Context, Design, Ratings
+from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.sprolim import restarts
-from rolealign.linking.sprolim.estimator import Sprolim, fit_to, from_ratings, plan_of, record_of, role_names, template
+from rolealign.linking.sprolim.estimator import Sprolim, from_ratings, plan_of, record_of
 from rolealign.linking.sprolim.likelihood import Parameters
-from rolealign.linking.sprolim.observations import Observations, rating_array
+from rolealign.linking.sprolim.observations import Observations
 
-LEAK = "Under the paper's protocol SPROLIM has seen the positions that are tested, so the scores are too high."
+PROTOCOLS = ("hidden", "paper", "properties", "single")
 
 
 class Mixtures:
@@ -56,24 +52,21 @@ class Mixtures:
     def _alone(self) -> Floats:
         return from_ratings(self._observed.ratings, np.arange(len(self._observed.types)), self._blind)
 
-    def hidden(self, trained: Sequence[Mask]) -> list[Floats]:
+    def _hidden(self, trained: Sequence[Mask]) -> list[Floats]:
         if (key := np.packbits(trained).tobytes()) not in self._by_folds:
             counts = np.array([self._observed.without_positions(~mask).counts() for mask in trained])
             fits = restarts.resume(counts, self._blind, self._plan, self._n_jobs)
             self._by_folds[key] = [fit.parameters.mixtures[self._observed.types] for fit in fits]
         return self._by_folds[key]
 
-    def paper(self, trained: Sequence[Mask]) -> list[Floats]:
-        return [self._sighted.mixtures[self._observed.types]]
-
-    def properties(self, trained: Sequence[Mask]) -> list[Floats]:
-        return [self._blind.mixtures[self._observed.types]]
-
-    def single(self, trained: Sequence[Mask]) -> list[Floats]:
-        return [self._alone]
-
-
-PROTOCOLS = {each.__name__: each for each in (Mixtures.hidden, Mixtures.paper, Mixtures.properties, Mixtures.single)}
+    def under(self, protocol: str, trained: Sequence[Mask]) -> list[Floats]:
+        """`trained` marks the training arguments of each fold."""
+        if protocol == "hidden":
+            return self._hidden(trained)
+        if protocol == "single":
+            return [self._alone]
+        parameters = self._sighted if protocol == "paper" else self._blind
+        return [parameters.mixtures[self._observed.types]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,72 +89,3 @@ class RoleFits:
 
 def _key(sprolim: Sprolim, arguments: PositionedArguments) -> object:
     return plan_of(sprolim), sprolim.types, arguments.properties, arguments.frame.index.to_numpy().tobytes()
-
-
-def simplex(mixtures: Floats) -> Floats:
-    return mixtures
-
-
-def discrete(mixtures: Floats) -> Floats:
-    """The largest role, one-hot."""
-    return np.asarray(np.eye(mixtures.shape[1])[mixtures.argmax(axis=1)])
-
-
-def ball(mixtures: Floats) -> Floats:
-    """Square roots, which lie on the surface of the unit ball."""
-    return np.sqrt(mixtures)
-
-
-@dataclass(frozen=True)
-class NaturalRoles(Ratings):
-    """SPROLIM's mixtures in some `shape`. `sprolim` has its own settings, if any, and after fitting is the model."""
-
-    shape: Callable[[Floats], Floats] = simplex
-    sprolim: Sprolim | None = None
-    protocol: str = ""
-    roles: RoleFits = field(default_factory=lambda: RoleFits(Sprolim()), repr=False)
-    prefix = ""
-
-    @property
-    def names(self) -> Sequence[str]:
-        return role_names(self.roles.sprolim.n_roles)
-
-    @property
-    def settings(self) -> dict[str, object]:
-        return {"sprolim": self.roles.sprolim.get_params(), "protocol": self.protocol}
-
-    def bound(self, context: Context) -> Self:
-        roles, part = context.roles, self
-        if self.sprolim is not None:
-            roles = replace(roles, sprolim=template(self.sprolim, context.seed))
-            if self.sprolim.properties is not None:
-                part = replace(self, properties=context.arguments.chosen(self.sprolim.properties))
-        return replace(Ratings.bound(part, context), roles=roles, protocol=context.protocol)
-
-    def present(self, arguments: Arguments) -> Mask:
-        return np.asarray(~np.isnan(arguments.ratings(self.properties)).all(axis=1))
-
-    def narrowed(self, arguments: PositionedArguments) -> PositionedArguments:
-        if not self.present(arguments).all():
-            raise RoleAlignError("SPROLIM needs rated arguments; leave out rated=False")
-        return arguments
-
-    def caveats(self, arguments: Arguments) -> list[str | None]:
-        # SPROLIM's argument types are made of PropBank labels.
-        leak = LEAK if PROTOCOLS[self.protocol] is Mixtures.paper else None
-        return [leak, arguments.inference_notice(PROPBANK), *super().caveats(arguments)]
-
-    def fitted(self, arguments: PositionedArguments) -> Self:
-        model = fit_to(replace(arguments, properties=self.properties), self.roles.sprolim)
-        return replace(self, sprolim=model, roles=RoleFits(model))
-
-    def values(self, arguments: Arguments) -> Floats:
-        """From each argument's own ratings, as under the protocol `single`."""
-        ratings, parameters = rating_array(arguments, self.properties), record_of(self.roles.sprolim).fit.parameters
-        return self.shape(from_ratings(ratings, np.arange(len(ratings)), parameters))
-
-    def by_fold(self, arguments: PositionedArguments, trained: Sequence[Mask]) -> list[Design]:
-        same = self.properties == arguments.properties
-        mixtures = self.roles.of(arguments if same else replace(arguments, properties=self.properties))
-        found = PROTOCOLS[self.protocol](mixtures, trained)
-        return [Design(self.names, sparse.csr_array(self.shape(each))) for each in found]

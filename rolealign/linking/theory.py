@@ -17,8 +17,17 @@ from rolealign.linking.folds import GROUPS, groups_of, inner_folds, most_folds
 from rolealign.linking.learners import ALPHAS, Fitted, Grid, Learner, MaximumEntropy, learner_of
 from rolealign.linking.not_fitted import NotFittedError
 from rolealign.linking.positions import Arguments, PositionedArguments
-from rolealign.linking.predictors import Context, Features, Ratings, Transformed, TypeMeans
-from rolealign.linking.protocols import NaturalRoles, RoleFits, ball, discrete
+from rolealign.linking.predictors import (
+    Context,
+    Features,
+    NaturalRoles,
+    Ratings,
+    Transformed,
+    TypeMeans,
+    ball,
+    discrete,
+)
+from rolealign.linking.protocols import RoleFits
 from rolealign.linking.representations import Representation, column_features
 from rolealign.linking.settings import RandomState, one_of, seed_of, whole
 from rolealign.linking.sprolim.estimator import Sprolim, template
