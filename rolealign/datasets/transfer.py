@@ -1,12 +1,10 @@
 """The transfer of one file: from where, in how many tries, and what must hold before it is put in place."""
 
+import math
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
-from time import sleep
+from typing import TYPE_CHECKING
 from urllib.parse import quote, urlsplit
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -16,17 +14,18 @@ from rolealign.datasets.resources import Entry
 from rolealign.errors import RoleAlignError
 from rolealign.progress import track
 
-_PAUSES = (1, 3)  # seconds before the second and the third try
+if TYPE_CHECKING:
+    from requests import Response
+
+_RETRIES = 2
+_RETRIED_STATUSES = (408, 429, *range(500, 600))
+_BACKOFF = 2  # The second try follows at once, and the third after twice this many seconds.
 _TIMEOUT = 30  # seconds of silence, not of the whole download
 _CHUNK = 1 << 16
 
 
-class _Failure(Exception):
-    """A try that failed; `final` if another would fail too."""
-
-    def __init__(self, reason: str, *, final: bool = False) -> None:
-        super().__init__(reason)
-        self.final = final
+class _WrongAnswer(Exception):
+    """The server answered, but not with the expected file."""
 
 
 def address(entry: Entry) -> str:
@@ -55,69 +54,76 @@ def shown(url: str) -> str:
 
 def download(entry: Entry, target: Path, *, progress: bool) -> str:
     """Put a verified copy at `target` and return its digest. On failure `target` stays as it was."""
+    import requests
+
     url = address(entry)
-    pauses = list(_PAUSES)
-    while True:
+    with replacing(target) as part:
         try:
-            with replacing(target) as part:
-                _receive(url, part, target.name, progress=progress)
-                digest = _verify(entry, part)
-                if entry.keep:
-                    _trim(entry, part)
-            return digest
-        except _Failure as failure:
-            if failure.final or not pauses:
-                remedy = "Set" if url == entry.url else "Check"
-                raise RoleAlignError(
-                    f"could not download {shown(url)}: {failure}. {remedy} ROLEALIGN_MIRROR, try again later,"
-                    f" or put your own copy at {target}"
-                ) from failure
-            if progress:
-                print(f"{target.name}: {failure}; trying again", file=sys.stderr)
-            sleep(pauses.pop(0))
+            return _receive(url, entry, part, progress=progress)
+        except (requests.RequestException, _WrongAnswer) as error:
+            remedy = "Set" if url == entry.url else "Check"
+            raise RoleAlignError(
+                f"could not download {shown(url)}: {_reason(error)}. {remedy} ROLEALIGN_MIRROR, try again later,"
+                f" or put your own copy at {target}"
+            ) from error
 
 
-@contextmanager
-def _network_errors() -> Iterator[None]:
-    # These are OSErrors, which would otherwise pass for a failure to write.
+def _reason(error: Exception) -> str:
     import requests
 
-    try:
-        yield
-    except requests.exceptions.SSLError as error:
-        raise _Failure("no secure connection could be made (a certificate or TLS error)") from error
-    except requests.Timeout as error:
-        raise _Failure(f"no answer in {_TIMEOUT} seconds") from error
-    except requests.ConnectionError as error:
-        raise _Failure("no connection, or it was lost") from error
-    except requests.exceptions.ChunkedEncodingError as error:
-        raise _Failure("the download was cut short") from error
-    except requests.RequestException as error:
-        raise _Failure(f"the request failed ({type(error).__name__})", final=True) from error
+    if isinstance(error, _WrongAnswer):
+        return str(error)
+    if isinstance(error, requests.exceptions.SSLError):
+        return "no secure connection could be made (a certificate or TLS error)"
+    if isinstance(error, requests.ConnectionError):
+        return f"no connection, or no answer in {_TIMEOUT} seconds"
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return "the download was cut short"
+    return f"the request failed ({type(error).__name__})"
 
 
-def _receive(url: str, part: Path, name: str, *, progress: bool) -> None:
+def _receive(url: str, entry: Entry, part: Path, *, progress: bool) -> str:
+    """Ask for a file until a sound copy is at `part` or no retry is left, and return its digest."""
     import requests
+    from urllib3 import Retry
 
-    # Uncompressed, so that the length in the header is the file's.
-    headers = {"Accept-Encoding": "identity"}
-    with (
-        part.open("wb") as file,
-        _network_errors(),
-        requests.get(url, headers=headers, stream=True, timeout=_TIMEOUT) as response,
-    ):
-        status = response.status_code
-        if status != 200:
-            raise _Failure(f"the server answered {status}", final=status < 500 and status not in (408, 429))
-        length = response.headers.get("Content-Length", "")
-        chunks = -(-int(length) // _CHUNK) if length.isdecimal() else None
-        file.writelines(track(response.iter_content(_CHUNK), name, show=progress, total=chunks))
+    retries = Retry(
+        _RETRIES,
+        backoff_factor=_BACKOFF,
+        status_forcelist=_RETRIED_STATUSES,
+        raise_on_status=False,
+        respect_retry_after_header=False,
+    )
+    while True:
+        with requests.Session() as session:
+            for scheme in ("http://", "https://"):
+                session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retries))
+            # Uncompressed, so that the length in the header is the file's.
+            response = session.get(url, headers={"Accept-Encoding": "identity"}, stream=True, timeout=_TIMEOUT)
+            with response:
+                if response.status_code != 200:
+                    raise _WrongAnswer(f"the server answered {response.status_code}")
+                try:
+                    return _save(response, entry, part, progress=progress)
+                except (requests.RequestException, _WrongAnswer):
+                    # urllib3 retries only until the headers arrive, so a bad body is charged to its count here.
+                    remaining = response.raw.retries
+                    if not remaining or not remaining.total:
+                        raise
+        retries = remaining.increment()
+        retries.sleep()
 
 
-def _verify(entry: Entry, part: Path) -> str:
+def _save(response: "Response", entry: Entry, part: Path, *, progress: bool) -> str:
+    length = response.headers.get("Content-Length", "")
+    chunks = math.ceil(int(length) / _CHUNK) if length.isdecimal() else None
+    with part.open("wb") as file:
+        file.writelines(track(response.iter_content(_CHUNK), Path(entry.path).name, show=progress, total=chunks))
     digest = digests.measure(entry, part)
     if not entry.accepts(digest):
-        raise _Failure(f"it is not the expected file (its digest is {digest}, not {entry.digest})")
+        raise _WrongAnswer(f"it is not the expected file (its digest is {digest}, not {entry.digest})")
+    if entry.keep:
+        _trim(entry, part)
     return digest
 
 
@@ -131,5 +137,5 @@ def _trim(entry: Entry, part: Path) -> None:
                 kept.external_attr = 0o644 << 16
                 trimmed.writestr(kept, whole.read(member), ZIP_DEFLATED)
     except digests.DAMAGED as error:
-        raise _Failure("the archive is damaged") from error
+        raise _WrongAnswer("the archive is damaged") from error
     part.write_bytes(packed.getvalue())

@@ -130,6 +130,14 @@ def test_a_passing_fault_is_retried(mirror, faults):
     assert len(mirror.requests) == 3
 
 
+@pytest.mark.parametrize("faults", [[500, "cut", 503], ["cut", 500, 503], [b"garbled", 429, "cut"], [503, 503, "cut"]])
+def test_faults_of_every_kind_share_the_three_tries(mirror, faults):
+    mirror.faults["r/roles.txt"] = list(faults)
+    with pytest.raises(RoleAlignError, match="could not download"):
+        datasets.fetch("roles")
+    assert len(mirror.requests) == 3
+
+
 def test_a_silent_server_is_given_up_on(mirror, monkeypatch):
     monkeypatch.setattr(transfer, "_TIMEOUT", 0.05)
     mirror.faults["r/roles.txt"] = ["silent"] * 3
