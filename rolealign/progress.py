@@ -1,20 +1,16 @@
-"""One line on standard error that says what a long job is doing, for as long as a person is looking.
+"""One line on standard error that says what a long job is doing, for as long as a person is looking."""
 
-The line is plain text that is written over itself, which a Unix terminal, a Windows console and a notebook all show.
-"""
-
-import shutil
 import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sized
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TypeVar
 
 T = TypeVar("T")
 _DELAY = 2.0  # seconds, so that quick jobs show nothing
-_TICK = 0.25
+_REFRESHES = 4  # in a second
 
 
 @dataclass(eq=False)
@@ -27,31 +23,37 @@ class _Step:
         return f"{self.description} {self.done / self.total:.0%}" if self.total and self.total > 1 else self.description
 
 
-class _Line(threading.Thread):
-    """Shows the steps under way, and a clock that goes on even while no step advances."""
-
-    def __init__(self) -> None:
-        super().__init__(daemon=True)
-        self.steps: list[_Step] = []
-        self.finished = threading.Event()
-        self._began, self._width = time.monotonic(), 0
-
-    def _write(self, text: str) -> None:
-        with suppress(OSError, ValueError):  # a terminal that has gone must not stop the work
-            print(f"\r{text:{self._width}}", end="" if text else "\r", file=sys.stderr, flush=True)
-        self._width = len(text)
-
-    def run(self) -> None:
-        pause = _DELAY
-        while not self.finished.wait(pause):
-            text = f"{time.monotonic() - self._began:.0f} s  {': '.join(map(str, self.steps))}"
-            self._write(text[: shutil.get_terminal_size().columns - 1])
-            pause = _TICK
-        if self._width:
-            self._write("")
+#: The steps under way in the job that is shown, if one is.
+_steps: list[_Step] | None = None
 
 
-_line: _Line | None = None
+def _draw(steps: list[_Step], finished: threading.Event) -> None:
+    """Show `steps`, and a clock that goes on even while no step advances, until the job has `finished`."""
+    began = time.monotonic()
+    if finished.wait(_DELAY):
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    def line() -> Text:
+        # A notebook cannot erase a line, so each one is padded to cover the one before, and the last is blank.
+        text = " "
+        if not finished.is_set():
+            text = f"{time.monotonic() - began:.0f} s  {': '.join(map(str, steps))}"
+        return Text(text, justify="left", no_wrap=True, overflow="crop")
+
+    # A notebook is drawn on like a terminal, since rich's own display there needs ipywidgets.
+    console = Console(stderr=True, force_terminal=True, force_jupyter=False)
+    with Live(
+        console=console,
+        get_renderable=line,
+        refresh_per_second=_REFRESHES,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    ):
+        finished.wait()
 
 
 def _is_watched() -> bool:
@@ -62,25 +64,28 @@ def _is_watched() -> bool:
 @contextmanager
 def shown() -> Iterator[None]:
     """Show the steps of a job, once it has lasted a few seconds."""
-    global _line
-    if _line or not _is_watched():
+    global _steps
+    if _steps is not None or not _is_watched():
         yield
         return
-    line = _line = _Line()
+    _steps = []
+    finished = threading.Event()
+    drawing = threading.Thread(target=_draw, args=(_steps, finished), daemon=True)
     try:
-        line.start()
+        drawing.start()
         yield
     finally:
-        _line = None
-        line.finished.set()
-        if line.is_alive():
-            line.join()
+        _steps = None
+        finished.set()
+        if drawing.is_alive():
+            drawing.join()
 
 
 @contextmanager
 def step(description: str, total: int | None = None) -> Iterator[_Step]:
     """Name a part of a job. It appears only if the job is `shown`."""
-    steps, current = _line.steps if _line else [], _Step(description, total)
+    steps = [] if _steps is None else _steps
+    current = _Step(description, total)
     steps.append(current)
     try:
         yield current

@@ -1,4 +1,5 @@
 import io
+import re
 import sys
 import threading
 
@@ -27,6 +28,13 @@ class Stream(io.StringIO):
             self.drawn.clear()
             assert self.drawn.wait(10)
 
+    def last_line(self):
+        """What is left to see where, as in a notebook, only a carriage return moves the cursor."""
+        line = ""
+        for drawn in re.sub(r"\x1b\[[?0-9]*[A-Za-z]|\n", "", self.getvalue()).split("\r"):
+            line = drawn + line[len(drawn) :]
+        return line
+
 
 Terminal = type("Terminal", (Stream,), {"isatty": lambda _: True})
 Notebook = type("OutStream", (Stream,), {"__module__": "ipykernel.iostream"})
@@ -35,7 +43,8 @@ Notebook = type("OutStream", (Stream,), {"__module__": "ipykernel.iostream"})
 @pytest.fixture
 def at_once(monkeypatch):
     monkeypatch.setattr(progress, "_DELAY", 0)
-    monkeypatch.setattr(progress, "_TICK", 0.001)
+    monkeypatch.setattr(progress, "_REFRESHES", 200)
+    monkeypatch.setenv("TERM", "xterm")
 
 
 @pytest.mark.parametrize("kind", [Terminal, Notebook])
@@ -45,9 +54,8 @@ def test_a_long_read_shows_a_line_and_wipes_it(kind, job, at_once, monkeypatch):
     build = pipeline.build
     monkeypatch.setattr(pipeline, "build", lambda *given: stream.await_drawing() or build(*given))
     job(FORMATS / "prop.txt")
-    *lines, wiped, last = stream.getvalue().split("\r")
-    assert any("Aligning" in line for line in lines)
-    assert wiped.isspace() and not last and "\n" not in stream.getvalue()
+    assert "Aligning" in stream.getvalue()
+    assert stream.last_line().isspace()
 
 
 @pytest.mark.parametrize("kind", [Terminal, Notebook])
@@ -81,7 +89,8 @@ def test_the_share_is_shown_and_an_error_wipes_it(at_once, monkeypatch):
         for number in progress.track([3, 2, 1, 0], "Dividing", show=True):
             stream.await_drawing()
             assert 6 / number
-    assert "Dividing 75%" in stream.getvalue() and stream.getvalue().endswith(" \r")
+    assert "Dividing 75%" in stream.getvalue()
+    assert stream.last_line().isspace()
 
 
 def test_redirected_output_gets_nothing(at_once, monkeypatch):
