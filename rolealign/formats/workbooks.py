@@ -80,11 +80,13 @@ def _text(cell: Any) -> str:
     return tables.text(value) or ""
 
 
-def _worksheet(sheet: Any, name: str) -> Worksheet:
+def _worksheet(sheet: Any, xml: bytes, name: str) -> Worksheet:
+    """The `xml` is the sheet's own. Read row by row, openpyxl tells of neither merged cells nor missing results."""
     from openpyxl.utils.cell import coordinate_to_tuple
 
     rows: list[list[str]] = []
-    numbers, width = {}, 0
+    numbers = {}
+    width = 0
     sheet.reset_dimensions()  # other programs state them wrongly
     for line, cells in enumerate(sheet.iter_rows(), 1):
         filled = [(place, cell) for place, cell in enumerate(cells) if cell.value is not None]
@@ -99,8 +101,6 @@ def _worksheet(sheet: Any, name: str) -> Worksheet:
     while rows and not rows[-1]:
         rows.pop()
 
-    with sheet._get_source() as source:  # a sheet that is read row by row tells of neither of these
-        xml = source.read()
     for merged in _MERGED.findall(xml):
         (top, left), (bottom, _) = map(coordinate_to_tuple, merged.decode().split(":"))
         if top <= len(rows) and left <= len(rows[top - 1]):
@@ -115,26 +115,30 @@ def _worksheet(sheet: Any, name: str) -> Worksheet:
 
 def worksheets(file: File, records: Records) -> list[File]:
     """The sheets that have content. A single one goes by the workbook's name, and several by `book.xlsx/Sheet1`."""
-    from openpyxl import load_workbook
+    from openpyxl.reader.excel import ExcelReader
 
-    found: list[File] = []
+    sheets: list[File] = []
     try:
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                 message = f"unpacks to more than {MAX_BYTES >> 20} MiB, the limit for a workbook; {_AS_CSV}"
                 raise LimitError(message, file=file.name)
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # of styles and other things unread
-            for sheet in load_workbook(io.BytesIO(file.data), read_only=True, data_only=True).worksheets:
+            reader = ExcelReader(io.BytesIO(file.data), read_only=True, data_only=True)
+            reader.read()
+            members = {sheet.name: relationship.target for sheet, relationship in reader.parser.find_sheets()}
+            for sheet in reader.wb.worksheets:
                 name = f"{file.name}/{sheet.title}"
                 if sheet.sheet_state != "visible":
                     records.report("file-skipped", name, None, "is a hidden sheet; unhide it to have it read")
-                elif (read := _worksheet(sheet, name)).rows:
-                    found.append(read)
+                elif (read := _worksheet(sheet, reader.archive.read(members[sheet.title]), name)).rows:
+                    sheets.append(read)
     except (*BROKEN_ARCHIVE, LookupError, TypeError, AttributeError, SyntaxError) as error:
         return [File(file.name, b"", file.named, f"is a damaged workbook ({error}); save it again")]
-    if len(found) == 1:
-        found[0].name, found[0].named = file.name, file.named
-    return found or [File(file.name, b"", file.named)]
+    if len(sheets) == 1:
+        sheets[0].name = file.name
+        sheets[0].named = file.named
+    return sheets or [File(file.name, b"", file.named)]
 
 
 def _check_size(frame: pd.DataFrame, texts: list[str]) -> None:
