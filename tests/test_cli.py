@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures.process import BrokenProcessPool
 
 import pytest
 from helpers import FORMATS, cells, text_of, written
@@ -80,7 +81,8 @@ def test_a_forgotten_slash_after_the_tilde_is_one_line(run, words):
     [
         (OSError(errno.EIO, "Input/output error", "a.csv"), "error: a.csv: Input/output error"),
         (MemoryError(), "error: there is not enough memory"),
-        (RuntimeError("can't start new thread"), "error: there is not enough memory"),
+        (OSError(errno.ENOMEM, "Cannot allocate memory"), "error: there is not enough memory"),
+        (BrokenProcessPool(), "error: a worker was killed"),
     ],
 )
 def test_a_failure_of_the_machine_is_one_line(run, monkeypatch, failure, message):

@@ -5,7 +5,7 @@ The subcommands bring pandas, which takes a moment, so they are imported only on
 
 import _thread
 import atexit
-import gc
+import errno
 import io
 import os
 import signal
@@ -13,6 +13,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, NoReturn
 
@@ -23,12 +24,8 @@ if TYPE_CHECKING:
 
 _INTERRUPTED = 130
 _NO_MEMORY = "there is not enough memory; close other programs, or work on a part of the corpus"
-#: What the system refuses, and Python reports as some other error, by a part of the message.
-_DISGUISED = {
-    "can't start new thread": _NO_MEMORY,
-    "Failed to launch worker thread": _NO_MEMORY,
-    "failed to map segment": _NO_MEMORY,
-    "worker process managed by the executor was unexpectedly terminated": f"a worker was killed; perhaps {_NO_MEMORY}",
+#: pathlib reports these as plain RuntimeErrors, for a path that has not been through `locations.expanded`.
+_BAD_PATHS = {
     "Could not determine home directory": "a path names no user's home folder; for your own, start with ~/",
     "Symlink loop": "a path's links go round in a circle",
 }
@@ -72,9 +69,11 @@ def _reason(error: BaseException | None) -> str | None:
     """One line for a failure that is not the program's own."""
     if error is None:
         return None
-    if isinstance(error, MemoryError):
+    if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM):
         return _NO_MEMORY
-    if known := next((reason for text, reason in _DISGUISED.items() if text in str(error)), None):
+    if isinstance(error, BrokenExecutor):
+        return f"a worker was killed; perhaps {_NO_MEMORY}"
+    if known := next((reason for text, reason in _BAD_PATHS.items() if text in str(error)), None):
         return known
     if isinstance(error, RoleAlignError):
         return str(error)
@@ -118,9 +117,6 @@ def _interruptible() -> Iterator[None]:
 
 def main() -> None:
     """Run the command line. A character that the output's encoding lacks is escaped, and JSON is always UTF-8."""
-    # Python would search the libraries' many objects for garbage again and again as they load, and once more at exit.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8" if "--json" in sys.argv else None, errors="backslashreplace")
     try:
