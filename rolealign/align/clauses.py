@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
-from rolealign.align.constituents import ADPOSITIONAL, ADVERBIAL, CLAUSES, VERB_PHRASES
+from rolealign.align import constituents
+from rolealign.align.languages import Language
 from rolealign.graph.forest import Forest
 from rolealign.graph.tables import Ids, Mask
 from rolealign.labels import FUNCTIONS
@@ -17,41 +19,11 @@ from rolealign.labels import FUNCTIONS
 VOICES = ("active", "passive")
 _SUBJECT, _OBJECT, _INDIRECT, _OBLIQUE, _OTHER = range(len(FUNCTIONS))
 _UNKNOWN = -1
-#: A noun phrase after one of these verbs is a predicate, and no object.
-COPULAS = ("be", "become", "remain", "seem")
-_PERFECT = ("have", "has", "had", "having", "'ve", "'d")
-_PASSIVE = (
-    "be",
-    "am",
-    "is",
-    "are",
-    "was",
-    "were",
-    "been",
-    "being",
-    "'re",
-    "'m",
-    "get",
-    "gets",
-    "got",
-    "gotten",
-    "getting",
-)
-
-
-@dataclass(frozen=True)
-class Predicates:
-    """Predicates by their terminal node. `have` and `be` mark those annotated as a form of that auxiliary."""
-
-    node: Ids
-    copula: Mask
-    have: Mask
-    be: Mask
 
 
 @dataclass(frozen=True)
 class Spans:
-    """Arguments by their predicate's place in `Predicates`, and the node of their first stretch of words."""
+    """Arguments by their predicate's place in `Clauses`, and the node of their first stretch of words."""
 
     predicate: Ids
     node: Ids
@@ -63,32 +35,44 @@ class Clauses:
     """The clause of each predicate: the verb phrases above it, and the node above those.
 
     Attributes:
-        anchor: Each predicate's terminal; for an adjective after a verb, that verb's phrase.
+        predicate: Each predicate's terminal.
+        anchor: The same, but for an adjective after a verb, that verb's phrase.
         clause: Each predicate's clause, or -1 if it has none, as in a reduced relative.
     """
 
-    def __init__(self, forest: Forest, predicates: Predicates) -> None:
-        self.forest, self.predicates = forest, predicates
-        self.phrase, self.is_clause = forest.labelled(*VERB_PHRASES), forest.labelled(*CLAUSES)
-        self._verb = forest.labelled(r"V.*|[PIC]V.*|MD|AUX.*") & forest.is_word
+    def __init__(self, forest: Forest, predicate: Ids, lemmas: pd.Series, language: Language) -> None:
+        self.forest = forest
+        self.predicate = predicate
+        self.lemmas = lemmas
+        self.language = language
+        self.phrase = constituents.verb_phrases(forest, language)
+        self.is_clause = forest.labelled(language.phrases["clause"])
         #: For each node, the top of the run of verb phrases that it is in or directly under.
         self.top = np.arange(len(forest.parent))
         for level in forest.downward():
             inside = level[self.phrase[forest.parent[level]] & (self.phrase[level] | forest.is_word[level])]
             self.top[inside] = self.top[forest.parent[inside]]
-        node = predicates.node
-        complement = forest.labelled("ADJP")[forest.parent[node]] & self.phrase[forest.parent[forest.parent[node]]]
-        self.anchor = np.where(complement, forest.parent[forest.parent[node]], node)
+        parent = forest.parent[predicate]
+        complement = forest.labelled(language.phrases["adjective"])[parent] & self.phrase[forest.parent[parent]]
+        self.anchor = np.where(complement, forest.parent[parent], predicate)
         above = forest.parent[self.top[self.anchor]]
         self.clause: Ids = np.where(self.is_clause[above], above, -1)
 
+    def _auxiliaries(self, kind: str) -> Mask:
+        """The terminals that are such an auxiliary, by their form or by the lemma that they are annotated with."""
+        is_auxiliary = self.forest.spelt(self.language.words[kind])
+        is_auxiliary[self.predicate[self.lemmas.isin(self.language.lemmas[kind])]] = True
+        return is_auxiliary
+
     @cached_property
     def voices(self) -> Ids:
-        """A participle is passive unless its auxiliary is *have*. Only English tags are understood."""
-        forest, predicates = self.forest, self.predicates
-        have, be = forest.spelt(_PERFECT), forest.spelt(_PASSIVE)
-        have[predicates.node[predicates.have]] = be[predicates.node[predicates.be]] = True
-        verbs, node = forest.child(self._verb), predicates.node
+        """A past participle is passive unless it has the auxiliary of the perfect."""
+        forest = self.forest
+        node = self.predicate
+        tags = self.language.tags
+        if not self.language.words["passive_auxiliaries"]:
+            return np.full(len(node), _UNKNOWN)
+        verbs = forest.child(forest.labelled(tags["verb"], tags["auxiliary"]) & forest.is_word)
 
         def governs(above: Ids, at: Ids) -> Mask:
             has_auxiliary = (verbs[above] >= 0) & (verbs[above] < node[at]) & (above != forest.parent[node[at]])
@@ -96,35 +80,42 @@ class Clauses:
 
         below = forest.climbed(node, lambda above, at: self.phrase[above] & ~governs(above, at))
         auxiliary = np.where(governs(forest.parent[below], np.arange(len(node))), verbs[forest.parent[below]], -1)
-        participle, past = forest.labelled("VBN")[node], forest.labelled("VBD")[node]
-        has_object = forest.child(forest.labelled("NP"))[forest.parent[node]] > node
-        unsure = participle & (auxiliary >= 0) & ~have[auxiliary] & ~be[auxiliary] & has_object
-        passive = (participle & ~have[auxiliary]) | (past & be[auxiliary])
-        return np.where(unsure | ~forest.labelled("VB.?")[node], _UNKNOWN, passive.astype(np.int64))
+        after_perfect = self._auxiliaries("perfect_auxiliaries")[auxiliary]
+        after_passive = self._auxiliaries("passive_auxiliaries")[auxiliary]
+        participle = forest.labelled(tags["past_participle"])[node]
+        has_object = forest.child(forest.labelled(self.language.phrases["noun"]))[forest.parent[node]] > node
+        unsure = participle & (auxiliary >= 0) & ~after_perfect & ~after_passive & has_object
+        passive = (participle & ~after_perfect) | (forest.labelled(tags["past_tense"])[node] & after_passive)
+        return np.where(unsure | ~forest.labelled(tags["with_voice"])[node], _UNKNOWN, passive.astype(np.int64))
 
 
 class Functions:
     """Where each argument stands in its predicate's clause. Every attribute has an entry for each argument."""
 
     def __init__(self, clauses: Clauses, spans: Spans) -> None:
-        self._clauses, self._spans, self._forest = clauses, spans, clauses.forest
-        forest, node, owner = clauses.forest, spans.node, spans.predicate
-        self._verb, self._clause, self._top = (
-            clauses.anchor[owner],
-            clauses.clause[owner],
-            clauses.top[clauses.anchor[owner]],
-        )
-        self._core = ~spans.adjunct & ~forest.tagged(ADVERBIAL)[node]
-        self._nominal = forest.labelled(r"NP|WHNP|NML|NX|QP|NN.*|PRP|WP|WDT|EX")[node] & self._core
-        self._before = forest.start[node] < forest.start[clauses.predicates.node[owner]]
+        self._clauses = clauses
+        self._spans = spans
+        self._forest = forest = clauses.forest
+        self._language = language = clauses.language
+        node = spans.node
+        owner = spans.predicate
+        self._verb = clauses.anchor[owner]
+        self._clause = clauses.clause[owner]
+        self._top = clauses.top[self._verb]
+        self._core = ~spans.adjunct & ~forest.tagged(language.function_tags["adverbial"])[node]
+        self._nominal = self._is("nominal", node) & self._core
+        self._before = forest.start[node] < forest.start[clauses.predicate[owner]]
         self._inside = self._is_predicates_phrase(forest.parent[node])
         self._beside = (forest.parent[node] == self._clause) & (self._clause >= 0)
-        self._can_be_object = ~clauses.predicates.copula[owner]
-        noun_phrases = forest.labelled("NP") & (forest.end > forest.start)
+        self._can_be_object = ~clauses.lemmas.isin(language.lemmas["copulas"]).to_numpy()[owner]
+        noun_phrases = forest.labelled(language.phrases["noun"]) & (forest.end > forest.start)
         #: The first and the last noun phrase directly under the clause, whether or not they are arguments.
-        self._first_noun, self._last_noun = (
-            forest.child(noun_phrases, last=last)[self._clause] for last in (False, True)
-        )
+        self._first_noun = forest.child(noun_phrases)[self._clause]
+        self._last_noun = forest.child(noun_phrases, last=True)[self._clause]
+
+    def _is(self, kind: str, nodes: Ids) -> Mask:
+        """Whether each node is a phrase of this kind."""
+        return self._forest.labelled(self._language.phrases[kind])[nodes]
 
     def _is_predicates_phrase(self, nodes: Ids) -> Mask:
         """Whether each node is one of the verb phrases above the argument's predicate."""
@@ -145,13 +136,14 @@ class Functions:
 
     def _subjects(self) -> Mask:
         """The last noun phrase, or else clause, before the verb phrase; in an inverted clause the one after it."""
-        forest, node = self._forest, self._spans.node
-        inverted = forest.labelled("SINV|SQ")[self._clause] & (self._last_noun > self._top)
+        node = self._spans.node
+        inverted = self._is("inverted", self._clause) & (self._last_noun > self._top)
         nominal = self._last(self._beside & self._nominal & (self._before ^ inverted))
-        clausal = forest.labelled("S|SBAR|IP|CP")[node] & self._core & self._beside & self._before & ~inverted
+        clausal = self._is("clausal_subject", node) & self._core & self._beside & self._before & ~inverted
         clausal = self._last(clausal) & (self._count(nominal) == 0) & (self._last_noun < node)
-        quoted = forest.labelled("SINV")[self._clause]
-        return np.asarray(nominal | (clausal & ~quoted) | (self._inside & forest.tagged(["SBJ"])[node]))
+        clausal &= ~self._is("quoting", self._clause)
+        tagged = self._forest.tagged(self._language.function_tags["subject"])[node]
+        return np.asarray(nominal | clausal | (self._inside & tagged))
 
     def _objects(self, subjects: Mask) -> tuple[Mask, Mask]:
         """The noun phrases after the verb, or at the start of a small clause there; and the first of two objects."""
@@ -171,13 +163,13 @@ class Functions:
         alone = self._count(displaced) == 1
         nearest = self._last(displaced & self._before) | (displaced & alone)
         has_subject = (self._count(subjects) > 0) | ((self._first_noun >= 0) & (self._first_noun < top))
-        infinitive = forest.child(forest.labelled("TO"))[top] >= 0
-        relative = infinitive & forest.labelled("SBAR")[forest.parent[clause]]  # plums to send
+        infinitive = forest.child(forest.labelled(self._language.tags["infinitive_marker"]))[top] >= 0
+        relative = infinitive & self._is("subordinate", forest.parent[clause])  # plums to send
         active = self._clauses.voices[self._spans.predicate] != VOICES.index("passive")
         missing = nearest & ~has_subject & ~(relative & active & alone & ~has_object)
         return missing, displaced & ~missing & ~self._spans.continued & self._can_be_object
 
-    def found(self) -> Ids:
+    def codes(self) -> Ids:
         """Each argument's place in `labels.FUNCTIONS`, or -1 where the tree cannot tell."""
         forest, node = self._forest, self._spans.node
         subjects = self._subjects()
@@ -185,14 +177,16 @@ class Functions:
         has_object = self._count(objects) > 0
         understood, extracted = self._gaps(subjects, has_object)
         subjects = subjects | understood
-        adpositional = forest.labelled(*ADPOSITIONAL)
+        adpositional = constituents.adpositional_phrases(forest, self._language)
         holder = forest.climbed(node, lambda above, _: adpositional[above])
         stranded = forest.child(adpositional & (forest.end - forest.start == 1))[forest.parent[self._verb]] >= 0
-        # Arabic puts its subject after the verb, or leaves it out, so a single noun phrase there could be either.
-        verb_first = forest.labelled("[PI]V.*")[self._verb] & objects & (self._count(subjects) == 0)
+        # A subject that follows its verb may also be left out, as in Arabic, so a single noun phrase could be either.
+        verb_first = forest.labelled(self._language.tags["verb_before_subject"])[self._verb]
+        verb_first &= objects & (self._count(subjects) == 0)
+        tagged_object = forest.tagged(self._language.function_tags["object"])[node]
         rules = [
             (verb_first & first_of_two, _SUBJECT),
-            (verb_first & (self._count(objects) == 1) & ~forest.tagged(["OBJ"])[node], _UNKNOWN),
+            (verb_first & (self._count(objects) == 1) & ~tagged_object, _UNKNOWN),
             (subjects, _SUBJECT),
             (adpositional[node] | ((holder != node) & self._is_predicates_phrase(forest.parent[holder])), _OBLIQUE),
             (first_of_two, _INDIRECT),

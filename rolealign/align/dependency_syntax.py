@@ -6,8 +6,9 @@ import numpy as np
 
 from rolealign.align import relations, word_classes
 from rolealign.align.batches import Batch, Found
+from rolealign.align.languages import Language
+from rolealign.align.relations import Relations
 from rolealign.graph import schema, spans, tables
-from rolealign.graph.dependencies import Dependencies
 from rolealign.graph.tables import Column, Ids
 from rolealign.graph.tokens import Tokens
 
@@ -20,7 +21,7 @@ GUESS = "guess"
 class _Arguments:
     """The arguments of a batch, with their words numbered as in `Tokens`."""
 
-    def __init__(self, batch: Batch, trees: Dependencies, predicates: Ids) -> None:
+    def __init__(self, batch: Batch, trees: Relations, predicates: Ids) -> None:
         self._table = batch.arguments
         self._trees = trees
         self._proposition = batch.owner
@@ -114,13 +115,13 @@ class _Arguments:
         yield "arguments", GUESS, attached, tables.label("other", len(attached))
 
 
-def syntax(batch: Batch) -> Iterator[Found]:
+def syntax(language: Language, batch: Batch) -> Iterator[Found]:
     """Voices, parts of speech, extents, relations, markers and functions."""
-    trees = Dependencies(Tokens(batch.sentences))
+    trees = Relations(Tokens(batch.sentences), language)
     propositions = batch.propositions
     predicates = trees.tokens.numbers(batch.sentence_of, tables.ids(propositions["word"]))
     rows = np.flatnonzero((predicates >= 0) & tables.missing(propositions["pos"]))
-    yield "propositions", "pos", rows, word_classes.of_words(trees.tokens, predicates[rows])
+    yield "propositions", "pos", rows, word_classes.of_words(trees.tokens, predicates[rows], language)
     rows = np.flatnonzero((predicates >= 0) & trees.parsed[batch.sentence_of] & tables.missing(propositions["voice"]))
     if len(rows):
         yield "propositions", "voice", rows, relations.voices(trees, predicates[rows])

@@ -1,14 +1,15 @@
 """Filling in each argument's span, text, head, function and marker from its sentence, where the file has none."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 
-from rolealign.align import argument_texts, batches, dependency_syntax, named_words, pointers, span_syntax
+from rolealign.align import argument_texts, batches, dependency_syntax, languages, named_words, pointers, span_syntax
 from rolealign.align.batches import Batch, Found
 from rolealign.align.dependency_syntax import GUESS, POINTED, SPANNED
+from rolealign.align.languages import Language
 from rolealign.align.sentences import has_tokens
 from rolealign.formats.conll_roles import WORDS
 from rolealign.formats.paths import TREEBANKS
@@ -17,6 +18,7 @@ from rolealign.graph import layers, schema, spans, tables
 from rolealign.graph.tables import Column, Ids, Mask
 from rolealign.graph.tokens import Tokens
 
+_Finder = Callable[[Language, Batch], Iterable[Found]]
 _FROM_TREES = ("tree", "skeleton")
 _MAY_BE_OFFSETS = "; if these are character offsets, give them in the columns start and end"
 
@@ -47,9 +49,16 @@ class _Resolver:
         for row, message in zip(tables.rows(self.frames[table][["file", "line"]].iloc[rows]), messages, strict=True):
             self._records.report(code, row.get("file"), row.get("line"), message)
 
-    def _find(self, chosen: Mask, find: Callable[[Batch], Iterable[Found]], what: str) -> list[tuple[str, str, Column]]:
+    def _find(self, chosen: Mask, find: _Finder, what: str) -> list[tuple[str, str, Column]]:
+        """The columns that `find` gives for the `chosen` propositions, each of which it sees with its own language."""
         frames = {**self.frames, "arguments": tables.with_columns(self.frames["arguments"], self._marks)}
-        return list(batches.columns(self._sentences, frames, chosen, find, f"Finding {what}"))
+        columns: dict[tuple[str, str], Column] = {}
+        for language, sentences in languages.grouped(self._sentences["language"]):
+            rows = chosen & sentences[self.sentence_of]
+            in_language = partial(find, language)
+            for table, name, values in batches.columns(self._sentences, frames, rows, in_language, f"Finding {what}"):
+                columns[table, name] = tables.filled(values, columns.get((table, name), values))
+        return [(table, name, values) for (table, name), values in columns.items()]
 
     @cached_property
     def _word_counts(self) -> Ids:
@@ -126,6 +135,23 @@ class _Resolver:
                 self._clear(table, "head", given)
                 self._marks[SPANNED] = values
 
+    def follow_spans(self, chosen: Mask) -> Mask:
+        """Fill blanks from the trees over spans of words, and say which propositions need nothing more."""
+        chosen = chosen & self.has("tree") & self.has("word")
+        if not chosen.any():
+            return chosen
+        functionless = tables.missing(self.frames["arguments"]["function"])
+        for table, column, values in self._find(chosen, span_syntax.syntax, "functions"):
+            free = functionless if column == "function_source" else tables.missing(self.frames[table][column])
+            self._set(table, column, free, values)
+        # Without words there is no text to add, and only a span that lies outside its tree is left to report.
+        arguments = self.frames["arguments"]
+        done = chosen & ~self.has("words") & self.has("pos")
+        done[self._owner[tables.missing(arguments["head_word"])]] = False
+        span = span_syntax.with_continuations(arguments, np.flatnonzero(done[self._owner]))
+        self.frames["arguments"] = tables.with_columns(arguments, {"span": span})
+        return done
+
     def follow_dependencies(self, chosen: Mask) -> None:
         for table, column, values in self._find(chosen, dependency_syntax.syntax, "heads"):
             if column == "function":
@@ -136,7 +162,7 @@ class _Resolver:
                 self._set(table, column, ~tables.missing(values), values)
 
     def spell_out(self, chosen: Mask) -> None:
-        for table, column, values in self._find(chosen, argument_texts.wording, "words"):
+        for table, column, values in self._find(chosen, lambda _, batch: argument_texts.wording(batch), "words"):
             self._set(table, column, tables.missing(self.frames[table][column]) & ~tables.missing(values), values)
 
     def report_disagreements(self, given: pd.DataFrame) -> None:
@@ -171,10 +197,7 @@ def resolve(
     work.follow_pointers(on_tree)
     work.find_named_words(chosen)
     work.check_indexes(checked := chosen & (unstated | on_tree))
-    frames = work.frames
-    *completed, done = span_syntax.resolve(sentences, frames["propositions"], frames["arguments"], chosen & ~pointing)
-    work.frames.update(zip(layers.TABLES, completed, strict=True))
-    chosen &= ~done
+    chosen &= ~work.follow_spans(chosen & ~pointing)
     work.check_indexes(chosen & ~checked)
     work.follow_dependencies(chosen & (work.has("conllu") | ~on_tree | ~work.has("pos")))
     work.spell_out(chosen)

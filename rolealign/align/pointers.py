@@ -13,6 +13,7 @@ import numpy as np
 from rolealign import labels
 from rolealign.align import constituents, grammatical_functions
 from rolealign.align.batches import Batch, Found
+from rolealign.align.languages import Language
 from rolealign.align.traces import TracedForest
 from rolealign.graph import schema, spans, tables
 from rolealign.graph.tables import Column, Ids, Mask
@@ -85,22 +86,25 @@ def _with_links(forest: TracedForest, pointers: Column, links: Column, tree: Ids
     return tables.assign(pointers, rows[fitting], longer[fitting])
 
 
-def _overt(forest: TracedForest, pieces: _Pieces, count: int) -> Ids:
+def _overt(forest: TracedForest, pieces: _Pieces, count: int, language: Language) -> Ids:
     """What spells out each piece of one link of each argument: an antecedent, rather than a trace or a relative
     pronoun. The pieces of the other links get -1.
     """
     spoken = forest.spoken[pieces.node]
-    link = pieces.first(pieces.link, spoken & ~forest.labelled("W.*")[pieces.node], count)
-    nodes, silent = np.where(spoken, pieces.node, -1), link[pieces.owner] < 0
-    nodes[silent] = forest.referents(pieces.node[silent])
+    link = pieces.first(pieces.link, spoken & ~forest.labelled(language.phrases["wh"])[pieces.node], count)
+    nodes = np.where(spoken, pieces.node, -1)
+    silent = link[pieces.owner] < 0
+    nodes[silent] = forest.referents(pieces.node[silent], language)
     link = np.where(link < 0, pieces.first(pieces.link, nodes >= 0, count), link)
     return np.where(pieces.link == link[pieces.owner], nodes, -1)
 
 
-def _gaps(forest: TracedForest, overt: _Pieces, verb: Ids) -> Ids:
+def _gaps(forest: TracedForest, overt: _Pieces, verb: Ids, language: Language) -> Ids:
     """For each argument that holds its own predicate, the parenthesis or clause around that, which it leaves out."""
     around = overt.first(overt.node, forest.is_inside(verb[overt.owner], overt.node), len(verb))
-    rows, gaps, parenthesis = np.flatnonzero(around >= 0), np.full(len(verb), -1), forest.labelled("PRN")
+    rows = np.flatnonzero(around >= 0)
+    parenthesis = forest.labelled(language.phrases["parenthesis"])
+    gaps = np.full(len(verb), -1)
     gaps[rows] = forest.climbed(verb[rows], lambda above, at: above > around[rows[at]], until=parenthesis)
     return np.where(overt.owners(~forest.is_inside(overt.node, gaps[overt.owner]), len(verb)), gaps, -1)
 
@@ -130,10 +134,12 @@ def _spans(forest: TracedForest, pieces: _Pieces, gaps: Ids, offset: Ids) -> Col
     return tables.coded(texts, places)
 
 
-def _pronouns(forest: TracedForest, pieces: _Pieces, span: Column, offset: Ids) -> tuple[Ids, Column]:
+def _pronouns(
+    forest: TracedForest, pieces: _Pieces, span: Column, offset: Ids, language: Language
+) -> tuple[Ids, Column]:
     """The `R-` parts: the wh-phrases in a chain, or at the end of its traces, that are not part of the argument."""
-    found = pieces._replace(node=forest.antecedents(pieces.node))
-    phrases = _words(forest, found.where(forest.labelled("W.*")[found.node]), offset)
+    spelled = pieces._replace(node=forest.antecedents(pieces.node))
+    phrases = _words(forest, spelled.where(forest.labelled(language.phrases["wh"])[spelled.node]), offset)
     rows, parts = np.array(list(phrases), dtype=np.int64), []
     for candidates, text in zip(phrases.values(), tables.values(tables.take(span, rows)), strict=True):
         seen, pronouns = set(spans.decode(text)), []
@@ -145,17 +151,18 @@ def _pronouns(forest: TracedForest, pieces: _Pieces, span: Column, offset: Ids) 
     return rows, tables.as_labels(parts)
 
 
-def _markers(forest: TracedForest, nodes: Ids) -> Ids:
+def _markers(forest: TracedForest, nodes: Ids, language: Language) -> Ids:
     """The adposition of each node, or of the only phrase below it."""
-    nodes, wrapping = nodes.copy(), ~forest.is_terminal & ~forest.labelled(*constituents.ADPOSITIONAL)
+    nodes = nodes.copy()
+    wrapping = ~forest.is_terminal & ~constituents.adpositional_phrases(forest, language)
     moving = np.arange(len(nodes))
     while len(moving := moving[wrapping[nodes[moving]]]):
         moving = moving[forest.after[nodes[moving] + 1] == forest.after[nodes[moving]]]
         nodes[moving] += 1
-    return constituents.adpositions(forest, nodes)
+    return constituents.adpositions(forest, nodes, language)
 
 
-def _arguments(forest: TracedForest, batch: Batch, verbs: Ids) -> Iterator[Found]:
+def _arguments(forest: TracedForest, batch: Batch, verbs: Ids, language: Language) -> Iterator[Found]:
     pointers, verb, count = batch.arguments["pointer"].array, verbs[batch.owner], len(batch.owner)
     tree = batch.sentence_of[batch.owner]
     offset, treebank = forest.first_word[tree], batch.arguments["treebank"].array
@@ -168,28 +175,26 @@ def _arguments(forest: TracedForest, batch: Batch, verbs: Ids) -> Iterator[Found
     links = batch.propositions["links"].array.take(batch.owner)
     pieces = _pieces(forest, _with_links(forest, pointers, links, tree), tree)
     leading = pieces.where(np.diff(pieces.link, prepend=0) > 0)
-    functions, rows = (
-        grammatical_functions.of_chains(forest, leading.node, leading.owner, verb),
-        np.flatnonzero(tree >= 0),
-    )
+    functions = grammatical_functions.of_chains(forest, leading.node, leading.owner, verb, language)
+    rows = np.flatnonzero(tree >= 0)
     yield "arguments", "function", rows, tables.coded(labels.FUNCTIONS, functions[rows])
 
-    spelled = _overt(forest, pieces, count)
+    spelled = _overt(forest, pieces, count, language)
     overt = pieces._replace(node=spelled).where(spelled >= 0)
-    gaps = _gaps(forest, overt, verb)
+    gaps = _gaps(forest, overt, verb, language)
     span = _spans(forest, overt, gaps, offset)
     first = overt.first(overt.node, ~forest.is_inside(overt.node, gaps[overt.owner]), count)
     rows = np.flatnonzero(first >= 0)
     yield "arguments", "span", rows, tables.take(span, rows)
-    heads = constituents.heads(forest, first[rows], gaps[rows]) - offset[rows]
+    heads = constituents.heads(forest, first[rows], language, gaps[rows]) - offset[rows]
     yield "arguments", "head_word", rows, tables.typed(heads, schema.INDEX)
     chained = pieces.owners(spelled != pieces.node, count) & (first >= 0)
-    yield "arguments", "parts", *_pronouns(forest, pieces.where(chained[pieces.owner]), span, offset)
+    yield "arguments", "parts", *_pronouns(forest, pieces.where(chained[pieces.owner]), span, offset, language)
     rows = rows[~tables.missing(batch.sentences["words"])[tree[rows]]]
-    yield "arguments", schema.MARKER, rows, forest.forms(_markers(forest, first[rows]))
+    yield "arguments", schema.MARKER, rows, forest.forms(_markers(forest, first[rows], language))
 
 
-def syntax(batch: Batch) -> Iterator[Found]:
+def syntax(language: Language, batch: Batch) -> Iterator[Found]:
     """The words of each predicate and argument, and each argument's head, relative pronouns, marker and function."""
     forest, tree = TracedForest(batch.sentences["tree"]), batch.sentence_of
     offset, terminal = forest.first_word[tree], tables.ids(batch.propositions["predicate"])
@@ -208,4 +213,4 @@ def syntax(batch: Batch) -> Iterator[Found]:
     owner = np.append(rows, pieces.owner)
     span = _spans(forest, _Pieces(np.append(verbs[rows], pieces.node), owner, owner), np.full(len(tree), -1), offset)
     yield "propositions", "predicate_span", rows, tables.take(span, rows)
-    yield from _arguments(forest, batch, verbs)
+    yield from _arguments(forest, batch, verbs, language)

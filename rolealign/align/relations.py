@@ -1,46 +1,44 @@
 """What dependency trees say of arguments: their spans, functions and markers, and their predicates' voices.
 
-Relations are those of UD 1, UD 2 and, in capitals, the CoNLL-2008 and 2009 shared tasks, with the
-relations of the latter's Czech, Spanish, Catalan, German and Chinese treebanks. Words are numbered as in `Tokens`.
+Words are numbered as in `Tokens`.
 """
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from rolealign.align.languages import Language, Lists
 from rolealign.graph import tables
 from rolealign.graph.dependencies import Dependencies
 from rolealign.graph.tables import Column, Ids, Mask
+from rolealign.graph.tokens import Tokens
 from rolealign.labels import FUNCTIONS
 
 SUBJECT, OBJECT, INDIRECT_OBJECT, OBLIQUE, OTHER = range(len(FUNCTIONS))
-_SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "SBJ", "Sb", "suj", "SB")
-_FUNCTIONS = {
-    **dict.fromkeys(_SUBJECTS, SUBJECT),
-    **dict.fromkeys(("obj", "dobj", "OBJ", "Obj", "cd", "OA", "OA2"), OBJECT),
-    **dict.fromkeys(("iobj", "ci", "DA"), INDIRECT_OBJECT),
-    **dict.fromkeys(("prep", "creg", "cag", "OP", "SBP"), OBLIQUE),
-}
-#: Relations and tags that mark an adposition which heads its phrase, in Spanish or Catalan, German and Chinese.
-_ADPOSITIONS = (
-    (("cc", "cd", "ci", "creg", "cag"), ("s",)),
-    (("MO", "OP", "SBP"), ("APPR", "APPRART", "APPO")),
-    (("ADV", "BNF", "DIR", "LOC", "MNR", "PRP", "TMP"), ("P",)),
-)
-_BARE_NOMINALS = ("tmod", "npmod", "poss", "unmarked")
-_AUXILIARY = ("cop", "aux", "auxpass")
-#: Relations across which a verb shares the arguments of the word above it, or has its subject controlled from there.
-_SHARING = ("conj", "VC", "IM", "COORD", "CONJ")
-_CONTROLLED = ("xcomp", "advcl", "OPRD")
-#: What hangs on a copula's predicate word but belongs to the clause.
-_CLAUSAL = (
-    *_AUXILIARY, "nsubj", "nsubjpass", "csubj", "mark", "punct", "cc", "parataxis", "advcl", "discourse", "vocative",
-    "expl", "dislocated",
-)  # fmt: skip
-_PUNCTUATION = ("punct", "P")
-_CASE = re.compile(r"(?:^|\|)(?:Case=|CASE_|cas=)([^|]+)", re.IGNORECASE)
+
+
+class Relations(Dependencies):
+    """Dependency trees, with the language that says what their relations and tags mean."""
+
+    def __init__(self, tokens: Tokens, language: Language) -> None:
+        super().__init__(tokens)
+        self.language = language
+
+    def attached_as(self, *kinds: str) -> Mask:
+        """The words whose relation is of one of these kinds, which are keys of the language's `relations`."""
+        return self.related_as(*(self.language.relations[kind] for kind in kinds))
+
+    def tagged(self, kind: str) -> Mask:
+        return self.tokens.among("xpos", self.language.tags[kind])
+
+    def universally_tagged(self, kind: str) -> Mask:
+        return self.tokens.among("upos", self.language.universal_tags[kind])
+
+    def with_feature(self, features: Collection[str]) -> Mask:
+        return self.tokens.where("feats", lambda cell: any(feature in features for feature in cell.split("|")))
 
 
 class _Edges(NamedTuple):
@@ -52,49 +50,61 @@ class _Edges(NamedTuple):
     relation: Column
 
 
-def _is_adposition(trees: Dependencies) -> Mask:
-    kinds = [trees.related_as(relations) & trees.tokens.among("xpos", tags) for relations, tags in _ADPOSITIONS]
+def _is_adposition(trees: Relations) -> Mask:
+    rules = trees.language.head_adpositions
+    kinds = [trees.related_as(rule["relations"]) & trees.tokens.among("xpos", rule["tags"]) for rule in rules]
     return np.asarray(np.logical_or.reduce(kinds))
 
 
-def _has_subject(trees: Dependencies) -> Mask:
-    return trees.has_child(trees.related_as(_SUBJECTS))
+def _has_subject(trees: Relations) -> Mask:
+    return trees.has_child(trees.attached_as("subject"))
 
 
-def _prepositions_above(trees: Dependencies, words: Ids) -> Ids:
+def _prepositions_above(trees: Relations, words: Ids) -> Ids:
     """In Czech the noun has the role, and hangs on its preposition."""
     above = trees.governor[words]
-    return np.where(trees.related_as(["AuxP"])[above], above, -1)
+    return np.where(trees.attached_as("adposition_above")[above], above, -1)
 
 
-def _by_relation(trees: Dependencies, words: Ids, relations: Column) -> Ids:
+def _among(relations: Column, listed: Collection[str]) -> Mask:
+    """Whether each relation is listed, with its subtype or without."""
+    fitting = [name for name in relations.categories if name in listed or name.partition(":")[0] in listed]
+    return np.asarray(relations.isin(fitting))
+
+
+def _holds(rule: Lists, trees: Relations, words: Ids, relations: Column) -> Mask:
+    """Whether one of the language's rules for functions holds for each word under a relation."""
+    holds = _among(relations, rule["relations"])
+    if rule["tags"]:
+        holds &= trees.tokens.among("xpos", rule["tags"])[words]
+    if rule["features"]:
+        holds &= trees.with_feature(rule["features"])[words]
+    if rule["dependents"]:
+        holds &= trees.has_child(trees.related_as(rule["dependents"]))[words]
+    return holds
+
+
+def _by_relation(trees: Relations, words: Ids, relations: Column) -> Ids:
     """The function of each word under a relation, which need not be the one that it has in the basic tree."""
-    tokens = trees.tokens
-    main = tables.map_labels(relations, lambda relation: relation.partition(":")[0])
-    subtype = tables.map_labels(relations, lambda relation: relation.partition(":")[2])
-    usual = tables.ids(tables.map_values(main, _FUNCTIONS.get, "Int32"))
-    is_nominal_modifier = main.isin(["obl", "nmod"])
-    in_capitals = main.isin([name for name in main.categories if name.isupper()])
-    is_dative = tokens.where("feats", lambda features: "Cas=3" in features.split("|"))
-    is_preposition = tokens.among("xpos", ["IN", "TO"]) & trees.has_child(trees.related_as(["PMOD"]))
-    starts_clause = tokens.where("xpos", lambda tag: tag.startswith(("V", "IN", "TO", "MD")))
-    last_object = trees.child(trees.related_as(["OBJ"]), last=True)[trees.governor[words]]
+    language = trees.language
+    last_object = trees.child(trees.attached_as("either_object"), last=True)[trees.governor[words]]
     first_that_holds = [
-        (is_nominal_modifier & subtype.isin(_BARE_NOMINALS), OTHER),
-        (is_nominal_modifier, OBLIQUE),
-        ((usual < 0) & _is_adposition(trees)[words], OBLIQUE),
-        (main.isin(["COMP"]) & tokens.among("xpos", ["NN", "NR", "NT", "PN"])[words], OBJECT),
-        (main.isin(["Obj"]) & is_dative[words], INDIRECT_OBJECT),
-        (in_capitals & is_preposition[words], OBLIQUE),
-        (main.isin(["OBJ"]) & starts_clause[words], OTHER),
-        (main.isin(["OBJ"]) & (last_object > words), INDIRECT_OBJECT),
-        (usual < 0, OTHER),
+        *(
+            (_holds(rule, trees, words, relations), FUNCTIONS.index(function))
+            for function, rules in language.functions.items()
+            for rule in rules
+        ),
+        (_among(relations, language.relations["either_object"]) & (last_object > words), INDIRECT_OBJECT),
+        (_among(relations, language.relations["subject"]), SUBJECT),
+        (_among(relations, language.relations["object"]), OBJECT),
+        (_among(relations, language.relations["indirect_object"]), INDIRECT_OBJECT),
+        (_among(relations, language.relations["oblique"]) | _is_adposition(trees)[words], OBLIQUE),
     ]
     conditions, functions = zip(*first_that_holds, strict=True)
-    return np.asarray(np.select(conditions, functions, usual))
+    return np.asarray(np.select(conditions, functions, OTHER))
 
 
-def _enhanced_edges(trees: Dependencies, words: Ids) -> _Edges:
+def _enhanced_edges(trees: Relations, words: Ids) -> _Edges:
     """The dependencies of `words` in the column DEPS."""
     tokens = trees.tokens
     cells = tables.as_labels(tokens.column("deps").take(words))
@@ -106,10 +116,11 @@ def _enhanced_edges(trees: Dependencies, words: Ids) -> _Edges:
     return _Edges(owner, words[owner], above, relations)
 
 
-def _edges(trees: Dependencies, words: Ids) -> _Edges:
+def _edges(trees: Relations, words: Ids) -> _Edges:
     """Each word that `words` depend on, in the basic tree or the enhanced graph."""
     every = np.arange(len(words))
     basic = _Edges(every, words, trees.governor[words], trees.tokens.column("deprel").take(words))
+    # A noun under its preposition is attached to the word above that, as UD would have it.
     across_preposition = _Edges(
         every, words, trees.governor[_prepositions_above(trees, words)], tables.label("obl", len(words))
     )
@@ -122,15 +133,15 @@ def _edges(trees: Dependencies, words: Ids) -> _Edges:
     )
 
 
-def functions(trees: Dependencies, heads: Ids, predicates: Ids, pronouns: Ids, pronoun_of: Ids) -> pd.Categorical:
+def functions(trees: Relations, heads: Ids, predicates: Ids, pronouns: Ids, pronoun_of: Ids) -> pd.Categorical:
     """The function of each argument, by its head or by a relative pronoun. It is blank if the tree does not show it.
 
     `pronouns` are the heads of the arguments' `R-` parts, and `pronoun_of` gives the argument of each.
     """
-    verbs = np.where(trees.related_as(_AUXILIARY)[predicates], trees.governor[predicates], predicates)
-    relativised = np.flatnonzero(trees.related_as(["acl"])[verbs] & (trees.governor[verbs] == heads))
+    verbs = np.where(trees.attached_as("auxiliary")[predicates], trees.governor[predicates], predicates)
+    relativised = np.flatnonzero(trees.attached_as("relative_clause")[verbs] & (trees.governor[verbs] == heads))
     dependents, owner = trees.children(verbs[relativised])
-    is_pronoun = trees.tokens.among("xpos", ["WDT", "WP"])[dependents]
+    is_pronoun = trees.tagged("relative_pronoun")[dependents]
     words = np.concatenate([heads, pronouns, dependents[is_pronoun]])
     argument_of = np.concatenate([np.arange(len(heads)), pronoun_of, relativised[owner[is_pronoun]]])
 
@@ -138,7 +149,7 @@ def functions(trees: Dependencies, heads: Ids, predicates: Ids, pronouns: Ids, p
     edges = _edges(trees, words)
     argument = argument_of[edges.owner]
     verb = verbs[argument]
-    clauses_above = trees.summed_upward(~trees.related_as([*_SHARING, *_CONTROLLED]) | _has_subject(trees))
+    clauses_above = trees.summed_upward(~trees.attached_as("sharing", "controlled") | _has_subject(trees))
     in_clause = trees.dominates(edges.above, verb) & (clauses_above[verb] == clauses_above[edges.above])
     usable = np.flatnonzero(in_clause)
     distance = trees.depth[verb] - trees.depth[edges.above]
@@ -148,7 +159,7 @@ def functions(trees: Dependencies, heads: Ids, predicates: Ids, pronouns: Ids, p
     chosen = chosen[chosen >= 0]
 
     shown = _by_relation(trees, edges.word[chosen], edges.relation.take(chosen))
-    controls_above = trees.summed_upward(trees.related_as(_CONTROLLED))
+    controls_above = trees.summed_upward(trees.attached_as("controlled"))
     controlled = controls_above[verb[chosen]] > controls_above[edges.above[chosen]]
     under_control = np.where(np.isin(shown, [OBLIQUE, OTHER]), -1, SUBJECT)
     codes = np.full(len(heads), -1)
@@ -158,18 +169,18 @@ def functions(trees: Dependencies, heads: Ids, predicates: Ids, pronouns: Ids, p
     return tables.coded(FUNCTIONS, codes)
 
 
-def _belong_to_phrase(trees: Dependencies, dependents: Ids, heads: Ids, predicates: Ids) -> Mask:
+def _belong_to_phrase(trees: Relations, dependents: Ids, heads: Ids, predicates: Ids) -> Mask:
     """Whether each dependent of an argument's head is part of the argument, and not of the clause around it."""
-    is_copular = (trees.governor[predicates] == heads) & trees.related_as(_AUXILIARY)[predicates]
+    is_copular = (trees.governor[predicates] == heads) & trees.attached_as("auxiliary")[predicates]
     is_modified = trees.dominates(heads, predicates) & ~is_copular
-    is_conjoined_clause = trees.related_as(["conj"]) & (_has_subject(trees) | trees.tokens.among("upos", ["VERB"]))
+    is_conjoined_clause = trees.attached_as("conjunct") & (_has_subject(trees) | trees.universally_tagged("verb"))
     outside = (heads == predicates) | trees.dominates(dependents, predicates)
-    outside |= is_copular & (trees.related_as(_CLAUSAL) | is_conjoined_clause)[dependents]
-    outside |= is_modified & trees.related_as([*_CLAUSAL, "case", "conj"])[dependents]
+    outside |= is_copular & (trees.attached_as("clausal") | is_conjoined_clause)[dependents]
+    outside |= is_modified & trees.attached_as("clausal", "case", "conjunct")[dependents]
     return np.asarray(~outside)
 
 
-def phrases(trees: Dependencies, heads: Ids, predicates: Ids, propositions: Ids, taken: Ids) -> tuple[Ids, Ids]:
+def phrases(trees: Relations, heads: Ids, predicates: Ids, propositions: Ids, taken: Ids) -> tuple[Ids, Ids]:
     """The words below each of `heads`, and for each word the place of its head there.
 
     A phrase leaves out its predicate's branch, the punctuation at its edges, and the branches of the other arguments.
@@ -189,7 +200,7 @@ def phrases(trees: Dependencies, heads: Ids, predicates: Ids, propositions: Ids,
         owners.append(owner[kept])
     word = np.concatenate(words)
     owner = np.concatenate(owners)
-    spoken = ~trees.related_as(_PUNCTUATION)[word]
+    spoken = ~trees.attached_as("punctuation")[word]
     first = heads.copy()
     last = heads.copy()
     np.minimum.at(first, owner[spoken], word[spoken])
@@ -198,22 +209,22 @@ def phrases(trees: Dependencies, heads: Ids, predicates: Ids, propositions: Ids,
     return word[inside], owner[inside]
 
 
-def word_in_proposition(trees: Dependencies, words: Ids, propositions: Ids) -> Ids:
+def word_in_proposition(trees: Relations, words: Ids, propositions: Ids) -> Ids:
     """One number for each pair of a word and a proposition."""
     return propositions * len(trees.governor) + words
 
 
-def _forms(trees: Dependencies, words: Ids) -> pd.Categorical:
+def _forms(trees: Relations, words: Ids) -> pd.Categorical:
     return tables.map_labels(tables.take(trees.tokens.column("form"), words), str.lower)
 
 
-def _case_markers(trees: Dependencies, heads: Ids) -> Column:
+def _case_markers(trees: Relations, heads: Ids) -> Column:
     """The adposition that depends on each head, with the other words of one like *because of*."""
-    case = trees.child(trees.related_as(["case"]))[heads]
-    case[trees.tokens.among("upos", ["PART"])[case]] = -1
+    case = trees.child(trees.attached_as("case"))[heads]
+    case[trees.universally_tagged("particle")[case]] = -1
     markers = _forms(trees, case)
     dependents, owner = trees.children(case)
-    fixed = trees.related_as(["fixed", "mwe"])[dependents]
+    fixed = trees.attached_as("fixed")[dependents]
     longer: dict[int, str] = {}
     for row, form in zip(owner[fixed].tolist(), tables.values(_forms(trees, dependents[fixed])), strict=True):
         if form is not None:
@@ -221,24 +232,25 @@ def _case_markers(trees: Dependencies, heads: Ids) -> Column:
     return tables.assign(markers, list(longer), list(longer.values()))
 
 
-def markers(trees: Dependencies, heads: Ids, predicates: Ids) -> Column:
+def markers(trees: Relations, heads: Ids, predicates: Ids) -> Column:
     """The adposition of the argument that each of `heads` heads, or else its case."""
     features = trees.tokens.column("feats").take(heads)
-    cases = tables.map_labels(features, lambda text: (case := _CASE.search(text)) and case[1])
+    names = "|".join(map(re.escape, trees.language.features["case"]))
+    feature = re.compile(rf"(?:^|\|)(?:{names})([^|]+)", re.IGNORECASE)
+    cases = tables.map_labels(features, lambda text: (case := feature.search(text)) and case[1])
     marker = tables.filled(_forms(trees, _prepositions_above(trees, heads)), _case_markers(trees, heads))
     marker = tables.filled(marker, cases)
     # The adposition of a noun that the predicate modifies belongs to the clause above.
-    is_modified = trees.dominates(heads, predicates) & ~trees.related_as(_AUXILIARY)[predicates]
+    is_modified = trees.dominates(heads, predicates) & ~trees.attached_as("auxiliary")[predicates]
     marker = tables.where(is_modified, tables.blank(len(heads)), marker)
-    is_head = _is_adposition(trees) | trees.has_child(trees.related_as(["PMOD", "pobj"]))
+    is_head = _is_adposition(trees) | trees.has_child(trees.attached_as("object_of_adposition"))
     return tables.where(is_head[heads], _forms(trees, heads), marker)
 
 
-def voices(trees: Dependencies, predicates: Ids) -> pd.Categorical:
+def voices(trees: Relations, predicates: Ids) -> pd.Categorical:
     """The voice of each predicate that is a verb. A past participle without an auxiliary has none."""
-    tokens = trees.tokens
-    passive = tokens.where("feats", lambda features: "Voice=Pass" in features)
-    passive |= trees.has_child(tokens.where("deprel", lambda relation: relation.endswith(("pass", ":agent"))))
-    bare_participle = tokens.among("xpos", ["VBN"]) & ~trees.has_child(trees.related_as(["aux"]))
-    codes = np.select([~tokens.among("upos", ["VERB"]), passive, bare_participle], [-1, 1, -1], 0)
+    passive = trees.with_feature(trees.language.features["passive"])
+    passive |= trees.has_child(trees.tokens.among("deprel", trees.language.relations["passive"]))
+    bare_participle = trees.tagged("past_participle") & ~trees.has_child(trees.attached_as("active_auxiliary"))
+    codes = np.select([~trees.universally_tagged("verb"), passive, bare_participle], [-1, 1, -1], 0)
     return tables.coded(["active", "passive"], codes[predicates])

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from rolealign import labels
-from rolealign.align import batches, constituents, word_classes
+from rolealign.align import constituents, word_classes
 from rolealign.align.batches import Batch, Found
-from rolealign.align.clauses import COPULAS, VOICES, Clauses, Functions, Predicates, Spans
+from rolealign.align.clauses import VOICES, Clauses, Functions, Spans
+from rolealign.align.languages import Language
 from rolealign.graph import schema, spans, tables
 from rolealign.graph.forest import Forest
 from rolealign.graph.tables import Column, Ids, Mask
@@ -28,20 +29,19 @@ def _is_continued(parts: pd.Series) -> Mask:
     return parts.str.contains("C:").to_numpy(dtype=bool, na_value=False)
 
 
-def _syntax(batch: Batch) -> Iterator[Found]:
+def syntax(language: Language, batch: Batch) -> Iterator[Found]:
+    """Voices and parts of speech, and each argument's function, position, head and marker."""
     sentences, propositions, arguments, tree, owner = batch
     forest = Forest(sentences["tree"])
     offset, length = forest.first_word[tree], np.diff(forest.first_word)[tree]
     word, (first, last, final) = tables.ids(propositions["word"]), _first_stretch(arguments["span"])
     fits = np.flatnonzero(word < length)
-    lemma = propositions["lemma"].iloc[fits]
-    kinds = (lemma.isin(names).to_numpy() for names in (COPULAS, ["have"], ["be", "get"]))
-    predicates = Predicates(forest.leaf[(offset + word)[fits]], *kinds)
-    clauses, (tag, tags) = Clauses(forest, predicates), forest.categories(predicates.node)
+    clauses = Clauses(forest, forest.leaf[(offset + word)[fits]], propositions["lemma"].iloc[fits], language)
+    tag, tags = forest.categories(clauses.predicate)
     parsed = sentences["conllu"].str.contains(_HAS_HEADS).to_numpy(dtype=bool, na_value=False)[tree]
     bare = ~parsed[fits]
     yield "propositions", "voice", fits[bare], tables.coded(VOICES, clauses.voices[bare])
-    pos = tables.as_labels([word_classes.of_tag(name) for name in tags])
+    pos = tables.as_labels([word_classes.of_tag(name, language) for name in tags])
     yield "propositions", "pos", fits[bare], tables.take(pos, tag[bare])
 
     rows = np.flatnonzero((first >= 0) & (final < length[owner]) & (word < length)[owner])
@@ -50,20 +50,20 @@ def _syntax(batch: Batch) -> Iterator[Found]:
     label, parts = (arguments[name].iloc[rows] for name in ("propbank", "parts"))
     adjunct = label.str.startswith("ARGM").to_numpy(dtype=bool, na_value=False)
     place = tables.renumbering(fits, len(word))[owner]
-    functions = Functions(clauses, Spans(place, nodes, adjunct, _is_continued(parts) | (final > last)[rows])).found()
+    functions = Functions(clauses, Spans(place, nodes, adjunct, _is_continued(parts) | (final > last)[rows])).codes()
     wordless = tables.missing(sentences["words"])[tree[owner]]
     yield "arguments", "function", rows, tables.coded(labels.FUNCTIONS, functions)
     source = np.where(functions < 0, -1, wordless)
     yield "arguments", "function_source", rows, tables.coded(("tree", "skeleton"), source)
     yield "arguments", "position", rows, tables.typed(first[rows], schema.INDEX)
     bare = ~parsed[owner]
-    heads = constituents.heads(forest, nodes[bare]) - offset[bare]
+    heads = constituents.heads(forest, nodes[bare], language) - offset[bare]
     yield "arguments", "head_word", rows[bare], tables.typed(heads, schema.INDEX)
-    adpositions = constituents.adpositions(forest, nodes[~wordless])
+    adpositions = constituents.adpositions(forest, nodes[~wordless], language)
     yield "arguments", schema.MARKER, rows[~wordless], forest.forms(adpositions)
 
 
-def _with_continuations(arguments: pd.DataFrame, rows: Ids) -> Column:
+def with_continuations(arguments: pd.DataFrame, rows: Ids) -> Column:
     """The spans, with the words of their `C-` parts."""
     rows = rows[_is_continued(arguments["parts"].iloc[rows])]
     whole = [
@@ -73,25 +73,3 @@ def _with_continuations(arguments: pd.DataFrame, rows: Ids) -> Column:
         for span, parts in zip(*(tables.values(arguments[name].iloc[rows]) for name in ("span", "parts")), strict=True)
     ]
     return tables.assign(arguments["span"], rows, whole)
-
-
-def resolve(
-    sentences: pd.DataFrame, propositions: pd.DataFrame, arguments: pd.DataFrame, chosen: Mask
-) -> tuple[pd.DataFrame, pd.DataFrame, Mask]:
-    """The two tables with blanks filled for the `chosen` propositions, and which of them need nothing more."""
-    sentence_of, owner = tables.ids(propositions["sentence_id"]), tables.ids(arguments["proposition"])
-    chosen = chosen & ~tables.missing(sentences["tree"])[sentence_of] & ~tables.missing(propositions["word"])
-    if not chosen.any():
-        return propositions, arguments, chosen
-    frames = {"propositions": propositions, "arguments": arguments}
-    stated = ~tables.missing(arguments["function"])
-    for table, column, new in batches.columns(sentences, frames, chosen, _syntax, "Finding functions"):
-        keep = stated if column == "function_source" else ~tables.missing(frames[table][column])
-        frames[table] = tables.with_columns(
-            frames[table], {column: tables.where(~keep, new, frames[table][column].array)}
-        )
-    # Without words there is no text to add, and only a span that lies outside its tree is left to report.
-    done = chosen & tables.missing(sentences["words"])[sentence_of] & ~tables.missing(frames["propositions"]["pos"])
-    done[owner[tables.missing(frames["arguments"]["head_word"])]] = False
-    span = _with_continuations(arguments, np.flatnonzero(done[owner]))
-    return frames["propositions"], tables.with_columns(frames["arguments"], {"span": span}), done

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from rolealign.align.languages import Language
 from rolealign.graph import tables
 from rolealign.graph.forest import Forest
 from rolealign.graph.tables import Ids, Mask
@@ -80,12 +81,15 @@ class TracedForest(Forest):
         """Each of `nodes` if it has words, or else the first constituent with words that its first trace leads to."""
         return self._followed(nodes, self.spoken, self.first + 1)
 
-    def referents(self, nodes: Ids) -> Ids:
+    def referents(self, nodes: Ids, language: Language) -> Ids:
         """As `antecedents`, by any trace, and with the noun phrase that a relative pronoun stands for in its place."""
-        pronouns = np.flatnonzero(self.labelled("WHNP|WDT|WP") & (self.end - self.start <= 1))
-        clause = self.above[np.where(self.labelled("WHNP")[pronouns], pronouns, self.above[pronouns])]
+        is_phrase = self.labelled(language.phrases["wh_noun"])
+        is_pronoun = is_phrase | self.labelled(language.tags["relative_pronoun"])
+        pronouns = np.flatnonzero(is_pronoun & (self.end - self.start <= 1))
+        clause = self.above[np.where(is_phrase[pronouns], pronouns, self.above[pronouns])]
         noun = self.above[clause] + 1
-        modifies = self.labelled("SBAR")[clause] & self.labelled("NP")[self.above[clause]]
+        modifies = self.labelled(language.phrases["subordinate"])[clause]
+        modifies &= self.labelled(language.phrases["noun"])[self.above[clause]]
         modifies &= (noun != clause) & self.spoken[noun]
         referent = np.where(self.spoken, np.arange(len(self.spoken)), -1)
         referent[pronouns[modifies]] = noun[modifies]

@@ -1,22 +1,25 @@
 """A predicate's part of speech, from the tags of its word."""
 
+from rolealign.align.languages import Language, Lists
 from rolealign.graph import tables
 from rolealign.graph.tables import Column, Ids
 from rolealign.graph.tokens import Tokens
 
-_UNIVERSAL = {"VERB": "verb", "NOUN": "noun", "PROPN": "noun", "ADJ": "adjective"}
-#: How the tags of the English, Chinese and Arabic treebanks begin.
-_STARTS = {"verb": ("V", "PV", "IV", "CV"), "noun": ("N",), "adjective": ("J", "ADJ")}
+
+def _word_class(tag: str, tags: Lists) -> str:
+    return next((name for name in ("verb", "noun", "adjective") if tag in tags[name]), "other")
 
 
-def of_tag(tag: str) -> str | None:
+def of_tag(tag: str, language: Language) -> str | None:
     """From a treebank's own tag."""
-    if tag in ("", "XX"):
+    if not tag or tag in language.tags["unknown"]:
         return None
-    return next((name for name, start in _STARTS.items() if tag.upper().startswith(start)), "other")
+    return _word_class(tag.upper(), language.tags)
 
 
-def of_words(tokens: Tokens, words: Ids) -> Column:
+def of_words(tokens: Tokens, words: Ids, language: Language) -> Column:
     """From each word's universal tag, by which a copula is `other`, or else from its treebank's own."""
-    universal = tables.map_labels(tokens.column("upos").take(words), lambda tag: _UNIVERSAL.get(tag, "other"))
-    return tables.filled(universal, tables.map_labels(tokens.column("xpos").take(words), of_tag))
+    upos = tokens.column("upos").take(words)
+    xpos = tokens.column("xpos").take(words)
+    universal = tables.map_labels(upos, lambda tag: _word_class(tag, language.universal_tags))
+    return tables.filled(universal, tables.map_labels(xpos, lambda tag: of_tag(tag, language)))

@@ -43,9 +43,9 @@ class Dependencies:
     def _sentences_with(self, words: Mask) -> Mask:
         return np.bincount(self.tokens.sentence[words], minlength=len(self.tokens.lengths)) > 0
 
-    def related_as(self, relations: Collection[str]) -> Mask:
-        """The words that have one of these relations, whatever its subtype."""
-        return self.tokens.where("deprel", lambda deprel: deprel.partition(":")[0] in relations)
+    def related_as(self, *lists: Collection[str]) -> Mask:
+        """The words whose relation is in one of the lists, whatever its subtype."""
+        return self.tokens.where("deprel", lambda deprel: any(deprel.partition(":")[0] in listed for listed in lists))
 
     @cached_property
     def _by_governor(self) -> tuple[Ids, Ids]:

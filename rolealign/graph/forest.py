@@ -1,6 +1,5 @@
 """Many constituency trees as arrays with an entry for each node, so that a question is put to all of them at once."""
 
-import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 
@@ -44,7 +43,7 @@ class Forest:
         self._labels = [(names[kind // 2], ()) if kind % 2 else split_label(names[kind // 2]) for kind in distinct]
         self._categories = tables.factorize(np.array([name for name, _ in self._labels], dtype=object))
         self.is_terminal: Mask = has_form[self._piece]
-        self.is_word: Mask = self.is_terminal & ~self.labelled(TRACE)
+        self.is_word: Mask = self.is_terminal & ~self.labelled([TRACE])
         self.leaf: Ids = np.flatnonzero(self.is_word)
         self.start: Ids = np.cumsum(self.is_word) - self.is_word
         self.root: Ids = offsets - np.arange(len(offsets))
@@ -68,10 +67,11 @@ class Forest:
         """The nodes of whose category and function tags something `holds`. A terminal's whole tag is its category."""
         return np.asarray(np.take([bool(holds(*label)) for label in self._labels], self._kind))
 
-    def labelled(self, *patterns: str) -> Mask:
-        """The nodes whose whole category or tag matches one of the patterns."""
-        fits, (codes, names) = re.compile("|".join(patterns)).fullmatch, self._categories
-        return np.asarray(np.take([bool(fits(name)) for name in names], codes)[self._kind])
+    def labelled(self, *lists: Collection[str]) -> Mask:
+        """The nodes whose category or tag is in one of the lists."""
+        codes, names = self._categories
+        is_listed = [any(name in listed for listed in lists) for name in names]
+        return np.asarray(np.take(is_listed, codes)[self._kind])
 
     def tagged(self, tags: Collection[str]) -> Mask:
         """The nodes with one of these function tags."""
