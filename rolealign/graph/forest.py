@@ -10,11 +10,7 @@ import pyarrow.compute as pc
 
 from rolealign.graph import tables
 from rolealign.graph.tables import Ids, Mask
-from rolealign.graph.trees import TRACE, split_label
-
-_NAME = r"[^\s\pZ\v\x1c-\x1f\x85()]*"
-#: What follows an opening bracket: a label, for a terminal its form, and the brackets that then close.
-_PIECE = rf"^[\s\pZ]*(?P<label>{_NAME})[\s\pZ]*(?P<form>{_NAME})"
+from rolealign.graph.trees import TRACE, bracket, split_label
 
 
 class Forest:
@@ -33,14 +29,16 @@ class Forest:
     def __init__(self, trees: pd.Series) -> None:
         split = pc.split_pattern(tables.to_arrow(trees), "(")
         encoded = split.flatten().dictionary_encode()
-        offsets, parsed = split.offsets.to_numpy(), pc.extract_regex(encoded.dictionary, _PIECE)
-        self._piece = np.append(np.delete(encoded.indices.to_numpy(), offsets[:-1]), len(parsed))
-        self._forms = pa.concat_arrays([parsed.field("form"), pa.array([""], pa.large_string())])
-        labels, has_form = parsed.field("label").dictionary_encode(), pc.binary_length(self._forms).to_numpy() > 0
-        kinds, distinct = tables.factorize(2 * np.append(labels.indices, len(labels.dictionary)) + has_form)
-        names = [*labels.dictionary.to_pylist(), ""]
-        self._kind = kinds[self._piece]
-        self._labels = [(names[kind // 2], ()) if kind % 2 else split_label(names[kind // 2]) for kind in distinct]
+        offsets = split.offsets.to_numpy()
+        # Each distinct piece of text is parsed once. The empty one at the end is that of the node -1.
+        brackets = [bracket(piece) for piece in [*encoded.dictionary.to_pylist(), ""]]
+        self._piece = np.append(np.delete(encoded.indices.to_numpy(), offsets[:-1]), len(brackets) - 1)
+        self._forms = pa.array([each.form for each in brackets], pa.large_string())
+        has_form = pc.binary_length(self._forms).to_numpy() > 0
+        kinds: dict[tuple[str, bool], int] = {}
+        kind_of_piece = [kinds.setdefault((each.label, bool(each.form)), len(kinds)) for each in brackets]
+        self._kind = np.take(kind_of_piece, self._piece)
+        self._labels = [(label, ()) if is_terminal else split_label(label) for label, is_terminal in kinds]
         self._categories = tables.factorize(np.array([name for name, _ in self._labels], dtype=object))
         self.is_terminal: Mask = has_form[self._piece]
         self.is_word: Mask = self.is_terminal & ~self.labelled([TRACE])
@@ -48,7 +46,7 @@ class Forest:
         self.start: Ids = np.cumsum(self.is_word) - self.is_word
         self.root: Ids = offsets - np.arange(len(offsets))
         self.first_word: Ids = self.start[self.root]
-        change = 1 - pc.count_substring(encoded.dictionary, ")").to_numpy()[self._piece[:-1]]
+        change = 1 - np.take([each.closes for each in brackets], self._piece[:-1])
         depth = (np.cumsum(change) - change).astype(np.int16)
         self._levels = np.split(np.argsort(depth, kind="stable"), np.cumsum(np.bincount(depth))[:-1])
         self.parent: Ids = np.full(len(self._kind), -1)

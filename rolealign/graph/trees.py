@@ -1,42 +1,72 @@
-"""The constituency tree of a sentence, as the graph keeps it: Penn Treebank brackets. Users get `nltk.Tree`s."""
+"""The constituency tree of a sentence, as the graph keeps it: Penn Treebank brackets. Users get `nltk.Tree`s.
+
+A tree is parsed by cutting it at its opening brackets, which leaves one piece of text for each node.
+"""
 
 import re
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 from rolealign.graph.spans import MAX_WORDS
 
 MAX_DEPTH = 200
-_LEAF = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)")
-#: An opening bracket with its label; for a terminal also its form, and all the brackets that close after it.
-_OPENING = re.compile(r"\(\s*([^\s()]*)\s*([^\s()]*)([\s)]*)")
-_INNER = re.compile(r"\( *[^\s()]*")
-_DEPTH_CHANGE = {"(": 1, ")": -1, "\n": 0}
 WRAPPERS = ("", "TOP", "ROOT", "S1")
 TRACE = "-NONE-"
 
 
-def checked_words(brackets: str) -> list[str]:
+class Bracket(NamedTuple):
+    """An opening bracket, with the text up to the next one.
+
+    Attributes:
+        label: A phrase's label, or a terminal's tag.
+        form: A terminal's word or trace. A phrase has none.
+        closes: How many brackets close here. The first is a terminal's own.
+        is_sound: Whether it is either a phrase or a whole terminal, with nothing left over.
+    """
+
+    label: str
+    form: str
+    closes: int
+    is_sound: bool
+
+
+@lru_cache(maxsize=100_000)
+def bracket(piece: str) -> Bracket:
+    """What follows an opening bracket, such as `NP-SBJ ` or `NN board)) `."""
+    inside, _, after = piece.partition(")")
+    names = inside.split()
+    closes = piece.count(")")
+    if closes and len(names) == 2:
+        return Bracket(names[0], names[1], closes, is_sound=not after.replace(")", "").strip())
+    return Bracket("".join(names), "", closes, is_sound=not closes and len(names) < 2)
+
+
+def parse(tree: str) -> list[Bracket]:
+    """The nodes of one tree, in the order of their brackets. For many trees there is `forest.Forest`."""
+    return list(map(bracket, tree.split("(")[1:]))
+
+
+def checked_words(tree: str) -> list[str]:
     """The words of a tree, without traces. Raises ValueError for brackets that are no tree, or past the limits."""
-    pieces = _LEAF.split(brackets.replace("\n", " "))
-    leaves = list(zip(pieces[1::3], pieces[2::3], strict=True))
-    shape = _INNER.sub("(", "\n".join(pieces[::3])).replace(" ", "").replace("\t", "")
-    if shape.count("(") != shape.count(")"):
+    if tree.count("(") != tree.count(")"):
         raise ValueError("its brackets do not balance; add or remove one")
-    if not leaves or "()" in shape or not set(shape) <= _DEPTH_CHANGE.keys():
+    brackets = parse(tree)
+    if not tree.lstrip().startswith("(") or not all(each.is_sound for each in brackets):
         raise ValueError("every word needs a tag and every tag a word, as in (NN board)")
-    depths = list(accumulate(map(_DEPTH_CHANGE.__getitem__, shape)))
+    depths = list(accumulate([1 - each.closes for each in brackets]))
     if min(depths[:-1], default=1) < 1:
         raise ValueError("its brackets close too early; start each tree on a new line")
-    if max(depths) > MAX_DEPTH or len(leaves) > MAX_WORDS:
+    terminals = [each for each in brackets if each.form]
+    if max(depths) > MAX_DEPTH or len(terminals) > MAX_WORDS:
         raise ValueError(f"it is past the limit of {MAX_DEPTH} levels or {MAX_WORDS:,} words")
-    return [form for tag, form in leaves if tag != TRACE]
+    return [each.form for each in terminals if each.label != TRACE]
 
 
-def tags(brackets: str) -> tuple[str, ...]:
+def tags(tree: str) -> tuple[str, ...]:
     """The tag of each word of a checked tree."""
-    return tuple(tag for tag, _ in _LEAF.findall(brackets) if tag != TRACE)
+    return tuple(each.label for each in parse(tree) if each.form and each.label != TRACE)
 
 
 @lru_cache(maxsize=4096)
@@ -54,16 +84,17 @@ class Node:
 
 
 class Constituents:
-    """One checked tree, as the node of each word with links upward. For many trees there is `forest.Forest`."""
+    """One checked tree, as the node of each word with links upward."""
 
-    def __init__(self, brackets: str) -> None:
+    def __init__(self, tree: str) -> None:
         self.word_nodes: list[Node] = []
         current: Node | None = None
-        for label, form, closes in _OPENING.findall(brackets):
+        for label, form, closes, _ in parse(tree):
             word = len(self.word_nodes)
             current = Node(label if form else split_label(label)[0], current, range(word, word))
             if form and label != TRACE:
                 self.word_nodes.append(current)
-            for _ in range(closes.count(")")):
+            for _ in range(closes):
                 if current:
-                    current.words, current = range(current.words.start, len(self.word_nodes)), current.parent
+                    current.words = range(current.words.start, len(self.word_nodes))
+                    current = current.parent

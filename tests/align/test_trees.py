@@ -1,5 +1,3 @@
-from contextlib import suppress
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,7 +7,6 @@ from hypothesis import strategies as st
 
 from rolealign import Corpus
 from rolealign.align.traces import TracedForest
-from rolealign.formats import penn
 from rolealign.graph.trees import checked_words
 
 BRACKETS = ["(NN é)", "(VB go)", "(-NONE- *)", "(NP (DT a) (NN b))", "(VP", "(", ")", "word", "(NN)"]
@@ -166,11 +163,38 @@ def test_a_long_chain_of_dependencies_gives_each_argument_its_own_word(length, t
     assert cells(corpus, "text") == [f"w{n}" for n in range(1, length)]
 
 
-@given(st.lists(st.lists(st.sampled_from(BRACKETS), max_size=9), min_size=1, max_size=30))
-def test_trees_checked_together_get_the_verdicts_that_they_get_alone(drawn):
-    def alone(brackets):
-        with suppress(ValueError):
-            return "\t".join(checked_words(brackets))
+@given(st.lists(st.lists(st.sampled_from(BRACKETS), max_size=6), min_size=1, max_size=30))
+def test_a_tree_is_accepted_if_nltk_reads_it_and_each_word_has_a_tag_of_its_own(drawn):
+    from nltk import Tree
 
-    texts = [" ".join(f"(S {' '.join(parts)})".split()).replace(" )", ")") for parts in drawn]
-    assert penn._sound_words(texts) == list(map(alone, texts))
+    def by_nltk(text):
+        tree = Tree.fromstring(text)
+        if any(len(node) != 1 and (not node or str in map(type, node)) for node in tree.subtrees()):
+            raise ValueError("a word without a tag, or a tag without a word")
+        return [word for word, tag in tree.pos() if tag != "-NONE-"]
+
+    def words(parser, text):
+        try:
+            return parser(text)
+        except ValueError:
+            return None
+
+    for text in (f"(S {' '.join(parts)})" for parts in drawn):
+        assert words(checked_words, text) == words(by_nltk, text)
+
+
+@pytest.mark.parametrize(
+    ("tree", "reason"),
+    [
+        ("( (S (NN a) b))", "every word needs a tag"),
+        ("( (S (NN a)", "its brackets do not balance"),
+        ("( (NN a)) (NN b)", "its brackets close too early"),
+        ("( " + "(S " * 200 + "(NN a)" + ")" * 201, "past the limit of 200 levels"),
+    ],
+)
+def test_a_damaged_tree_is_reported_with_its_line_and_keeps_its_number(tree, reason, tmp_path):
+    corpus = quietly(Corpus.read, *written(tmp_path, a_mrg=f"( {SPLIT})\n{tree}\n( {SPLIT})"))
+    ((file, line, message),) = cells(corpus.findings, "file", "line", "message")
+    assert (file, line) == ("a.mrg", 2)
+    assert reason in message
+    assert cells(corpus.tokens.drop_duplicates("sentence"), "sentence") == [0, 2]
