@@ -66,7 +66,9 @@ class _Arguments:
         continuing = np.flatnonzero(parts.continues & np.isin(parts.row, rows))
         owners = np.append(rows, parts.row[continuing])
         heads = np.append(self._head[rows], part_start[continuing])
-        words, phrase = relations.phrases(self._trees, heads, self._predicate[owners], self._proposition[owners], taken)
+        words, phrase = relations.phrases(
+            self._trees, heads, self._predicate[owners], self._proposition[owners], taken, self._trees.language
+        )
         return words, owners[phrase]
 
     def extents(self) -> Iterator[Found]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from rolealign.align import languages
 from rolealign.align.languages import Language, Lists
 from rolealign.graph import tables
 from rolealign.graph.dependencies import Dependencies
@@ -34,9 +35,6 @@ class Relations(Dependencies):
     def tagged(self, kind: str) -> Mask:
         return self.tokens.among("xpos", self.language.tags[kind])
 
-    def universally_tagged(self, kind: str) -> Mask:
-        return self.tokens.among("upos", self.language.universal_tags[kind])
-
     def with_feature(self, features: Collection[str]) -> Mask:
         return self.tokens.where("feats", lambda cell: any(feature in features for feature in cell.split("|")))
 
@@ -56,10 +54,6 @@ def _is_adposition(trees: Relations) -> Mask:
     return np.asarray(np.logical_or.reduce(kinds))
 
 
-def _has_subject(trees: Relations) -> Mask:
-    return trees.has_child(trees.attached_as("subject"))
-
-
 def _prepositions_above(trees: Relations, words: Ids) -> Ids:
     """In Czech the noun has the role, and hangs on its preposition."""
     above = trees.governor[words]
@@ -68,8 +62,8 @@ def _prepositions_above(trees: Relations, words: Ids) -> Ids:
 
 def _among(relations: Column, listed: Collection[str]) -> Mask:
     """Whether each relation is listed, with its subtype or without."""
-    fitting = [name for name in relations.categories if name in listed or name.partition(":")[0] in listed]
-    return np.asarray(relations.isin(fitting))
+    fitting = [name for name in tables.distinct(relations) if name in listed or name.partition(":")[0] in listed]
+    return np.array(tables.as_labels(relations).isin(fitting))
 
 
 def _holds(rule: Lists, trees: Relations, words: Ids, relations: Column) -> Mask:
@@ -149,7 +143,8 @@ def functions(trees: Relations, heads: Ids, predicates: Ids, pronouns: Ids, pron
     edges = _edges(trees, words)
     argument = argument_of[edges.owner]
     verb = verbs[argument]
-    clauses_above = trees.summed_upward(~trees.attached_as("sharing", "controlled") | _has_subject(trees))
+    has_subject = trees.has_child(trees.attached_as("subject"))
+    clauses_above = trees.summed_upward(~trees.attached_as("sharing", "controlled") | has_subject)
     in_clause = trees.dominates(edges.above, verb) & (clauses_above[verb] == clauses_above[edges.above])
     usable = np.flatnonzero(in_clause)
     distance = trees.depth[verb] - trees.depth[edges.above]
@@ -169,23 +164,29 @@ def functions(trees: Relations, heads: Ids, predicates: Ids, pronouns: Ids, pron
     return tables.coded(FUNCTIONS, codes)
 
 
-def _belong_to_phrase(trees: Relations, dependents: Ids, heads: Ids, predicates: Ids) -> Mask:
+def _belong_to_phrase(trees: Dependencies, dependents: Ids, heads: Ids, predicates: Ids, language: Language) -> Mask:
     """Whether each dependent of an argument's head is part of the argument, and not of the clause around it."""
-    is_copular = (trees.governor[predicates] == heads) & trees.attached_as("auxiliary")[predicates]
+    kinds = language.relations
+    is_copular = (trees.governor[predicates] == heads) & trees.related_as(kinds["auxiliary"])[predicates]
     is_modified = trees.dominates(heads, predicates) & ~is_copular
-    is_conjoined_clause = trees.attached_as("conjunct") & (_has_subject(trees) | trees.universally_tagged("verb"))
+    is_verb = trees.tokens.among("upos", language.universal_tags["verb"])
+    is_clause = is_verb | trees.has_child(trees.related_as(kinds["subject"]))
+    is_conjoined_clause = trees.related_as(kinds["conjunct"]) & is_clause
     outside = (heads == predicates) | trees.dominates(dependents, predicates)
-    outside |= is_copular & (trees.attached_as("clausal") | is_conjoined_clause)[dependents]
-    outside |= is_modified & trees.attached_as("clausal", "case", "conjunct")[dependents]
+    outside |= is_copular & (trees.related_as(kinds["clausal"]) | is_conjoined_clause)[dependents]
+    outside |= is_modified & trees.related_as(kinds["clausal"], kinds["case"], kinds["conjunct"])[dependents]
     return np.asarray(~outside)
 
 
-def phrases(trees: Relations, heads: Ids, predicates: Ids, propositions: Ids, taken: Ids) -> tuple[Ids, Ids]:
+def phrases(
+    trees: Dependencies, heads: Ids, predicates: Ids, propositions: Ids, taken: Ids, language: Language | None = None
+) -> tuple[Ids, Ids]:
     """The words below each of `heads`, and for each word the place of its head there.
 
     A phrase leaves out its predicate's branch, the punctuation at its edges, and the branches of the other arguments.
     `taken` has the heads of those, each as `word_in_proposition` numbers it.
     """
+    language = language or languages.of(None)
     taken = np.append(np.sort(taken), -1)
     words = [heads]
     owners = [np.arange(len(heads))]
@@ -195,12 +196,12 @@ def phrases(trees: Relations, heads: Ids, predicates: Ids, propositions: Ids, ta
         keys = word_in_proposition(trees, dependents, propositions[owner])
         kept = taken[np.searchsorted(taken[:-1], keys)] != keys
         if len(words) == 1:
-            kept &= _belong_to_phrase(trees, dependents, heads[owner], predicates[owner])
+            kept &= _belong_to_phrase(trees, dependents, heads[owner], predicates[owner], language)
         words.append(dependents[kept])
         owners.append(owner[kept])
     word = np.concatenate(words)
     owner = np.concatenate(owners)
-    spoken = ~trees.attached_as("punctuation")[word]
+    spoken = ~trees.related_as(language.relations["punctuation"])[word]
     first = heads.copy()
     last = heads.copy()
     np.minimum.at(first, owner[spoken], word[spoken])
@@ -209,7 +210,7 @@ def phrases(trees: Relations, heads: Ids, predicates: Ids, propositions: Ids, ta
     return word[inside], owner[inside]
 
 
-def word_in_proposition(trees: Relations, words: Ids, propositions: Ids) -> Ids:
+def word_in_proposition(trees: Dependencies, words: Ids, propositions: Ids) -> Ids:
     """One number for each pair of a word and a proposition."""
     return propositions * len(trees.governor) + words
 
@@ -221,7 +222,7 @@ def _forms(trees: Relations, words: Ids) -> pd.Categorical:
 def _case_markers(trees: Relations, heads: Ids) -> Column:
     """The adposition that depends on each head, with the other words of one like *because of*."""
     case = trees.child(trees.attached_as("case"))[heads]
-    case[trees.universally_tagged("particle")[case]] = -1
+    case[trees.tokens.among("upos", trees.language.universal_tags["particle"])[case]] = -1
     markers = _forms(trees, case)
     dependents, owner = trees.children(case)
     fixed = trees.attached_as("fixed")[dependents]
@@ -252,5 +253,6 @@ def voices(trees: Relations, predicates: Ids) -> pd.Categorical:
     passive = trees.with_feature(trees.language.features["passive"])
     passive |= trees.has_child(trees.tokens.among("deprel", trees.language.relations["passive"]))
     bare_participle = trees.tagged("past_participle") & ~trees.has_child(trees.attached_as("active_auxiliary"))
-    codes = np.select([~trees.universally_tagged("verb"), passive, bare_participle], [-1, 1, -1], 0)
+    is_verb = trees.tokens.among("upos", trees.language.universal_tags["verb"])
+    codes = np.select([~is_verb, passive, bare_participle], [-1, 1, -1], 0)
     return tables.coded(["active", "passive"], codes[predicates])
