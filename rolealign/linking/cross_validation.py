@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rolealign.linking import metrics, parallel, scopes
-from rolealign.linking.arrays import Floats, Ints
+from rolealign.linking.arrays import Floats, Ints, Mask
 from rolealign.linking.evaluation import Evaluation
 from rolealign.linking.folds import GROUPS, Folds, Split, inner_folds, split
 from rolealign.linking.learners import Fitted, Learner
@@ -21,9 +22,10 @@ from rolealign.linking.theory import Bound, Spec, Theory, bind
 
 
 class _Task(NamedTuple):
-    """Items, their outer folds, the inner folds of each of those, and the predictions' columns that are known.
+    """The items to classify, their outer folds, and the inner folds of each outer one.
 
-    The `facts` are in the order of the argument ids, and `order` says which item each of their rows is.
+    `facts` has the columns of the predictions that no classifier affects, sorted by argument id. `order` says which
+    item each of its rows is.
     """
 
     items: Items
@@ -35,7 +37,7 @@ class _Task(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class CrossValidation:
-    """Copies with other arguments or another `group` share the folds that have been dealt."""
+    """The data and settings on which theories are evaluated. Copies share the folds that have been dealt."""
 
     arguments: PositionedArguments
     folds: Folds
@@ -60,12 +62,7 @@ class CrossValidation:
             outer = split(frame, items, self.folds, self.group, self.seed)
             trained = [outer.folds != fold for fold in range(outer.n_folds)]
             if share < 1:
-                # Groups join in one random order, so a larger training set holds every smaller one.
-                groups = pd.factorize(outer.groups)[0]
-                turn = np.random.default_rng(self.seed).permutation(groups.max() + 1)[groups]
-                turns = [np.unique(turn[mask]) for mask in trained]
-                last = [order[: max(2, round(share * len(order)))][-1] for order in turns]
-                trained = [mask & (turn <= limit) for mask, limit in zip(trained, last, strict=True)]
+                trained = [_share_of(mask, outer.groups, share, self.seed) for mask in trained]
             inner = [inner_folds(items, outer.groups, mask, outer.n_folds, self.seed) for mask in trained]
             self._tasks[key] = _Task(items, outer, inner, *_facts(frame, items, outer.folds))
         return self._tasks[key]
@@ -76,21 +73,20 @@ class CrossValidation:
         arguments = representation.narrowed(self.arguments)
         task = self._task(arguments.frame, one_of("scope", scope, scopes.SCOPES), share)
         items, outer, inner, *_ = task
-        # A pair is asked in both orders, so `rows` covers both of its arguments.
-        rows, size = items.rows, len(arguments.frame)
-        unknown = [np.bincount(rows[folds < 0], minlength=size) > 0 for folds in inner]
-        designs = representation.by_fold(arguments, [~mask for mask in unknown])
+        # A pair is asked in both orders, so `items.rows` covers both of its arguments.
+        trained = [np.bincount(items.rows[folds < 0], minlength=len(arguments.frame)) == 0 for folds in inner]
+        designs = representation.by_fold(arguments, trained)
         features = [scopes.in_context(design.values, items) for design in designs]
+        # Folds that share their features can be fitted together.
         splits = [inner] if len(designs) == 1 else [[folds] for folds in inner]
         jobs = [
-            job
-            for x, folds_of_x in zip(features, splits, strict=True)
-            for job in learner.jobs(x, items, folds_of_x, self.seed)
+            job for x, folds in zip(features, splits, strict=True) for job in learner.jobs(x, items, folds, self.seed)
         ]
         fitted = [model for models in parallel.run(jobs, self.n_jobs, name) for model in models]
-        found = np.empty((len(rows), len(items.classes)))
+        probabilities = np.empty((len(items.rows), len(items.classes)))
         for fold, model in enumerate(fitted):
-            found[outer.folds == fold] = model.probabilities(features[fold % len(features)], items, outer.folds == fold)
+            tested = outer.folds == fold
+            probabilities[tested] = model.probabilities(features[fold % len(features)], items, tested)
         settings = {
             "filters": arguments.filters,
             "properties": arguments.properties,
@@ -107,7 +103,7 @@ class CrossValidation:
             scope,
             None if protocol is None else str(protocol),
             items.classes,
-            _predictions(task, found, self.seed),
+            _predictions(task, probabilities, self.seed),
             _coefficients(fitted, designs, items),
             pd.DataFrame([model.chosen for model in fitted], pd.RangeIndex(len(fitted), name="fold")),
             (*outer.notices, *representation.caveats(arguments)),
@@ -116,6 +112,14 @@ class CrossValidation:
             arguments.corpus,
         )
         return evaluation, outer.notices
+
+
+def _share_of(training: Mask, groups: Ints, share: float, seed: int) -> Mask:
+    """A `share` of the training groups. They join in one random order, so a larger share holds every smaller one."""
+    codes, distinct = pd.factorize(groups)
+    turn = np.random.default_rng(seed).permutation(len(distinct))[codes]
+    turns = np.unique(turn[training])
+    return training & np.isin(turn, turns[: max(2, round(share * len(turns)))])
 
 
 def _facts(frame: pd.DataFrame, items: Items, folds: Ints) -> tuple[pd.DataFrame, Ints]:
@@ -127,33 +131,37 @@ def _facts(frame: pd.DataFrame, items: Items, folds: Ints) -> tuple[pd.DataFrame
     return table.drop(columns="item"), table["item"].to_numpy()
 
 
-def _predictions(task: _Task, found: Floats, seed: int) -> pd.DataFrame:
-    items, order, predicted = task.items, task.order, metrics.decide(found)
-    if items.scope == "sequence":
-        found, predicted = scopes.one_subject(found, items.clause, seed)
-    table = task.facts.copy(deep=False)
-    table["predicted"] = pd.array(items.classes, dtype="str").take(predicted[order])
-    table["probability"] = found[order, items.labels[order]]
-    return table
+def _predictions(task: _Task, probabilities: Floats, seed: int) -> pd.DataFrame:
+    predicted = metrics.decide(probabilities)
+    if task.items.scope == "sequence":
+        probabilities, predicted = scopes.one_subject(probabilities, task.items.clause, seed)
+    return task.facts.assign(
+        predicted=pd.array(task.items.classes, dtype="str").take(predicted[task.order]),
+        probability=probabilities[task.order, task.items.labels[task.order]],
+    )
 
 
 def _coefficients(fitted: Sequence[Fitted], designs: Sequence[Design], items: Items) -> pd.DataFrame | None:
-    """By feature; with more than two classes, by class and feature. Positive favours the subject."""
-    classes, by_feature = items.classes if len(items.classes) > 2 else ("",), dict[tuple[str, str], list[float]]()
+    """The weights over the folds, by feature and, with more than two classes, by class. Positive favours a subject."""
+    classes = items.classes if len(items.classes) > 2 else ("",)
+    by_feature: dict[tuple[str, str], list[float]] = {}
     sign = -1 if len(classes) == 1 and items.classes[0] == "subject" else 1
     for fold, model in enumerate(fitted):
         names = scopes.feature_names(designs[fold % len(designs)].names, items.scope)
         if (weights := model.coefficients) is not None and weights.shape == (len(classes), len(names)):
-            keys = ((each, name) for each in classes for name in names)
-            for key, weight in zip(keys, (sign * weights).ravel().tolist(), strict=True):
+            for key, weight in zip(product(classes, names), (sign * weights).ravel().tolist(), strict=True):
                 by_feature.setdefault(key, []).append(weight)
     if not by_feature:
         return None
     # A transformer's features may differ from fold to fold.
     weights = np.array([by_fold + [np.nan] * (len(fitted) - len(by_fold)) for by_fold in by_feature.values()])
-    columns = {"mean": np.nanmean(weights, 1), "min": np.nanmin(weights, 1), "max": np.nanmax(weights, 1)}
-    # Each fit leaves out one fold, which makes them a grouped jackknife.
-    columns["se"] = np.nanstd(weights, 1) * np.sqrt(len(fitted) - 1)
+    columns = {
+        "mean": np.nanmean(weights, axis=1),
+        "min": np.nanmin(weights, axis=1),
+        "max": np.nanmax(weights, axis=1),
+        # Each fit leaves out one fold, which makes them a grouped jackknife.
+        "se": np.nanstd(weights, axis=1) * np.sqrt(len(fitted) - 1),
+    }
     if len(classes) > 1:
         return pd.DataFrame(columns, pd.MultiIndex.from_tuples(list(by_feature), names=["class", "feature"]))
     return pd.DataFrame(columns, pd.Index([name for _, name in by_feature], name="feature"))

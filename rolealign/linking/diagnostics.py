@@ -21,7 +21,8 @@ def ablation(validation: CrossValidation, theory: Bound, scope: str) -> pd.DataF
     if not (ingredients := theory.representation.ingredients):
         raise RoleAlignError(f"{theory.name} has no column to leave out")
     validation = replace(validation, arguments=theory.representation.narrowed(validation.arguments))
-    whole, rows = validation.evaluate(theory, scope)[0], {}
+    whole = validation.evaluate(theory, scope)[0]
+    rows = {}
     for name in counted(ingredients, "Leaving out each column"):
         rest = theory._replace(representation=theory.representation.without(name))
         if not rest.representation.parts:

@@ -57,11 +57,12 @@ class Balance(Ratings):
         return ["balance"]
 
     def values(self, arguments: Arguments) -> Floats:
-        holds, total = super().values(arguments) >= 4, np.zeros((len(arguments.frame), 1))
-        for sign, entailments in ((1, PROTO_AGENT), (-1, PROTO_PATIENT)):
-            for names in entailments.values():
-                total += sign * holds[:, np.isin(self.properties, names)].any(axis=1, keepdims=True)
-        return total
+        holds = super().values(arguments) >= 4
+        agent, patient = (
+            np.count_nonzero([holds[:, np.isin(self.properties, names)].any(axis=1) for names in side.values()], axis=0)
+            for side in (PROTO_AGENT, PROTO_PATIENT)
+        )
+        return np.asarray(agent - patient, dtype=float)[:, None]
 
 
 class _Rule(NamedTuple):
@@ -74,14 +75,15 @@ class _Rule(NamedTuple):
 
     def probabilities(self, features: Sparse, items: Items, rows: Mask) -> Floats:
         """The rule's verdicts as probabilities: 1 or 0, and a half for a pair that it cannot tell apart."""
-        net, *others = features.toarray().T
-        if items.scope != "sequence":
-            second = (np.sign(net - others[0]) + 1) / 2 if others else (net > 0) * 1.0
-            return np.column_stack([1 - second, second])[rows]
-        subject = best_in_clause(net, items.clause, self.seed)
-        direct = best_in_clause(np.where(subject, -np.inf, -net), items.clause, self.seed)
-        # Where the data have one kind of non-subject only, it is class 1.
-        return np.eye(len(items.classes))[np.where(subject, 0, np.where(direct, 1, len(items.classes) - 1))[rows]]
+        balance, *others = features.toarray().T
+        if items.scope == "sequence":
+            subject = best_in_clause(balance, items.clause, self.seed)
+            direct = best_in_clause(np.where(subject, -np.inf, -balance), items.clause, self.seed)
+            # Where the data have one kind of non-subject only, it is class 1.
+            chosen = np.select([subject, direct], [0, 1], len(items.classes) - 1)
+            return np.asarray(np.eye(len(items.classes))[chosen[rows]])
+        is_subject = np.heaviside(balance - others[0], 0.5) if items.scope == "global" else np.heaviside(balance, 0)
+        return np.column_stack([1 - is_subject, is_subject])[rows]
 
 
 @dataclass(frozen=True)

@@ -84,9 +84,10 @@ class Evaluation:
     @cached_property
     def _codes(self) -> Ints:
         """Items × (true class, predicted class, clause, verb), as numbers."""
-        table, classes = self.predictions, pd.Index(self.classes)
-        answers = [classes.get_indexer(pd.Index(table[name])) for name in ("true", "predicted")]
-        return np.column_stack([*answers, table["proposition"].to_numpy(int), verbs(table)])
+        answers = [
+            pd.Index(self.classes).get_indexer(pd.Index(self.predictions[name])) for name in ("true", "predicted")
+        ]
+        return np.column_stack([*answers, self.predictions["proposition"].to_numpy(int), verbs(self.predictions)])
 
     @cached_property
     def _by_fold(self) -> Floats:
@@ -116,11 +117,10 @@ class Evaluation:
             >>> list(linking.evaluate(Corpus.load("sample"), folds=3).scores)
             ['f1', 'precision', 'recall', 'f1_sd', 'precision_sd', 'recall_sd', 'support']
         """
-        mean, number = np.nanmean(self._by_fold, axis=0), (~np.isnan(self._by_fold)).sum(axis=0)
-        spread = np.sqrt(np.nansum((self._by_fold - mean) ** 2, axis=0) / np.where(number > 1, number - 1, np.nan))
-        names = [*_MEASURES, *(f"{name}_sd" for name in _MEASURES), "support"]
-        columns = dict(zip(names, [*mean.T, *spread.T, np.bincount(self._codes[:, 0])], strict=True))
-        return pd.DataFrame(columns, pd.Index(self.classes, name="class"))[:: -1 if self.scope == "local" else 1]
+        by_class = self.fold_scores.groupby("class", sort=False)
+        table = by_class.mean().join(by_class.std().add_suffix("_sd")).assign(support=np.bincount(self._codes[:, 0]))
+        # The subject comes first, though it is the second class of the local scope.
+        return table[::-1] if self.scope == "local" else table
 
     @property
     def macro_f1(self) -> float:
@@ -168,9 +168,11 @@ class Evaluation:
             )
         places = other.predictions.index.get_indexer(self.predictions.index)
         rows = np.flatnonzero(places >= 0)
-        first, second = self._codes[rows], other._codes[places[rows]]
-        lemmas = self.predictions["lemma"].array[rows], other.predictions["lemma"].array[places[rows]]
-        if not len(rows) or not np.array_equal(first[:, ::2], second[:, ::2]) or not lemmas[0].equals(lemmas[1]):
+        first = self._codes[rows]
+        second = other._codes[places[rows]]
+        same_verbs = self.predictions["lemma"].array[rows].equals(other.predictions["lemma"].array[places[rows]])
+        # The even columns are the true class and the clause.
+        if not len(rows) or not same_verbs or not np.array_equal(first[:, ::2], second[:, ::2]):
             raise RoleAlignError("a paired test needs the same arguments; evaluate both on one corpus")
         return rows, first, second
 
@@ -257,22 +259,24 @@ class Evaluation:
         items = items.assign(items=1, difference=items["first"].astype(int) - items["second"])
         table = items.groupby("lemma")[["items", "first", "second", "difference"]].sum()
         by_clause = items.groupby(["lemma", "proposition"])["difference"].sum()
-        wins, losses = ((side * by_clause > 0).groupby("lemma").sum() for side in (1, -1))
+        wins = (by_clause > 0).groupby("lemma").sum()
+        losses = (by_clause < 0).groupby("lemma").sum()
         table["p_value"] = np.minimum(1, 2 * binom.cdf(np.minimum(wins, losses), wins + losses, 0.5))
         table["q_value"] = false_discovery_control(table["p_value"].to_numpy())
         table = table[table["difference"] != 0].sort_values("difference", key=lambda d: -d.abs(), kind="stable")
         table = table if top is None else table.head(whole("top", top, 1))
         telling = items[items["difference"] * items["lemma"].map(table["difference"]).astype(float) > 0]
-        examples = [self._example(of_verb) for _, of_verb in telling.groupby("lemma")]
-        found = pd.DataFrame(examples, columns=["lemma", "argument", "position", "sentence"]).set_index("lemma")
-        return table.join(found.astype({"sentence": "string"}))
+        examples = pd.DataFrame(
+            [self._example(of_verb) for _, of_verb in telling.groupby("lemma")],
+            columns=["lemma", "argument", "position", "sentence"],
+        )
+        return table.join(examples.set_index("lemma").astype({"sentence": "string"}))
 
     def _example(self, items: pd.DataFrame) -> tuple[object, ...]:
         """The first of these items that has words, or else the first."""
         sentences = [(i, self._corpus.arguments[i].context()) for i in items["argument"].tolist()[:50]]
-        row, (argument, sentence) = next(
-            ((row, context) for row, context in enumerate(sentences) if context[1]), (0, sentences[0])
-        )
+        row = next((row for row, (_, sentence) in enumerate(sentences) if sentence), 0)
+        argument, sentence = sentences[row]
         return items["lemma"].iloc[row], argument, items["position"].iloc[row], sentence
 
 

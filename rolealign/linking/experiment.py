@@ -15,11 +15,10 @@ from rolealign.linking.cross_validation import CrossValidation
 from rolealign.linking.evaluation import Evaluation
 from rolealign.linking.folds import Folds
 from rolealign.linking.learners import ALPHAS, Grid, learner_of
-from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.protocols import RoleFits
 from rolealign.linking.representations import column_features
 from rolealign.linking.settings import RandomState, seed_of
-from rolealign.linking.sprolim.estimator import Sprolim, template
+from rolealign.linking.sprolim.estimator import Sprolim, arguments_for, template
 from rolealign.linking.theory import Bound, Spec, Theory
 from rolealign.stats import Population
 
@@ -67,11 +66,11 @@ class Experiment:
         n_jobs: int | None = None,
     ) -> None:
         seed = seed_of(random_state)
-        learner, sprolim = learner_of(classifier, grid, alphas), template(sprolim, seed, n_jobs)
-        properties, predicted = sprolim.properties if properties is None else properties, predicted or sprolim.predicted
-        arguments = PositionedArguments.of(corpus, rated=rated, properties=properties, predicted=predicted)
+        sprolim = template(sprolim, seed, n_jobs)
+        arguments = arguments_for(corpus, sprolim, rated=rated, properties=properties, predicted=predicted)
         for name in [subset] if isinstance(subset, str) else subset:
             arguments = column_features(arguments, str(name), numbers=True).narrowed(arguments)
+        learner = learner_of(classifier, grid, alphas)
         self._validation = CrossValidation(arguments, folds, group, learner, RoleFits(sprolim), seed, n_jobs)
 
     @property
@@ -187,7 +186,7 @@ class Experiment:
             return diagnostics.learning_curve(self._validation, self._bound(representation, protocol), scope, shares)
 
     def _bound(self, representation: Theory | Spec, protocol: str) -> Bound:
-        """A plain table has no notices, so what its reader must know is given as warnings."""
+        """Bind a theory and warn of its caveats, for the methods that return a plain table, which has no notices."""
         theory = self._validation.bind(representation, protocol)
         for caveat in theory.representation.caveats(theory.representation.narrowed(self._validation.arguments)):
             warnings.warn(caveat, RoleAlignWarning, stacklevel=3)

@@ -22,7 +22,7 @@ Grid = Mapping[str, Sequence[object]]
 
 
 class Fitted(Protocol):
-    """A classifier that has learnt what it can."""
+    """A classifier that has been fitted to one training set."""
 
     def probabilities(self, features: Sparse, items: Items, rows: Mask) -> Floats:
         """Each class's probability for the `rows` of the items."""
@@ -83,9 +83,9 @@ class _FittedForeign(NamedTuple):
 
     @property
     def coefficients(self) -> Floats | None:
-        complete = len(self.estimator.classes_) == self.n_classes
-        weights = getattr(self.estimator, "coef_", None) if complete else None
-        return None if weights is None else np.atleast_2d(weights)
+        if not hasattr(self.estimator, "coef_") or len(self.estimator.classes_) < self.n_classes:
+            return None
+        return np.atleast_2d(self.estimator.coef_)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +104,8 @@ class Foreign(Learner):
     def _fit(self, features: Sparse, items: Items, folds: Ints, seed: int) -> list[Fitted]:
         from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
-        estimator, train = seeded(self.classifier, seed), np.flatnonzero(folds >= 0)
+        estimator = seeded(self.classifier, seed)
+        train = np.flatnonzero(folds >= 0)
         known = (features[train].toarray(), items.labels[train])
         try:
             if not self.grid:
@@ -123,7 +124,7 @@ def seeded(estimator: BaseEstimator, seed: int) -> BaseEstimator:
 
 
 def learner_of(classifier: object, grid: Grid | None, alphas: Sequence[float]) -> Learner:
-    """What the settings of these names ask for."""
+    """The user's `classifier` with its `grid`, or else maximum entropy with these `alphas`."""
     built_in = MaximumEntropy(alphas)
     if classifier is None or isinstance(classifier, Learner):
         if grid is not None:

@@ -23,10 +23,14 @@ if TYPE_CHECKING:  # so that a worker needs no pandas
 _NEWTON_LIMIT = 250
 #: Keeps the intercept finite when a small fold lacks a class.
 _INTERCEPT_PENALTY = 1e-7
-#: Where a fit stops, and where one that is too wide for Newton's method does if it only serves to choose α.
-_TOL, _ROUGH_TOL = 1e-5, 1e-2
-#: The most numbers in a stack's arrays, and in the products of pairs of features that are held at once.
-_STACK, _PRODUCTS = 250_000, 8_000_000
+#: A fit stops when a step changes no logit by this much.
+_TOL = 1e-5
+#: The tolerance of a fit that is too wide for Newton's method and only serves to choose α.
+_ROUGH_TOL = 1e-2
+#: The most numbers in one array of a stack of models.
+_STACK = 250_000
+#: The most products of pairs of features that are held at once.
+_PRODUCTS = 8_000_000
 
 
 class MaxEnt(NamedTuple):
@@ -56,7 +60,8 @@ class Problem:
     """
 
     def __init__(self, features: Sparse, n_classes: int, *, mirrored: bool = False) -> None:
-        self._mirrored, width = mirrored, features.shape[1] // (1 + mirrored)
+        self._mirrored = mirrored
+        width = features.shape[1] // 2 if mirrored else features.shape[1]
         #: The penalised optimum's weights sum to zero over the classes, which leaves one direction fewer.
         self._basis = np.array([[-0.5], [0.5]]) if n_classes == 2 else np.asarray(linalg.helmert(n_classes).T)
         self.shape = (n_classes - 1, width + 1)
@@ -65,6 +70,7 @@ class Problem:
         rows = features.toarray() if self._dense else features
         if mirrored:
             rows = (rows[:, :width] - rows[:, width:]) / np.sqrt(2)
+        # Equal rows have the same random projection, and others almost surely do not.
         key = rows @ np.random.default_rng(0).random(width)
         _, first, self.inverse = np.unique(key, return_index=True, return_inverse=True)
         parts: list[Any] = [rows[first], np.ones((len(first), 1))]
@@ -100,7 +106,8 @@ class Problem:
         if len(self._basis) == 2:
             mean = 0.5 - 1 / (1 + np.exp(np.minimum(scores, 700)))
             return mean, 0.25 - mean * mean
-        probabilities, (a, b) = special.softmax(self._basis @ scores, axis=1), self._direction_pairs
+        probabilities = special.softmax(self._basis @ scores, axis=1)
+        a, b = self._direction_pairs
         mean = self._basis.T @ probabilities
         return mean, (self._basis[:, a] * self._basis[:, b]).T @ probabilities - mean[:, a] * mean[:, b]
 
@@ -139,7 +146,8 @@ class Problem:
         return np.asarray(directions[:, None, :, None] * (features.max() + 1) + features[:, None]).ravel()
 
     def _hessian(self, spread: Floats, penalty: Floats) -> Floats:
-        size, flat = self.shape[0] * self.shape[1], spread.reshape(-1, spread.shape[2])
+        size = self.shape[0] * self.shape[1]
+        flat = spread.reshape(-1, spread.shape[2])
         folded = reduce(np.add, (flat[:, rows] @ each for rows, each in self._kept_products or self._products()))
         hessian = folded.reshape(len(spread), -1).take(self._unfolding, axis=1, mode="wrap")
         diagonal = hessian[:, :: size + 1]
@@ -150,7 +158,8 @@ class Problem:
     def _solve_wide(self, counts: Floats, penalty: Floats, start: Floats, tol: float) -> Floats:
         from scipy import optimize
 
-        totals, target = counts.sum(axis=1, keepdims=True), self._basis.T @ counts
+        totals = counts.sum(axis=1, keepdims=True)
+        target = self._basis.T @ counts
 
         def objective(flat: Floats) -> tuple[float, Floats]:
             weights = flat.reshape(start.shape)
@@ -158,14 +167,14 @@ class Problem:
             slope = self._slope(weights, totals * self._moments(scores)[0] - target, penalty)
             return float(self._loss(weights, scores, totals, target, penalty)[0]), slope.ravel()
 
-        found = optimize.minimize(
+        optimum = optimize.minimize(
             objective,
             start.ravel(),
             jac=True,
             method="L-BFGS-B",
             options={"gtol": tol, "ftol": tol * 1e-7, "maxiter": 2000},
         )
-        return np.asarray(found.x).reshape(start.shape)
+        return np.asarray(optimum.x).reshape(start.shape)
 
     def solve(self, counts: Floats, alphas: Floats, start: Floats, tested: Mask | None = None) -> Floats:
         """Each model's weights, from its counts of classes × distinct rows.
@@ -177,8 +186,12 @@ class Problem:
         if not self._dense:
             alone = zip(counts[:, None], penalty[:, None], start[:, None], strict=True)
             return np.concatenate([self._solve_wide(*each, _TOL if tested is None else _ROUGH_TOL) for each in alone])
-        result, models, weights, scores = start.copy(), np.arange(len(start)), start, self._scores(start)
-        totals, target = counts.sum(axis=1, keepdims=True), self._basis.T @ counts
+        result = start.copy()
+        models = np.arange(len(start))
+        weights = start
+        scores = self._scores(start)
+        totals = counts.sum(axis=1, keepdims=True)
+        target = self._basis.T @ counts
         for _ in range(100):
             mean, spread = self._moments(scores)
             slope = self._slope(weights, totals * mean - target, penalty).reshape(len(models), -1, 1)
@@ -188,24 +201,29 @@ class Problem:
             # The curvature changes too little over a short step for it to overshoot, so only a long one is checked.
             long = np.flatnonzero(change > 1)
             while len(long):
-                here, data = (weights[long], scores[long]), (totals[long], target[long], penalty[long])
-                long = long[self._loss(here[0] - step[long], here[1] - moved[long], *data) > self._loss(*here, *data)]
+                data = (totals[long], target[long], penalty[long])
+                after = self._loss(weights[long] - step[long], scores[long] - moved[long], *data)
+                long = long[after > self._loss(weights[long], scores[long], *data)]
                 for each in (step, moved, change):
                     each[long] /= 2
                 long = long[change[long] > 1]
-            weights, scores = weights - step, scores - moved
-            result[models], on = weights, change >= _TOL
+            weights = weights - step
+            scores = scores - moved
+            result[models] = weights
+            active = change >= _TOL
             if tested is not None:
-                on &= (change > 0.5) | (tested[models] & (self._margins(scores) < change[:, None] ** 2)).any(axis=1)
-            if not on.any():
+                near_a_tie = tested[models] & (self._margins(scores) < change[:, None] ** 2)
+                active &= (change > 0.5) | near_a_tie.any(axis=1)
+            if not active.any():
                 break
-            if not on.all():
-                kept = (models, weights, scores, totals, target, penalty)
-                models, weights, scores, totals, target, penalty = (each[on] for each in kept)
+            if not active.all():
+                models, weights, scores, totals, target, penalty = (
+                    each[active] for each in (models, weights, scores, totals, target, penalty)
+                )
         return result
 
     def without(self, held: Floats, counts: Floats, alphas: Floats, path: Floats) -> Floats:
-        """Folds × α: about where the optima for `counts`, which are `path`, move to without each fold that is `held`.
+        """Estimate the weights without each fold that is `held`, for each α, from those for all `counts` (`path`).
 
         This is the infinitesimal jackknife (Jaeckel 1972): a step of Newton's for which all folds share a Hessian.
         """
@@ -229,15 +247,16 @@ class Problem:
 def _solved(hessians: Floats, slopes: Floats) -> Floats:
     """Newton's steps. On all but small matrices, Cholesky's method one at a time beats NumPy's on the whole stack."""
     if hessians.shape[1] > 12:
-        found = [linalg.lapack.dposv(a.T, b, lower=True) for a, b in zip(hessians, slopes, strict=True)]
-        if not any(failed for _, _, failed in found):
-            return np.array([step for _, step, _ in found])
+        solutions = [linalg.lapack.dposv(a.T, b, lower=True) for a, b in zip(hessians, slopes, strict=True)]
+        if not any(failed for _, _, failed in solutions):
+            return np.array([step for _, step, _ in solutions])
     return np.linalg.solve(hessians, slopes)
 
 
 def _pair_numbers(size: int) -> Ints:
     """The place of each pair in `np.triu_indices`, in either order."""
-    numbers, (a, b) = np.empty((size, size), dtype=int), np.triu_indices(size)
+    numbers = np.empty((size, size), dtype=int)
+    a, b = np.triu_indices(size)
     numbers[a, b] = numbers[b, a] = np.arange(len(a))
     return numbers
 
@@ -248,19 +267,23 @@ def fit(problem: Problem, labels: Ints, alphas: Sequence[float], splits: Sequenc
     Each has the first α of the best mean macro F1 over its folds.
     """
     by_fold = [problem.count(labels, folds) for folds in splits]
-    counts, tried = np.array([each.sum(axis=0) for each in by_fold]), len(alphas)
-    grid, zeros = np.array(alphas, dtype=float), np.zeros((len(splits) * tried, *problem.shape))
-    paths = problem.solve(counts.repeat(tried, axis=0), np.tile(grid, len(splits)), zeros)
-    paths = paths.reshape(len(splits), tried, *problem.shape)
-    scores = np.zeros((len(splits), tried))
-    if tried > 1:
+    counts = np.array([each.sum(axis=0) for each in by_fold])
+    grid = np.array(alphas, dtype=float)
+    zeros = np.zeros((len(splits) * len(grid), *problem.shape))
+    paths = problem.solve(counts.repeat(len(grid), axis=0), np.tile(grid, len(splits)), zeros)
+    paths = paths.reshape(len(splits), len(grid), *problem.shape)
+    scores = np.zeros((len(splits), len(grid)))
+    if len(grid) > 1:
+        # The inner folds of all splits form one stack, with a model for each fold and α.
         split = np.repeat(np.arange(len(splits)), [len(each) for each in by_fold])
-        held, each_split = np.concatenate(by_fold), zip(by_fold, counts, paths, strict=True)
-        start = np.concatenate([problem.without(folds, whole, grid, path) for folds, whole, path in each_split])
-        training, tested = (counts[split] - held).repeat(tried, axis=0), held.any(axis=1)
-        fitted = problem.solve(training, np.tile(grid, len(held)), start, tested.repeat(tried, axis=0))
+        held = np.concatenate(by_fold)
+        start = np.concatenate([problem.without(by_fold[i], counts[i], grid, paths[i]) for i in range(len(splits))])
+        training = (counts[split] - held).repeat(len(grid), axis=0)
+        tested = held.any(axis=1)
+        fitted = problem.solve(training, np.tile(grid, len(held)), start, tested.repeat(len(grid), axis=0))
+        # A confusion matrix for each tested row and α, which is then summed over the rows of each fold.
         fold, row = np.nonzero(tested)
-        logits = problem.logits(fitted).reshape(len(held), tried, held.shape[1], -1)[fold, :, :, row]
+        logits = problem.logits(fitted).reshape(len(held), len(grid), held.shape[1], -1)[fold, :, :, row]
         outcomes = held[fold, :, row][:, None, :, None] * np.eye(held.shape[1])[decide(logits)][:, :, None, :]
         np.add.at(scores, split, macro_f1(np.add.reduceat(outcomes, np.searchsorted(fold, np.arange(len(held))))))
     return [

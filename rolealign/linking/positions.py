@@ -55,7 +55,8 @@ def rating_columns(properties: Iterable[str]) -> list[str]:
 
 def positions(frame: pd.DataFrame) -> pd.Series:
     """The position by `deprel` where there is one, else by `function`; missing if it is none of the four."""
-    deprel, function = frame["deprel"].astype("string"), frame["function"].astype("string")
+    deprel = frame["deprel"].astype("string")
+    function = frame["function"].astype("string")
     by_deprel = deprel.mask(deprel.isin(["nmod:poss"])).str.replace(r":.*", "", regex=True).map(_RELATIONS)
     # SPR1.0 rates only noun phrases, and calls those that are neither subject nor object "other".
     function = function.mask(function.isin(["other"]) & frame["function_source"].isin(["spr"]), "oblique")
@@ -98,7 +99,7 @@ class Arguments:
         return Arguments(self.corpus, self.table, self.frame[kept])
 
     def column(self, name: str) -> pd.Series:
-        """All missing if the corpus has no such column."""
+        """These arguments' values in a column, which are all missing if the corpus has no such column."""
         if name not in self.table:
             return pd.Series(np.nan, self.frame.index)
         return self.table[name].reindex(self.frame.index)
@@ -132,7 +133,7 @@ class Arguments:
         )
 
     def refuse_predictions(self) -> None:
-        """Where no rating is left to use, say so if that is because all were predicted."""
+        """Raise an error if there are no ratings to use only because all of them were predicted."""
         if self.column(SOURCE).isin(INFERRED).any() and self._ratings.isna().all(axis=None):
             raise RoleAlignError(_ONLY_PREDICTED)
 
@@ -172,13 +173,15 @@ class PositionedArguments(Arguments):
     ) -> Self:
         """Keep only rated arguments if `rated`, which by default is whenever the corpus has ratings."""
         core = Arguments.core(corpus, predicted=predicted)
-        frame, chosen = core.frame, _properties(core.frame, properties)
-        everything = cls(corpus, core.table, frame, chosen, Population(len(corpus)), (("in the corpus", len(corpus)),))
+        chosen = _properties(core.frame, properties)
+        everything = cls(
+            corpus, core.table, core.frame, chosen, Population(len(corpus)), (("in the corpus", len(corpus)),)
+        )
         if rated:
             everything.need_ratings()
-        result = everything._narrowed_to(frame, "not a modifier", "not core")
+        result = everything._narrowed_to(core.frame, "not a modifier", "not core")
         if chosen and rated is not False:
-            result = result._keep(frame[rating_columns(chosen)].notna().any(axis=1), "rated", "not rated")
+            result = result._keep(core.frame[rating_columns(chosen)].notna().any(axis=1), "rated", "not rated")
         result = replace(result, frame=result.frame.assign(position=positions(result.frame)))
         placed = result.frame["position"].notna()
         if not placed.any():
@@ -212,8 +215,7 @@ class PositionedArguments(Arguments):
         return self._narrowed_to(self.frame[kept], step, reason)
 
     def _with_subjects(self) -> Self:
-        clause = self.frame["proposition"]
-        kept = clause.isin(clause[self.subject])
+        kept = self.frame["proposition"].isin(self.frame.loc[self.subject, "proposition"])
         return self._keep(kept, "in a clause with a subject", "in a clause without a subject")
 
     def having(self, present: Mask | pd.Series, step: str, reason: str) -> Self:
@@ -235,8 +237,8 @@ class PositionedArguments(Arguments):
 
     def clause_counts(self) -> pd.Series:
         """The paper's Table 2: clauses by their noun phrases, and by whether they have any oblique."""
-        position, clause = self.frame["position"], self.frame["proposition"]
-        objects = position.isin(["object", "indirect_object"]).groupby(clause).sum()
-        oblique = position.isin(["oblique"]).groupby(clause).any()
+        clause = self.frame["proposition"]
+        objects = self.frame["position"].isin(["object", "indirect_object"]).groupby(clause).sum()
+        oblique = self.frame["position"].isin(["oblique"]).groupby(clause).any()
         kinds = "NP V" + objects.map(lambda n: " NP" * n) + oblique.map({True: " PP+", False: ""})
         return kinds.value_counts().rename_axis("clause").rename("clauses")

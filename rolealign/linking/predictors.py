@@ -27,7 +27,7 @@ _LEAK = "Under the paper's protocol SPROLIM has seen the positions that are test
 
 
 class Context(NamedTuple):
-    """What a theory leaves open: the arguments with their properties, SPROLIM and its protocol, and the seed."""
+    """What an experiment supplies to a theory: the arguments, SPROLIM and its protocol, and the seed."""
 
     arguments: PositionedArguments
     roles: RoleFits
@@ -65,7 +65,7 @@ class Features(ABC):
         return self.ingredients
 
     def bound(self, context: Context) -> Self:
-        """With whatever it left open taken from `context`."""
+        """A copy whose unset options, such as the properties or the seed, are taken from `context`."""
         return self
 
     def without(self, ingredient: str) -> Self | None:
@@ -94,7 +94,7 @@ class Features(ABC):
     def values(self, arguments: Arguments) -> Floats | Sparse: ...
 
     def by_fold(self, arguments: PositionedArguments, trained: Sequence[Mask]) -> list[Design]:
-        """A design for each fold, which may know the positions of those `trained`; or one that knows none."""
+        """One design for all folds, or one for each if it learns from the positions of the `trained` arguments."""
         fitted = self.fitted(arguments)
         return [Design(fitted.names, sparse.csr_array(fitted.values(arguments)))]
 
@@ -276,8 +276,8 @@ class NaturalRoles(Ratings):
 
     def values(self, arguments: Arguments) -> Floats:
         """From each argument's own ratings, as under the protocol `single`."""
-        ratings, parameters = rating_array(arguments, self.properties), record_of(self.roles.sprolim).fit.parameters
-        return self.shape(from_ratings(ratings, np.arange(len(ratings)), parameters))
+        ratings = rating_array(arguments, self.properties)
+        return self.shape(from_ratings(ratings, np.arange(len(ratings)), record_of(self.roles.sprolim).fit.parameters))
 
     def by_fold(self, arguments: PositionedArguments, trained: Sequence[Mask]) -> list[Design]:
         mixtures = self.roles.of(replace(arguments, properties=self.properties)).under(self.protocol, trained)
@@ -346,10 +346,12 @@ class Transformed(Features):
         return self._run("transform", self.transformer, _plain(arguments))
 
     def by_fold(self, arguments: PositionedArguments, trained: Sequence[Mask]) -> list[Design]:
-        table, designs = _plain(arguments), []
+        table = _plain(arguments)
+        designs = []
         for mask in trained:
             fitted, seen = self._fit(table[mask], arguments.subject[mask])
             both = sparse.vstack([seen, self._run("transform", fitted.transformer, table[~mask])], format="csr")
+            # The training rows came first, so put the rows back in the order of the arguments.
             designs.append(Design(fitted.names, both[np.argsort(np.argsort(~mask, kind="stable"))]))
         return designs
 

@@ -30,32 +30,33 @@ class Mixtures:
     """
 
     def __init__(self, arguments: PositionedArguments, sprolim: Sprolim, seen: Sprolim | None = None) -> None:
-        self._observed, self._plan, self._seen = Observations.of(arguments, sprolim.types), plan_of(sprolim), seen
-        self._n_jobs = sprolim.n_jobs
+        self._observed = Observations.of(arguments, sprolim.types)
+        self._sprolim = sprolim
+        self._seen = seen
         self._by_folds: dict[bytes, list[Floats]] = {}
 
     def _fit(self, observed: Observations) -> Parameters:
         counts = observed.counts()
-        (fits,) = restarts.run([(counts, self._plan)], self._n_jobs, "Fitting SPROLIM")
+        (fits,) = restarts.run([(counts, plan_of(self._sprolim))], self._sprolim.n_jobs, "Fitting SPROLIM")
         return restarts.best_of(fits, counts).parameters
 
     @cached_property
-    def _blind(self) -> Parameters:
+    def _without_positions(self) -> Parameters:
         """The fit to no position at all. Every fold may start from it, so the search is made only once."""
         return self._fit(self._observed.without_positions())
 
     @cached_property
-    def _sighted(self) -> Parameters:
+    def _with_positions(self) -> Parameters:
         return record_of(self._seen).fit.parameters if self._seen else self._fit(self._observed)
 
     @cached_property
-    def _alone(self) -> Floats:
-        return from_ratings(self._observed.ratings, np.arange(len(self._observed.types)), self._blind)
+    def _from_own_ratings(self) -> Floats:
+        return from_ratings(self._observed.ratings, np.arange(len(self._observed.types)), self._without_positions)
 
     def _hidden(self, trained: Sequence[Mask]) -> list[Floats]:
         if (key := np.packbits(trained).tobytes()) not in self._by_folds:
             counts = np.array([self._observed.without_positions(~mask).counts() for mask in trained])
-            fits = restarts.resume(counts, self._blind, self._plan, self._n_jobs)
+            fits = restarts.resume(counts, self._without_positions, plan_of(self._sprolim), self._sprolim.n_jobs)
             self._by_folds[key] = [fit.parameters.mixtures[self._observed.types] for fit in fits]
         return self._by_folds[key]
 
@@ -64,8 +65,8 @@ class Mixtures:
         if protocol == "hidden":
             return self._hidden(trained)
         if protocol == "single":
-            return [self._alone]
-        parameters = self._sighted if protocol == "paper" else self._blind
+            return [self._from_own_ratings]
+        parameters = self._with_positions if protocol == "paper" else self._without_positions
         return [parameters.mixtures[self._observed.types]]
 
 

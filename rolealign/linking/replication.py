@@ -48,6 +48,7 @@ class _Bench:
     validation: CrossValidation
     theories: dict[str, Theory] = field(default_factory=lambda: dict(THEORIES))
     data_sets: dict[str, PositionedArguments] = field(default_factory=dict)
+    #: The name of each theory's own data set.
     homes: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     #: The SPROLIM that AIC picked. A user's theory with mixtures in it keeps the settings of `validation`.
@@ -59,11 +60,13 @@ class _Bench:
     def add(self, name: str, theory: Theory) -> None:
         subset = self.validation.bind(theory).representation.narrowed(self.data_sets[FULL])
         same = (data for data, other in self.data_sets.items() if other.frame.index.equals(subset.frame.index))
-        self.theories[name], self.homes[name] = theory, next(same, f"{name} subset")
+        self.theories[name] = theory
+        self.homes[name] = next(same, f"{name} subset")
         self.data_sets.setdefault(self.homes[name], subset)
 
     def add_scheme(self, column: str) -> None:
-        full, name = self.data_sets[FULL], PREFIX * (column in THEORIES) + column
+        full = self.data_sets[FULL]
+        name = PREFIX + column if column in THEORIES else column
         if (full.column(column).notna() & full.subject).any():
             self.add(name, Theory(PREFIX + column, name=name))
         else:
@@ -72,7 +75,9 @@ class _Bench:
     def keys(self) -> list[Key]:
         """The evaluations that need no SPROLIM of the study's."""
         properties = self.data_sets[FULL].properties
-        rated = ["spr", "type_mean", "dowty"][: 3 if dowty.SIGNS.keys() & set(properties) else 2 * bool(properties)]
+        rated = ["spr", "type_mean"] if properties else []
+        if dowty.SIGNS.keys() & properties:
+            rated.append("dowty")
         return [
             Key(data, name, scope)
             for scope in SCOPES
@@ -115,8 +120,10 @@ class _Bench:
         self, results: Results, names: Sequence[str]
     ) -> tuple[dict[str, pd.DataFrame], dict[str, pd.DataFrame]]:
         """The local models' ablations, and their learning curves beside those of PropBank and the ratings."""
-        ablations, curves = {}, {}
-        for name in counted(dict.fromkeys([*names, PROPBANK.name, "spr"] if names else []), "Examining the theories"):
+        ablations = {}
+        curves = {}
+        examined = dict.fromkeys([*names, PROPBANK.name, "spr"] if names else [])
+        for name in counted(examined, "Examining the theories"):
             if key := results.find(name, "local"):
                 validation = self.on(key.data)
                 theory = validation.bind(self.theories[name])
@@ -127,12 +134,12 @@ class _Bench:
 
 
 def _differing_verbs(results: Results, names: Sequence[str]) -> dict[tuple[str, str], pd.DataFrame]:
-    found = {}
-    for name in names:
-        pair = None if name == PROPBANK.name else results.pair(name, PROPBANK.name, "local")
-        if pair and results[pair[0]].predictions["lemma"].notna().any():
-            found[name, PROPBANK.name] = results[pair[0]].differing_verbs(results[pair[1]])
-    return found
+    pairs = {name: results.pair(name, PROPBANK.name, "local") for name in names if name != PROPBANK.name}
+    return {
+        (name, PROPBANK.name): results[pair[0]].differing_verbs(results[pair[1]])
+        for name, pair in pairs.items()
+        if pair and results[pair[0]].predictions["lemma"].notna().any()
+    }
 
 
 def _named(
@@ -141,21 +148,21 @@ def _named(
     """The user's theories, each under a name that stands for nothing else."""
     listed = [theories] if isinstance(theories, str) or not isinstance(theories, Iterable) else list(theories)
     pairs = theories.items() if isinstance(theories, Mapping) else [(name_of(each), each) for each in listed]
-    found: dict[str, Theory] = {}
+    named: dict[str, Theory] = {}
     for name, each in pairs:
         is_the_scheme = name in schemes and isinstance(each, str | list) and name_of(each) == name
-        if name in found or name in THEORIES or (name in (*schemes, *verdicts.SCHEMES) and not is_the_scheme):
+        if name in named or name in THEORIES or (name in (*schemes, *verdicts.SCHEMES) and not is_the_scheme):
             raise RoleAlignError(f"the study already has a theory called {name!r}; give yours another name")
-        found[name] = each if isinstance(each, Theory) else Theory(each)
-    return found
+        named[name] = each if isinstance(each, Theory) else Theory(each)
+    return named
 
 
 def _titles(bench: _Bench, users: Mapping[str, Theory]) -> dict[str, str]:
     titles = {name: name_of(theory) for name, theory in THEORIES.items()}
     for name in bench.homes:
         labels = scheme(name.removeprefix(PREFIX))
-        titles[name] = name if name in users else labels.title + "s" * bool(labels.groups)
-    return titles
+        titles[name] = f"{labels.title}s" if labels.groups else labels.title
+    return titles | {name: name for name in users}
 
 
 def replicate(

@@ -41,7 +41,8 @@ def column_features(
     arguments: PositionedArguments, name: str, *, numbers: bool, others: Collection[str] = ()
 ) -> Features:
     """The column `name` as ratings, as `numbers` if it holds them, or else as labels. `others` are names to suggest."""
-    table, column = arguments.table, name.removeprefix(PREFIX)
+    table = arguments.table
+    column = name.removeprefix(PREFIX)
     if column in ANSWERS:
         raise RoleAlignError(f"{column} states the position that a theory is to predict; leave it out")
     if column in _REMEDIES:
@@ -77,10 +78,9 @@ class Representation:
         return arguments
 
     def having(self, arguments: Arguments) -> Arguments:
-        """The same of arguments whose positions are not known."""
-        present = np.ones(len(arguments.frame), dtype=bool)
-        for part in self.parts:
-            present &= part.present(arguments)
+        """The arguments that have this representation, whether or not their positions are known."""
+        everything = np.ones(len(arguments.frame), dtype=bool)
+        present = np.all([everything, *(part.present(arguments) for part in self.parts)], axis=0)
         if not present.any():
             if any(name.startswith("spr_") for name in self.ingredients):
                 arguments.refuse_predictions()
@@ -110,7 +110,9 @@ class Representation:
         ]
 
     def _joined(self, designs: Sequence[Design], n_arguments: int) -> Design:
-        if len(designs) < 2:
-            return designs[0] if designs else Design([], sparse.csr_array((n_arguments, 0)))
+        if not designs:
+            return Design([], sparse.csr_array((n_arguments, 0)))
+        if len(designs) == 1:
+            return designs[0]
         names = [part.prefix + name for part, design in zip(self.parts, designs, strict=True) for name in design.names]
         return Design(names, sparse.hstack([design.values for design in designs], format="csr"))

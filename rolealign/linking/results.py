@@ -22,7 +22,7 @@ class Key(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Results(Mapping[Key, Evaluation]):
-    """`titles` has what a page calls each theory."""
+    """The evaluations of a study. `titles` has what a page calls each theory."""
 
     _evaluations: Mapping[Key, Evaluation]
     titles: Mapping[str, str]
@@ -43,15 +43,20 @@ class Results(Mapping[Key, Evaluation]):
 
     def find(self, theory: str, scope: str, data: str = FULL) -> Key | None:
         """A theory's key on these `data`, or else on the most that it has. SPROLIM's test positions are hidden."""
-        keys = [key for key in self if key[1:3] == (theory, scope) and key.protocol in (None, "hidden")]
+        keys = [
+            key
+            for key in self
+            if (key.representation, key.scope) == (theory, scope) and key.protocol in (None, "hidden")
+        ]
         return next((key for key in keys if key.data == data), keys[0] if keys else None)
 
     def pair(self, first: str, second: str, scope: str) -> tuple[Key, Key] | None:
         """Two theories' keys on the same data, if they have such, and else on data that overlap."""
-        a, b = self.find(first, scope), self.find(second, scope)
+        a, b = (self.find(theory, scope) for theory in (first, second))
         if a is None or b is None:
             return None
-        a, b = self.find(first, scope, b.data) or a, self.find(second, scope, a.data) or b
+        a = self.find(first, scope, b.data) or a
+        b = self.find(second, scope, a.data) or b
         return (a, b) if a.data == b.data or FULL in (a.data, b.data) else None
 
     def tests(self, pairs: Sequence[tuple[Key, Key]]) -> list[PairedTest]:

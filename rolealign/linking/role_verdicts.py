@@ -21,32 +21,42 @@ from rolealign.linking.verdicts import LEVEL, Judgment, judgment, listed, presen
 N_ROLES = 6
 #: Fits that are more nats apart than this are different solutions.
 _APART = 10
-_AGENT, _PATIENT = ("volition", "awareness", "instigation"), ("change_of_state", "created")
+_AGENT = ("volition", "awareness", "instigation")
+_PATIENT = ("change_of_state", "created")
 
 
 def _more_than_two(table: pd.DataFrame) -> Judgment | None:
     if 2 not in table.index or table.index.max() == 2:
         return None
-    best, larger = int(table.index[int(table["held_out"].argmax())]), table.loc[3:]
+    best = int(table.index[int(table["held_out"].argmax())])
+    larger = table.index[table.index > 2]
     behind = table["held_out"].max() - table["held_out"]
     clear = behind > norm.isf(LEVEL / 2 / len(larger)) * table["held_out_se"]
     reason = "No larger model predicts held-out judgments better than two roles do."
     if best > 2:
         gain = f"{behind[2]:.3f} nats each (standard error {table['held_out_se'][2]:.3f})"
         reason = f"With {best} roles, held-out judgments are predicted better than with two by {gain}."
-    holds, fails = best > 2 and bool(clear[2]), bool(clear[larger.index].all())
-    return judgment("Two proto-roles are not enough.", reason, holds=holds, fails=fails)
+    return judgment(
+        "Two proto-roles are not enough.", reason, holds=best > 2 and bool(clear[2]), fails=bool(clear[larger].all())
+    )
 
 
 def _six(table: pd.DataFrame) -> Judgment | None:
     if len(table) == 1:
         return None
-    aic, bic, held_out = picks = (table["aic"].idxmin(), table["bic"].idxmin(), table["held_out"].idxmax())
-    agreed, most = len(set(picks)) == 1, ", the most that were tried" * int(held_out == table.index.max())
-    reason = f"AIC picks {aic}, BIC {bic} and held-out likelihood {held_out}{most}."
-    reason += "" if agreed else " The number of roles is not settled."
-    holds, fails = agreed and aic == N_ROLES, agreed and aic != N_ROLES and N_ROLES in table.index
-    return judgment("There are six natural roles.", reason, holds=holds, fails=fails)
+    aic, bic = table[["aic", "bic"]].idxmin()
+    held_out = table["held_out"].idxmax()
+    agreed = aic == bic == held_out
+    reason = f"AIC picks {aic}, BIC {bic} and held-out likelihood {held_out}"
+    reason += ", the most that were tried." if held_out == table.index.max() else "."
+    if not agreed:
+        reason += " The number of roles is not settled."
+    return judgment(
+        "There are six natural roles.",
+        reason,
+        holds=agreed and aic == N_ROLES,
+        fails=agreed and aic != N_ROLES and N_ROLES in table.index,
+    )
 
 
 def _plain_restarts(model: Sprolim, arguments: PositionedArguments, number: int) -> list[float]:
@@ -60,21 +70,27 @@ def _plain_restarts(model: Sprolim, arguments: PositionedArguments, number: int)
 def _one_solution(model: Sprolim, ends: Sequence[float]) -> Judgment | None:
     if len(ends) < 2 or model.n_roles == 1:
         return None
-    apart, how = float(np.ptp(ends)), "plain EM" if model.solver == "em" else "the paper's AdaGrad"
+    apart = float(np.ptp(ends))
+    how = "plain EM" if model.solver == "em" else "the paper's AdaGrad"
     reason = f"From {len(ends)} random starts, {how} ends at log-likelihoods up to {apart:,.0f} nats apart."
     return judgment("Random restarts reach the same solution.", reason, holds=apart <= _APART, fails=apart > _APART)
 
 
 def _stable(stability: RoleStability) -> Judgment | None:
-    shares, stable = stability.table.reindex(columns=[SEEDS, VERBS]), stability.stable
+    shares = stability.table.reindex(columns=[SEEDS, VERBS])
+    stable = stability.stable
     if len(shares) == 1 or shares.isna().any(axis=None):
         return None
     which = (
         f"{len(stable)} of the {len(shares)} roles ({listed(stable)})" if stable else f"None of the {len(shares)} roles"
     )
-    reason = f"{which} come{'s' * (len(stable) < 2)} back with other seeds and on random halves of the verbs."
-    statement = "Every natural role is a property of the data, not of one fit."
-    return judgment(statement, reason, holds=len(stable) == len(shares), fails=bool((shares < 0.5).any(axis=None)))
+    verb = "come" if len(stable) > 1 else "comes"
+    return judgment(
+        "Every natural role is a property of the data, not of one fit.",
+        f"{which} {verb} back with other seeds and on random halves of the verbs.",
+        holds=len(stable) == len(shares),
+        fails=bool((shares < 0.5).any(axis=None)),
+    )
 
 
 def _proto_agent(stability: RoleStability) -> Judgment | None:
@@ -92,7 +108,10 @@ def _proto_agent(stability: RoleStability) -> Judgment | None:
 
 def explained(labels: pd.Series, weights: pd.DataFrame, groups: pd.Series, seed: int) -> tuple[float, float, float]:
     """The share of the variance in `weights` that `labels` explain, with a 95% bootstrap interval over `groups`."""
-    group, label, values = pd.factorize(groups)[0], pd.factorize(labels)[0], weights.to_numpy()
+    group = pd.factorize(groups)[0]
+    label = pd.factorize(labels)[0]
+    values = weights.to_numpy()
+    # For each group and label: the number of rows, the sum of their squares, and their sum in each column.
     sums = np.zeros((group.max() + 1, label.max() + 1, values.shape[1] + 2))
     np.add.at(sums, (group, label), np.column_stack([np.ones(len(values)), (values**2).sum(axis=1), values]))
     drawn = np.random.default_rng(seed).multinomial(len(sums), np.full(len(sums), 1 / len(sums)), 999)
@@ -111,21 +130,25 @@ def _not_propbank(model: Sprolim, arguments: PositionedArguments) -> Judgment | 
         return None
     labels, weights = labelled_mixtures(model, arguments, PROPBANK)
     share, low, high = explained(labels, weights, verbs(arguments.frame)[labels.index], plan_of(model).seed)
-    reason = f"PropBank's labels explain {share:.0%} of the variance in the mixtures ({low:.0%} to {high:.0%})."
-    statement = "The natural roles are not PropBank's roles in disguise."
-    return judgment(statement, reason, holds=high < 0.5, fails=low > 0.9)
+    return judgment(
+        "The natural roles are not PropBank's roles in disguise.",
+        f"PropBank's labels explain {share:.0%} of the variance in the mixtures ({low:.0%} to {high:.0%}).",
+        holds=high < 0.5,
+        fails=low > 0.9,
+    )
 
 
 def of_roles(
     selection: RoleSelection, stability: RoleStability, arguments: PositionedArguments, repeats: int
 ) -> dict[str, Judgment]:
     """The verdicts that these fits allow. `repeats` is the number of random starts to compare."""
-    judged = {
-        "more_than_two": _more_than_two(selection.table),
-        "six_roles": _six(selection.table),
-        "one_solution": _one_solution(selection.best, _plain_restarts(selection.best, arguments, repeats)),
-        "stable_roles": _stable(stability),
-        "proto_agent": _proto_agent(stability),
-        "not_propbank": _not_propbank(selection.best, arguments),
-    }
-    return present(judged)
+    return present(
+        {
+            "more_than_two": _more_than_two(selection.table),
+            "six_roles": _six(selection.table),
+            "one_solution": _one_solution(selection.best, _plain_restarts(selection.best, arguments, repeats)),
+            "stable_roles": _stable(stability),
+            "proto_agent": _proto_agent(stability),
+            "not_propbank": _not_propbank(selection.best, arguments),
+        }
+    )

@@ -10,11 +10,12 @@ from scipy import sparse
 from rolealign.linking.arrays import Floats, Ints, Mask, Sparse
 
 SCOPES = ("local", "global", "sequence")
-LOCAL_CLASSES, PAIR_CLASSES = ("non-subject", "subject"), ("reversed", "true")
+LOCAL_CLASSES = ("non-subject", "subject")
+PAIR_CLASSES = ("reversed", "true")
 
 
 class Items(NamedTuple):
-    """Questions about the `rows` of a frame, with their answers (`labels`, which index `classes`).
+    """What is classified: some `rows` of a frame, with their true classes (`labels`, which index `classes`).
 
     `partners` holds a pair's second argument, and otherwise repeats `rows`. Items of one unit never part
     across folds. `clause` numbers the clause of each row of the frame.
@@ -41,7 +42,8 @@ def clauses(frame: pd.DataFrame) -> Ints:
 
 def pairs(clause: Ints) -> tuple[Ints, Ints]:
     """Every ordered pair of different rows within a clause."""
-    order, sizes = np.argsort(clause, kind="stable"), np.bincount(clause)
+    order = np.argsort(clause, kind="stable")
+    sizes = np.bincount(clause)
     first = np.repeat(np.arange(len(clause)), sizes[clause])
     within = np.arange(len(first)) - np.searchsorted(first, first)
     second = order[(sizes.cumsum() - sizes)[clause[first]] + within]
@@ -50,16 +52,19 @@ def pairs(clause: Ints) -> tuple[Ints, Ints]:
 
 def items_of(frame: pd.DataFrame, scope: str) -> Items:
     """Local: subject or not. Global: true or reversed pair. Sequence: subject, object or oblique."""
-    rows, subject = np.arange(len(frame)), frame["position"].isin(["subject"]).to_numpy()
+    rows = np.arange(len(frame))
+    subject = frame["position"].isin(["subject"]).to_numpy()
     clause = clauses(frame)
     if scope == "local":
         return Items(scope, clause, rows, rows, subject.astype(int), rows, LOCAL_CLASSES)
     if scope == "global":
         first, second = pairs(clause)
         true = subject[first] & ~subject[second]
-        first, second, n = first[true], second[true], int(true.sum())
-        labels, units = np.repeat([1, 0], n), np.tile(np.arange(n), 2)
-        return Items(scope, clause, np.append(first, second), np.append(second, first), labels, units, PAIR_CLASSES)
+        # Each true pair, and then each of them reversed.
+        rows = np.append(first[true], second[true])
+        partners = np.append(second[true], first[true])
+        units = np.tile(np.arange(true.sum()), 2)
+        return Items(scope, clause, rows, partners, np.repeat([1, 0], true.sum()), units, PAIR_CLASSES)
     position = frame["position"].replace("indirect_object", "object")
     classes = tuple(name for name in ("subject", "object", "oblique") if position.isin([name]).any())
     return Items(scope, clause, rows, rows, pd.Index(classes).get_indexer(pd.Index(position)), clause, classes)
@@ -68,7 +73,8 @@ def items_of(frame: pd.DataFrame, scope: str) -> Items:
 def questions(frame: pd.DataFrame, scope: str, classes: tuple[str, ...]) -> Items:
     """Items without answers, for arguments whose positions are not known."""
     clause = clauses(frame)
-    rows, partners = pairs(clause) if scope == "global" else (np.arange(len(frame)),) * 2
+    rows: Ints = np.arange(len(frame))
+    rows, partners = pairs(clause) if scope == "global" else (rows, rows)
     return Items(scope, clause, rows, partners, np.empty(0, dtype=int), clause[rows], classes)
 
 
@@ -109,11 +115,10 @@ def subject_by_pairs(probabilities: Floats, items: Items, seed: int) -> tuple[Fl
 
     Gives each argument's probabilities of non-subject and subject, and its class.
     """
-    clause = items.clause
-    wins = np.bincount(items.rows, np.log(probabilities[:, 1].clip(1e-12)), len(clause)).astype(float)
-    share = np.exp(wins - pd.Series(wins).groupby(clause).transform("max").to_numpy())
-    share /= np.bincount(clause, share)[clause]
-    return np.column_stack([1 - share, share]), best_in_clause(wins, clause, seed).astype(int)
+    wins = np.bincount(items.rows, np.log(probabilities[:, 1].clip(1e-12)), len(items.clause)).astype(float)
+    share = np.exp(wins - pd.Series(wins).groupby(items.clause).transform("max").to_numpy())
+    share /= np.bincount(items.clause, share)[items.clause]
+    return np.column_stack([1 - share, share]), best_in_clause(wins, items.clause, seed).astype(int)
 
 
 def one_subject(probabilities: Floats, clause: Ints, seed: int) -> tuple[Floats, Ints]:
@@ -121,8 +126,8 @@ def one_subject(probabilities: Floats, clause: Ints, seed: int) -> tuple[Floats,
 
     Gives each argument's probabilities, and its class in the clause's likeliest sequence.
     """
-    probabilities = probabilities.clip(1e-12)
-    subject, rest = probabilities[:, 0], probabilities[:, 1:]
+    subject = probabilities[:, 0].clip(1e-12)
+    rest = probabilities[:, 1:].clip(1e-12)
     chosen = best_in_clause(np.log(subject / rest.max(axis=1)), clause, seed)
     odds = subject / rest.sum(axis=1)
     share = odds / np.bincount(clause, odds)[clause]

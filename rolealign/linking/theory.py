@@ -30,14 +30,14 @@ from rolealign.linking.predictors import (
 from rolealign.linking.protocols import RoleFits
 from rolealign.linking.representations import Representation, column_features
 from rolealign.linking.settings import RandomState, one_of, seed_of, whole
-from rolealign.linking.sprolim.estimator import Sprolim, template
+from rolealign.linking.sprolim.estimator import Sprolim, arguments_for, template
 
 #: A name, a transformer, or a list of those.
 Spec: TypeAlias = str | BaseEstimator | Features | Iterable[str | BaseEstimator | Features]
 
 
 class Bound(NamedTuple):
-    """A theory with nothing left open."""
+    """A theory whose columns, properties, classifier and options have all been chosen."""
 
     name: str
     representation: Representation
@@ -121,39 +121,44 @@ class Theory(BaseEstimator):  # type: ignore[misc]
             >>> linking.Theory("verbnet").fit(Corpus.load("sample"), scope="sequence").classes_
             ('subject', 'object', 'oblique')
         """
-        scope, seed = one_of("scope", scope, scopes.SCOPES), seed_of(self.random_state)
-        group, sprolim = None if group is None else one_of("group", group, GROUPS), template(sprolim, seed)
-        properties, predicted = sprolim.properties if properties is None else properties, predicted or sprolim.predicted
-        arguments = PositionedArguments.of(corpus, rated=rated, properties=properties, predicted=predicted)
+        seed = seed_of(self.random_state)
+        if group is not None:
+            one_of("group", group, GROUPS)
+        sprolim = template(sprolim, seed)
+        arguments = arguments_for(corpus, sprolim, rated=rated, properties=properties, predicted=predicted)
         _, representation, learner = bind(self, Context(arguments, RoleFits(sprolim), "single", seed), MaximumEntropy())
         arguments = representation.narrowed(arguments)
-        items = scopes.items_of(arguments.frame, scope)
+        items = scopes.items_of(arguments.frame, one_of("scope", scope, scopes.SCOPES))
         n_folds = min(whole("folds", folds, 2), most_folds(arguments.frame, items, group))
         split = inner_folds(items, groups_of(arguments.frame, items, group), items.labels >= 0, n_folds, seed)
         representation = representation.fitted(arguments)
         features = scopes.in_context(representation.design(arguments).values, items)
         ((classifier,),) = parallel.run(learner.jobs(features, items, [split], seed), 1, "Fitting the classifier")
-        self._model = _Model(representation, classifier, scope, predicted, seed)
-        self.chosen_, self.classes_ = classifier.chosen, items.classes if scope == "sequence" else scopes.LOCAL_CLASSES
+        self._model = _Model(representation, classifier, scope, predicted or sprolim.predicted, seed)
+        self.chosen_ = classifier.chosen
+        self.classes_ = items.classes if scope == "sequence" else scopes.LOCAL_CLASSES
         self.sprolim_ = next((part.sprolim for part in representation.parts if isinstance(part, NaturalRoles)), None)
-        self.notices_, self.provenance_ = tuple(representation.caveats(arguments)), corpus.provenance
+        self.notices_ = tuple(representation.caveats(arguments))
+        self.provenance_ = corpus.provenance
         return self
 
     def _decode(self, corpus: Corpus) -> tuple[pd.Index, Floats, Ints]:
+        """The ids of the arguments, their probabilities of each class, and the classes that are predicted."""
         if not hasattr(self, "_model"):
             raise NotFittedError(f"this {type(self).__name__} has not been fitted; call fit(corpus)")
         representation, classifier, scope, predicted, seed = self._model
         arguments = representation.having(Arguments.core(corpus, predicted=predicted))
-        ids, items = arguments.frame.index, scopes.questions(arguments.frame, scope, self.classes_)
-        found: Floats = np.empty((0, 2))
+        ids = arguments.frame.index
+        items = scopes.questions(arguments.frame, scope, self.classes_)
+        probabilities: Floats = np.empty((0, 2))
         if len(items.rows):
             features = scopes.in_context(representation.design(arguments).values, items)
-            found = classifier.probabilities(features, items, items.rows >= 0)
+            probabilities = classifier.probabilities(features, items, items.rows >= 0)
         if scope == "local":
-            return ids, found, metrics.decide(found)
+            return ids, probabilities, metrics.decide(probabilities)
         if scope == "sequence":
-            return ids, *scopes.one_subject(found, items.clause, seed)
-        return ids, *scopes.subject_by_pairs(found, items, seed)
+            return ids, *scopes.one_subject(probabilities, items.clause, seed)
+        return ids, *scopes.subject_by_pairs(probabilities, items, seed)
 
     def predict_proba(self, corpus: Corpus) -> pd.DataFrame:
         """Each position's probability for the core arguments that have the representation, by argument id.
@@ -203,7 +208,7 @@ THEORIES = MappingProxyType(
 def _parts(spec: object, arguments: PositionedArguments, *, listed: bool = False) -> list[Features]:
     if isinstance(spec, str):
         if spec in THEORIES:
-            return _parts(THEORIES[spec].representation, arguments)
+            return _parts(THEORIES[spec], arguments)
         return [column_features(arguments, spec, numbers=listed, others=THEORIES)]
     if isinstance(spec, Theory):
         return _parts(spec.representation, arguments)
@@ -230,9 +235,11 @@ def name_of(spec: object) -> str:
 def bind(theory: Theory | Spec, context: Context, default: Learner) -> Bound:
     """A theory without a classifier has that of the built-in one that it names, or else the `default`."""
     given = theory if isinstance(theory, Theory) else Theory(theory)
-    named = THEORIES.get(given.representation) if isinstance(given.representation, str) else None
+    sources = [given]
+    if isinstance(given.representation, str) and given.classifier is None and given.grid is None:
+        sources.append(THEORIES.get(given.representation, given))
     learner = default
-    for each in filter(None, (given, named) if given.classifier is None and given.grid is None else (given,)):
+    for each in sources:
         if any(setting is not None for setting in (each.classifier, each.grid, each.alphas)):
             learner = learner_of(each.classifier, each.grid, ALPHAS if each.alphas is None else each.alphas)
     parts = tuple(part.bound(context) for part in dict.fromkeys(_parts(given.representation, context.arguments)))

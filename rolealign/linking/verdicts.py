@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 from scipy.stats import t
 
@@ -19,6 +20,7 @@ SCHEMES = (PROPBANK.name, VERBNET.name)
 #: The paper calls its natural roles comparable to PropBank when they are up to 0.025 behind.
 _MARGIN = 0.03
 _SCOPES = ("local", "global")
+_DOWTYS = pd.Series(SIGNS | {"changes_possession": -1})
 
 
 class Judgment(NamedTuple):
@@ -30,8 +32,9 @@ class Judgment(NamedTuple):
 
 
 def judgment(statement: str, reason: str, *, holds: bool, fails: bool) -> Judgment:
-    verdict = Verdict.CONTRADICTED if fails else Verdict.SUPPORTED if holds else Verdict.UNDECIDED
-    return Judgment(statement, verdict.value, reason)
+    if fails:
+        return Judgment(statement, Verdict.CONTRADICTED.value, reason)
+    return Judgment(statement, (Verdict.SUPPORTED if holds else Verdict.UNDECIDED).value, reason)
 
 
 def listed(names: Iterable[object]) -> str:
@@ -50,8 +53,10 @@ def _gap(test: PairedTest) -> str:
 def _gaps(tests: dict[str, PairedTest], subject: str) -> str:
     gaps = " and ".join(f"{_gap(test)} {scope}ly" for scope, test in tests.items())
     unsure = [scope for scope, test in tests.items() if test.p_value >= LEVEL]
-    chance = "" if not unsure else f" Chance could give {f'the {unsure[0]} gap' if len(unsure) == 1 else 'both gaps'}."
-    return f"In macro F1, {subject} {gaps}.{chance}"
+    if not unsure:
+        return f"In macro F1, {subject} {gaps}."
+    which = f"the {unsure[0]} gap" if len(unsure) == 1 else "both gaps"
+    return f"In macro F1, {subject} {gaps}. Chance could give {which}."
 
 
 def _better(results: Results, first: str, second: str, statement: str, subject: str) -> Judgment | None:
@@ -65,57 +70,58 @@ def _better(results: Results, first: str, second: str, statement: str, subject: 
 
 def _global_is_better(results: Results) -> Judgment | None:
     """The two scopes classify different items, so their intervals must be apart."""
-    gains, apart = [], []
+    gains = []
+    ahead = []
+    behind = []
     for name in (*SCHEMES, "spr"):
         local, joint = (results.find(name, scope) for scope in _SCOPES)
         if local and joint:
-            (a, b), (c, d) = (results[key].interval(random_state=results.seed) for key in (local, joint))
             gain = f"{results[joint].macro_f1 - results[local].macro_f1:+.2f}".replace("-", "−")
             gains.append(f"{gain} for {results.titles[name]}")
-            apart.append((c > b) - (d < a))
+            local_low, local_high = results[local].interval(random_state=results.seed)
+            global_low, global_high = results[joint].interval(random_state=results.seed)
+            ahead.append(global_low > local_high)
+            behind.append(global_high < local_low)
     if not gains:
         return None
     reason = f"Seeing both arguments changes macro F1 by {listed(gains)}."
-    reason += " Some of the intervals overlap." * (0 in apart)
-    return judgment("Global models link better than local ones.", reason, holds=min(apart) > 0, fails=min(apart) < 0)
+    if not np.logical_or(ahead, behind).all():
+        reason += " Some of the intervals overlap."
+    return judgment("Global models link better than local ones.", reason, holds=all(ahead), fails=any(behind))
 
 
-def signs(coefficients: pd.DataFrame, folds: int, tests: int) -> pd.Series:
-    """Each coefficient's sign, or 0 where a t test, corrected for a number of `tests`, leaves it open."""
-    limit = t.isf(LEVEL / 2 / tests, folds - 1) * coefficients["se"]
-    return (coefficients["mean"] > limit).astype(int) - (coefficients["mean"] < -limit)
+def _agreement(coefficients: pd.DataFrame, folds: int) -> pd.Series:
+    """1 where a weight has Dowty's sign, and −1 where not; 0 where a t test, corrected for their number, is unsure."""
+    limit = t.isf(LEVEL / 2 / len(coefficients), folds - 1) * coefficients["se"]
+    clear = coefficients["mean"].where(coefficients["mean"].abs() > limit, 0)
+    return _DOWTYS[coefficients.index] * np.sign(clear.to_numpy())
 
 
-def _properties(results: Results) -> dict[str, Judgment]:
-    evaluation, found = results.get(Key(FULL, "spr", "local")), dict[str, Judgment]()
-    if evaluation is None or (weights := evaluation.coefficients) is None:
-        return found
-    folds, dowtys = evaluation.settings["folds"], pd.Series(SIGNS | {"changes_possession": -1})
-    if len(named := weights.index.intersection(["instigation", "volition", "created"])):
-        agree = signs(weights.loc[named], folds, len(named)) * dowtys[named]
-        values = listed(f"{weights['mean'][name]:+.2f} for {name}".replace("-", "−") for name in named)
-        unsure = f" Chance could give the sign for {listed(named[agree == 0])}." if (agree == 0).any() else ""
-        found["agent_properties"] = judgment(
-            "Instigation and volition make a subject, and being created makes a non-subject.",
-            f"A point of rating changes the log odds of a subject by {values}.{unsure}",
-            holds=len(named) == 3 and bool((agree > 0).all()),
-            fails=bool((agree < 0).any()),
-        )
-    if len(named := weights.index.intersection(dowtys.index)):
-        agree = signs(weights.loc[named], folds, len(named)) * dowtys[named]
-        against = agree.index[agree < 0]
-        reason = (
-            f"No weight clearly has the opposite sign to his, and {(agree > 0).sum()} of {len(agree)} clearly agree."
-        )
-        found["not_dowty"] = judgment(
-            "The other properties do not divide as Dowty's do.",
-            f"With the rest held fixed, the sign is the opposite of his for {listed(against)}."
-            if len(against)
-            else reason,
-            holds=len(against) > 0,
-            fails=bool((agree > 0).all()),
-        )
-    return found
+def _agent_properties(weights: pd.DataFrame, folds: int) -> Judgment | None:
+    named = weights.index.intersection(["instigation", "volition", "created"])
+    if named.empty:
+        return None
+    agree = _agreement(weights.loc[named], folds)
+    values = listed(f"{weights['mean'][name]:+.2f} for {name}".replace("-", "−") for name in named)
+    unsure = f" Chance could give the sign for {listed(named[agree == 0])}." if (agree == 0).any() else ""
+    return judgment(
+        "Instigation and volition make a subject, and being created makes a non-subject.",
+        f"A point of rating changes the log odds of a subject by {values}.{unsure}",
+        holds=len(named) == 3 and bool((agree > 0).all()),
+        fails=bool((agree < 0).any()),
+    )
+
+
+def _not_dowty(weights: pd.DataFrame, folds: int) -> Judgment | None:
+    if (named := weights.index.intersection(_DOWTYS.index)).empty:
+        return None
+    agree = _agreement(weights.loc[named], folds)
+    reason = f"No weight clearly has the opposite sign to his, and {(agree > 0).sum()} of {len(agree)} clearly agree."
+    if opposed := list(named[agree < 0]):
+        reason = f"With the rest held fixed, the sign is the opposite of his for {listed(opposed)}."
+    return judgment(
+        "The other properties do not divide as Dowty's do.", reason, holds=bool(opposed), fails=bool((agree > 0).all())
+    )
 
 
 def present(judged: dict[str, Judgment | None]) -> dict[str, Judgment]:
@@ -125,13 +131,19 @@ def present(judged: dict[str, Judgment | None]) -> dict[str, Judgment]:
 
 def of_theories(results: Results, users: Sequence[str]) -> dict[str, Judgment]:
     """The user's theories, named in `users`, against PropBank and the ratings, then the paper's Experiments 1 and 2."""
-    titles, judged = {**results.titles, "spr": "the ratings"}, {}
+    titles = {**results.titles, "spr": "the ratings"}
+    judged = {}
     pairs = [(name, rival) for name in users for rival in (PROPBANK.name, "spr") if name != rival]
     for first, second in (*pairs, *((name, "spr") for name in SCHEMES)):
         if first in titles and second in titles:
             statement = f"{titles[first]} links better than {titles[second]}."
             judged[f"{first} > {second}"] = _better(results, first, second, statement, "it is")
-    return present({**judged, "global > local": _global_is_better(results), **_properties(results)})
+    judged["global > local"] = _global_is_better(results)
+    ratings = results.get(Key(FULL, "spr", "local"))
+    if ratings and ratings.coefficients is not None:
+        judged["agent_properties"] = _agent_properties(ratings.coefficients, ratings.settings["folds"])
+        judged["not_dowty"] = _not_dowty(ratings.coefficients, ratings.settings["folds"])
+    return present(judged)
 
 
 def _comparable(results: Results) -> Judgment | None:

@@ -29,10 +29,12 @@ def _unconstrained(parameters: Parameters) -> list[Floats]:
 
 def ascend(table: Table, start: Parameters, *, max_iter: int, tol: float) -> Iterator[Fit]:
     """Yield the best fit so far after every step, until it gains less than `tol` a step and observation."""
-    current, best = start, Fit(start, -np.inf, 0, False)
+    current = start
+    best = Fit(start, -np.inf, 0, False)
     squares = [np.full_like(part, 1e-12) for part in _unconstrained(start)]
     rates = (RATES[0], RATES[1], RATES[1], RATES[0], RATES[1])
-    history, total = [], float(table.totals(np.zeros(1, dtype=int))[0])
+    history = []
+    total = float(table.totals(np.zeros(1, dtype=int))[0])
     for step in range(1, max_iter + 1):
         score, by_type, by_outcome = (part[0] for part in table.expect(Parameters.stack([current])))
         if score > best.log_likelihood:

@@ -1,5 +1,6 @@
 """Expectation-maximisation with momentum: the climb of a stack of models from their starts to the nearest optima."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,8 @@ class Bounds(NamedTuple):
     limit: float
 
 
-FINAL, SOFT = Bounds(1e-7, LIMIT), Bounds(1e-3, 6.0)
+FINAL = Bounds(1e-7, LIMIT)
+SOFT = Bounds(1e-3, 6.0)
 _TINY = 1e-9
 _WINDOW = 8
 _GAPS = np.diff(np.eye(4), axis=0)
@@ -50,7 +52,7 @@ class Table:
     def __init__(self, counts: Floats) -> None:
         counts = counts.reshape(-1, *counts.shape[-2:])
         _, n_types, n_outcomes = counts.shape
-        width = -(-n_types // -(-n_types * n_outcomes // _CELLS))
+        width = math.ceil(n_types / math.ceil(n_types * n_outcomes / _CELLS))
         self._types = [slice(start, start + width) for start in range(0, n_types, width)]
         self._blocks = [np.ascontiguousarray(counts[:, types].mT, dtype=np.float32) for types in self._types]
         # Every cell of a position is kept, so that no model's sums depend on the positions that another sees.
@@ -71,14 +73,18 @@ class Table:
 
         Each model's log-likelihood is added to `scores`. `models` says whose counts these are, if they differ.
         """
-        n_roles, weights, emitted = weights.shape[1], _padded(weights), _padded(emitted)
-        by_type, by_outcome = np.empty_like(weights), np.zeros_like(emitted.mT, order="C")
+        n_roles = weights.shape[1]
+        weights = _padded(weights)
+        emitted = _padded(emitted)
+        by_type = np.empty_like(weights)
+        by_outcome = np.zeros_like(emitted.mT, order="C")
         for start in range(0, len(weights), self._at_once):
             some = slice(start, start + self._at_once)
             for types, counts, cells, seen in zip(self._types, self._blocks, self._cells, self._seen, strict=True):
                 if len(counts) > 1:
                     whose = some if models is None else models[some]
-                    counts, seen = counts[whose], seen[whose]
+                    counts = counts[whose]
+                    seen = seen[whose]
                 block = weights[some, :, types]
                 work = emitted[some].mT @ block
                 if scores is not None:
@@ -93,15 +99,20 @@ class Table:
     def expect(self, stack: Parameters, models: Ints | None = None) -> tuple[Floats, Floats, Floats]:
         """Each model's log-likelihood, and the expected counts of types × roles and of roles × outcomes."""
         emitted = np.maximum(emissions(stack), 1e-15).astype(np.float32)  # subnormal numbers are slow
-        weights, scores = stack.mixtures.mT, np.zeros(len(emitted))
-        by_type, by_outcome = self.slopes(weights, emitted, models, scores)
-        return scores, (weights * by_type).mT, (emitted * by_outcome).astype(float)
+        scores = np.zeros(len(emitted))
+        by_type, by_outcome = self.slopes(stack.mixtures.mT, emitted, models, scores)
+        return scores, (stack.mixtures.mT * by_type).mT, (emitted * by_outcome).astype(float)
 
     def by_property(self, stack: Parameters) -> Floats:
         """Each model's log-likelihood of each property."""
-        emitted, weights = np.maximum(emissions(stack), 1e-15).astype(np.float32).mT, stack.mixtures.mT
-        blocks = zip(self._types, self._blocks, strict=True)
-        scores = np.sum([np.vecdot(counts, np.log(emitted @ weights[..., types])) for types, counts in blocks], axis=0)
+        emitted = np.maximum(emissions(stack), 1e-15).astype(np.float32).mT
+        scores = np.sum(
+            [
+                np.vecdot(counts, np.log(emitted @ stack.mixtures.mT[..., types]))
+                for types, counts in zip(self._types, self._blocks, strict=True)
+            ],
+            axis=0,
+        )
         return np.asarray(split_outcomes(scores)[0].sum(axis=0))
 
 
@@ -117,9 +128,11 @@ def normalised(weights: Floats, floor: float) -> Floats:
 def maximise(stack: Parameters, by_type: Floats, by_outcome: Floats, damping: Floats, bounds: Bounds) -> Parameters:
     """The M step: exact but for the ratings and cutpoints, which take one Newton step together."""
     judged, placed = split_outcomes(by_outcome + _TINY)
-    judged, size = np.ascontiguousarray(judged), len(by_outcome)
+    judged = np.ascontiguousarray(judged)
+    size = len(by_outcome)
     slope, curve, gap_slope, gap_curve = ordinal_derivatives(judged[1:], stack.ratings, stack.cutpoints)
-    slope, curve = slope.reshape(4, size, -1), curve.reshape(4, size, -1)
+    slope = slope.reshape(4, size, -1)
+    curve = curve.reshape(4, size, -1)
     # A rating weight meets only the cutpoints, so it can be eliminated. The extra curvature keeps its
     # step short where the likelihood is nearly flat.
     rating_slope = -slope.sum(axis=0)
@@ -142,10 +155,16 @@ def maximise(stack: Parameters, by_type: Floats, by_outcome: Floats, damping: Fl
 
 
 def _beyond(new: Parameters, old: Parameters, momentum: Floats, bounds: Bounds) -> Parameters:
-    pace = (momentum[:, None, None], momentum[:, None])
-    mixtures = new.mixtures * np.exp(pace[0].astype(np.float32) * np.log(new.mixtures / old.mixtures))
-    rest = (now + pace[now.ndim == 2] * (now - before) for now, before in zip(new[1:], old[1:], strict=True))
-    return Parameters(normalised(mixtures, bounds.floor), *rest).bounded(bounds.limit)
+    """Carry each model on past `new`, by its `momentum` times the step from `old`."""
+    pace = momentum[:, None, None]
+    mixtures = new.mixtures * np.exp(pace.astype(np.float32) * np.log(new.mixtures / old.mixtures))
+    return Parameters(
+        normalised(mixtures, bounds.floor),
+        new.ratings + pace * (new.ratings - old.ratings),
+        new.applicability + pace * (new.applicability - old.applicability),
+        new.cutpoints + momentum[:, None] * (new.cutpoints - old.cutpoints),
+        new.linking + momentum[:, None] * (new.linking - old.linking),
+    ).bounded(bounds.limit)
 
 
 def climb(
@@ -164,36 +183,46 @@ def climb(
     when at its pace it would not pass the log-likelihood `rival`, or another model's if `rival` is None.
     """
     best = plain = starts
-    models, fits = np.arange(len(starts.linking)), {}
+    models = np.arange(len(starts.linking))
+    fits = {}
     score, by_type, by_outcome = table.expect(starts)
     least = _WINDOW * tol * table.totals(models)
     history = np.full((_WINDOW, len(models)), -np.inf)
-    history[0], top = score, -np.inf
-    run, damping = np.zeros(len(models)), np.ones(len(models))
+    history[0] = score
+    top = -np.inf
+    streak = np.zeros(len(models))  # the steps since a model last lost likelihood
+    damping = np.ones(len(models))
     for step in range(1, max_iter + 1):
-        previous, plain = plain, maximise(best, by_type, by_outcome, damping, bounds)
-        trial = _beyond(plain, previous, run / (run + 2), bounds)
+        previous = plain
+        plain = maximise(best, by_type, by_outcome, damping, bounds)
+        trial = _beyond(plain, previous, streak / (streak + 2), bounds)
         reached, *expected = table.expect(trial, models)
         worse = ~(reached >= score)
-        damping = np.where(worse, np.where(run, damping, damping / 4), np.minimum(1, 2 * damping))
-        run += 1
+        # Only a step that fails without momentum shows that Newton's step was too long.
+        damping = np.where(worse, np.where(streak == 0, damping / 4, damping), np.minimum(1, 2 * damping))
+        streak = np.where(worse, 0, streak + 1)
         if worse.any():
-            run[worse] = 0
             for new, old in zip((*trial, *expected, reached), (*best, by_type, by_outcome, score), strict=True):
                 new[worse] = old[worse]
-        best, (by_type, by_outcome), score = trial, expected, reached
+        best = trial
+        by_type, by_outcome = expected
+        score = reached
         gain = score - history[step % _WINDOW]
         history[step % _WINDOW] = score
         top = max(top, score.max())
-        done = (gain < least) | (score + 4 * gain < (top if rival is None else rival)) | (step == max_iter)
+        hopeless = score + 4 * gain < (top if rival is None else rival)
+        done = (gain < least) | hopeless | (step == max_iter)
         if done.any():
             for i in np.flatnonzero(done).tolist():
                 fits[models[i]] = Fit(best.members(i), float(score[i]), step, bool(gain[i] < least[i]))
             if done.all():
                 break
-            on = ~done
-            best, plain, history, by_type = best.members(on), plain.members(on), history[:, on], by_type.mT[on].mT
-            models, by_outcome, score, least, run, damping = (
-                each[on] for each in (models, by_outcome, score, least, run, damping)
+            active = ~done
+            best = best.members(active)
+            plain = plain.members(active)
+            history = history[:, active]
+            by_type = by_type.mT[active].mT
+            models, by_outcome, score, least, streak, damping = (
+                each[active] for each in (models, by_outcome, score, least, streak, damping)
             )
     return [fits[model] for model in sorted(fits)]

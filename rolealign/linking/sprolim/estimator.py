@@ -129,16 +129,18 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
             >>> list(linking.Sprolim(2, n_init=1).fit(corpus).transform(corpus))
             ['N0', 'N1']
         """
-        record, arguments = record_of(self), Arguments.core(corpus, predicted=self.predicted)
+        record = record_of(self)
+        arguments = Arguments.core(corpus, predicted=self.predicted)
         rated = ~np.isnan(arguments.ratings(record.properties)).all(axis=1)
         if not rated.any():
             arguments.refuse_predictions()
             raise RoleAlignError(f"no argument is rated for the model's properties, such as {record.properties[0]}")
         arguments = _with_warning(arguments.where(np.asarray(rated)))
-        frame = arguments.frame
-        types = argument_types(frame, record.settings["types"])[0] if pool else np.arange(len(frame))
+        types = (
+            argument_types(arguments.frame, record.settings["types"])[0] if pool else np.arange(len(arguments.frame))
+        )
         mixtures = from_ratings(rating_array(arguments, record.properties), types, record.fit.parameters)
-        return pd.DataFrame(mixtures, frame.index, self.mixtures_.columns)
+        return pd.DataFrame(mixtures, arguments.frame.index, self.mixtures_.columns)
 
     def fit_transform(self, corpus: Corpus, y: None = None) -> pd.DataFrame:
         """`fit`, and then `transform` the same corpus.
@@ -198,9 +200,12 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
         """
         parameters = record_of(self).fit.parameters
         levels = likelihood.rating_probabilities(parameters.ratings, parameters.cutpoints)
-        applicable, mean = expit(parameters.applicability), np.tensordot(np.arange(1, 6), levels, 1)
-        columns = {"applicable": applicable, "rating": mean, "weight": parameters.ratings}
-        columns["holds"] = applicable * levels[3:].sum(axis=0)
+        columns = {
+            "applicable": expit(parameters.applicability),
+            "rating": np.tensordot(np.arange(1, 6), levels, 1),
+            "weight": parameters.ratings,
+            "holds": expit(parameters.applicability) * levels[3:].sum(axis=0),
+        }
         index = pd.MultiIndex.from_product([self.ratings_.columns, self.ratings_.index])
         return pd.DataFrame({name: values.ravel() for name, values in columns.items()}, index)
 
@@ -260,8 +265,8 @@ def record_of(model: Sprolim) -> model_file.Record:
 def plan_of(sprolim: Sprolim) -> restarts.Plan:
     """The solver's settings, checked. Without a seed of its own, each plan has a new one."""
     one_of("kind of type", sprolim.types, TYPES)
-    settings = (sprolim.n_roles, sprolim.solver, sprolim.n_init, sprolim.max_iter, sprolim.tol)
-    return restarts.Plan(*settings, seed_of(sprolim.random_state)).checked()
+    seed = seed_of(sprolim.random_state)
+    return restarts.Plan(sprolim.n_roles, sprolim.solver, sprolim.n_init, sprolim.max_iter, sprolim.tol, seed).checked()
 
 
 def _with_warning(arguments: _Arguments) -> _Arguments:
@@ -270,15 +275,24 @@ def _with_warning(arguments: _Arguments) -> _Arguments:
     return arguments
 
 
+def arguments_for(
+    corpus: Corpus, sprolim: Sprolim, *, rated: bool | None, properties: Sequence[str] | None, predicted: bool
+) -> PositionedArguments:
+    """The arguments that a theory is fitted to. Where the other settings leave the ratings open, `sprolim` decides."""
+    if properties is None:
+        properties = sprolim.properties
+    return PositionedArguments.of(corpus, rated=rated, properties=properties, predicted=predicted or sprolim.predicted)
+
+
 def rated_arguments(corpus: Corpus, sprolim: Sprolim) -> PositionedArguments:
     """The arguments that `sprolim` is fitted to."""
-    arguments = PositionedArguments.of(corpus, rated=True, properties=sprolim.properties, predicted=sprolim.predicted)
-    return _with_warning(arguments)
+    return _with_warning(arguments_for(corpus, sprolim, rated=True, properties=None, predicted=False))
 
 
 def fit_to(arguments: PositionedArguments, sprolim: Sprolim) -> Sprolim:
     """A new model with the settings of `sprolim`."""
-    plan, observed = plan_of(sprolim), Observations.of(arguments, sprolim.types)
+    plan = plan_of(sprolim)
+    observed = Observations.of(arguments, sprolim.types)
     (fits,) = restarts.run([(observed.counts(), plan)], sprolim.n_jobs, "Fitting SPROLIM", progress=sprolim.progress)
     return model_of(fits, plan, sprolim, observed, arguments)
 
@@ -288,7 +302,8 @@ def model_of(
 ) -> Sprolim:
     """The best of the `fits` as a new model, with the settings of `sprolim` and the size and the seed of `plan`."""
     model: Sprolim = clone(sprolim).set_params(n_roles=plan.n_roles, random_state=plan.seed)
-    counts, provenance = observed.counts(), arguments.corpus.provenance
+    counts = observed.counts()
+    provenance = arguments.corpus.provenance
     if arguments.prediction_notice:
         provenance = replace(provenance, notices=(*provenance.notices, arguments.prediction_notice))
         model.set_params(predicted=True)
@@ -307,9 +322,9 @@ def model_of(
 
 def labelled_mixtures(model: Sprolim, arguments: Arguments, scheme: Scheme) -> tuple[pd.Series, pd.DataFrame]:
     """The label and the type's mixture of each argument that has both."""
-    frame, labels = arguments.frame, arguments.labels(scheme.name)
-    codes, types = argument_types(frame, record_of(model).settings["types"])
-    weights = model.mixtures_.reindex(types).iloc[codes].set_axis(frame.index)[labels.notna()].dropna()
+    labels = arguments.labels(scheme.name)
+    codes, types = argument_types(arguments.frame, record_of(model).settings["types"])
+    weights = model.mixtures_.reindex(types).iloc[codes].set_axis(labels.index)[labels.notna()].dropna()
     if weights.empty:
         raise RoleAlignError(f"no argument of a fitted type has a {scheme.name} label")
     return labels.loc[weights.index], weights

@@ -125,7 +125,7 @@ def emissions(parameters: Parameters) -> Floats:
     odds = np.exp(applicability)
     judged[0] = inapplicable = 1 / (1 + odds)
     judged[1:] = odds * inapplicable * rating_probabilities(ratings, cutpoints)
-    placed[0], placed[1] = expit(-linking), expit(linking)
+    placed[:] = expit([-linking, linking])
     return emitted
 
 
@@ -137,7 +137,8 @@ def log_likelihood(counts: Floats, parameters: Parameters) -> float:
 
 def split_outcomes(table: Floats) -> tuple[Floats, Floats]:
     """Views of rows × outcomes as levels × rows × properties, and as (non-subject, subject) × rows."""
-    judged, rows = table[..., :-2].reshape(*table.shape[:-1], -1, LEVELS), range(table.ndim - 1)
+    judged = table[..., :-2].reshape(*table.shape[:-1], -1, LEVELS)
+    rows = range(table.ndim - 1)
     return judged.transpose(-1, *rows, -2), table[..., -2:].transpose(-1, *rows)
 
 

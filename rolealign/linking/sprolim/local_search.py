@@ -29,8 +29,9 @@ _SCALES = np.array([(0.0, 1.0, 2.0, 3.0), (0.0, 0.7, 6.7, 7.7)])
 _MILD = 4.0
 #: Moves are compared before they have quite converged, at this gain per step and observation.
 _ROUGH = 5e-6
-#: How many of the starts are still improved by moves, and the most effort that any table gets.
-_LEADERS, _MOST_EFFORT = 3, 4
+#: How many of the starts are still improved by moves.
+_LEADERS = 3
+_MOST_EFFORT = 4
 
 
 def _relax(table: Table, mixtures: Floats, emitted: Floats, steps: int, keep: int) -> tuple[Floats, Floats]:
@@ -81,7 +82,8 @@ def soften(parameters: Parameters) -> Parameters:
 def _regroup(table: Table, parents: Sequence[Parameters], rng: np.random.Generator) -> Parameters:
     """In each parent, pool two or three roles and let them part anew, so that roles can split and merge."""
     soft = Parameters.stack([soften(parent) for parent in parents])
-    emitted, (_, n_types, n_roles) = emissions(soft), soft.mixtures.shape
+    emitted = emissions(soft)
+    _, n_types, n_roles = soft.mixtures.shape
     for mixtures, of_parent in zip(soft.mixtures, emitted, strict=True):
         pooled = rng.permutation(n_roles)[: rng.integers(2, 4)]
         shares = 0.98 * rng.dirichlet(np.full(len(pooled), 0.5), n_types) + 0.02 / len(pooled)
@@ -101,7 +103,8 @@ def _forget(parent: Parameters, chances: Floats, rng: np.random.Generator) -> Pa
 
 def _blur(parent: Parameters, rng: np.random.Generator) -> Parameters:
     """Shrink the whole scale and shake the roles, so that those near a cutpoint can cross it."""
-    soft, factor = soften(parent), rng.uniform(0.2, 0.6)
+    soft = soften(parent)
+    factor = rng.uniform(0.2, 0.6)
     ratings = factor * soft.ratings + rng.normal(0, 0.7, soft.ratings.shape)
     return soft._replace(ratings=ratings, cutpoints=factor * soft.cutpoints)
 
@@ -117,8 +120,9 @@ def _redraw(table: Table, parent: Parameters, rng: np.random.Generator) -> Param
         trials = maximise(trials, *table.expect(trials)[1:], np.ones(6), SOFT)
         trials = trials._replace(mixtures=starts.mixtures, cutpoints=starts.cutpoints)
     winner = table.by_property(trials).argmax(axis=0)
-    ratings, applicability = np.choose(winner, trials.ratings), np.choose(winner, trials.applicability)
-    return soften(soft._replace(ratings=ratings, applicability=applicability))
+    return soften(
+        soft._replace(ratings=np.choose(winner, trials.ratings), applicability=np.choose(winner, trials.applicability))
+    )
 
 
 def height(fit: Fit) -> float:
@@ -143,14 +147,17 @@ def search(
     What a poor optimum costs grows with the data. So a larger table gets more effort: each start is picked from
     more draws, and the search goes on for more rounds after its last gain, up to two rounds for each start.
     """
-    table, total = Table(counts), counts.sum()
+    table = Table(counts)
+    total = counts.sum()
     effort = int(np.clip(round(np.sqrt(total) / 100), 1, _MOST_EFFORT)) if n_roles > 1 else 1
     # The ratings 2 and 4 fix the cutpoints, so the properties that have many are the hardest to place.
     hardness = np.sqrt(1 + counts[:, :-2].sum(axis=0).reshape(-1, LEVELS)[:, [2, 4]].sum(axis=1))
 
     def rough(starts: Sequence[Parameters], steps: int = 120, rival: float = -np.inf) -> list[Fit]:
-        stack, steps = Parameters.stack(starts), min(steps, max_iter)
-        return climb(table, stack, max_iter=steps, tol=max(tol, _ROUGH * 16 / effort**2), bounds=SOFT, rival=rival)
+        rough_tol = max(tol, _ROUGH * 16 / effort**2)
+        return climb(
+            table, Parameters.stack(starts), max_iter=min(steps, max_iter), tol=rough_tol, bounds=SOFT, rival=rival
+        )
 
     drawn = Parameters.stack([random_parameters(counts, n_roles, rng) for _ in range(n_init * effort)])
     free = _relax(table, drawn.mixtures, emissions(drawn), 60, n_init)
@@ -159,22 +166,25 @@ def search(
     yield fits
     fits = rough([fit.parameters for fit in fits])
     yield fits
-    idle, brood = 0, max(3, n_init * effort // 8)
+    # `idle` counts the rounds since the last gain, and `n_moves` is how often a round tries each kind of move.
+    idle = 0
+    n_moves = max(3, n_init * effort // 8)
     for _ in range(min(effort**2, 2 * n_init) if n_roles > 1 else 0):
         leaders = _leaders(fits, 6 * _ROUGH * total)
-        best, parents = fits[leaders[0]], [leaders[i % len(leaders)] for i in range(brood)]
+        best = fits[leaders[0]]
+        parents = [leaders[i % len(leaders)] for i in range(n_moves)]
         # Regrouping finds the large gains, and costs most. Once it has failed, more goes into the small ones.
-        regrouped = parents[: 2 if idle else brood]
+        regrouped = parents[: 2 if idle else n_moves]
         starts = _regroup(table, [fits[i].parameters for i in regrouped], rng).unstack()
         starts += [_forget(fits[i].parameters, hardness / hardness.sum(), rng) for i in parents]
-        starts += [_blur(best.parameters, rng) for _ in range(brood - 1 if idle else 1)]
-        starts += [] if idle else [_redraw(table, best.parameters, rng)]
-        parents = [*regrouped, *parents, *leaders[:1] * (len(starts) - len(regrouped) - brood)]
+        starts += [_blur(best.parameters, rng) for _ in range(n_moves - 1 if idle else 1)]
+        if not idle:
+            starts.append(_redraw(table, best.parameters, rng))
+        parents = [*regrouped, *parents, *leaders[:1] * (len(starts) - len(regrouped) - n_moves)]
         for i, fit in zip(parents, rough(starts, rival=height(fits[leaders[-1]])), strict=True):
             fits[i] = max(fits[i], fit, key=height)
         yield fits
         idle = 0 if max(map(height, fits)) > height(best) + 1 else idle + 1
         if idle > effort:
             break
-    stack = Parameters.stack([fit.parameters for fit in fits])
-    yield climb(table, stack, max_iter=max_iter, tol=tol, rival=None)
+    yield climb(table, Parameters.stack([fit.parameters for fit in fits]), max_iter=max_iter, tol=tol, rival=None)

@@ -15,7 +15,8 @@ from rolealign.graph.provenance import Provenance
 from rolealign.linking.arrays import Ints
 from rolealign.linking.sprolim.likelihood import Fit, Parameters
 
-FORMAT, VERSION = "rolealign-sprolim", 1
+FORMAT = "rolealign-sprolim"
+VERSION = 1
 _SETTINGS = ("n_roles", "types", "properties", "solver", "n_init", "max_iter", "tol", "random_state")
 
 
@@ -64,8 +65,9 @@ def _record(model: dict[str, Any]) -> Record:
         {name: model["settings"][name] for name in _SETTINGS}
         | {"predicted": model["settings"].get("predicted", False)},
     )
-    types, roles, properties = len(record.types), record.settings["n_roles"], len(record.properties)
-    shapes = [(types, roles), (roles, properties), (roles, properties), (4,), (roles,), (types,)]
+    roles = record.settings["n_roles"]
+    by_property = (roles, len(record.properties))
+    shapes = [(len(record.types), roles), by_property, by_property, (4,), (roles,), (len(record.types),)]
     if [part.shape for part in (*parameters, record.sizes)] != shapes:
         raise ValueError("the arrays do not match")
     return record

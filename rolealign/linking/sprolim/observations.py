@@ -22,7 +22,8 @@ def argument_types(frame: pd.DataFrame, types: str) -> tuple[Ints, pd.MultiIndex
     A verb without a roleset counts as `lemma.XX`, as in PropBank. An argument without a verb or a label
     cannot be matched with any other, and is a type of its own.
     """
-    verb, label = frame["lemma"].astype("string"), frame[PROPBANK.name].astype("string")
+    verb = frame["lemma"].astype("string")
+    label = frame[PROPBANK.name].astype("string")
     if types == "roleset":
         verb = frame["roleset"].astype("string").fillna(verb + ".XX")
     alone = "argument " + frame.index.to_series().astype("string")

@@ -112,7 +112,8 @@ def resume(counts: Floats, fitted: Parameters, plan: Plan, n_jobs: int | None) -
 
 def plain_climbs(counts: Floats, plan: Plan, number: int) -> list[Fit]:
     """Where EM ends from a `number` of random starts, without the search that leads it out of poor optima."""
-    merged, rng = merge_equal(counts)[0], np.random.default_rng([plan.seed, plan.n_roles])
+    merged = merge_equal(counts)[0]
+    rng = np.random.default_rng([plan.seed, plan.n_roles])
     return _climb(merged, [random_parameters(merged, plan.n_roles, rng) for _ in range(number)], plan)
 
 

@@ -26,9 +26,15 @@ from rolealign.linking.sprolim.likelihood import Parameters, emissions, split_ou
 from rolealign.linking.sprolim.number_of_roles import candidates, fit_sizes
 from rolealign.linking.sprolim.observations import Observations
 
-#: The similarity from which two roles count as the same, and the share of fits in which a stable role recurs.
-SAME, MOSTLY = 0.85, 0.8
-SEEDS, VERBS, SIZES, CORPUS = "seeds", "verbs", "sizes", "corpus"
+#: The similarity from which two roles count as the same.
+SAME = 0.85
+#: The share of the fits in which a stable role recurs.
+MOSTLY = 0.8
+#: The names of the checks.
+SEEDS = "seeds"
+VERBS = "verbs"
+SIZES = "sizes"
+CORPUS = "corpus"
 _SHUFFLES = 200
 
 
@@ -44,8 +50,8 @@ class RoleStability:
 
     Examples:
         >>> from rolealign import Corpus, linking
-        >>> found = linking.role_stability(Corpus.load("sample"), linking.Sprolim(2, n_init=2))
-        >>> found.matches["check"].unique().tolist()
+        >>> stability = linking.role_stability(Corpus.load("sample"), linking.Sprolim(2, n_init=2))
+        >>> stability.matches["check"].unique().tolist()
         ['seeds', 'verbs', 'sizes']
     """
 
@@ -93,13 +99,13 @@ class _Roles(NamedTuple):
         return cls.of(record_of(model).fit.parameters, model.properties_)
 
     def on(self, properties: Sequence[str], *, coarse: bool) -> Floats:
-        """If `coarse`, the only answer is that the property holds."""
+        """The deviations for these properties. If `coarse`, only for the answer that a property is rated 4 or 5."""
         chosen = self.deviations[[self.properties.index(name) for name in properties]]
         return chosen[..., 4:].sum(axis=-1, keepdims=True) if coarse else chosen
 
 
 def _cosines(roles: Floats, others: Floats) -> Floats:
-    """The `roles` × the `others`, of which there may be a stack."""
+    """The cosine of each of the `roles` with each of the `others`, of which there may be a stack."""
     first, second = (each.swapaxes(-3, -2).reshape(*each.shape[:-3], each.shape[-2], -1) for each in (roles, others))
     first, second = (each / np.linalg.norm(each, axis=-1, keepdims=True).clip(1e-9) for each in (first, second))
     return np.asarray(first @ second.mT)
@@ -108,10 +114,12 @@ def _cosines(roles: Floats, others: Floats) -> Floats:
 def _matches(roles: _Roles, others: _Roles, rng: np.random.Generator, *, coarse: bool) -> list[tuple[object, ...]]:
     """Pair the roles one to one. By chance, each property's answers would go to any of the other roles."""
     shared = [name for name in roles.properties if name in others.properties]
-    first, second = roles.on(shared, coarse=coarse), others.on(shared, coarse=coarse)
+    first = roles.on(shared, coarse=coarse)
+    second = others.on(shared, coarse=coarse)
     dealt: Ints = rng.random((_SHUFFLES, *second.shape[:2])).argsort(axis=-1)
     chance = np.quantile(_cosines(first, second[np.arange(len(shared))[:, None], dealt]).max(axis=-1), 0.95, axis=0)
-    cosines, names = _cosines(first, second), role_names(second.shape[1])
+    cosines = _cosines(first, second)
+    names = role_names(second.shape[1])
     paired = dict(np.column_stack(linear_sum_assignment(cosines, maximize=True)).tolist())
     return [
         (role, names[paired[k]], cosines[k, paired[k]], chance[k]) if k in paired else (role, None, np.nan, chance[k])
