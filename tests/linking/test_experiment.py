@@ -10,12 +10,17 @@ from sklearn.tree import DecisionTreeClassifier
 
 from rolealign import Corpus, RoleAlignError
 from rolealign.errors import RoleAlignWarning
-from rolealign.linking import Experiment, Sprolim, evaluate
+from rolealign.linking import Experiment, Sprolim, Theory, evaluate
 
 
 @pytest.fixture(scope="module")
 def experiment(small):
     return Experiment(small, folds=3, sprolim=Sprolim(3, n_init=1))
+
+
+@pytest.fixture(scope="module")
+def by_columns(unrated):
+    return Experiment(unrated, folds=3, alphas=[1])
 
 
 def test_scores_are_scikit_learns_means_over_folds(experiment):
@@ -65,20 +70,16 @@ def test_a_pair_and_its_reverse_share_a_fold(experiment):
     assert ((pairs["true"] == "true") == (pairs["position"] == "subject")).all()
 
 
-@pytest.mark.parametrize("scope", ["local", "global", "sequence"])
 @pytest.mark.parametrize(("group", "column"), [("clause", "proposition"), ("verb", "lemma")])
-def test_grouped_folds(small, scope, group, column):
-    folds = evaluate(small, "propbank", scope, folds=3, group=group).predictions.groupby(column)["fold"]
-    assert folds.nunique().max() == 1
+def test_grouped_folds(unrated, group, column):
+    experiment = Experiment(unrated, folds=2, group=group, alphas=[1])
+    for scope in ("local", "global", "sequence"):
+        assert experiment.evaluate("majority", scope).predictions.groupby(column)["fold"].nunique().max() == 1, scope
 
 
-def test_a_scheme_that_memorises_verbs_fails_on_unseen_ones():
-    clauses = [
-        [{"lemma": f"v{i}", "function": at, "own": f"v{i} {at}"} for at in ("subject", "object")] for i in range(9)
-    ]
-    corpus = corpus_of(*clauses, times=12)
-    assert evaluate(corpus, "own", folds=3).accuracy == 1
-    assert evaluate(corpus, "own", folds=3, group="verb").accuracy == 0.5
+def test_a_scheme_that_memorises_verbs_fails_on_unseen_ones(unrated, by_columns):
+    assert by_columns.evaluate("by_verb").accuracy == 1
+    assert evaluate(unrated, "by_verb", folds=3, alphas=[1], group="verb").accuracy == 0.5
 
 
 def test_a_sequence_uses_the_other_arguments():
@@ -91,16 +92,18 @@ def test_a_sequence_uses_the_other_arguments():
         clause(Patient="subject"),
         times=12,
     )
-    assert evaluate(corpus, "verbnet", folds=3).accuracy < 0.9
-    result = evaluate(corpus, "verbnet", "sequence", folds=3)
+    experiment = Experiment(corpus, folds=3, alphas=[0.1])
+    assert experiment.evaluate("verbnet").accuracy < 0.9
+    result = experiment.evaluate("verbnet", "sequence")
     assert result.scores["f1"].to_dict() == {"subject": 1, "object": 1, "oblique": 1}
     assert result.coefficients.loc[("oblique", "Instrument"), "min"] > 0
 
 
-@pytest.mark.parametrize("representation", ["verbnet", "majority", "dowty"])
-def test_word_order_does_not_reach_a_sequence(representation):
+def test_word_order_does_not_reach_a_sequence():
     alike = [{"verbnet": "Theme", "spr_volition": 1, "function": at} for at in ("subject", "object")]
-    assert 0.4 < evaluate(corpus_of(alike, times=300), representation, "sequence", folds=3).accuracy < 0.6
+    experiment = Experiment(corpus_of(alike, times=300), folds=3, alphas=[1])
+    for representation in ("verbnet", "majority", "dowty"):
+        assert 0.4 < experiment.evaluate(representation, "sequence").accuracy < 0.6, representation
 
 
 def test_dowtys_rule_counts_entailments():
@@ -123,12 +126,14 @@ def test_majority_predicts_the_commoner_class():
     assert result.true_probability["subject"] == pytest.approx(2 / 3, abs=1e-5)
 
 
-def test_any_classifier_can_take_its_place(small, experiment):
-    grid = {"C": [100, 10, 1, 0.5, 0.2, 0.1]}
-    same = evaluate(small, folds=3, classifier=LogisticRegression(solver="newton-cholesky", tol=1e-8), grid=grid)
-    pd.testing.assert_frame_equal(same.predictions, experiment.evaluate("spr").predictions, atol=1e-4)
-    assert set(evaluate(small, folds=3, classifier=LinearSVC()).predictions["probability"]) == {0, 1}
-    trees = [evaluate(small, folds=3, classifier=DecisionTreeClassifier(max_features=1)) for _ in range(2)]
+def test_any_classifier_can_take_its_place(small):
+    experiment = Experiment(small, folds=2, alphas=[0.01, 10])
+    same = Theory(classifier=LogisticRegression(solver="newton-cholesky", tol=1e-8), grid={"C": [100, 0.1]})
+    pd.testing.assert_frame_equal(
+        experiment.evaluate(same).predictions, experiment.evaluate("spr").predictions, atol=1e-4
+    )
+    assert set(experiment.evaluate(Theory(classifier=LinearSVC())).predictions["probability"]) == {0, 1}
+    trees = [experiment.evaluate(Theory(classifier=DecisionTreeClassifier(max_features=1))) for _ in range(2)]
     assert trees[0].coefficients is None
     assert trees[0].predictions.equals(trees[1].predictions)
 
@@ -161,7 +166,10 @@ def test_mixtures_predict_positions_and_are_labelled(experiment, shape):
     assert (result.protocol, result.notices) == ("hidden", ())
     assert result.macro_f1 > 0.75
     assert result.coefficients.index.tolist() == ["N0", "N1", "N2"]
-    assert "too high" in experiment.evaluate(shape, protocol="paper").notices[0]
+
+
+def test_the_papers_protocol_says_that_it_leaks(experiment):
+    assert "too high" in experiment.evaluate("simplex", protocol="paper").notices[0]
 
 
 def test_the_paired_test_matches_the_sign_test(experiment):
@@ -178,45 +186,52 @@ def test_the_paired_test_matches_the_sign_test(experiment):
     assert first.compare(experiment.evaluate("majority", "global"), by="verb").p_value < 0.01
 
 
-def test_a_paired_test_needs_comparable_results(experiment, simulated):
+def test_a_paired_test_needs_comparable_results(experiment, small_frame):
     local = experiment.evaluate("propbank")
     with pytest.raises(RoleAlignError, match="one scope"):
         local.compare(experiment.evaluate("propbank", "global"))
     with pytest.raises(RoleAlignError, match="same arguments"):
-        local.compare(evaluate(simulated, "majority"))
+        local.compare(evaluate(Corpus.from_frame(small_frame.tail(20)), "majority", folds=2))
 
 
 def test_folds_shrink_to_fit(small_frame):
     with pytest.warns(RoleAlignWarning, match="only 4 folds, not 10"):
-        assert evaluate(Corpus.from_frame(small_frame.head(8))).settings["folds"] == 4
+        assert evaluate(Corpus.from_frame(small_frame.head(8)), alphas=[1]).settings["folds"] == 4
     with pytest.raises(RoleAlignError, match="at least 3"):
         evaluate(Corpus.from_frame(small_frame.head(4)))
 
 
-def test_a_scheme_with_a_built_in_name(small):
-    corpus = small.add_scheme("ball", str.lower, source="propbank")
-    assert evaluate(corpus, "scheme:ball", folds=3).coefficients.index.tolist() == ["arg0", "arg1"]
+def test_a_scheme_with_a_built_in_name(by_columns):
+    assert by_columns.evaluate("scheme:ball").coefficients.index.tolist() == ["arg0", "arg1"]
 
 
-def test_numbers_named_as_a_scheme_are_categories(small, small_frame):
-    corpus = small.add_scheme("rank", small_frame["propbank"].map({"ARG0": 1.0, "ARG1": 10.0}))
-    result = evaluate(corpus, "rank", folds=3)
+def test_numbers_named_as_a_scheme_are_categories(by_columns):
+    result = by_columns.evaluate("rank")
     assert result.coefficients.index.tolist() == ["1", "10"]
-    assert result.predictions.equals(evaluate(corpus, "propbank", folds=3).predictions)
+    assert result.predictions.equals(by_columns.evaluate("propbank").predictions)
 
 
-def test_a_column_of_free_text_can_be_named(small_frame):
-    corpus = Corpus.from_frame(small_frame.assign(notes="seen as the " + small_frame["function"] + " of its clause"))
-    assert evaluate(corpus, "notes", subset="notes", folds=3).accuracy == 1
+def test_a_column_of_free_text_can_be_named(unrated):
+    assert evaluate(unrated, "notes", subset="notes", folds=2, alphas=[1]).accuracy == 1
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ({"representation": "probank"}, "did you mean 'propbank'"),
+        ({"representation": "verbnet"}, "no verbnet labels; add SemLink"),
+        ({"representation": "spr", "scope": "globl"}, "did you mean 'global'"),
+        ({"representation": "spr", "protocol": "papers"}, "did you mean 'paper'"),
+    ],
+)
+def test_mistakes_in_an_evaluation(experiment, asked, message):
+    with pytest.raises(RoleAlignError, match=message):
+        experiment.evaluate(**asked)
 
 
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"representation": "probank"}, "did you mean 'propbank'"),
-        ({"representation": "verbnet"}, "no verbnet labels; add SemLink"),
-        ({"scope": "globl"}, "did you mean 'global'"),
-        ({"protocol": "papers"}, "did you mean 'paper'"),
         ({"group": "verbs"}, "did you mean 'verb'"),
         ({"folds": 1}, "at least 2"),
         ({"folds": [0, 1]}, "a fold for every argument"),
@@ -228,6 +243,6 @@ def test_a_column_of_free_text_can_be_named(small_frame):
         ({"sprolim": 6}, "must be an estimator"),
     ],
 )
-def test_mistakes(small, settings, message):
+def test_mistakes_in_the_settings(small, settings, message):
     with pytest.raises(RoleAlignError, match=message):
         evaluate(small, **settings)

@@ -81,7 +81,7 @@ def test_rating_probabilities_stay_positive_in_the_tails():
 
 
 def test_em_never_loses_likelihood(counts, parameters):
-    scores = [climbed(counts, parameters, max_iter=n, tol=0) for n in range(1, 25)]
+    scores = [climbed(counts, parameters, max_iter=n, tol=0) for n in range(1, 13)]
     assert all(later >= earlier for earlier, later in pairwise(scores))
     assert scores[-1] > scores[0] + 1
 

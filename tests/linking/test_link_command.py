@@ -62,6 +62,7 @@ def test_a_mistake_is_one_line(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_without_ratings_the_page_is_reduced_and_keeps_text_as_text(small_frame, tmp_path):
     name = "<b>$x^$"
     frame = small_frame.filter(regex="^(?!spr_)").head(8)
@@ -78,18 +79,6 @@ def test_without_ratings_the_page_is_reduced_and_keeps_text_as_text(small_frame,
     assert "only 4 folds" in page
     assert name not in page
     assert "&lt;b&gt;$x^$" in page
-
-
-def test_a_partial_scheme_gets_a_subset_and_mapped_labels_a_note(small_frame):
-    frame = small_frame.filter(regex="^(?!spr_)")
-    roles = frame["propbank"].map({"ARG0": "Agent", "ARG1": "Theme"}).where(frame.index < 100)
-    frame = frame.assign(verbnet=roles, verbnet_source=roles.where(roles.isna(), "mapped"))
-    study = replicate(Corpus.from_frame(frame), schemes=["propbank", "verbnet"], folds=2)
-    sizes = {key[:2]: len(e.predictions) for key, e in study.evaluations.items() if key.scope == "local"}
-    assert sizes["full", "propbank"] == 192
-    assert sizes["verbnet subset", "propbank"] == sizes["verbnet subset", "verbnet"] == 100
-    assert "100 of the 100 VerbNet labels were mapped," in sections(study)["data"]["notes"][0]
-    assert sections(study)["data"]["population"] == "192 of 192 arguments."
 
 
 @pytest.mark.slow

@@ -28,10 +28,10 @@ def test_lone_arguments_new_labels_and_modifiers(small):
     assert model.predict(corpus_of(clause)).to_dict() == {0: "subject", 1: "non-subject"}
 
 
-def test_mistakes(small):
+def test_mistakes(small, unrated):
     with pytest.raises(RoleAlignError, match="not been fitted"):
         LinkingModel().predict(small)
     with pytest.raises(RoleAlignError, match="give spr_awareness"):
-        LinkingModel(folds=3).fit(small).predict(corpus_of([{"spr_volition": 5}]))
-    with pytest.raises(RoleAlignError, match="give own"):
-        LinkingModel("own", folds=3).fit(small.add_scheme("own", str.lower, source="propbank")).predict(small)
+        LinkingModel(alphas=[1]).fit(small).predict(unrated)
+    with pytest.raises(RoleAlignError, match="give notes"):
+        LinkingModel("notes", alphas=[1]).fit(unrated).predict(small)

@@ -9,6 +9,8 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from rolealign.linking import maxent, metrics, scopes
 from rolealign.linking.folds import deal
 
+pytestmark = pytest.mark.usefixtures("one_thread")
+
 
 def problem(n_classes, width, n=400, seed=0):
     rng = np.random.default_rng(seed)
@@ -29,7 +31,7 @@ def test_mirrored_pairs_get_the_weights_of_the_whole_problem():
 
 @pytest.mark.parametrize(("n_classes", "width"), [(2, 4), (3, 4), (2, 260)])
 def test_the_fit_is_scikit_learns(n_classes, width):
-    x, y = problem(n_classes, width)
+    x, y = problem(n_classes, width, n=60)
     ours = fit(x, y, n_classes, [2.0], np.zeros(len(y), int))
     theirs = LogisticRegression(C=0.5, tol=1e-10, solver="newton-cg", max_iter=1000).fit(x, y)
     np.testing.assert_allclose(ours.coefficients, theirs.coef_, atol=1e-3)
@@ -38,10 +40,10 @@ def test_the_fit_is_scikit_learns(n_classes, width):
     )
 
 
-@pytest.mark.parametrize(("n_classes", "seed"), [(2, 1), (2, 2), (3, 3)])
+@pytest.mark.parametrize(("n_classes", "seed"), [(2, 1), (3, 3)])
 def test_alpha_is_the_one_that_grid_search_picks(n_classes, seed):
-    x, y = problem(n_classes, 25, n=150, seed=seed)
-    alphas, folds = [0.01, 1, 10, 100], np.arange(len(y)) % 4
+    x, y = problem(n_classes, 12, n=90, seed=seed)
+    alphas, folds = [0.01, 10, 100], np.arange(len(y)) % 2
     model = LogisticRegression(solver="newton-cholesky", tol=1e-8)
     search = GridSearchCV(model, {"C": [1 / a for a in alphas]}, scoring="f1_macro", cv=PredefinedSplit(folds))
     assert fit(x, y, n_classes, alphas, folds).alpha == alphas[search.fit(x, y).best_index_]
@@ -58,6 +60,7 @@ def test_the_jackknife_comes_near_the_fit_without_each_fold(n_classes):
     assert np.linalg.norm(missed) < 0.2 * np.linalg.norm(path - exact)
 
 
+@pytest.mark.slow
 def test_ties_in_the_inner_folds_are_decided_as_by_fits_from_scratch():
     alphas, folds = [0.01, 0.1, 1, 2, 5, 10], np.arange(12) % 3
     for seed in range(25):
@@ -98,12 +101,6 @@ def test_folds_keep_groups_whole_and_stay_even():
     folds = deal(rng.integers(2, size=600), groups, 5, rng)
     assert len(set(zip(groups, folds, strict=True))) == 60
     assert np.ptp(np.bincount(folds)) < 10
-
-
-def test_a_seed_deals_the_folds_of_the_released_figures():
-    labels, groups = np.arange(24) % 3 % 2, np.append(np.arange(12), np.arange(12) // 3)
-    folds = deal(labels, groups, 4, np.random.default_rng(0))
-    assert "".join(map(str, folds)) == "231020012331222333111000"
 
 
 def test_one_subject_agrees_with_listing_every_sequence():

@@ -17,6 +17,13 @@ def mixed(small_frame):
 
 
 @pytest.fixture(scope="module")
+def experiments(mixed):
+    """One without the predicted ratings, and one with them."""
+    settings = {"folds": 2, "alphas": [1], "sprolim": Sprolim(1, n_init=1)}
+    return Experiment(mixed, **settings), Experiment(mixed, predicted=True, **settings)
+
+
+@pytest.fixture(scope="module")
 def all_predicted(small_frame):
     return Corpus.from_frame(small_frame.assign(spr_source="predicted"))
 
@@ -33,9 +40,8 @@ def all_predicted(small_frame):
         make_column_transformer(("passthrough", ["spr_volition"])),
     ],
 )
-def test_an_evaluation(mixed, theory):
-    settings = {"folds": 2, "alphas": [1], "sprolim": Sprolim(1, n_init=1)}
-    plain, told = evaluate(mixed, theory, **settings), evaluate(mixed, theory, predicted=True, **settings)
+def test_an_evaluation(experiments, theory):
+    plain, told = (experiment.evaluate(theory) for experiment in experiments)
     assert (len(plain.predictions), plain.notices) == (100, ())
     assert len(told.predictions) == 192
     assert any(SAID in notice and "92 of the 192" in notice for notice in told.notices)
@@ -49,17 +55,23 @@ def test_a_model_and_its_file(mixed, tmp_path):
     opened = Sprolim.open(tmp_path / "model.json")
     assert opened.predicted
     assert SAID in opened.provenance_.notices[0]
-    assert SAID in LinkingModel(folds=2, predicted=True).fit(mixed).notices_[0]
-    assert len(LinkingModel(folds=2).fit(mixed).predict(mixed)) == 100
+    assert SAID in LinkingModel(alphas=[1], folds=2, predicted=True).fit(mixed).notices_[0]
+    assert len(LinkingModel(alphas=[1], folds=2).fit(mixed).predict(mixed)) == 100
 
 
-def test_a_plain_table_warns(mixed):
+def test_a_plain_table_warns(experiments):
     with pytest.warns(RoleAlignWarning, match=SAID):
-        Experiment(mixed, folds=2, predicted=True).learning_curve("spr", shares=[1])
+        experiments[1].learning_curve("spr", shares=[1])
 
 
 def test_a_corpus_with_only_predicted_ratings_is_refused_with_the_remedy(all_predicted, small, fitted):
-    for use in (evaluate, Sprolim().fit, select_roles, fitted.transform, LinkingModel(folds=2).fit(small).predict):
+    for use in (
+        evaluate,
+        Sprolim().fit,
+        select_roles,
+        fitted.transform,
+        LinkingModel(alphas=[1], folds=2).fit(small).predict,
+    ):
         with pytest.raises(RoleAlignError, match="pass predicted=True"):
             use(all_predicted)
 

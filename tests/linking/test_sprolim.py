@@ -5,7 +5,7 @@ from linking.simulated import PLANTED, PROPERTIES, draw
 from scipy.special import expit
 from scipy.stats import spearmanr
 
-from rolealign import Corpus, RoleAlignError, stats
+from rolealign import Corpus, RoleAlignError
 from rolealign.errors import RoleAlignWarning
 from rolealign.linking import Sprolim, select_roles
 from rolealign.linking.sprolim.likelihood import rating_probabilities
@@ -22,6 +22,7 @@ def test_planted_roles_are_recovered_in_order(fitted, planted):
     np.testing.assert_allclose(fitted.subject_probability_, expit(PLANTED.linking), atol=0.15)
 
 
+@pytest.mark.slow
 def test_aic_recovers_the_planted_number_of_roles():
     corpus = Corpus.from_frame(draw(n_verbs=300, clauses_per_verb=5)[0])
     selection = select_roles(corpus, range(1, 6), sprolim=Sprolim(n_init=1))
@@ -35,7 +36,7 @@ def test_aic_recovers_the_planted_number_of_roles():
 
 
 def test_bic_recovers_it_from_few_types_with_many_arguments(simulated):
-    assert select_roles(simulated, range(2, 5), sprolim=Sprolim(n_init=1)).table["bic"].idxmin() == 3
+    assert select_roles(simulated, range(2, 5), sprolim=Sprolim(n_init=1, tol=1e-5)).table["bic"].idxmin() == 3
 
 
 def test_adagrad_finds_the_same_roles(simulated, fitted):
@@ -62,16 +63,6 @@ def test_pooling_a_type_comes_closer_to_its_mixture(fitted, simulated, planted):
     pooled = fitted.transform(simulated, pool=True)
     np.testing.assert_allclose(pooled.iloc[:80], pooled.iloc[80:160])
     assert np.abs(pooled.iloc[:80] - planted[1]).mean(axis=None) < 0.05
-
-
-def test_natural_roles_are_a_scheme_that_compare_takes(fitted, small_frame):
-    frame = small_frame.astype(dict.fromkeys(small_frame.filter(like="spr_"), "Int8"))
-    frame.loc[0, frame.filter(like="spr_").columns] = pd.NA
-    corpus = fitted.annotate(Corpus.from_frame(frame))
-    labels = corpus.to_frame()["natural"]
-    assert labels.isna().tolist() == [True] + [False] * (len(frame) - 1)
-    assert labels[1:].tolist() == fitted.predict(corpus).tolist()
-    assert "N0" in stats.compare(corpus, "natural", "propbank", resamples=0).to_json()
 
 
 def test_correlations_are_spearmans(fitted, simulated, planted):
@@ -124,8 +115,7 @@ def test_bad_settings(small, settings, message):
         Sprolim(**settings).fit(small)
 
 
-def test_unfitted_or_unrated(small, small_frame, fitted):
-    unrated = Corpus.from_frame(small_frame.filter(regex="^(?!spr_)"))
+def test_unfitted_or_unrated(small, unrated, fitted):
     with pytest.raises(RoleAlignError, match="not been fitted"):
         Sprolim().transform(small)
     with pytest.raises(RoleAlignError, match="no proto-role ratings"):

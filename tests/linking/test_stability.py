@@ -14,19 +14,19 @@ def shuffled(planted):
 
 def test_planted_roles_recur_even_in_another_corpus_with_fewer_properties(simulated):
     other = Corpus.from_frame(draw(seed=2)[0].drop(columns="spr_awareness"))
-    found = role_stability(simulated, Sprolim(3, n_init=1), repeats=2, n_roles=[2, 4], other=other)
-    assert found.stable == ["N0", "N1", "N2"]
-    assert found.table["corpus"].tolist() == [1, 1, 1]
-    assert found.matches.query("fit == '2' and check == 'sizes'")["match"].isna().sum() == 1
-    assert np.ptp(found.log_likelihoods) < 1
+    stability = role_stability(simulated, Sprolim(3, n_init=1), repeats=2, n_roles=[2], other=other)
+    assert stability.stable == ["N0", "N1", "N2"]
+    assert stability.table["corpus"].tolist() == [1, 1, 1]
+    assert stability.matches.query("fit == '2' and check == 'sizes'")["match"].isna().sum() == 1
+    assert np.ptp(stability.log_likelihoods) < 1
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("n_roles", [2, 3, 5])
 def test_no_role_is_stable_where_the_ratings_are_shuffled(shuffled, simulated, n_roles):
-    found = role_stability(shuffled, Sprolim(n_roles, n_init=2), other=simulated)
-    assert found.stable == []
-    assert not found.table["corpus"].any()
+    stability = role_stability(shuffled, Sprolim(n_roles, n_init=2), other=simulated)
+    assert stability.stable == []
+    assert not stability.table["corpus"].any()
 
 
 def test_corpora_without_common_properties(small, small_frame):

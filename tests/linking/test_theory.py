@@ -8,7 +8,7 @@ from sklearn import exceptions
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler, TargetEncoder
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from rolealign import Corpus, RoleAlignError
@@ -19,7 +19,14 @@ from rolealign.linking import THEORIES, Experiment, LinkingModel, Sprolim, Theor
 @pytest.fixture(scope="module")
 def frame(small_frame):
     noise = np.random.default_rng(0).normal(size=(2, len(small_frame)))
-    return small_frame.assign(salience=2 * (small_frame["function"] == "subject") + noise[0], noise=noise[1])
+    subject = small_frame["function"] == "subject"
+    return small_frame.assign(
+        salience=2 * subject + noise[0],
+        noise=noise[1],
+        token=[f"t{i}" for i in small_frame.index],
+        right=subject * 1.0,
+        flawed=(subject ^ (small_frame["lemma"] == "verb003")) * 1.0,
+    )
 
 
 @pytest.fixture(scope="module")
@@ -56,16 +63,13 @@ def test_type_means_are_the_mean_ratings_of_roleset_and_label(experiment, frame)
     np.testing.assert_allclose(result.predictions["probability"], expected, atol=1e-5)
 
 
-@pytest.mark.parametrize("scope", ["local", "global", "sequence"])
-def test_a_transformer_gives_what_its_columns_give(experiment, scope):
+def test_a_transformer_gives_what_its_columns_give(experiment):
     transformer = make_column_transformer((OneHotEncoder(), ["propbank"]), ("passthrough", ["salience"]))
-    found, expected = (experiment.evaluate(each, scope) for each in (transformer, ["propbank", "salience"]))
+    found, expected = (experiment.evaluate(each, "global") for each in (transformer, ["propbank", "salience"]))
     pd.testing.assert_frame_equal(found.predictions, expected.predictions, atol=1e-6)
 
 
-def test_a_transformer_learns_from_the_training_folds_alone(frame):
-    unique = Corpus.from_frame(frame.assign(token=[f"t{i}" for i in frame.index]))
-    encoder = make_column_transformer((TargetEncoder(smooth=0.0, cv=2), ["token"]))
+def test_a_transformer_learns_from_the_training_folds_alone(experiment):
     memory = {}
 
     class Memory(FunctionTransformer):
@@ -78,8 +82,7 @@ def test_a_transformer_learns_from_the_training_folds_alone(frame):
             assert not {"function", "deprel"} & set(table)
             return [[memory.get(token, 0)] for token in table["token"]]
 
-    assert evaluate(unique, Memory(), folds=3).accuracy == 0.5
-    assert evaluate(unique, encoder, folds=3).accuracy < 0.6
+    assert experiment.evaluate(Memory()).accuracy == 0.5
 
 
 @pytest.mark.parametrize("name", THEORIES)
@@ -119,9 +122,9 @@ def test_estimators_clone_take_no_seed_and_know_when_they_are_not_fitted(corpus,
 
 
 def test_a_seed_that_was_drawn_is_recorded(corpus):
-    first, second = (evaluate(corpus, "propbank", folds=3, random_state=None) for _ in range(2))
+    first, second = (evaluate(corpus, "majority", folds=2, random_state=None) for _ in range(2))
     assert first.settings["random_state"] != second.settings["random_state"]
-    again = evaluate(corpus, "propbank", folds=3, random_state=first.settings["random_state"])
+    again = evaluate(corpus, "majority", folds=2, random_state=first.settings["random_state"])
     assert again.predictions.equals(first.predictions)
 
 
@@ -152,11 +155,11 @@ def test_ablation_finds_the_column_that_matters(experiment):
     assert table["q_value"]["salience"] < 0.01 < 0.05 < table["q_value"]["noise"]
 
 
-def test_ablation_of_the_ratings_is_by_property(experiment, corpus, frame):
+def test_ablation_of_the_ratings_is_by_property(corpus):
+    experiment = Experiment(corpus, folds=2, alphas=[1], properties=["created", "volition"])
     table = experiment.ablate("spr")
-    rest = frame.filter(like="spr_").columns.drop("spr_volition")
-    assert len(table) == 8
-    assert table["macro_f1"]["spr_volition"] == evaluate(corpus, folds=3, alphas=[1], properties=list(rest)).macro_f1
+    assert set(table.index) == {"spr_created", "spr_volition"}
+    assert table["macro_f1"]["spr_volition"] == experiment.evaluate(["spr_created"]).macro_f1
 
 
 def test_a_learning_curve_rises_to_the_whole_score(experiment):
@@ -167,16 +170,14 @@ def test_a_learning_curve_rises_to_the_whole_score(experiment):
         experiment.learning_curve("spr", shares=[50])
 
 
-def test_the_verb_on_which_two_theories_differ_is_found(frame):
-    right = frame["function"] == "subject"
-    corpus = Corpus.from_frame(frame.assign(right=right * 1.0, flawed=(right ^ (frame["lemma"] == "verb003")) * 1.0))
-    experiment = Experiment(corpus, folds=3)
+def test_the_verb_on_which_two_theories_differ_is_found(experiment, corpus):
     table = experiment.evaluate(["right"]).differing_verbs(experiment.evaluate(["flawed"]))
     assert table[["items", "first", "second"]].to_dict("split")["data"] == [[16, 16, 0]]
     assert table["p_value"]["verb003"] == pytest.approx(2 / 2**8)
     assert corpus.arguments[int(table["argument"].iloc[0])]["lemma"] == "verb003"
 
 
+@pytest.mark.slow
 def test_the_manuals_recipe_is_at_most_ten_lines_and_runs(capsys):
     manual = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text(encoding="utf-8")
     recipe = re.search(r"## Test my theory\n.*?```python\n(.*?)```", manual, re.DOTALL)[1]

@@ -10,14 +10,41 @@ from rolealign.linking import Sprolim, replicate
 from rolealign.linking.role_verdicts import explained
 
 
-def test_a_theory_that_is_better_worse_or_the_same(small_frame):
+@pytest.fixture(scope="module")
+def study(small_frame):
+    """Three theories of a user's, and VerbNet roles that are mapped and cover only the first 100 arguments."""
     frame = small_frame.filter(regex="^(?!spr_)")
-    frame = frame.assign(propbank=frame["propbank"].where(frame["proposition"] % 3 > 0, "ARG2"))
+    roles = frame["propbank"].map({"ARG0": "Agent", "ARG1": "Theme"}).where(frame.index < 100)
+    frame = frame.assign(
+        propbank=frame["propbank"].where(frame["proposition"] % 3 > 0, "ARG2"),
+        verbnet=roles,
+        verbnet_source=roles.where(roles.isna(), "mapped"),
+    )
     columns = {"answer": (frame["function"] == "subject") * 1.0, "nothing": 1.0, "same": frame["propbank"]}
-    theories = [[name] for name in columns]
-    study = replicate(Corpus.from_frame(frame.assign(**columns)), schemes=["propbank"], theories=theories, folds=2)
-    found = study.claims["verdict"][[f"{name} > propbank" for name in columns]]
-    assert found.tolist() == ["supported", "contradicted", "undecided"]
+    corpus = Corpus.from_frame(frame.assign(**columns))
+    return replicate(corpus, schemes=["propbank", "verbnet"], theories=[[name] for name in columns], folds=2)
+
+
+@pytest.mark.slow
+def test_a_theory_that_is_better_worse_or_the_same(study):
+    verdicts = study.claims["verdict"][["answer > propbank", "nothing > propbank", "same > propbank"]]
+    assert verdicts.tolist() == ["supported", "contradicted", "undecided"]
+
+
+@pytest.mark.slow
+def test_the_page_of_a_partly_mapped_scheme_has_a_note(study):
+    data = study.to_dict()["sections"][0]
+    assert "100 of the 100 VerbNet labels were mapped," in data["notes"][0]
+    assert data["population"] == "192 of 192 arguments."
+
+
+def test_a_partial_scheme_is_judged_on_a_subset_with_its_rivals(small_frame):
+    frame = small_frame.filter(regex="^(?!spr_)").head(24)
+    frame = frame.assign(own=frame["propbank"].head(16))
+    evaluations = replicate(Corpus.from_frame(frame), folds=2, group="verb").evaluations
+    sizes = {key[:2]: len(each.predictions) for key, each in evaluations.items() if key.scope == "local"}
+    assert sizes["full", "propbank"] == 24
+    assert sizes["own subset", "propbank"] == sizes["own subset", "own"] == 16
 
 
 @pytest.mark.slow
