@@ -189,8 +189,9 @@ class PositionedArguments(Arguments):
                 "no argument has a syntactic position to predict; add a treebank, dependencies or SPR1.0,"
                 " or a `function` column (subject, object, indirect_object, oblique)"
             )
-        step = "subject, object, indirect object or oblique"
-        return result._keep(placed, step, "in another position or in none")._with_subjects()
+        return result._keep(
+            placed, "subject, object, indirect object or oblique", "in another position or in none"
+        )._with_subjects()
 
     def chosen(self, properties: Sequence[str]) -> tuple[str, ...]:
         """`properties` as they are spelt here, if these arguments are rated for them."""

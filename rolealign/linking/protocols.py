@@ -24,39 +24,34 @@ PROTOCOLS = ("hidden", "paper", "properties", "single")
 
 
 class Mixtures:
-    """Each argument's mixture under each protocol, once for each fold or once for all. Fits are made when first needed.
+    """Each argument's mixture under each protocol. A fit is made when it is first needed, unless one was assigned."""
 
-    `seen` is a model already fitted to these arguments with these settings, if there is one.
-    """
-
-    def __init__(self, arguments: PositionedArguments, sprolim: Sprolim, seen: Sprolim | None = None) -> None:
+    def __init__(self, arguments: PositionedArguments, sprolim: Sprolim) -> None:
         self._observed = Observations.of(arguments, sprolim.types)
         self._sprolim = sprolim
-        self._seen = seen
         self._by_folds: dict[bytes, list[Floats]] = {}
 
     def _fit(self, observed: Observations) -> Parameters:
-        counts = observed.counts()
-        (fits,) = restarts.run([(counts, plan_of(self._sprolim))], self._sprolim.n_jobs, "Fitting SPROLIM")
-        return restarts.best_of(fits, counts).parameters
+        task = (observed.counts(), plan_of(self._sprolim))
+        return restarts.best_of_each([task], self._sprolim.n_jobs, "Fitting SPROLIM")[0].parameters
 
     @cached_property
-    def _without_positions(self) -> Parameters:
+    def without_positions(self) -> Parameters:
         """The fit to no position at all. Every fold may start from it, so the search is made only once."""
         return self._fit(self._observed.without_positions())
 
     @cached_property
-    def _with_positions(self) -> Parameters:
-        return record_of(self._seen).fit.parameters if self._seen else self._fit(self._observed)
+    def with_positions(self) -> Parameters:
+        return self._fit(self._observed)
 
     @cached_property
     def _from_own_ratings(self) -> Floats:
-        return from_ratings(self._observed.ratings, np.arange(len(self._observed.types)), self._without_positions)
+        return from_ratings(self._observed.ratings, np.arange(len(self._observed.types)), self.without_positions)
 
     def _hidden(self, trained: Sequence[Mask]) -> list[Floats]:
         if (key := np.packbits(trained).tobytes()) not in self._by_folds:
             counts = np.array([self._observed.without_positions(~mask).counts() for mask in trained])
-            fits = restarts.resume(counts, self._without_positions, plan_of(self._sprolim), self._sprolim.n_jobs)
+            fits = restarts.resume(counts, self.without_positions, plan_of(self._sprolim), self._sprolim.n_jobs)
             self._by_folds[key] = [fit.parameters.mixtures[self._observed.types] for fit in fits]
         return self._by_folds[key]
 
@@ -66,7 +61,7 @@ class Mixtures:
             return self._hidden(trained)
         if protocol == "single":
             return [self._from_own_ratings]
-        parameters = self._with_positions if protocol == "paper" else self._without_positions
+        parameters = self.with_positions if protocol == "paper" else self.without_positions
         return [parameters.mixtures[self._observed.types]]
 
 
@@ -78,9 +73,12 @@ class RoleFits:
     _kept: dict[object, Mixtures] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def starting_with(cls, model: Sprolim, arguments: PositionedArguments) -> Self:
-        """`model` is fitted to `arguments`."""
-        return cls(model, {_key(model, arguments): Mixtures(arguments, model, seen=model)})
+    def starting_with(cls, model: Sprolim, arguments: PositionedArguments, without_positions: Parameters) -> Self:
+        """`model` is fitted to `arguments`, and `without_positions` is the same fit to their ratings alone."""
+        mixtures = Mixtures(arguments, model)
+        mixtures.with_positions = record_of(model).fit.parameters
+        mixtures.without_positions = without_positions
+        return cls(model, {_key(model, arguments): mixtures})
 
     def of(self, arguments: PositionedArguments) -> Mixtures:
         if (key := _key(self.sprolim, arguments)) not in self._kept:

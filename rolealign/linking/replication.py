@@ -20,9 +20,11 @@ from rolealign.linking.representations import PREFIX, named_scheme
 from rolealign.linking.results import BASELINES, FULL, Key, Results
 from rolealign.linking.scopes import SCOPES
 from rolealign.linking.settings import RandomState, seed_of, whole
-from rolealign.linking.sprolim.estimator import Sprolim, label_correlations, record_of, template
-from rolealign.linking.sprolim.number_of_roles import candidates, compare_sizes, fit_sizes
-from rolealign.linking.sprolim.stability import second_corpus, stability_of
+from rolealign.linking.sprolim import restarts
+from rolealign.linking.sprolim.estimator import Sprolim, label_correlations, plan_of, record_of, template
+from rolealign.linking.sprolim.number_of_roles import RoleSelection, candidates, compare_sizes, fit_sizes
+from rolealign.linking.sprolim.observations import Observations
+from rolealign.linking.sprolim.stability import LOOKING, RoleStability, refits, second_corpus, stability_of
 from rolealign.linking.study import Study
 from rolealign.linking.theory import THEORIES, Spec, Theory, name_of
 from rolealign.progress import counted, shown
@@ -133,6 +135,20 @@ class _Bench:
         return ablations, curves
 
 
+def _fit_again(
+    selection: RoleSelection, arguments: PositionedArguments, second: PositionedArguments | None, repeats: int
+) -> tuple[RoleStability, RoleFits]:
+    """The stability of the chosen model, and its fits for the protocols. They run together to keep all cores busy."""
+    model = selection.best
+    ratings_alone = (Observations.of(arguments, model.types).without_positions().counts(), plan_of(model))
+    tasks = refits(model, arguments, second, repeats)
+    without_positions, *fits = restarts.best_of_each([ratings_alone, *tasks.values()], model.n_jobs, LOOKING)
+    return (
+        stability_of(model, dict(zip(tasks, fits, strict=True)), selection.models, second),
+        RoleFits.starting_with(model, arguments, without_positions.parameters),
+    )
+
+
 def _differing_verbs(results: Results, names: Sequence[str]) -> dict[tuple[str, str], pd.DataFrame]:
     pairs = {name: results.pair(name, PROPBANK.name, "local") for name in names if name != PROPBANK.name}
     return {
@@ -232,8 +248,7 @@ def replicate(
         evaluations = bench.run(bench.keys(), "Traditional linking models")
         if full.properties:
             selection = compare_sizes(fit_sizes(full, sizes, sprolim), full, sprolim)
-            stability = stability_of(selection.best, full, selection.models, second, repeats)
-            bench.chosen = RoleFits.starting_with(selection.best, full)
+            stability, bench.chosen = _fit_again(selection, full, second, repeats)
             evaluations |= bench.run(_MIXTURES, "Natural roles as a linking theory")
             if full.column(PROPBANK.name).notna().any():
                 correlations = label_correlations(selection.best, full, PROPBANK)

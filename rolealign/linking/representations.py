@@ -98,8 +98,9 @@ class Representation:
 
     def design(self, arguments: Arguments) -> Design:
         """The features of any arguments, once it is fitted."""
-        designs = [Design(part.names, sparse.csr_array(part.values(arguments))) for part in self.parts]
-        return self._joined(designs, len(arguments.frame))
+        return self._joined(
+            [Design(part.names, sparse.csr_array(part.values(arguments))) for part in self.parts], len(arguments.frame)
+        )
 
     def by_fold(self, arguments: PositionedArguments, trained: Sequence[Mask]) -> list[Design]:
         """A design for each fold, or one for all."""

@@ -84,13 +84,12 @@ def in_context(features: Sparse, items: Items) -> Sparse:
     In a sequence an argument sees the sum and the number of the others, never their order: word order
     would give the answer away.
     """
-    scope, clause, rows, partners, *_ = items
-    if scope == "local":
+    if items.scope == "local":
         return features
-    if scope == "global":
-        return sparse.hstack([features[rows], features[partners]], format="csr")
-    first, second = pairs(clause)
-    others = sparse.csr_array((np.ones(len(first)), (first, second)), shape=(len(clause), len(clause)))
+    if items.scope == "global":
+        return sparse.hstack([features[items.rows], features[items.partners]], format="csr")
+    first, second = pairs(items.clause)
+    others = sparse.csr_array((np.ones(len(first)), (first, second)), shape=(len(items.clause), len(items.clause)))
     number = sparse.csr_array(others.sum(axis=1)[:, None])
     return sparse.hstack([features, others @ features, number], format="csr")
 

@@ -8,8 +8,8 @@ from rolealign.linking.arrays import Floats
 from rolealign.linking.sprolim.em import Table
 from rolealign.linking.sprolim.likelihood import Fit, Parameters, gradient, random_parameters
 
-#: Step sizes for the mixtures and for the logits. The paper gives none; these won a trial on SPR1.0.
-RATES = (0.3, 1.0)
+#: A step size for each field of `Parameters`. The paper gives none; these won a trial on SPR1.0.
+RATES = (0.3, 1.0, 1.0, 0.3, 1.0)
 #: The slope in a weight grows without bound near zero, and one such slope would stall AdaGrad for good.
 _FLOOR = 1e-5
 _WINDOW = 50
@@ -32,7 +32,6 @@ def ascend(table: Table, start: Parameters, *, max_iter: int, tol: float) -> Ite
     current = start
     best = Fit(start, -np.inf, 0, False)
     squares = [np.full_like(part, 1e-12) for part in _unconstrained(start)]
-    rates = (RATES[0], RATES[1], RATES[1], RATES[0], RATES[1])
     history = []
     total = float(table.totals(np.zeros(1, dtype=int))[0])
     for step in range(1, max_iter + 1):
@@ -53,7 +52,7 @@ def ascend(table: Table, start: Parameters, *, max_iter: int, tol: float) -> Ite
         squares = [total + slope**2 for total, slope in zip(squares, slopes, strict=True)]
         # One step size for a whole mixture, so that the Euclidean projection is the right one.
         scales = [squares[0].mean(axis=1, keepdims=True), *squares[1:]]
-        parts = zip(_unconstrained(current), rates, slopes, scales, strict=True)
+        parts = zip(_unconstrained(current), RATES, slopes, scales, strict=True)
         moved = Parameters(*(part + rate * slope / np.sqrt(scale) for part, rate, slope, scale in parts))
         current = moved._replace(
             mixtures=_FLOOR + (1 - _FLOOR * len(moved.linking)) * onto_simplex(moved.mixtures),

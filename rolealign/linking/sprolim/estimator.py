@@ -222,7 +222,7 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
             >>> linking.Sprolim(2, n_init=1).fit(corpus).correlations(corpus)["N0"].idxmax()
             'ARG0'
         """
-        record_of(self)
+        record_of(self)  # an unfitted model is the first thing to report
         arguments = PositionedArguments.of(corpus, rated=True, predicted=self.predicted)
         return label_correlations(self, arguments, corpus.scheme(scheme))
 

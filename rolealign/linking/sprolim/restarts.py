@@ -53,6 +53,10 @@ class Plan(NamedTuple):
         )
 
 
+#: A table of counts, and the settings of its fit.
+Task = tuple[Floats, Plan]
+
+
 def merge_equal(counts: Floats) -> tuple[Floats, Ints]:
     """Types with equal counts have one best mixture, so their rows are summed. Also gives each type's new row."""
     rows = np.ascontiguousarray(counts, dtype=np.float32)
@@ -80,10 +84,8 @@ def _solve(counts: Floats, plan: Plan, number: int) -> list[Fit]:
     return [_finished(fit, merged, inverse) for fit in fits]
 
 
-def run(
-    tasks: Sequence[tuple[Floats, Plan]], n_jobs: int | None, description: str, *, progress: bool = False
-) -> list[list[Fit]]:
-    """For each table of counts and its plan, the fits at which its starts end."""
+def run(tasks: Sequence[Task], n_jobs: int | None, description: str, *, progress: bool = False) -> list[list[Fit]]:
+    """For each task, the fits at which its starts end."""
     jobs = [partial(_solve, counts, plan, number) for counts, plan in tasks for number in range(plan.n_parts)]
     results = iter(parallel.run(jobs, n_jobs, description, progress=progress))
     return [list(chain.from_iterable(islice(results, plan.n_parts))) for _, plan in tasks]
@@ -95,6 +97,12 @@ def best_of(fits: Sequence[Fit], counts: Floats) -> Fit:
     warn_unless_converged([best])
     order = np.lexsort([-(counts.sum(axis=1) @ best.parameters.mixtures), -expit(best.parameters.linking).round(2)])
     return best._replace(parameters=best.parameters.roles(order))
+
+
+def best_of_each(tasks: Sequence[Task], n_jobs: int | None, description: str, *, progress: bool = False) -> list[Fit]:
+    """`run`, keeping only the best fit of each task."""
+    ends = run(tasks, n_jobs, description, progress=progress)
+    return [best_of(fits, counts) for fits, (counts, _) in zip(ends, tasks, strict=True)]
 
 
 def _climb(counts: Floats, starts: Sequence[Parameters], plan: Plan) -> list[Fit]:

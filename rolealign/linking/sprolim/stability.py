@@ -22,7 +22,7 @@ from rolealign.linking.sprolim.estimator import (
     role_names,
     template,
 )
-from rolealign.linking.sprolim.likelihood import Parameters, emissions, split_outcomes
+from rolealign.linking.sprolim.likelihood import Fit, Parameters, emissions, split_outcomes
 from rolealign.linking.sprolim.number_of_roles import candidates, fit_sizes
 from rolealign.linking.sprolim.observations import Observations
 
@@ -35,6 +35,7 @@ SEEDS = "seeds"
 VERBS = "verbs"
 SIZES = "sizes"
 CORPUS = "corpus"
+LOOKING = "Looking for the roles again"
 _SHUFFLES = 200
 
 
@@ -169,7 +170,9 @@ def role_stability(
     arguments = rated_arguments(corpus, settings)
     second = second_corpus(other, arguments, settings)
     models = fit_sizes(arguments, {settings.n_roles, *(k for k in sizes if k > 1)}, settings)
-    return stability_of(models[settings.n_roles], arguments, models, second, repeats)
+    tasks = refits(models[settings.n_roles], arguments, second, repeats)
+    fits = restarts.best_of_each(list(tasks.values()), settings.n_jobs, LOOKING, progress=settings.progress)
+    return stability_of(models[settings.n_roles], dict(zip(tasks, fits, strict=True)), models, second)
 
 
 def second_corpus(other: Corpus | None, arguments: PositionedArguments, sprolim: Sprolim) -> PositionedArguments | None:
@@ -185,14 +188,10 @@ def second_corpus(other: Corpus | None, arguments: PositionedArguments, sprolim:
     return second
 
 
-def stability_of(
-    model: Sprolim,
-    arguments: PositionedArguments,
-    sizes: Mapping[int, Sprolim],
-    second: PositionedArguments | None,
-    repeats: int,
-) -> RoleStability:
-    """`role_stability` of a model that is fitted to `arguments`, as those of the other `sizes` are."""
+def refits(
+    model: Sprolim, arguments: PositionedArguments, second: PositionedArguments | None, repeats: int
+) -> dict[tuple[str, str], restarts.Task]:
+    """The further fits in which to look for the roles of a model that is fitted to `arguments`, by check and name."""
     plan = plan_of(model)
     observed = Observations.of(arguments, model.types)
     counts = observed.counts()
@@ -209,15 +208,22 @@ def stability_of(
             Observations.of(second, model.types).counts(),
             plan,
         )
-    ends = restarts.run(list(tasks.values()), model.n_jobs, "Looking for the roles again", progress=model.progress)
+    return tasks
 
-    others = {(SIZES, str(k)): _Roles.of_model(each) for k, each in sizes.items() if k not in (1, plan.n_roles)}
-    by_seed = {plan.seed: model.log_likelihood_}
-    for (check, name), fits in zip(tasks, ends, strict=True):
-        best = restarts.best_of(fits, tasks[check, name][0])
-        fitted_to = second if second and check == CORPUS else arguments
-        others[check, name] = _Roles.of(best.parameters, fitted_to.properties)
-        if check == SEEDS:
-            by_seed[int(name)] = best.log_likelihood
-    matches = _match_table(_Roles.of_model(model), others, rng)
-    return RoleStability(model, matches, pd.Series(by_seed, name="log_likelihood").rename_axis("seed"))
+
+def stability_of(
+    model: Sprolim,
+    fits: Mapping[tuple[str, str], Fit],
+    sizes: Mapping[int, Sprolim],
+    second: PositionedArguments | None,
+) -> RoleStability:
+    """Compare a model with the results of its `refits`, and with the models of other `sizes`."""
+    others = {(SIZES, str(k)): _Roles.of_model(each) for k, each in sizes.items() if k not in (1, model.n_roles)}
+    for (check, name), fit in fits.items():
+        others[check, name] = _Roles.of(
+            fit.parameters, second.properties if second and check == CORPUS else model.properties_
+        )
+    matches = _match_table(_Roles.of_model(model), others, np.random.default_rng(plan_of(model).seed))
+    reached = {int(name): fit.log_likelihood for (check, name), fit in fits.items() if check == SEEDS}
+    by_seed = pd.Series({plan_of(model).seed: model.log_likelihood_, **reached}, name="log_likelihood")
+    return RoleStability(model, matches, by_seed.rename_axis("seed"))
