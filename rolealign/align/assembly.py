@@ -53,8 +53,7 @@ class Assembly:
         used = has_tokens(sentences)
         used[sentence_of[self._slot_of >= 0]] = True
         order = _ordered(np.flatnonzero(used), documents, tables.ids(sentences["sentence"]))
-        columns = {name: tables.take(column, order) for name, column in tables.columns_of(sentences).items()}
-        self.tables = {"sentences": tables.table_of(columns, "sentences")}
+        self.tables = {"sentences": tables.conform(sentences.take(order), "sentences")}
         self.new = {"sentences": tables.renumbering(order, len(sentences))}
         parents = np.where(self._slot_of < 0, -1, self.new["sentences"][sentence_of])
         self._number("propositions", joiner.proposition_into, parents, tables.ids(joiner.propositions["predicate"]))

@@ -35,11 +35,14 @@ def beside(graph: Graph, known: Iterable[Resource]) -> Graph:
         return next((whole + file.removeprefix(short) for short, whole in names.items() if _within(file, short)), file)
 
     def renamed(table: pd.DataFrame) -> pd.DataFrame:
+        if not names:
+            return table
         columns = table.columns.intersection(["file", "ordinal_file", "path"] if "document" in table else ["file"])
         return tables.with_columns(table, {name: tables.map_labels(table[name], new) for name in columns})
 
     frames, numbers = dict(graph.tables), {}
-    for name in schema.LEXICON:
+    has_lexicon = any(len(frames[name]) for name in schema.LEXICON)
+    for name in schema.LEXICON if has_lexicon else ():
         files = tables.map_labels(
             frames[name]["file"], lambda file: None if any(_within(file, each) for each in repeated) else file
         )
@@ -136,14 +139,18 @@ class Earlier:
                 self.derived.append((number, replace(annotation, tables=moved)))
             else:
                 of_layer = self._add_layer(annotation, graph, sentences, starts)[judged]
-                record = np.where(judgments["layers"].isin([annotation.layer.name]) & (record < 0), of_layer, record)
-        records.judgments.extend(judgments.assign(argument=record))
+                is_of_layer = tables.among(judgments["layers"], [annotation.layer.name])
+                record = np.where(is_of_layer & (record < 0), of_layer, record)
+        if len(judgments):
+            records.judgments.extend(judgments.assign(argument=record))
         self.judged = np.append(self.judged, np.full(len(judgments), number))
-        first: dict[str, int] = {}
+        first = {name: len(records.tables[name]) for name in schema.LEXICON}
         for name in schema.LEXICON:
             table = graph.tables[name]
+            if table.empty:
+                continue
             if name in schema.LEXICON_PARENTS:
                 key, parent = schema.LEXICON_PARENTS[name]
                 table = table.assign(**{key: table[key] + first[parent]})
-            first[name] = records.tables[name].extend(table)
+            records.tables[name].extend(table)
         self.graphs.append(graph)

@@ -33,7 +33,7 @@ class Slot:
 def places(sentences: pd.DataFrame, propositions: pd.DataFrame) -> Ids:
     """Each proposition's place in the text. A sentence is one place, also where two treebanks have it."""
     alone = np.where(tables.among(sentences["treebank"], TREEBANKS), -1, sentences.index)
-    place, _ = tables.groups(sentences.assign(alone=alone), ["document", "sentence", "alone"])
+    place, _ = tables.groups_of([sentences["document"].array, sentences["sentence"].array, alone])
     return place[tables.ids(propositions["sentence_id"])]
 
 

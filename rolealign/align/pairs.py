@@ -16,6 +16,7 @@ from rolealign.align import arguments as argument_rules
 from rolealign.align import predicates
 from rolealign.align.arguments import Argument, Evidence
 from rolealign.align.layering import Slot
+from rolealign.align.predicates import Pairs, Predicates, shared_keys
 from rolealign.formats.records import Records
 from rolealign.graph import schema, tables
 from rolealign.graph.layers import Pairing
@@ -33,9 +34,9 @@ _EVIDENCE = {
 _SAME_WORDS = (("span", "head_word", "propbank"), ("span",), ("head_word",))
 
 
-def _completed(table: pd.DataFrame, kind: str, pairs: pd.DataFrame, same_tokens: Mask) -> pd.DataFrame:
+def _completed(table: pd.DataFrame, kind: str, pairs: Pairs, same_tokens: Mask) -> pd.DataFrame:
     """`table` with the blanks of each `kept` row filled from its `incoming` row."""
-    kept_rows, incoming_rows = pairs["kept"].to_numpy(), pairs["incoming"].to_numpy()
+    kept_rows, incoming_rows = pairs
     columns = {}
     for name in _EVIDENCE[kind]:
         blank = tables.missing(table[name])
@@ -51,12 +52,12 @@ def _completed(table: pd.DataFrame, kind: str, pairs: pd.DataFrame, same_tokens:
     return tables.with_columns(table, columns)
 
 
-def _known_pairs(shown: Ids, base: Ids, rows: Ids) -> pd.DataFrame:
-    """Pairs of `kept` and `incoming` that a finished graph has shown as one row."""
+def _known_pairs(shown: Ids, base: Ids, rows: Ids) -> Pairs:
+    """The pairs that a finished graph has shown as one row."""
     kept_of = np.full(shown.max(initial=0) + 1, -1)
     kept_of[shown[base]] = base
     kept_rows = kept_of[shown[rows]]
-    return pd.DataFrame({"kept": kept_rows[kept_rows >= 0], "incoming": rows[kept_rows >= 0]})
+    return Pairs(kept_rows, rows).only(kept_rows >= 0)
 
 
 def _first_with_first(kept: Ids, incoming: Ids) -> tuple[Ids, Ids]:
@@ -131,10 +132,9 @@ class Joiner:
 
     def _described(self, rows: Ids) -> dict[int, list[Argument]]:
         """The arguments `rows`, by their proposition."""
-        arguments = self.arguments.iloc[rows]
-        above = self.propositions.iloc[self.owner[rows]]
         names = ("propbank", "pointer", "treebank", "position", "span", "head_word", "parts", "text", "head")
-        columns = [*(arguments[name] for name in (*names, schema.LOST_PLACE)), above["predicate"], above["sentence_id"]]
+        columns = [self.arguments[name].array[rows] for name in (*names, schema.LOST_PLACE)]
+        columns += [self.propositions[name].array[self.owner[rows]] for name in ("predicate", "sentence_id")]
         found = defaultdict(list)
         for owner, *values in zip(self.owner[rows].tolist(), rows.tolist(), *map(tables.values, columns), strict=True):
             found[owner].append(Argument(*values))
@@ -147,36 +147,57 @@ class Joiner:
 
     def _pair_propositions(
         self, rules: Pairing, evidence: Evidence, base: Ids, rows: Ids
-    ) -> tuple[pd.DataFrame, dict[int, list[int]]]:
-        """Pairs of `kept` and `incoming`, and for each kept one of a gapped predicate all its propositions."""
-        described = predicates.describe(self.propositions, self._place)
+    ) -> tuple[Pairs, dict[int, list[int]]]:
+        """The pairs, and for each kept proposition of a gapped predicate the others of that predicate."""
+        described = Predicates(self.propositions, self._place)
         base = base[np.isin(self._place[base], self._place[rows])]
-        (kept_rows, kept_site), (incoming_rows, incoming_site) = (
-            predicates.sites(described.iloc[side]) for side in (base, rows)
-        )
-        partner = incoming_site.map(predicates.match(kept_rows, incoming_rows, rules)).dropna().astype(int)
-        pairs = pd.merge(
-            partner.rename("site").rename_axis("incoming").reset_index(),
-            kept_site.rename("site").rename_axis("kept").reset_index(),
-        )
-        gapped = pairs["site"].duplicated(keep=False)
-        if not gapped.any():
-            return pairs[["kept", "incoming"]], {}
-        arguments = self._described(self._arguments_of(pairs.loc[gapped, ["kept", "incoming"]].to_numpy().ravel()))
-        chosen, siblings = [], {}
-        for _, group in pairs[gapped].groupby("site"):
-            options = list(zip(group["kept"].tolist(), group["incoming"].tolist(), strict=True))
+        kept_site = described.sites(base)
+        incoming_site = described.sites(rows)
+        tokens = predicates.match(described, base[kept_site == base], rows[incoming_site == rows], rules)
+        partner = np.full(len(self.propositions), -1)
+        partner[tokens.incoming] = tokens.kept
+        incoming_places, kept_places = tables.matches(partner[incoming_site], kept_site)
+        pairs = Pairs(base[kept_places], rows[incoming_places])
+        site = kept_site[kept_places]
+        is_gapped = np.bincount(site)[site] > 1
+        if not is_gapped.any():
+            return pairs, {}
+        arguments = self._described(self._arguments_of(np.concatenate(pairs.only(is_gapped))))
+        chosen = []
+        siblings = {}
+        for _, places in sorted(tables.by_key(np.flatnonzero(is_gapped), lambda place: site[place]).items()):
+            options = list(zip(pairs.kept[places].tolist(), pairs.incoming[places].tolist(), strict=True))
+            of_site = dict.fromkeys(kept for kept, _ in options)
             options.sort(key=lambda pair: -argument_rules.overlap(arguments[pair[0]], arguments[pair[1]], evidence))
             while options:
                 chosen.append(best := options[0])
-                siblings[best[0]] = [kept for kept in group["kept"].unique().tolist() if kept != best[0]]
+                siblings[best[0]] = [kept for kept in of_site if kept != best[0]]
                 options = [pair for pair in options if pair[0] != best[0] and pair[1] != best[1]]
-        simple = pairs.loc[~gapped, ["kept", "incoming"]]
-        return pd.concat([simple, pd.DataFrame(chosen, columns=simple.columns, dtype=int)]), siblings
+        return Pairs.together([pairs.only(~is_gapped), Pairs.of(chosen)]), siblings
 
-    def _equal_in(
-        self, columns: Sequence[str], kept_rows: pd.DataFrame, incoming_rows: pd.DataFrame, *, pointers: bool
-    ) -> pd.DataFrame:
+    def _same_pointer(self, owner: Ids, kept: Ids, incoming: Ids) -> Pairs:
+        """The pairs that are equal in pointer and label. Of several such arguments, the first counts."""
+        pointer = tables.ids(self.arguments["pointer"])
+        kept = kept[pointer[kept] >= 0]
+        keys = shared_keys([owner, pointer, tables.ids(self.arguments["propbank"])], kept, incoming)
+        _, kept_places, incoming_places = np.intersect1d(*keys, return_indices=True)
+        return Pairs(kept[kept_places], incoming[incoming_places])
+
+    def _among_siblings(self, owner: Ids, siblings: dict[int, list[int]], incoming: Ids) -> Pairs:
+        """The pairs that are equal in pointer and label, with arguments of other propositions of the same predicate."""
+        sibling, proposition = Pairs.of([(other, each) for each, others in siblings.items() for other in others])
+        rows = self._arguments_of(sibling)
+        of_sibling, places = tables.matches(sibling, self.owner[rows])
+        kept = rows[places]
+        both = np.append(kept, incoming)
+        columns = [tables.ids(self.arguments[name])[both] for name in ("pointer", "propbank")]
+        key, _ = tables.groups_of([np.append(proposition[of_sibling], owner[incoming]), *columns])
+        kept_places, incoming_places = tables.matches(key[: len(kept)], key[len(kept) :])
+        pairs = Pairs(kept[kept_places], incoming[incoming_places])
+        pairs = pairs.without_repeats(pairs.incoming)
+        return pairs.without_repeats(pairs.kept)
+
+    def _equal_in(self, columns: Sequence[str], owner: Ids, kept: Ids, incoming: Ids, *, pointers: bool) -> Pairs:
         """The pairs that alone in their propositions have the same words, and perhaps label, in one sentence.
 
         They are either those in which both have `pointers`, or all the others.
@@ -184,100 +205,74 @@ class Joiner:
         sentence = tables.ids(self.propositions["sentence_id"])[self.owner]
         values = {name: tables.ids(self.arguments[name]) for name in columns}
         has_words = np.logical_or.reduce([codes >= 0 for name, codes in values.items() if name != "propbank"])
-        sides = []
-        for name, side in (("kept", kept_rows), ("incoming", incoming_rows)):
-            side = side[has_words[side[name]]]
-            rows = side[name].to_numpy()
-            keys = {"owner": side["owner"].to_numpy(), "sentence": sentence[rows]}
-            keys |= {column: codes[rows] for column, codes in values.items()}
-            sides.append(pd.DataFrame(keys).assign(**{name: rows}))
-        key, _ = tables.groups(pd.concat([side[list(keys)] for side in sides]), list(keys))
-        kept_key, incoming_key = np.split(key, [len(sides[0])])
-        is_single = [np.bincount(each, minlength=len(key)) == 1 for each in (kept_key, incoming_key)]
-        paired = np.flatnonzero((is_single[0] & is_single[1])[incoming_key])
-        kept = sides[0]["kept"].to_numpy()[tables.renumbering(kept_key, len(key))[incoming_key[paired]]]
-        incoming = sides[1]["incoming"].to_numpy()[paired]
+        kept = kept[has_words[kept]]
+        kept_key, incoming_key = shared_keys([owner, sentence, *values.values()], kept, incoming)
+        count = len(kept) + len(incoming)
+        is_single = (np.bincount(kept_key, minlength=count) == 1) & (np.bincount(incoming_key, minlength=count) == 1)
+        pairs = Pairs(tables.renumbering(kept_key, count)[incoming_key], incoming).only(is_single[incoming_key])
+        pairs = Pairs(kept[pairs.kept], pairs.incoming)
         has_pointer = ~tables.missing(self.arguments["pointer"])
-        wanted = (has_pointer[kept] & has_pointer[incoming]) == pointers
-        return pd.DataFrame({"kept": kept[wanted], "incoming": incoming[wanted]})
+        return pairs.only((has_pointer[pairs.kept] & has_pointer[pairs.incoming]) == pointers)
 
-    def _same_order(self, kept_rows: pd.DataFrame, incoming_rows: pd.DataFrame) -> pd.DataFrame:
+    def _same_order(self, owner: Ids, kept: Ids, incoming: Ids) -> Pairs:
         """Bare pointers and bare spans have only their labels in common, so those pair, first with first."""
         pointing = ~tables.missing(self.arguments["pointer"])
         worded = ~tables.missing(self.arguments["span"]) | ~tables.missing(self.arguments["head_word"])
-        position, count = tables.ids(self.arguments["position"]), len(self.propositions)
-        sides, kinds = [], []
-        for name, side in (("kept", kept_rows), ("incoming", incoming_rows)):
-            rows, owner = side[name].to_numpy(), side["owner"].to_numpy()
-            kinds.append([np.bincount(owner[has[rows]], minlength=count) > 0 for has in (pointing, worded)])
-            sides.append(side[[name, "owner", "propbank"]].iloc[np.argsort(position[rows], kind="stable")])
-        (kept_pointers, kept_words), (incoming_pointers, incoming_words) = kinds
+        kept_pointers, kept_words, incoming_pointers, incoming_words = (
+            np.bincount(owner[rows[has[rows]]], minlength=len(self.propositions)) > 0
+            for rows in (kept, incoming)
+            for has in (pointing, worded)
+        )
         apart = (kept_pointers != incoming_pointers) & (kept_words != incoming_words) & (kept_pointers != kept_words)
-        kept_rows, incoming_rows = (side[apart[side["owner"]] & (side["propbank"] >= 0)] for side in sides)
-        labels = len(self.arguments["propbank"].cat.categories)
-        kept_places, incoming_places = _first_with_first(
-            *((side["owner"] * labels + side["propbank"]).to_numpy() for side in (kept_rows, incoming_rows))
-        )
-        return pd.DataFrame(
-            {
-                "kept": kept_rows["kept"].to_numpy()[kept_places],
-                "incoming": incoming_rows["incoming"].to_numpy()[incoming_places],
-            }
-        )
+        label = tables.ids(self.arguments["propbank"])
+        position = tables.ids(self.arguments["position"])
 
-    def _pair_arguments(self, pairs: pd.DataFrame, siblings: dict[int, list[int]], evidence: Evidence) -> pd.DataFrame:
-        """Pairs of `kept` and `incoming` arguments: those equal in pointer and label at once, then the rest."""
+        def from_left_to_right(rows: Ids) -> Ids:
+            rows = rows[apart[owner[rows]] & (label[rows] >= 0)]
+            return rows.take(np.argsort(position[rows], kind="stable"))
+
+        kept = from_left_to_right(kept)
+        incoming = from_left_to_right(incoming)
+        kept_places, incoming_places = _first_with_first(*shared_keys([owner, label], kept, incoming))
+        return Pairs(kept[kept_places], incoming[incoming_places])
+
+    def _pair_arguments(self, pairs: Pairs, siblings: dict[int, list[int]], evidence: Evidence) -> Pairs:
+        """The pairs of arguments in these pairs of propositions: first by the quick rules, then the rest one by one."""
         kept_of = np.arange(len(self.propositions))
-        kept_of[pairs["incoming"]] = pairs["kept"]
-        keys = {name: tables.ids(self.arguments[name]).astype(np.int32) for name in ("pointer", "propbank")}
-        kept_rows, incoming_rows = (
-            pd.DataFrame({side: rows, "owner": kept_of[self.owner[rows]], **{n: key[rows] for n, key in keys.items()}})
-            for side in ("kept", "incoming")
-            for rows in [self._arguments_of(pairs[side].to_numpy())]
-        )
-        pointing = [side[side["pointer"] >= 0].drop_duplicates(["owner", *keys]) for side in (kept_rows, incoming_rows)]
-        found = [pointing[0].merge(pointing[1])]
-        incoming_rows = incoming_rows[~incoming_rows["incoming"].isin(found[0]["incoming"])]
-        if siblings:  # what is left may be an argument of another proposition of the same predicate
-            others = pd.DataFrame(
-                [(owner, each) for owner, group in siblings.items() for each in group], columns=["owner", "sibling"]
-            )
-            rows = self._arguments_of(others["sibling"].to_numpy(dtype=int))
-            elsewhere = pd.DataFrame(
-                {"kept": rows, "sibling": self.owner[rows], **{n: k[rows] for n, k in keys.items()}}
-            )
-            found.append(
-                pd.merge(pd.merge(others, elsewhere), incoming_rows).drop_duplicates("incoming").drop_duplicates("kept")
-            )
-            incoming_rows = incoming_rows[~incoming_rows["incoming"].isin(found[1]["incoming"])]
-        kept_rows = kept_rows[~kept_rows["kept"].isin(found[0]["kept"])]
+        kept_of[pairs.incoming] = pairs.kept
+        owner = kept_of[self.owner]
+        kept = self._arguments_of(pairs.kept)
+        incoming = self._arguments_of(pairs.incoming)
+        matched = [self._same_pointer(owner, kept, incoming)]
+        kept = kept[~np.isin(kept, matched[-1].kept)]
+        incoming = incoming[~np.isin(incoming, matched[-1].incoming)]
+        if siblings:
+            matched.append(self._among_siblings(owner, siblings, incoming))
+            incoming = incoming[~np.isin(incoming, matched[-1].incoming)]
         steps = [partial(self._equal_in, columns, pointers=False) for columns in _SAME_WORDS]
         if evidence.labels:
             steps += [partial(self._equal_in, ("head_word", "propbank"), pointers=True), partial(self._same_order)]
         for step in steps:
-            if len(kept_rows) and len(incoming_rows):
-                found.append(step(kept_rows, incoming_rows))
-                kept_rows, incoming_rows = (
-                    kept_rows[~kept_rows["kept"].isin(found[-1]["kept"])],
-                    incoming_rows[~incoming_rows["incoming"].isin(found[-1]["incoming"])],
-                )
-        incoming_rows = incoming_rows[incoming_rows["owner"].isin(kept_rows["owner"])]
-        owners = incoming_rows["owner"].unique()
+            if len(kept) and len(incoming):
+                matched.append(step(owner, kept, incoming))
+                kept = kept[~np.isin(kept, matched[-1].kept)]
+                incoming = incoming[~np.isin(incoming, matched[-1].incoming)]
+        owners = np.intersect1d(owner[kept], owner[incoming])
         for start in range(0, len(owners), _BATCH):
             batch = owners[start : start + _BATCH]
-            free = self._described(kept_rows.loc[kept_rows["owner"].isin(batch), "kept"].to_numpy())
-            waiting = self._described(incoming_rows.loc[incoming_rows["owner"].isin(batch), "incoming"].to_numpy())
-            matched = [
+            free = self._described(kept[np.isin(owner[kept], batch)])
+            waiting = self._described(incoming[np.isin(owner[incoming], batch)])
+            by_rules = [
                 pair
-                for owner, group in waiting.items()
-                for pair in argument_rules.match(free[kept_of[owner]], group, evidence)
+                for proposition, group in waiting.items()
+                for pair in argument_rules.match(free[kept_of[proposition]], group, evidence)
             ]
-            found.append(pd.DataFrame(matched, columns=["kept", "incoming"], dtype=int))
-        return pd.concat([part[["kept", "incoming"]] for part in found]).astype(int)
+            matched.append(Pairs.of(by_rules))
+        return Pairs.together(matched)
 
-    def _merge(self, propositions: pd.DataFrame, arguments: pd.DataFrame) -> None:
-        kept_rows, incoming_rows = propositions["kept"].to_numpy(), propositions["incoming"].to_numpy()
-        kept_arguments, incoming_arguments = arguments["kept"].to_numpy(), arguments["incoming"].to_numpy()
+    def _merge(self, propositions: Pairs, arguments: Pairs) -> None:
+        kept_rows, incoming_rows = propositions
+        kept_arguments, incoming_arguments = arguments
         sentence_of = tables.ids(self.propositions["sentence_id"])
         same_tokens = sentence_of[self.owner[kept_arguments]] == sentence_of[self.owner[incoming_arguments]]
         self.arguments = _completed(self.arguments, "arguments", arguments, same_tokens)
@@ -297,7 +292,7 @@ class Joiner:
             else (self.arguments, ["propbank", "pointer", "text"])
         )
         fate = "was left out" if rules.enriching else "stands on its own"
-        for row in tables.rows(table[[*names, "file", "line"]].iloc[rows]):
+        for row in tables.rows(tables.select(table, [*names, "file", "line"], rows)):
             what = " ".join(str(row[name]) for name in names if name in row)
             message = f"the {kind} {what} has no partner in the other layers, and {fate}"
             self._records.report(f"{kind}-unmatched", row.get("file"), row.get("line"), " ".join(message.split()))

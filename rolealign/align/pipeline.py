@@ -59,7 +59,7 @@ def _standing_findings(earlier: Earlier, paired_again: Sequence[Annotation]) -> 
     found = []
     for graph in earlier.graphs:
         table = graph.tables["findings"]
-        found.append(table[~(table["code"].isin(_ALONE) & findings.about(table, paired_again))])
+        found.append(table[~(tables.among(table["code"], _ALONE) & findings.about(table, paired_again))])
     return found
 
 

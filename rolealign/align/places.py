@@ -18,6 +18,8 @@ from rolealign.graph import schema, tables
 from rolealign.graph.tables import Cell, Column, Ids, Mask, Row
 
 _NAMING = ["document", "sentence", "treebank", "path"]
+#: The columns of its sentence that a proposition has while it is being placed.
+_OF_SENTENCE = ("document", "sentence", "graph")
 
 
 class Placed(NamedTuple):
@@ -70,14 +72,13 @@ def _by_name(propositions: pd.DataFrame, merger: Merger) -> tuple[tables.Ids, pd
     if propositions.empty:
         return tables.NO_ROWS, propositions
     alone = np.where(_is_named(propositions), -1, np.arange(len(propositions)))
-    keys = tables.with_columns(propositions, {"alone": alone})
-    group, first = tables.groups(keys, ["document", "sentence", "treebank", "alone"])
+    document, sentence, treebank = (propositions[name].array for name in ("document", "sentence", "treebank"))
+    group, first = tables.groups_of([document, sentence, treebank, alone])
     known = _known_names(merger)
-    names = tables.select(keys, ["document", "sentence", "treebank", "alone"], first)
-    place_of, leading = tables.groups(names, ["document", "sentence", "alone"])
+    place_of, leading = tables.groups_of([document[first], sentence[first], alone[first]])
     found = np.full(len(first), -1)
-    rows = np.flatnonzero(tables.among(names["document"], {each[0] for each in known}) & (alone[first] < 0))
-    named = zip(*(tables.values(names[name].array[rows]) for name in ("document", "sentence", "treebank")), strict=True)
+    rows = np.flatnonzero(tables.among(document[first], {each[0] for each in known}) & (alone[first] < 0))
+    named = zip(*(tables.values(column[first[rows]]) for column in (document, sentence, treebank)), strict=True)
     found[rows] = [known.get(key, known.get(key[:2], -1)) for key in named]
     new = np.flatnonzero(found[leading] < 0)
     found = np.where(found < 0, len(merger.sentences) + tables.renumbering(new, len(leading))[place_of], found)
@@ -106,11 +107,11 @@ def report_missing_trees(sentences: pd.DataFrame, propositions: pd.DataFrame, re
         records.report("bad-pointer", row.get("file"), row.get("line"), message)
 
 
-def _named(sentences: pd.DataFrame, propositions: pd.DataFrame) -> pd.DataFrame:
-    """`propositions` with the document, number and graph of the sentence that they have, if they have one."""
+def _named(sentences: pd.DataFrame, propositions: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """`propositions` with these columns of the sentence that they have, if they have one."""
     given = tables.ids(propositions["sentence_id"])
     columns = {}
-    for name in ("document", "sentence", "graph"):
+    for name in names:
         column = tables.take(sentences[name].array, given)
         stated = (
             tables.typed(propositions[name], schema.dtype_of("sentences", name)) if name in propositions else column
@@ -126,6 +127,8 @@ def _loosened(sentences: pd.DataFrame, propositions: pd.DataFrame) -> pd.DataFra
     foreign = ~tables.equal(propositions["treebank"].array, tables.take(sentences["treebank"].array, given))
     foreign &= tables.among(propositions["treebank"], TREEBANKS) & tables.missing(propositions["word"])
     is_loose = _is_named(propositions) & (bare | foreign)
+    if not is_loose.any():
+        return propositions
     sentence_id = tables.where(is_loose, tables.blank(len(given), schema.INDEX), propositions["sentence_id"].array)
     return tables.with_columns(propositions, {"sentence_id": sentence_id})
 
@@ -174,13 +177,15 @@ def _kept(table: pd.DataFrame, new: pd.DataFrame, merger: Merger, used: tables.I
     rows = np.arange(count)
     rows[changed] = count + np.arange(len(changed))
     later = [new, tables.from_rows([merger.sentences[row] for row in changed], "sentences")]
-    columns = tables.columns_of(tables.stack([table, *(frame for frame in later if len(frame))]))
-    kept = {name: tables.take(columns[name], rows[keep]) for name in columns if name not in ("graph", "listed")}
+    columns = tables.columns_of(tables.stack([table, *filter(len, later)]).take(rows[keep]))
+    kept = {name: column for name, column in columns.items() if name not in ("graph", "listed")}
     return tables.frame_of(kept), tables.renumbering(np.flatnonzero(keep), count)
 
 
 def _off_foreign_trees(propositions: pd.DataFrame, merger: Merger) -> pd.DataFrame:
     """A pointer holds only in the tree that it was made for. Under another tree, a predicate goes by its word."""
+    if not merger.foreign_trees:
+        return propositions
     foreign = np.isin(tables.ids(propositions["sentence_id"]), list(merger.foreign_trees))
     foreign &= ~tables.missing(propositions["word"])
     columns = {
@@ -208,15 +213,17 @@ def place(records: Records, *, comparing: bool) -> Placed:
     if "listed" in table:
         listed = table[table["listed"].notna()]
         table = table.assign(document=table["document"].mask(table["listed"].notna()))
-    table, propositions, genres = documents.identify(table, _named(table, records.propositions.frame()), records)
-    propositions = _loosened(table, _named(table, propositions))
+    propositions = _named(table, records.propositions.frame(), _OF_SENTENCE)
+    table, propositions, genres = documents.identify(table, propositions, records)
+    propositions = _loosened(table, _named(table, propositions, ["document"]))
     merger = Merger(table, propositions, records, comparing=comparing)
     merger.run()
     numbering.renumber(merger)
     unresolved = tables.missing(propositions["graph"])
     unresolved = unresolved | np.isin(tables.ids(propositions["sentence_id"]), [-1, *merger.enriched])
     propositions, arguments = word_indexes.moved(_off_foreign_trees(propositions, merger), arguments, merger, records)
-    propositions, arguments = spr2.place(propositions, arguments, merger, records)
+    if any(part.layer.pairing.by_ordinal for part in records.parts):
+        propositions, arguments = spr2.place(propositions, arguments, merger, records)
 
     sentence_id = np.array([*merger.into, -1], dtype=np.int64)[tables.ids(propositions["sentence_id"])]
     unresolved = unresolved | np.isin(sentence_id, list(merger.enriched))
@@ -225,9 +232,10 @@ def place(records: Records, *, comparing: bool) -> Placed:
     table, numbers = _kept(table, new, merger, sentence_id)
     sentence_id = numbers[sentence_id]
     table = described(table, genres, _languages(records, sentence_id, len(table)))
+    columns = {name: column for name, column in tables.columns_of(propositions).items() if name not in _OF_SENTENCE}
     return Placed(
         _with_splits(table, listed, records) if listed is not None else table,
-        propositions.assign(sentence_id=sentence_id).drop(columns=["document", "sentence", "graph"]),
+        tables.frame_of({**columns, "sentence_id": sentence_id}),
         arguments,
         unresolved,
         _by_graph(merger, range(len(merger.sentences)), numbers),

@@ -4,7 +4,10 @@ Two layers that mark the same word mark the same predicate. A layer that only po
 amiss, so it must have the same lemma too.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,58 +16,94 @@ from rolealign import labels
 from rolealign.formats.conll_roles import WORDS
 from rolealign.graph import tables
 from rolealign.graph.layers import Pairing
+from rolealign.graph.tables import Ids, Mask
 
 #: With more tokens of one lemma in a sentence, and unequal numbers in the two layers, none is paired.
 _MOST_CHOICES = 12
 
 
-def describe(propositions: pd.DataFrame, place: tables.Ids) -> pd.DataFrame:
-    """The integers by which predicates are compared, with -1 for what is unknown."""
-    count = len(propositions)
+class Pairs(NamedTuple):
+    """Records of the layers that are joined already, and beside each its partner in the layer that comes in."""
 
-    def stem(name: str) -> str:
-        return name.lower().partition("_")[0]
+    kept: Ids
+    incoming: Ids
 
-    stems = tables.map_labels(propositions["roleset"], lambda roleset: stem(labels.roleset_lemma(roleset)))
-    both = tables.stack(
-        [pd.DataFrame({"name": stems}), pd.DataFrame({"name": tables.map_labels(propositions["lemma"], stem)})]
-    )
-    codes = tables.ids(both["name"])
-    columns = {name: tables.ids(propositions[name]) for name in ("sentence_id", "predicate", "word", "treebank")}
-    return pd.DataFrame(
-        {
-            **columns,
-            "place": place,
-            "stem": np.where(codes[:count] < 0, codes[count:], codes[:count]),
-            "lemma": codes[count:],
-            "verbal": propositions["pos"].isin(["verb"]).to_numpy(),
-            "nominal": propositions["pos"].isin(["noun", "adjective"]).to_numpy(),
-            "in_words": propositions["treebank"].isin([WORDS]).to_numpy(),
-        }
-    ).astype(dict.fromkeys([*columns, "place", "stem", "lemma"], np.int32))
+    @classmethod
+    def of(cls, pairs: Sequence[tuple[int, int]]) -> "Pairs":
+        return cls(*np.array(pairs, dtype=np.int64).reshape(-1, 2).T)
+
+    @classmethod
+    def together(cls, parts: Iterable["Pairs"]) -> "Pairs":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def only(self, chosen: Mask | Ids) -> "Pairs":
+        return Pairs(self.kept[chosen], self.incoming[chosen])
+
+    def without_repeats(self, side: Ids) -> "Pairs":
+        """The first pair of each record on one `side`."""
+        return self.only(tables.groups_of([side])[1])
 
 
-def sites(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
-    """One row for each predicate token, and each row's token: gapped propositions share theirs."""
-    keys = rows.assign(alone=np.where(rows["predicate"] < 0, rows.index, -1))
-    group, first = tables.groups(keys, ["place", "treebank", "predicate", "stem", "alone"])
-    return rows.iloc[first].rename_axis("id").reset_index(), pd.Series(rows.index[first][group], index=rows.index)
+def shared_keys(columns: Iterable[Ids], kept: Ids, incoming: Ids) -> tuple[Ids, Ids]:
+    """A number for each record of the two sides, which is the same for those that are equal in all `columns`."""
+    both = np.append(kept, incoming)
+    key, _ = tables.groups_of([column[both] for column in columns])
+    return key[: len(kept)], key[len(kept) :]
 
 
-def _candidates(kept: pd.DataFrame, incoming: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    kept, incoming = (
-        side[np.logical_and.reduce([side[key].to_numpy() >= 0 for key in keys])] for side in (kept, incoming)
-    )
-    return kept.merge(incoming, on=keys, suffixes=("", "_incoming"))
+def _stem(name: str) -> str:
+    return name.lower().partition("_")[0]
 
 
-def _same_verb(pairs: pd.DataFrame) -> pd.Series:
-    unknown = (pairs["stem"] < 0) | (pairs["stem_incoming"] < 0)
-    return (
-        unknown
-        | (pairs["stem"] == pairs["stem_incoming"])
-        | ((pairs["lemma"] == pairs["lemma_incoming"]) & (pairs["lemma"] >= 0))
-    )
+class Predicates:
+    """The integers by which the predicates of all records are compared, with -1 for what is unknown."""
+
+    def __init__(self, propositions: pd.DataFrame, place: Ids) -> None:
+        self.place = place
+        self.sentence = tables.ids(propositions["sentence_id"])
+        self.position = tables.ids(propositions["predicate"])
+        self.word = tables.ids(propositions["word"])
+        self.treebank = tables.ids(propositions["treebank"])
+        self.in_words = tables.among(propositions["treebank"], [WORDS])
+        self.verbal = tables.among(propositions["pos"], ["verb"])
+        self.nominal = tables.among(propositions["pos"], ["noun", "adjective"])
+        of_rolesets = tables.map_labels(propositions["roleset"], lambda roleset: _stem(labels.roleset_lemma(roleset)))
+        of_lemmas = tables.map_labels(propositions["lemma"], _stem)
+        stem, self.lemma = tables.ids(tables.concatenate([of_rolesets, of_lemmas])).reshape(2, -1)
+        self.stem = np.where(stem < 0, self.lemma, stem)
+
+    def sites(self, rows: Ids) -> Ids:
+        """For each of `rows`, the first of them on the same predicate token: gapped propositions share theirs."""
+        alone = np.where(self.position[rows] < 0, rows, -1)
+        keys = [column[rows] for column in (self.place, self.treebank, self.position, self.stem)]
+        group, first = tables.groups_of([*keys, alone])
+        return rows[first][group]
+
+    def same_verb(self, pairs: Pairs) -> Mask:
+        kept, incoming = pairs
+        unknown = (self.stem[kept] < 0) | (self.stem[incoming] < 0)
+        same_lemma = (self.lemma[kept] == self.lemma[incoming]) & (self.lemma[kept] >= 0)
+        return np.asarray(unknown | (self.stem[kept] == self.stem[incoming]) | same_lemma)
+
+
+def _candidates(where: Ids, number: Ids, kept: Ids, incoming: Ids) -> Pairs:
+    """All pairs that have the same known `number` in the same sentence or place."""
+    kept = kept[number[kept] >= 0]
+    kept_places, incoming_places = tables.matches(*shared_keys([where, number], kept, incoming))
+    return Pairs(kept[kept_places], incoming[incoming_places])
+
+
+def _by_word(predicates: Predicates, kept: Ids, incoming: Ids, rules: Pairing) -> Pairs:
+    pairs = _candidates(predicates.sentence, predicates.word, kept, incoming)
+    has_own_words = predicates.in_words[pairs.incoming] & (not rules.standoff)
+    return pairs.only(predicates.same_verb(pairs) | has_own_words | (not rules.by_lemma))
+
+
+def _by_position(predicates: Predicates, kept: Ids, incoming: Ids, _: Pairing) -> Pairs:
+    pairs = _candidates(predicates.place, predicates.position, kept, incoming)
+    treebank = predicates.treebank[pairs.incoming]
+    same_tree = (predicates.treebank[pairs.kept] == treebank) & ~predicates.in_words[pairs.kept]
+    return pairs.only(predicates.same_verb(pairs) & (same_tree | (treebank < 0)))
 
 
 def _nearest(kept: list[int], incoming: list[int]) -> list[tuple[int, int]]:
@@ -80,62 +119,59 @@ def _nearest(kept: list[int], incoming: list[int]) -> list[tuple[int, int]]:
     return min(options, key=lambda pairs: sum(abs(kept[i] - incoming[j]) for i, j in pairs))
 
 
-def _in_order(kept: pd.DataFrame, incoming: pd.DataFrame) -> pd.DataFrame:
+def _by_lemma(predicates: Predicates, rows: Ids) -> dict[tuple[int, int], list[int]]:
+    """The `rows` of each lemma in each place, from left to right."""
+    rows = rows[predicates.stem[rows] >= 0]
+    rows = rows[np.argsort(predicates.position[rows], kind="stable")]
+    tokens = defaultdict(list)
+    for row, place, stem in np.column_stack([rows, predicates.place[rows], predicates.stem[rows]]).tolist():
+        tokens[place, stem].append(row)
+    return tokens
+
+
+def _in_order(predicates: Predicates, kept: Ids, incoming: Ids, _: Pairing) -> Pairs:
     """Tokens of one lemma in one sentence, first with first and second with second."""
-    keys = ["place", "stem"]
-    for kind, other in (("verbal", "nominal"), ("nominal", "verbal")):  # a layer of verbs has no *offer* as a noun
-        kept, incoming = (
-            kept[~(kept[other] & bool(incoming[kind].all()))],
-            incoming[~(incoming[other] & bool(kept[kind].all()))],
-        )
-    kept, incoming = (side.sort_values([*keys, "predicate"], kind="stable") for side in (kept, incoming))
-    kept, incoming = (
-        side.assign(rank=(grouped := side.groupby(keys)["id"]).cumcount(), count=grouped.transform("size"))
-        for side in (kept, incoming)
-    )
-    pairs = _candidates(kept, incoming, keys)
-    even = pairs["count"] == pairs["count_incoming"]
-    chosen = (even & (pairs["rank"] == pairs["rank_incoming"])).to_numpy().copy()
-    for _, group in pairs[~even].groupby(keys):
-        left, right = (sorted(group.drop_duplicates(f"id{side}")[f"predicate{side}"]) for side in ("", "_incoming"))
-        for i, j in _nearest(left, right):
-            chosen[group.index[(group["rank"] == i) & (group["rank_incoming"] == j)]] = True
-    pairs = pairs[chosen]
-    here, there = pairs["predicate"], pairs["predicate_incoming"]
+    # A layer of verbs has no *offer* as a noun.
+    for kind, other in ((predicates.verbal, predicates.nominal), (predicates.nominal, predicates.verbal)):
+        all_kept_of_kind = kind[kept].all()
+        kept = kept[~(other[kept] & kind[incoming].all())]
+        incoming = incoming[~(other[incoming] & all_kept_of_kind)]
+    kept_tokens = _by_lemma(predicates, kept)
+    even: list[tuple[int, int]] = []
+    uneven: list[tuple[int, int]] = []
+    for lemma, right in _by_lemma(predicates, incoming).items():
+        left = kept_tokens.get(lemma, [])
+        if len(left) == len(right):
+            even += zip(left, right, strict=True)
+        elif left:
+            nearest = _nearest(predicates.position[left].tolist(), predicates.position[right].tolist())
+            uneven += [(left[i], right[j]) for i, j in nearest]
+    kept, incoming = pairs = Pairs.of(even + uneven)
+
+    here = predicates.position[kept]
+    there = predicates.position[incoming]
     # Traces and split hyphens move a token by a few places; further than this, it is another token of the lemma.
-    near = (here - there).abs() <= 5 + np.maximum(here, there) / 2
-    same_count = (pairs["treebank"] == pairs["treebank_incoming"]) | (pairs["treebank_incoming"] < 0)
-    same_words = (pairs["sentence_id"] == pairs["sentence_id_incoming"]) & (pairs[["word", "word_incoming"]] >= 0).all(
-        axis=1
-    )
+    near = abs(here - there) <= 5 + np.maximum(here, there) / 2
+    same_count = (predicates.treebank[kept] == predicates.treebank[incoming]) | (predicates.treebank[incoming] < 0)
+    same_sentence = predicates.sentence[kept] == predicates.sentence[incoming]
+    same_words = same_sentence & (predicates.word[kept] >= 0) & (predicates.word[incoming] >= 0)
     # A skeleton is its tree without the traces, however many they are.
-    traces = np.where(pairs["in_words_incoming"], here - there, there - here) >= 0
-    near |= (
-        even[pairs.index]
-        & (pairs["in_words"] != pairs["in_words_incoming"])
-        & (pairs["sentence_id"] == pairs["sentence_id_incoming"])
-        & traces
-    )
-    return pairs[(there < 0) | (near & ~same_count & ~same_words)]
+    is_even = np.arange(len(kept)) < len(even)
+    traces = np.where(predicates.in_words[incoming], here - there, there - here) >= 0
+    near |= is_even & (predicates.in_words[kept] != predicates.in_words[incoming]) & same_sentence & traces
+    return pairs.only((there < 0) | (near & ~same_count & ~same_words))
 
 
-def match(kept: pd.DataFrame, incoming: pd.DataFrame, rules: Pairing) -> pd.Series:
-    """For each predicate token of the `incoming` layer that has a partner among the `kept`, its id; one to one."""
-    found = []
-    for step in ("word", "position", "order"):
-        if step == "word":
-            pairs = _candidates(kept, incoming, ["sentence_id", "word"])
-            has_own_words = pairs["in_words_incoming"] & (not rules.standoff)
-            pairs = pairs[_same_verb(pairs) | has_own_words | (not rules.by_lemma)]
-        elif step == "position":
-            pairs = _candidates(kept, incoming, ["place", "predicate"])
-            same = (pairs["treebank"] == pairs["treebank_incoming"]) & ~pairs["in_words"]
-            pairs = pairs[_same_verb(pairs) & (same | (pairs["treebank_incoming"] < 0))]
-        else:
-            pairs = _in_order(kept, incoming)
-        pairs = pairs[["id", "id_incoming"]].drop_duplicates("id").drop_duplicates("id_incoming")
-        kept, incoming = kept[~kept["id"].isin(pairs["id"])], incoming[~incoming["id"].isin(pairs["id_incoming"])]
-        found.append(pairs)
-        if kept.empty or incoming.empty:
+def match(predicates: Predicates, kept: Ids, incoming: Ids, rules: Pairing) -> Pairs:
+    """Each predicate token of the `incoming` layer that has a partner among the `kept`, with it; one to one."""
+    matched = []
+    for step in (_by_word, _by_position, _in_order):
+        pairs = step(predicates, kept, incoming, rules)
+        pairs = pairs.without_repeats(pairs.kept)
+        pairs = pairs.without_repeats(pairs.incoming)
+        kept = kept[~np.isin(kept, pairs.kept)]
+        incoming = incoming[~np.isin(incoming, pairs.incoming)]
+        matched.append(pairs)
+        if not (len(kept) and len(incoming)):
             break
-    return pd.concat(found).set_index("id_incoming")["id"]
+    return Pairs.together(matched)

@@ -60,12 +60,13 @@ def ordered(findings: pd.DataFrame, more: Sequence[Finding] = ()) -> pd.DataFram
 
 def about(findings: pd.DataFrame, annotations: Iterable[Annotation]) -> Mask:
     """Which findings are at a line that one of these layers still has, so that they can be found again."""
-    keys = ["file", "line"]
-    lines = [findings[keys].iloc[:0]]
-    for annotation in annotations if len(findings) else ():
+    if findings.empty:
+        return np.zeros(0, dtype=bool)
+    frames = [findings]
+    for annotation in annotations:
         if annotation.layer.format != VERSION_1:
-            lines += [table[keys] for table in annotation.tables.values() if "line" in table]
-    places = tables.stack([findings[keys], *lines])
+            frames += [table for table in annotation.tables.values() if "line" in table]
+    places = tables.stack([tables.select(frame, ["file", "line"]) for frame in frames])
     codes = tables.ids(places["file"]) * 2**32 + tables.ids(places["line"])
     return pd.Series(codes[: len(findings)]).isin(codes[len(findings) :]).to_numpy()
 

@@ -15,7 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api.extensions import ExtensionArray
-from pandas.api.internals import create_dataframe_from_blocks
+from pandas.api.internals import create_dataframe_from_blocks  # type: ignore[import-not-found]  # it has no stub
 
 from rolealign.graph.schema import INDEX, LABEL, NUMBER, TABLES, TEXT, dtype_of
 
@@ -52,7 +52,7 @@ _pandas_dtype = cache(pd.api.types.pandas_dtype)
 def _typed_array(values: Cells, dtype: object) -> Column:
     if isinstance(values, Column) and values.dtype == _pandas_dtype(dtype):
         return values
-    array: Column = pd.array(values, dtype=_pandas_dtype(dtype), copy=False)  # type: ignore[call-overload]
+    array: Column = pd.array(values, dtype=_pandas_dtype(dtype), copy=False)  # type: ignore[arg-type]
     return array
 
 
@@ -112,7 +112,7 @@ def as_labels(values: Cells) -> pd.Categorical:
 
 def coded(names: Sequence[Cell], codes: npt.NDArray[np.integer]) -> pd.Categorical:
     """The label `names[code]` for each code, where -1 gives a missing one."""
-    return take(as_labels(names), codes)
+    return _recode(codes, names)
 
 
 def from_arrow(texts: pa.Array | pa.ChunkedArray, tidy: Callable[[pa.Array], pa.Array] | None = None) -> pd.Categorical:
@@ -138,7 +138,8 @@ def from_arrow(texts: pa.Array | pa.ChunkedArray, tidy: Callable[[pa.Array], pa.
 
 
 def to_arrow(texts: pd.Series) -> pa.Array:
-    return pa.table({"texts": texts})["texts"].combine_chunks().cast(pa.large_string())
+    array = pa.array(texts.array, pa.large_string())
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
 
 
 def map_labels(column: Cells, function: Callable[[str], Cell]) -> pd.Categorical:
@@ -186,7 +187,8 @@ def missing(column: Column | pd.Series) -> Mask:
 def among(column: Column | pd.Series, names: Collection[str]) -> Mask:
     """Where a column of labels has one of `names`."""
     labels = as_labels(column)
-    return np.array([*(name in names for name in labels.categories.tolist()), False])[labels.codes]
+    verdicts = np.array([*(name in names for name in labels.categories.tolist()), False])
+    return np.asarray(verdicts[labels.codes])
 
 
 def _join_labels(parts: Sequence[pd.Categorical]) -> pd.Categorical:
@@ -215,7 +217,8 @@ def concatenate(parts: Sequence[Column | int], dtype: str | None = None) -> Colu
         return _join_labels([label(None, part) if isinstance(part, int) else as_labels(part) for part in parts])
     columns = [blank(part, present[0].dtype) if isinstance(part, int) else part for part in parts]
     if all(column.dtype == present[0].dtype for column in present):
-        return present[0]._concat_same_type(columns)  # part of pandas' documented interface for arrays
+        # Despite its name, this method is part of pandas' documented interface for arrays.
+        return cast(Column, present[0]._concat_same_type(columns))  # type: ignore[attr-defined]
     return array_of(pd.concat([pd.Series(column, copy=False) for column in columns], ignore_index=True))
 
 
@@ -264,7 +267,7 @@ def frame_of(columns: Mapping[str, Column | Ids], index: pd.Index | None = None)
     for place, column in enumerate(columns.values()):
         is_numpy = type(column) in (np.ndarray, pd.arrays.NumpyExtensionArray)
         blocks.append((np.asarray(column)[np.newaxis] if is_numpy else column, np.array([place])))
-    return create_dataframe_from_blocks(blocks, index, _header(tuple(columns)).view())
+    return cast(pd.DataFrame, create_dataframe_from_blocks(blocks, index, _header(tuple(columns)).view()))
 
 
 def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
@@ -300,17 +303,38 @@ def _first_rows(key: Ids) -> Ids:
     return first[key]
 
 
-def groups(frame: pd.DataFrame, keys: Sequence[str]) -> tuple[Ids, Ids]:
-    """The group of each row, numbered as they appear, and each group's first row."""
-    key = np.zeros(len(frame), dtype=np.int64)
-    for name in keys if len(frame) else ():
-        column = frame[name]
-        codes = ids(column) if is_label(column) or column.dtype in (INDEX, np.int64) else pd.factorize(column)[0]
-        if (size := int(codes.max()) + 1 - (least := int(codes.min()))) > 1:
+def _group_codes(column: Column | Ids) -> Ids:
+    if isinstance(column, np.ndarray):
+        return column
+    return ids(column) if is_label(column) or column.dtype == _pandas_dtype(INDEX) else factorize(column)[0]
+
+
+def groups_of(columns: Sequence[Column | Ids]) -> tuple[Ids, Ids]:
+    """The group of each row, numbered as they appear, and each group's first row. Missing values are equal."""
+    key = np.zeros(len(columns[0]), dtype=np.int64)
+    for codes in map(_group_codes, columns) if len(key) else ():
+        least = int(codes.min())
+        size = int(codes.max()) + 1 - least
+        if size > 1:
             key = (key if key.max() < 2**62 // size else _first_rows(key)) * size + (codes - least)
     leaders = _first_rows(key)
     first = np.flatnonzero(leaders == np.arange(len(key)))
     return renumbering(first, len(key))[leaders], first
+
+
+def groups(frame: pd.DataFrame, keys: Sequence[str]) -> tuple[Ids, Ids]:
+    """As `groups_of`, by some columns of a table. Without any, all rows are one group."""
+    columns = [frame[name] for name in keys]
+    arrays = [column.to_numpy() if column.dtype == np.int64 else column.array for column in columns]
+    return groups_of(arrays or [np.zeros(len(frame), dtype=np.int64)])
+
+
+def matches(left: Ids, right: Ids) -> tuple[Ids, Ids]:
+    """Every pair of places at which the two have the same number, in the order of `left` and then of `right`."""
+    order = np.argsort(right, kind="stable")
+    in_order = right[order]
+    places, left_places = ranges(np.searchsorted(in_order, left), np.searchsorted(in_order, left, "right"))
+    return left_places, order[places]
 
 
 def is_numeric(values: Cells) -> bool:
@@ -341,6 +365,8 @@ def table_of(given: Mapping[str, Cells], table: str) -> pd.DataFrame:
 
 def from_rows(rows: Sequence[Row], table: str) -> pd.DataFrame:
     """As `table_of`, from a dictionary for each row."""
+    if not rows:
+        return empty(table)
     names = set[str]().union(*rows)
     return table_of({name: np.fromiter((row.get(name, np.nan) for row in rows), object) for name in names}, table)
 
@@ -368,11 +394,9 @@ def stack(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """Frames one below the other; a column that one of them lacks is missing there."""
     if len(frames) == 1:
         return frames[0]
-    names = dict.fromkeys(name for frame in frames for name in frame.columns.tolist())
-    columns = {
-        name: concatenate([each[name].array if name in each else len(each) for each in frames]) for name in names
-    }
-    return frame_of(columns)
+    parts = [(columns_of(frame), len(frame)) for frame in frames]
+    names = dict.fromkeys(name for columns, _ in parts for name in columns)
+    return frame_of({name: concatenate([columns.get(name, length) for columns, length in parts]) for name in names})
 
 
 def plain(frame: pd.DataFrame) -> pd.DataFrame:
