@@ -1,11 +1,12 @@
-"""Files with a word a line as arrays. Arrow splits the text, and each distinct cell is parsed once.
+"""Lines of cells as arrays. Arrow splits the text, and each distinct cell is parsed once.
 
-Only files in which nothing is unusual are read this way. The others are left to the readers that go line by line,
-which give the same result and can say what is wrong.
+Of the files with a word a line, `read` takes only those in which nothing is unusual. The others are left to the readers
+that go line by line, which give the same result and can say what is wrong.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -23,37 +24,59 @@ from rolealign.graph.tables import Column, Ids, Mask
 _CHUNK = 2**25
 
 
+def _filled_lines(files: Sequence[File]) -> tuple[pa.Array, Ids, Ids]:
+    """The lines that are not blank, and for each the place of its file in `files` and its number there."""
+    split = pc.split_pattern(pa.array([file.checked_text() for file in files], pa.large_string()), "\n")
+    lines = pc.ascii_trim_whitespace(split.flatten())
+    filled = np.flatnonzero(pc.binary_length(lines).to_numpy())
+    file = pc.list_parent_indices(split).to_numpy()[filled]
+    number = filled - split.offsets.to_numpy()[file] + 1
+    return lines.take(filled), file, number
+
+
 class Grid:
     """The lines of some files that are not blank. Every cell is a number into `texts`.
 
     Attributes:
         file: For each line, the place of its file in `files`; `line` is its number there.
         width: How many cells each line has.
+        offsets: The place of each line's first cell among all the cells, and then the number of cells.
         starts: The first line of each sentence, and then the number of lines. A blank line ends a sentence.
         sentence: The sentence of each line; `word` is its place there.
     """
 
     def __init__(self, files: Sequence[File], separator: str | None = None) -> None:
         self.files = files
-        split = pc.split_pattern(pa.array([file.checked_text() for file in files], pa.large_string()), "\n")
-        lines = pc.ascii_trim_whitespace(split.flatten())
-        filled = np.flatnonzero(pc.binary_length(lines).to_numpy())
-        self.file: Ids = pc.list_parent_indices(split).to_numpy()[filled]
-        self.line: Ids = filled - split.offsets.to_numpy()[self.file] + 1
-        lines = lines.take(filled)
-        cells = pc.split_pattern(lines, separator) if separator else pc.ascii_split_whitespace(lines)
+        self._lines, self.file, self.line = _filled_lines(files)
+        cells = pc.split_pattern(self._lines, separator) if separator else pc.ascii_split_whitespace(self._lines)
         encoded = cells.flatten().dictionary_encode()
-        self.texts: list[str] = encoded.dictionary.to_pylist()
+        self._dictionary = encoded.dictionary
         self._codes = encoded.indices.to_numpy()
-        self._offsets = cells.offsets.to_numpy().astype(np.int64)
-        self.width: Ids = np.diff(self._offsets)
-        begins = (np.diff(filled, prepend=-2) > 1) | (np.diff(self.file, prepend=-1) > 0)
-        self.starts: Ids = np.append(np.flatnonzero(begins), len(filled))
+        self.offsets: Ids = cells.offsets.to_numpy().astype(np.int64)
+        self.width: Ids = np.diff(self.offsets)
+        begins = (np.diff(self.line, prepend=-1) > 1) | (np.diff(self.file, prepend=-1) > 0)
+        self.starts: Ids = np.append(np.flatnonzero(begins), len(self.line))
         self.sentence: Ids = np.cumsum(begins) - 1
-        self.word: Ids = np.arange(len(filled)) - self.starts[self.sentence]
+        self.word: Ids = np.arange(len(self.line)) - self.starts[self.sentence]
+
+    @cached_property
+    def texts(self) -> Sequence[str]:
+        return list(self._dictionary.to_pylist())
+
+    def text(self, line: int) -> str:
+        """A whole line, without the spaces around it."""
+        return str(self._lines[line].as_py())
+
+    def distinct(self, places: Ids) -> tuple[Ids, pa.Array]:
+        """A number for each of the cells at `places`, and the text of each number."""
+        codes = self._codes[places]
+        used = np.zeros(len(self._dictionary), dtype=bool)
+        used[codes] = True
+        numbers = np.cumsum(used, dtype=np.int64) - 1
+        return numbers[codes], self._dictionary.filter(used)
 
     def column(self, number: int) -> Ids:
-        return np.asarray(self._codes[np.minimum(self._offsets[:-1] + number, len(self._codes) - 1)])
+        return np.asarray(self._codes[np.minimum(self.offsets[:-1] + number, len(self._codes) - 1)])
 
     def parsed(self, codes: Ids, parse: Callable[[str], int]) -> Ids:
         """What `parse` makes of each of these cells."""
@@ -116,8 +139,8 @@ class Grid:
     def role_cells(self, first_role: int, predicates: Ids, blank: str) -> pd.DataFrame:
         """The `proposition`, the `row` and the `code` of each role cell that is not `blank`, by proposition."""
         places = np.flatnonzero(self._codes != (self.texts.index(blank) if blank in self.texts else -1))
-        rows = np.searchsorted(self._offsets, places, side="right") - 1
-        column = places - self._offsets[rows] - first_role
+        rows = np.searchsorted(self.offsets, places, side="right") - 1
+        column = places - self.offsets[rows] - first_role
         is_role = column >= 0
         rows = rows[is_role]
         proposition = np.searchsorted(predicates, rows - self.word[rows]) + column[is_role]
@@ -151,7 +174,8 @@ def _prepared(
     return [], lambda records: None
 
 
-def _chunks(files: Sequence[File]) -> Iterator[list[File]]:
+def chunks(files: Sequence[File]) -> Iterator[list[File]]:
+    """`files` in groups that are cut up together."""
     chunk: list[File] = []
     size = 0
     for file in files:
@@ -169,10 +193,10 @@ def read(
     files: Sequence[File], fits: Callable[[File], bool], layout_of: Callable[[Sequence[File]], Layout], records: Records
 ) -> list[File]:
     """Read those of `files` that seem to fit a layout and have nothing unusual, and return the others."""
-    chunks = list(_chunks([file for file in files if fits(file)]))
-    results = threads.ahead(lambda chunk: _prepared(layout_of, chunk), chunks)
+    groups = list(chunks([file for file in files if fits(file)]))
+    results = threads.ahead(lambda chunk: _prepared(layout_of, chunk), groups)
     done = set()
-    for plain_files, add in progress.counted(results, "files", len(chunks)):
+    for plain_files, add in progress.counted(results, "files", len(groups)):
         add(records)
         for file in plain_files:
             done.add(id(file))

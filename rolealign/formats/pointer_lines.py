@@ -15,11 +15,11 @@ import pyarrow.compute as pc
 
 from rolealign import labels
 from rolealign.formats import role_labels
+from rolealign.formats.cell_grid import Grid, chunks
 from rolealign.formats.codec import Reader
 from rolealign.formats.files import File
 from rolealign.formats.paths import ONTONOTES, PENN, document_name, treebank_of
 from rolealign.formats.records import Records, quoted
-from rolealign.formats.spaced_lines import SpacedLines, chunks
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
@@ -154,9 +154,9 @@ class _Items:
         label: For each cell, its place in `columns`.
     """
 
-    def __init__(self, lines: SpacedLines, good: Ids, fields: int, layout: Layout) -> None:
-        places, self.row = tables.ranges(lines.first[good] + fields, lines.first[good] + lines.length[good])
-        self._cell, self._texts = lines.distinct(places)
+    def __init__(self, grid: Grid, good: Ids, fields: int, layout: Layout) -> None:
+        places, self.row = tables.ranges(grid.offsets[good] + fields, grid.offsets[good + 1])
+        self._cell, self._texts = grid.distinct(places)
         parts = pc.extract_regex(self._texts, f"^(?P<pointer>{POINTER})-(?P<name>.+)$")
         self._pointers, names = (tables.from_arrow(pc.struct_field(parts, part)) for part in ("pointer", "name"))
         label = tables.ids(names)
@@ -192,12 +192,13 @@ class _Items:
         return tables.assign(column, list(longer), list(longer.values())) if longer else column
 
 
-def _propositions(lines: SpacedLines, parsers: Mapping[str, Parser]) -> tuple[Ids, dict[str, Column]]:
+def _propositions(grid: Grid, parsers: Mapping[str, Parser]) -> tuple[Ids, dict[str, Column]]:
     """The lines whose fields are all sound, and what those fields say."""
-    good = np.flatnonzero(lines.length >= len(parsers))
-    sound, fields = np.ones(len(good), dtype=bool), []
+    good = np.flatnonzero(grid.width >= len(parsers))
+    sound = np.ones(len(good), dtype=bool)
+    fields = []
     for number, parser in enumerate(parsers.values()):
-        codes, texts = lines.distinct(lines.first[good] + number)
+        codes, texts = grid.distinct(grid.offsets[good] + number)
         ok, parsed = _parsed(list(map(parser, texts.to_pylist())))
         sound &= ok[codes]
         fields.append((codes, parsed))
@@ -209,19 +210,20 @@ def _propositions(lines: SpacedLines, parsers: Mapping[str, Parser]) -> tuple[Id
     return good[sound], columns
 
 
-def _read_lines(lines: SpacedLines, layout: Layout, records: Records) -> None:
+def _read_lines(grid: Grid, layout: Layout, records: Records) -> None:
     def report(code: str, line: int, text: str, reason: str) -> None:
-        file, number = lines.origin["file"].iat[line], int(lines.origin["line"].iat[line])
-        records.report(code, file, number, f"{quoted(text)} was left out: {reason}")
+        file = grid.files[grid.file[line]]
+        records.report(code, file.name, int(grid.line[line]), f"{quoted(text)} was left out: {reason}")
 
     parsers = {"file": _path, "sentence": _number("sentence"), "token": _number("predicate"), **layout.fields}
-    good, columns = _propositions(lines, parsers)
-    for line in np.flatnonzero(tables.renumbering(good, len(lines.first)) < 0).tolist():
-        report("bad-record", line, lines.text(line), f"expected {', '.join(parsers)}, then the arguments")
+    good, columns = _propositions(grid, parsers)
+    for line in np.flatnonzero(tables.renumbering(good, len(grid.line)) < 0).tolist():
+        report("bad-record", line, grid.text(line), f"expected {', '.join(parsers)}, then the arguments")
     if not len(good):
         return
-    propositions = layout.complete(tables.with_columns(lines.origin.iloc[good].reset_index(drop=True), columns))
-    items = _Items(lines, good, len(parsers), layout)
+    origins = pd.DataFrame({"file": grid.file_names(good), "line": grid.line[good]}, copy=False)
+    propositions = layout.complete(tables.with_columns(origins, columns))
+    items = _Items(grid, good, len(parsers), layout)
     for row, text in items.damaged():
         report("bad-label", good[row], text, f"an argument looks like {layout.looks_like}")
     columns = {"predicate_pointer": items.joined("rel", ",", len(good)), "links": items.joined("link", " ", len(good))}
@@ -249,6 +251,13 @@ def _read_lines(lines: SpacedLines, layout: Layout, records: Records) -> None:
     records.arguments.extend(table.drop(columns="unknown", errors="ignore"))
 
 
+def _mended(file: File, layout: Layout) -> File:
+    for pattern, replacement in layout.mend:
+        text = re.sub(pattern, replacement, file.checked_text())
+        file = File(file.name, text.encode(), encoding="utf-8")
+    return file
+
+
 def _language(file: File) -> str | None:
     return next((code for code, pattern in _LANGUAGES.items() if pattern.match(file.text)), None)
 
@@ -258,10 +267,8 @@ def reader(layout: Layout, turn: int, pattern: str) -> Reader:
     start = re.compile(_START.pattern + pattern, re.IGNORECASE)
 
     def read_together(files: Sequence[File], records: Records) -> None:
-        for passages in chunks(files):
-            for pattern, replacement in layout.mend:
-                passages = [each._replace(text=re.sub(pattern, replacement, each.text)) for each in passages]
-            _read_lines(SpacedLines(passages), layout, records)
+        for chunk in chunks(files):
+            _read_lines(Grid([_mended(file, layout) for file in chunk]), layout, records)
 
     def read(files: Sequence[File], records: Records) -> None:
         languages = [_language(file) or layout.layer.language for file in files]
