@@ -12,10 +12,12 @@ from rolealign import Corpus, RoleAlignError
 from rolealign.errors import RoleAlignWarning
 from rolealign.linking import Experiment, Sprolim, Theory, evaluate
 
+pytestmark = pytest.mark.usefixtures("one_thread")
+
 
 @pytest.fixture(scope="module")
 def experiment(small):
-    return Experiment(small, folds=3, sprolim=Sprolim(3, n_init=1))
+    return Experiment(small, folds=3, sprolim=Sprolim(3, n_init=1, tol=1e-4))
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,7 @@ def test_predicts_for_arguments_without_positions(small, planted, representation
 
 
 def test_lone_arguments_new_labels_and_modifiers(small):
-    model = LinkingModel("propbank", "global", folds=3).fit(small)
+    model = LinkingModel("propbank", "global", alphas=[1]).fit(small)
     assert model.predict(corpus_of([{"propbank": "ARG1"}])).tolist() == ["subject"]
     clause = [{"propbank": label} for label in ("ARG0", "ARG4", "ARGM-TMP")]
     assert model.predict(corpus_of(clause)).to_dict() == {0: "subject", 1: "non-subject"}

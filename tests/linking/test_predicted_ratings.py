@@ -19,7 +19,7 @@ def mixed(small_frame):
 @pytest.fixture(scope="module")
 def experiments(mixed):
     """One without the predicted ratings, and one with them."""
-    settings = {"folds": 2, "alphas": [1], "sprolim": Sprolim(1, n_init=1)}
+    settings = {"folds": 2, "alphas": [1], "sprolim": Sprolim(1, n_init=1, tol=1e-3)}
     return Experiment(mixed, **settings), Experiment(mixed, predicted=True, **settings)
 
 
@@ -48,10 +48,10 @@ def test_an_evaluation(experiments, theory):
 
 
 def test_a_model_and_its_file(mixed, tmp_path):
-    plain = Sprolim(1, n_init=1).fit(mixed)
+    plain = Sprolim(1, n_init=1, tol=1e-3).fit(mixed)
     assert (len(plain.transform(mixed)), plain.provenance_.notices) == (100, ())
     with pytest.warns(RoleAlignWarning, match=SAID):
-        Sprolim(1, n_init=1, predicted=True).fit(mixed).save(tmp_path / "model.json")
+        Sprolim(1, n_init=1, tol=1e-3, predicted=True).fit(mixed).save(tmp_path / "model.json")
     opened = Sprolim.open(tmp_path / "model.json")
     assert opened.predicted
     assert SAID in opened.provenance_.notices[0]

@@ -72,22 +72,26 @@ def test_correlations_are_spearmans(fitted, simulated, planted):
     np.testing.assert_allclose(fitted.correlations(simulated).loc["ARG1"], expected)
 
 
-def test_types(small_frame):
-    frame = small_frame.copy()
+@pytest.fixture(scope="module")
+def irregular(small_frame):
+    """Some arguments lack a roleset or a label, and one property was judged only three times."""
+    frame = small_frame.assign(spr_pilot=pd.Series([5, 1, 0], dtype="Int8"))
     frame.loc[[0, 1], "roleset"] = "verb000.02"
     frame.loc[[2, 3], "roleset"] = None
     frame.loc[[5, 29], "propbank"] = None
-    corpus = Corpus.from_frame(frame)
-    by_roleset = Sprolim(1, n_init=1).fit(corpus).mixtures_.index
+    return Corpus.from_frame(frame)
+
+
+def test_types(irregular):
+    by_roleset = Sprolim(1, n_init=1).fit(irregular).mixtures_.index
     assert len(by_roleset) == 24 + 2 + 2 + 2
     assert {("verb001.XX", "ARG0"), ("verb002.01", "argument 5")} < set(by_roleset)
-    assert len(Sprolim(1, types="lemma", n_init=1).fit(corpus).mixtures_) == 24 + 2
+    assert len(Sprolim(1, types="lemma", n_init=1).fit(irregular).mixtures_) == 24 + 2
 
 
-def test_a_property_from_a_pilot_is_used_only_on_request(small_frame):
-    corpus = Corpus.from_frame(small_frame.assign(spr_pilot=pd.Series([5, 1, 0], dtype="Int8")))
-    assert Sprolim(1, n_init=1).fit(corpus).properties_ == tuple(PROPERTIES)
-    model = Sprolim(1, properties=["pilot", "volition"], n_init=1).fit(corpus)
+def test_a_property_from_a_pilot_is_used_only_on_request(irregular):
+    assert Sprolim(1, n_init=1).fit(irregular).properties_ == tuple(PROPERTIES)
+    model = Sprolim(1, properties=["pilot", "volition"], n_init=1).fit(irregular)
     assert model.profiles().loc[("N0", "pilot"), "applicable"] == pytest.approx(2 / 3, abs=1e-4)
 
 

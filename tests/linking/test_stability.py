@@ -14,7 +14,7 @@ def shuffled(planted):
 
 def test_planted_roles_recur_even_in_another_corpus_with_fewer_properties(simulated):
     other = Corpus.from_frame(draw(seed=2)[0].drop(columns="spr_awareness"))
-    stability = role_stability(simulated, Sprolim(3, n_init=1), repeats=2, n_roles=[2], other=other)
+    stability = role_stability(simulated, Sprolim(3, n_init=1, tol=1e-5), repeats=2, n_roles=[2], other=other)
     assert stability.stable == ["N0", "N1", "N2"]
     assert stability.table["corpus"].tolist() == [1, 1, 1]
     assert stability.matches.query("fit == '2' and check == 'sizes'")["match"].isna().sum() == 1

@@ -22,7 +22,7 @@ def test_round_trip(fitted, small, tmp_path):
 
 def test_a_saved_model_names_no_folder(small_frame, tmp_path):
     (folder := tmp_path / "private-project").mkdir()
-    small_frame.to_csv(folder / "rated.csv", index=False)
+    small_frame.head(8).to_csv(folder / "rated.csv", index=False)
     Sprolim(1, n_init=1).fit(Corpus.read(folder / "rated.csv")).save(folder / "model.json")
     text = (folder / "model.json").read_text()
     assert "rated.csv" in text

@@ -15,6 +15,8 @@ from rolealign import Corpus, RoleAlignError
 from rolealign.errors import RoleAlignWarning
 from rolealign.linking import THEORIES, Experiment, LinkingModel, Sprolim, Theory, evaluate
 
+pytestmark = pytest.mark.usefixtures("one_thread")
+
 
 @pytest.fixture(scope="module")
 def frame(small_frame):
@@ -36,7 +38,7 @@ def corpus(frame):
 
 @pytest.fixture(scope="module")
 def experiment(corpus):
-    return Experiment(corpus, folds=3, alphas=[1], sprolim=Sprolim(2, n_init=1))
+    return Experiment(corpus, folds=3, alphas=[1], sprolim=Sprolim(2, n_init=1, tol=1e-4))
 
 
 def held_out(result, x, y):
@@ -91,7 +93,7 @@ def test_the_built_in_theories_are_instances(experiment, name):
 
 
 def test_a_sprolim_is_a_representation(experiment):
-    result = experiment.evaluate([Sprolim(3, n_init=1), "salience"])
+    result = experiment.evaluate([Sprolim(3, n_init=1, tol=1e-4), "salience"])
     assert (result.protocol, list(result.coefficients.index)) == ("hidden", ["N0", "N1", "N2", "salience"])
 
 
@@ -102,14 +104,14 @@ def test_a_theory_brings_its_own_classifier(experiment, corpus):
 
 
 def test_a_fitted_theory_predicts_from_numbers(corpus):
-    theory = Theory(make_column_transformer((StandardScaler(), ["salience"]))).fit(corpus, folds=3)
+    theory = Theory(make_column_transformer((StandardScaler(), ["salience"]))).fit(corpus, folds=2)
     new = Corpus.from_frame(pd.DataFrame({"proposition": 0, "propbank": "ARG1", "salience": [-1.5, 3.5]}))
     assert theory.predict(new).tolist() == ["non-subject", "subject"]
 
 
 @pytest.mark.parametrize(
     "estimator",
-    [Theory(["salience"], name="mine"), LinkingModel("propbank", "global", folds=2), Sprolim(2, n_init=1)],
+    [Theory(["salience"], name="mine"), LinkingModel("propbank", "global", folds=2), Sprolim(2, n_init=1, tol=1e-4)],
     ids=lambda estimator: type(estimator).__name__,
 )
 def test_estimators_clone_take_no_seed_and_know_when_they_are_not_fitted(corpus, estimator):
