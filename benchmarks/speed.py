@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 SUBSET = 25  # NLTK's `instance.tree` is timed on every 25th proposition
+TINY_READS = 100
 HEAVY = ("sklearn", "nltk", "matplotlib")
 
 
@@ -89,6 +90,26 @@ def our_whole(folder):
         return len(corpus.propositions)
 
     return work
+
+
+def tiny_reads(folder, read):
+    """Read a table of three lines again and again, in a process that has read it once."""
+    path = folder / "tiny.csv"
+    path.write_text("lemma,propbank,text\ngive,ARG0,The cook\ngive,ARG1,a pie\n")
+    read(path)
+    return lambda: len([read(path) for _ in range(TINY_READS)])
+
+
+def our_tiny(folder):
+    from rolealign import Corpus
+
+    return tiny_reads(folder, Corpus.read)
+
+
+def pandas_tiny(folder):
+    import pandas
+
+    return tiny_reads(folder, pandas.read_csv)
 
 
 def unpack(folder):
@@ -192,6 +213,12 @@ class Bench:
         self.once(our_load)
         yield self.faster("Load wsj again", *self.in_turns([our_load], [nltk_read]), 10)
 
+    def tiny(self):
+        ours, peer = ([run[self.clock] for run in runs] for runs in self.in_turns([our_tiny], [pandas_tiny]))
+        ratio = median_ratio(ours, peer)
+        what = f"Read three lines {TINY_READS} times"
+        yield Row(what, ours, peer, f"{ratio:.0f}x read_csv's", "<= 100", ratio <= 100)
+
     def scale(self):
         self.once(multiply)
         once, tenfold = self.in_turns([our_whole, "times1"], [our_whole, "times10"])
@@ -228,7 +255,7 @@ class Bench:
             yield Row(what, ours, peer, f"{ratio:.2f}x pandas's {' '.join(heavy)}", "<= 2", ratio <= 2 and not heavy)
 
 
-PARTS = ("read", "resolve", "load", "scale", "start")
+PARTS = ("read", "resolve", "load", "tiny", "scale", "start")
 
 
 def main():

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -20,6 +21,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "data" in item.fixturenames:
             item.add_marker(pytest.mark.real_data)
+
+
+def pytest_collection_finish():
+    """The modules and the tests live until the end, so the garbage collector need not go through them again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

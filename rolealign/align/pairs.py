@@ -229,7 +229,7 @@ class Joiner:
 
         def from_left_to_right(rows: Ids) -> Ids:
             rows = rows[apart[owner[rows]] & (label[rows] >= 0)]
-            return rows.take(np.argsort(position[rows], kind="stable"))
+            return np.asarray(rows[np.argsort(position[rows], kind="stable")])
 
         kept = from_left_to_right(kept)
         incoming = from_left_to_right(incoming)

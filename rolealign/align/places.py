@@ -176,9 +176,11 @@ def _kept(table: pd.DataFrame, new: pd.DataFrame, merger: Merger, used: tables.I
     keep[used] = True
     rows = np.arange(count)
     rows[changed] = count + np.arange(len(changed))
-    later = [new, tables.from_rows([merger.sentences[row] for row in changed], "sentences")]
-    columns = tables.columns_of(tables.stack([table, *filter(len, later)]).take(rows[keep]))
-    kept = {name: column for name, column in columns.items() if name not in ("graph", "listed")}
+    rewritten = tables.from_rows([merger.sentences[row] for row in changed], "sentences")
+    parts = [tables.columns_of(table), tables.columns_of(new) if len(new) else {}, rewritten]
+    columns = tables.stacked([part for part in parts if part], "sentences")
+    rows = rows[keep]
+    kept = {name: tables.take(column, rows) for name, column in columns.items() if name not in ("graph", "listed")}
     return tables.frame_of(kept), tables.renumbering(np.flatnonzero(keep), count)
 
 

@@ -11,7 +11,7 @@ from rolealign.formats.files import File, LimitError
 from rolealign.formats.read_options import ReadOptions
 from rolealign.graph import schema, tables
 from rolealign.graph.layers import Layer
-from rolealign.graph.tables import Cell, Ids, Row
+from rolealign.graph.tables import Cell, Column, Ids, Row
 
 _BATCH = 50_000
 
@@ -21,7 +21,7 @@ class Rows:
 
     def __init__(self, table: str) -> None:
         self._table = table
-        self._parts: list[pd.DataFrame] = []
+        self._parts: list[dict[str, Column]] = []
         self._pending: list[Row] = []
         self._count = 0
 
@@ -41,7 +41,7 @@ class Rows:
     def extend(self, frame: pd.DataFrame) -> int:
         """Add many rows, and return the id of the first."""
         self._flush()
-        self._parts.append(tables.conform(frame, self._table))
+        self._parts.append(tables.typed_columns(tables.columns_of(frame), self._table))
         self._count += len(frame)
         return self._count - len(frame)
 
@@ -52,19 +52,24 @@ class Rows:
 
     def fill(self, column: str, first: int, value: str) -> None:
         """Give every row from `first` on one label."""
-        frame, later = self.frame(), np.arange(self._count) >= first
-        values = tables.where(later, tables.label(value, self._count), frame[column].array)
-        self._parts = [tables.with_columns(frame, {column: values})]
+        columns = self._columns()
+        later = np.arange(self._count) >= first
+        columns[column] = tables.where(later, tables.label(value, self._count), columns[column])
 
     def files(self) -> set[str]:
         """The files that rows came from."""
         self._flush()
-        return {name for part in self._parts for name in tables.distinct(part["file"])}
+        return {name for part in self._parts if "file" in part for name in tables.distinct(part["file"])}
+
+    def _columns(self) -> dict[str, Column]:
+        self._flush()
+        self._parts = [tables.stacked(self._parts, self._table)]
+        return self._parts[0]
 
     def frame(self) -> pd.DataFrame:
-        self._flush()
-        self._parts = [tables.stack(self._parts) if self._parts else tables.empty(self._table)]
-        return self._parts[0]
+        if not (self._parts or self._pending):
+            return tables.empty(self._table)
+        return tables.frame_of(self._columns())
 
 
 @dataclass(frozen=True)

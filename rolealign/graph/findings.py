@@ -52,7 +52,8 @@ class Finding(NamedTuple):
 def ordered(findings: pd.DataFrame, more: Sequence[Finding] = ()) -> pd.DataFrame:
     """The findings and `more`, each once, by file and line."""
     if more:
-        findings = tables.stack([findings, tables.from_rows([finding._asdict() for finding in more], "findings")])
+        added = tables.from_rows([finding._asdict() for finding in more], "findings")
+        findings = tables.frame_of(tables.stacked([tables.columns_of(findings), added], "findings"))
     if findings.empty:
         return findings
     return findings.drop_duplicates().sort_values(["file", "line", "code"], kind="stable")

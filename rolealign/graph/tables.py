@@ -7,6 +7,7 @@ the steps work on bare arrays, and use `frame_of`, `select` and `among` in place
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -350,31 +351,40 @@ def typed(column: Cells, dtype: str | None) -> Column:
     return as_labels(column) if dtype == LABEL else _typed_array(column, dtype)
 
 
-def _in_order(given: Mapping[str, Cells], table: str) -> dict[str, Column]:
+def typed_columns(given: Mapping[str, Cells], table: str) -> dict[str, Column]:
     """The columns in their type: first those of `table`, in its order, and then the others by name."""
     known = [name for name in TABLES[table] if name in given]
     return {name: typed(given[name], dtype_of(table, name)) for name in [*known, *sorted(given.keys() - known)]}
 
 
+def from_rows(rows: Sequence[Row], table: str) -> dict[str, Column]:
+    """As `typed_columns`, from a dictionary for each row."""
+    names = set[str]().union(*rows)
+    return typed_columns({name: np.fromiter((row.get(name, np.nan) for row in rows), object) for name in names}, table)
+
+
+def stacked(parts: Sequence[Mapping[str, Column]], table: str) -> dict[str, Column]:
+    """All the columns of `table`, and then the others, with the rows of one part below those of the last."""
+    return _stacked(parts, [len(next(iter(part.values()), ())) for part in parts], TABLES[table])
+
+
+def _stacked(parts: Sequence[Mapping[str, Column]], lengths: list[int], known: dict[str, str]) -> dict[str, Column]:
+    columns = {}
+    for name in dict.fromkeys(chain(known, *parts)):
+        pieces = [part.get(name, length) for part, length in zip(parts, lengths, strict=True)]
+        columns[name] = concatenate(pieces, known.get(name))
+    return columns
+
+
 def table_of(given: Mapping[str, Cells], table: str) -> pd.DataFrame:
     """All the columns of `table` in their type and place, blank unless they are `given`, then the others by name."""
-    length = max(map(len, given.values()), default=0)
-    blanks = {name: blank(length, dtype) for name, dtype in TABLES[table].items() if name not in given}
-    return frame_of(_in_order({**given, **blanks}, table))
-
-
-def from_rows(rows: Sequence[Row], table: str) -> pd.DataFrame:
-    """As `table_of`, from a dictionary for each row."""
-    if not rows:
-        return empty(table)
-    names = set[str]().union(*rows)
-    return table_of({name: np.fromiter((row.get(name, np.nan) for row in rows), object) for name in names}, table)
+    return frame_of(stacked([typed_columns(given, table)], table))
 
 
 def conform(frame: pd.DataFrame, table: str, *, complete: bool = True) -> pd.DataFrame:
     """As `table_of`, with the rows numbered anew. Unless `complete`, no column is added and the index stays."""
     if not complete:
-        return frame_of(_in_order(columns_of(frame), table), frame.index)
+        return frame_of(typed_columns(columns_of(frame), table), frame.index)
     if frame.index.empty and all(name in TABLES[table] for name in frame.columns.tolist()):
         return empty(table)
     return table_of(columns_of(frame), table)
@@ -394,14 +404,15 @@ def stack(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """Frames one below the other; a column that one of them lacks is missing there."""
     if len(frames) == 1:
         return frames[0]
-    parts = [(columns_of(frame), len(frame)) for frame in frames]
-    names = dict.fromkeys(name for columns, _ in parts for name in columns)
-    return frame_of({name: concatenate([columns.get(name, length) for columns, length in parts]) for name in names})
+    lengths = [len(frame) for frame in frames]
+    return frame_of(_stacked([columns_of(frame) for frame in frames], lengths, {}), pd.RangeIndex(sum(lengths)))
 
 
 def plain(frame: pd.DataFrame) -> pd.DataFrame:
     """Labels as strings, with pd.NA for missing."""
-    return frame.astype({name: TEXT for name in frame.columns if is_label(frame[name])})
+    labels = {name: column for name, column in columns_of(frame).items() if isinstance(column, pd.Categorical)}
+    texts = {name: take(typed(column.categories.array, TEXT), column.codes) for name, column in labels.items()}
+    return with_columns(frame, texts)
 
 
 def ids(column: Column | pd.Series) -> Ids:
