@@ -40,6 +40,7 @@ nav:
       - datasets.md
       - formats.md
       - own-data.md
+      - schemes.md
       - records.md
       - findings.md
       - graph.md

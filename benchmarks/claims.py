@@ -16,8 +16,8 @@ import numpy as np
 import pandas as pd
 
 from rolealign import Corpus, stats
+from rolealign.methods.resampling import Resampling
 from rolealign.stats.claims import Judge
-from rolealign.stats.resampling import Resampling
 from rolealign.stats.subcorpus import select
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "stats"))

@@ -25,14 +25,14 @@ from sklearn.model_selection import GridSearchCV, GroupKFold, PredefinedSplit, S
 from threadpoolctl import threadpool_limits
 
 from rolealign import Corpus, RoleAlignError, linking
-from rolealign.linking import metrics
-from rolealign.linking.folds import deal
 from rolealign.linking.learners import ALPHAS
 from rolealign.linking.positions import PositionedArguments, rating_columns
 from rolealign.linking.sprolim.adagrad import adagrad
 from rolealign.linking.sprolim.local_search import search
 from rolealign.linking.sprolim.observations import Observations
 from rolealign.linking.sprolim.restarts import merge_equal
+from rolealign.methods import f1
+from rolealign.methods.folds import deal
 
 ROOT = Path(__file__).parents[1]
 FIRST_RELEASE = "62c3a46"
@@ -81,7 +81,7 @@ def cross_validation(corpus: Corpus) -> bool:
     start, scores = process_time(), []
     for fold in range(10):
         train = np.flatnonzero(outer != fold)
-        inner = PredefinedSplit(deal(y[train], train, 10, np.random.default_rng(0)))
+        inner = PredefinedSplit(deal(train, 10, np.random.default_rng(0), y[train]))
         grid = {"C": [1 / alpha for alpha in ALPHAS]}
         tuned = GridSearchCV(LogisticRegression(max_iter=1000), grid, scoring="f1_macro", cv=inner)
         predicted = tuned.fit(x[train], y[train]).predict(x[outer == fold])
@@ -104,7 +104,7 @@ def folds(corpus: Corpus) -> bool:
     """Ten folds of single arguments. A nested cross-validation deals such folds eleven times."""
     y = PositionedArguments.of(corpus).subject.astype(int)
     groups = np.arange(len(y))
-    ours = seconds(lambda: deal(y, groups, 10, np.random.default_rng(0)), 20)
+    ours = seconds(lambda: deal(groups, 10, np.random.default_rng(0), y), 20)
     plain = seconds(lambda: list(GroupKFold(10).split(y, y, groups)), 20)
     stratified = seconds(lambda: list(StratifiedGroupKFold(10, shuffle=True, random_state=0).split(y, y, groups)))
     print(f"Folds: {ours:.4f} s, GroupKFold {plain:.4f} s, StratifiedGroupKFold {stratified:.2f} s")
@@ -124,7 +124,7 @@ def paired_test(corpus: Corpus, resamples: int = 9999) -> bool:
     clauses = np.split(np.arange(len(counts)), 2)
 
     def difference(a, b, axis):
-        scores = [metrics.macro_f1(counts[rows].sum(axis=-3)) for rows in (a, b)]
+        scores = [f1.macro_f1(counts[rows].sum(axis=-3)) for rows in (a, b)]
         return scores[0] - scores[1]
 
     start, settings = process_time(), {"n_resamples": resamples, "batch": 100, "random_state": 0}
@@ -138,7 +138,7 @@ def paired_test(corpus: Corpus, resamples: int = 9999) -> bool:
     true, predicted = first._codes[:, :2].T
     each = seconds(lambda: f1_score(true, predicted, average="macro"), 100)
     stack = np.tile(counts[clauses[0]].sum(axis=0), (resamples, 1, 1))
-    stacked = seconds(lambda: metrics.macro_f1(stack), 20)
+    stacked = seconds(lambda: f1.macro_f1(stack), 20)
     print(f"Macro F1 of {resamples:,} resamples: {stacked:.4f} s, f1_score {each * resamples:.1f} s (from 100 calls)")
     return bool(theirs >= 5 * ours and gap <= 0.002)
 

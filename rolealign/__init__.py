@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from rolealign import reportable as _reportable
 from rolealign.errors import RoleAlignError, RoleAlignWarning
 from rolealign.lazy import on_first_use as _on_first_use
 from rolealign.version import __version__
@@ -26,16 +25,6 @@ __all__ = [
     "scoring",
     "stats",
 ]
-
-
-def _page(result: _reportable.Reportable) -> _reportable.Report:
-    """A result's page. The drawing code is imported on first use, so that computing never loads it."""
-    from rolealign.report.catalogue import page_of
-
-    return page_of(result)
-
-
-_reportable.build_pages_with(_page)
 
 
 if not TYPE_CHECKING:  # or a type checker would accept any name

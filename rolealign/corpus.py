@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from rolealign import datasets, recipes
-from rolealign.align.intake import Dictionaries, assemble, examples_of
+from rolealign.align.intake import Dictionaries, assemble, checked_frame, examples_of
 from rolealign.align.upgrade import upgraded
 from rolealign.audit import Audit, checks
-from rolealign.convert import Score, accuracy, conversion, migration, own_maps
+from rolealign.convert import Score, accuracy, conversion, migration
 from rolealign.datasets.frame_files import find_frames
-from rolealign.errors import RoleAlignError, unknown
+from rolealign.errors import RoleAlignError, as_names
 from rolealign.formats import exports
 from rolealign.formats.read_options import ReadOptions
 from rolealign.graph import (
@@ -32,12 +32,13 @@ from rolealign.graph.coverage import coverage
 from rolealign.graph.findings import announce_damage
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
-from rolealign.graph.schemes import BUILT_IN, Scheme, scheme
+from rolealign.graph.schemes import Declaration, Scheme
 from rolealign.graph.views import Argument, Proposition, Sentence, Views
 from rolealign.lexicon import Attestation, Profile, attestation, network, profiles, role_links
 from rolealign.lexicon.entries import Lexicon
+from rolealign.lexicon.maps import has_maps
+from rolealign.methods.resampling import RandomState, Resampling
 from rolealign.scoring import Agreement, Changes, Scorecard, agreement, changes, shared_tasks
-from rolealign.scoring.significance import Resampling
 
 if TYPE_CHECKING:
     import networkx
@@ -46,19 +47,13 @@ PathLike = str | os.PathLike[str]
 
 
 def _training(train: "Corpus | None") -> Graph | None:
-    if train is not None and not isinstance(train, Corpus):
-        raise RoleAlignError(f"train is a Corpus, such as Corpus.load('wsj'), not {type(train).__name__}")
-    return None if train is None else train._graph
+    return None if train is None else _graph_of(train, "train")
 
 
 def _graph_of(corpus: "Corpus", parameter: str) -> Graph:
     if not isinstance(corpus, Corpus):
-        raise RoleAlignError(f"{parameter} is a Corpus, such as Corpus.read(path), not {type(corpus).__name__}")
+        raise RoleAlignError(f"{parameter} is a Corpus, such as Corpus.load('wsj'), not {type(corpus).__name__}")
     return corpus._graph
-
-
-def _names(columns: Sequence[str]) -> list[str]:
-    return [columns] if isinstance(columns, str) else list(dict.fromkeys(columns))
 
 
 class Corpus:
@@ -150,9 +145,7 @@ class Corpus:
             >>> Corpus.from_frame(pd.DataFrame({"lemma": ["sing"], "propbank": ["A0"]})).arguments[0].propbank
             'ARG0'
         """
-        if not isinstance(frame, pd.DataFrame):
-            raise RoleAlignError(f"from_frame takes a pandas DataFrame, not {type(frame).__name__}")
-        return cls._checked(assemble([frame], layer=layer, language=language), strict)
+        return cls._checked(assemble([checked_frame(frame)], layer=layer, language=language), strict)
 
     @classmethod
     def from_records(
@@ -178,10 +171,6 @@ class Corpus:
             >>> corpus.propositions[0].context()
             '[ARG0 The farmer] *sold* [ARG1 his goat] .'
         """
-        if isinstance(records, str | bytes | os.PathLike | Mapping | pd.DataFrame) or not isinstance(records, Iterable):
-            raise RoleAlignError(
-                f"from_records takes a list of dictionaries, not {type(records).__name__}; for a file use `read`"
-            )
         return cls._checked(assemble([Dictionaries(records)], layer=layer, language=language), strict)
 
     @classmethod
@@ -242,9 +231,7 @@ class Corpus:
         Examples:
             >>> Corpus.load("sample").save("sample.rolealign")
         """
-        if not overwrite_input:
-            exports.refuse_input(path, self.provenance)
-        storage.save(self._graph, path)
+        exports.save(self._graph, path, overwrite_input=overwrite_input)
 
     def write(
         self, path: PathLike, *, format: str | None = None, scheme: str | None = None, overwrite_input: bool = False
@@ -367,18 +354,12 @@ class Corpus:
             >>> Corpus.load("sample").scheme("framenet").within
             'framenet_frame'
         """
-        if name not in (*self.schemes, *self._graph.user_columns):
-            if name in BUILT_IN:
-                raise RoleAlignError(
-                    f"no argument has a {name} label; the schemes here are {', '.join(self.schemes) or 'none'}"
-                )
-            raise unknown("scheme", name, self.schemes)
-        return scheme(name)
+        return self._graph.present_scheme(name)
 
     @property
     def has_maps(self) -> bool:
         """Whether any link from PropBank's roles to VerbNet's was read."""
-        return bool(self._graph.tables["links"][["propbank", "verbnet"]].notna().all(axis=1).any())
+        return has_maps(self._graph)
 
     def coverage(self) -> pd.DataFrame:
         """For each scheme, and for syntax, text and ratings, the number and the share of arguments that have it.
@@ -400,7 +381,7 @@ class Corpus:
             >>> Corpus.load("sample").to_frame(["propbank", "verbnet"]).shape
             (359, 2)
         """
-        frame = self._graph.frame(None if columns is None else _names(columns))
+        frame = self._graph.frame(None if columns is None else as_names(columns))
         return frame if categorical else tables.plain(frame)
 
     def to_records(self, *, scheme: str | None = None) -> list[dict[str, Any]]:
@@ -458,7 +439,7 @@ class Corpus:
             >>> frame.loc[0, ["roleset", "Theme_text", "Recipient_text"]].tolist()
             ['give.01', 'some seeds', 'to me']
         """
-        frame = proposition_tables.frame(self._graph, _names(columns), by)
+        frame = proposition_tables.frame(self._graph, as_names(columns), by)
         return frame if categorical else tables.plain(frame)
 
     def patterns(
@@ -469,7 +450,7 @@ class Corpus:
         Args:
             columns: The columns of `to_frame` by which each argument is described.
             by: Columns to count by, such as `lemma`, `voice` or `genre`. Each must have one value in a proposition.
-            core: Leave out the modifiers, whose label is an `ARGM`.
+            core: Leave out the arguments that their scheme calls adjuncts.
 
         Returns:
             A row for each pattern in each group, the most frequent first: the columns of `by`, the `pattern`, the
@@ -479,7 +460,7 @@ class Corpus:
             >>> Corpus.load("sample").select(lemma="give").patterns(["verbnet", "function"]).loc[0, "pattern"]
             'Agent:subject, Theme:object, Recipient:oblique'
         """
-        return tables.plain(proposition_tables.pattern_counts(self._graph, _names(columns), _names(by), core=core))
+        return tables.plain(proposition_tables.pattern_counts(self._graph, as_names(columns), as_names(by), core=core))
 
     def examples(self, version: str | None = None) -> "Corpus":
         """The example sentences of the frame files as a corpus, with the same lexicon.
@@ -509,28 +490,34 @@ class Corpus:
     def add_scheme(
         self,
         name: str,
-        labels: user_schemes.Labels,
+        labels: user_schemes.Labels | None = None,
         *,
         source: str | None = None,
         basis: Sequence[str] | None = None,
         label_source: str | None = None,
+        within: str | None = None,
+        adjuncts: Sequence[str] = (),
     ) -> "Corpus":
         """Add a role scheme, or a column of numbers, of your own. What comes from an inferred value is inferred.
 
         Args:
-            name: The new column.
+            name: The scheme's column.
             labels: With `source`, a mapping or a function over the values of that column. Without, a value for each
-                argument, or a function from `to_frame()` to those.
+                argument, or a function from `to_frame()` to those. With neither `labels` nor `source`, the scheme is
+                only declared: its labels were read from a file, or are yet to come from `convert`.
             source: The column that `labels` maps.
             basis: The columns that a list of values was computed from, which cannot be seen from the list.
             label_source: `mapped` or `predicted`, if the values are your own inference.
+            within: The column that names the frame within which each label has its meaning.
+            adjuncts: The labels that are not core. One that ends in `*` stands for all that begin like it.
 
         Examples:
             >>> corpus = Corpus.load("sample").add_scheme("macro", {"ARG0": "Actor"}, source="propbank")
             >>> corpus.arguments[0]["macro"]
             'Actor'
         """
-        return Corpus(user_schemes.add_scheme(self._graph, name, labels, source, basis, label_source))
+        declaration = Declaration(name, within, tuple(as_names(adjuncts)))
+        return Corpus(user_schemes.add_scheme(self._graph, declaration, labels, source, basis, label_source))
 
     def convert(
         self,
@@ -542,25 +529,27 @@ class Corpus:
         overwrite: bool = False,
         maps: Sequence[PathLike] | PathLike | None = None,
         from_lemma: bool = True,
+        source: str | None = None,
     ) -> "Corpus":
         """Infer labels of a scheme, each with its source, its candidates and, failing a label, the reason.
 
         Args:
-            to: The scheme, or `spr` for proto-role ratings. An earlier conversion to it is replaced.
+            to: The scheme, which may be your own, or `spr` for proto-role ratings. An earlier conversion to it is
+                replaced.
             policy: How to choose among candidates: `unique`, `first`, `frequent` or `predict`.
             train: The annotated corpus that `frequent` and `predict` learn from.
             min_confidence: The probability below which `predict` gives no label.
             overwrite: Show the converted labels over annotated ones too.
             maps: The maps to use, in order: names of maps that were read, or paths of tables of your own.
             from_lemma: Convert a predicate that has no roleset from all the rolesets of its lemma.
+            source: The scheme to convert from. By default it is the first from which a map or `train` leads to `to`.
 
         Examples:
             >>> sorted(Corpus.load("sample").convert("verbnet").to_frame()["verbnet_source"].dropna().unique())
             ['annotated', 'mapped']
         """
-        graph, names = own_maps.read(self._graph, maps)
-        settings = conversion.Settings(to, policy, _training(train), min_confidence, names, from_lemma)
-        return Corpus(conversion.convert(graph, settings, overwrite=overwrite))
+        settings = conversion.Settings(to, policy, _training(train), min_confidence, maps, from_lemma, source)
+        return Corpus(conversion.convert(self._graph, settings, overwrite=overwrite))
 
     def migrate(
         self,
@@ -602,21 +591,21 @@ class Corpus:
         maps: Sequence[PathLike] | PathLike | None = None,
         from_lemma: bool = True,
         hide_senses: bool = False,
+        source: str | None = None,
     ) -> Score:
         """Hide the annotations of a scheme, convert to it, and compare.
 
         Args:
             to: The scheme.
-            policy, train, min_confidence, maps, from_lemma: As in `convert`.
+            policy, train, min_confidence, maps, from_lemma, source: As in `convert`.
             hide_senses: Hide the rolesets too, to measure a conversion from lemmas.
 
         Examples:
             >>> Corpus.load("sample").score_conversion("verbnet").accuracy > 0.9
             True
         """
-        graph, names = own_maps.read(self._graph, maps)
-        settings = conversion.Settings(to, policy, _training(train), min_confidence, names, from_lemma)
-        return accuracy.score(graph, settings, hide_senses=hide_senses)
+        settings = conversion.Settings(to, policy, _training(train), min_confidence, maps, from_lemma, source)
+        return accuracy.score(self._graph, settings, hide_senses=hide_senses)
 
     def lookup(self, roleset: str, label: str | None = None) -> pd.DataFrame:
         """What a roleset's roles map to, according to whom, and how often.
@@ -666,7 +655,7 @@ class Corpus:
         resample: str | None = None,
         resamples: int = 1000,
         confidence: float = 0.95,
-        random_state: int = 0,
+        random_state: RandomState = 0,
     ) -> Scorecard:
         """Score a labeller's output against this corpus, as the CoNLL shared tasks do.
 
@@ -678,7 +667,8 @@ class Corpus:
                 FrameNet, whose sense is the frame.
             convert: `unique` or `first`: convert the PropBank labels of both to `scheme` with this policy first.
             sentences: `all`, or `shared` to score only those that both have, as when the system saw a sample of gold.
-            resample: What the interval resamples: `documents`, the default if there are 30, or `sentences`.
+            resample: What the interval resamples: `document`, `sentence`, `proposition` or `verb`. By default
+                it is documents if there are 30, and else sentences.
             resamples: How often.
             confidence: The level of the interval.
             random_state: The seed.
@@ -688,9 +678,8 @@ class Corpus:
             >>> gold.score(gold.select(core=True))
             <Scorecard of spans, propbank: precision 100.00%, recall 88.25%, F1 93.76%>
         """
-        rules = shared_tasks.Rules(
-            unit, scheme, senses, convert, sentences, Resampling(resample, resamples, confidence, random_state)
-        )
+        resampling = Resampling.checked(resamples, confidence, resample, random_state, fewest=100)
+        rules = shared_tasks.Rules(unit, scheme, senses, convert, sentences, resampling)
         return shared_tasks.score(self._graph, _graph_of(system, "system"), rules)
 
     def agreement(
@@ -774,8 +763,8 @@ class Corpus:
         return len(self._graph.arguments)
 
     def __repr__(self) -> str:
-        counts = (f"{len(self._graph.tables[name]):,} {name}" for name in ("sentences", "propositions", "arguments"))
-        return f"<Corpus{f' {self.provenance.dataset}' if self.provenance.dataset else ''}: {', '.join(counts)}>"
+        name = " ".join(filter(None, ["Corpus", self.provenance.dataset]))
+        return f"<{name}: {overview.sizes(self._graph)}>"
 
     def _repr_html_(self) -> str:
         return overview.html(self._graph)

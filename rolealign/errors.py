@@ -1,7 +1,8 @@
-"""The one error and the one warning that the library raises."""
+"""The one error and the one warning that the library raises, and the checks on a user's keywords."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 
 class RoleAlignError(Exception):
@@ -46,3 +47,25 @@ def unknown(kind: str, value: object, known: Iterable[object]) -> RoleAlignError
     choices = sorted(names.values())
     listed = ", ".join(choices[:20]) + (", …" if len(choices) > 20 else "")
     return RoleAlignError(f"unknown {kind} {value!r}; " + (f"choose from {listed}" if choices else "there are none"))
+
+
+def as_names(given: object) -> list[str]:
+    """The value of a keyword that takes one name, several or none, as a list with each name once."""
+    if given is None:
+        return []
+    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return list(dict.fromkeys(map(str, several)))
+
+
+def whole(name: str, value: object, least: int) -> int:
+    """`value`, if it is a whole number of at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise RoleAlignError(f"{name} must be a whole number of at least {least}, not {value!r}")
+    return int(value)
+
+
+def one_of(kind: str, value: object, known: Collection[str]) -> str:
+    """`value`, if it is one of the `known` names."""
+    if not isinstance(value, str) or value not in known:
+        raise unknown(kind, value, known)
+    return value

@@ -26,6 +26,18 @@ class Dictionaries:
 
     entries: Iterable[object]
 
+    def __post_init__(self) -> None:
+        is_one_thing = isinstance(self.entries, str | bytes | os.PathLike | Mapping | pd.DataFrame)
+        if is_one_thing or not isinstance(self.entries, Iterable):
+            kind = type(self.entries).__name__
+            raise RoleAlignError(f"from_records takes a list of dictionaries, not {kind}; for a file use `read`")
+
+
+def checked_frame(frame: object) -> pd.DataFrame:
+    if not isinstance(frame, pd.DataFrame):
+        raise RoleAlignError(f"from_frame takes a pandas DataFrame, not {type(frame).__name__}")
+    return frame
+
 
 Input = str | os.PathLike[str] | pd.DataFrame | Dictionaries | Graph
 

@@ -16,6 +16,7 @@ from rolealign.formats.paths import TREEBANKS
 from rolealign.formats.records import Records
 from rolealign.graph import schema, tables
 from rolealign.graph.tables import Cell, Column, Ids, Mask, Row
+from rolealign.text_collections import language_of_document
 
 _NAMING = ["document", "sentence", "treebank", "path"]
 #: The columns of its sentence that a proposition has while it is being placed.
@@ -137,8 +138,8 @@ def described(sentences: pd.DataFrame, genres: Mapping[str, str], languages: Col
     """`sentences` with the genre and the language that their document's name or their layers tell."""
     names, stated = sentences["document"], sentences["language"].array
     genre = tables.map_labels(names, lambda name: genres.get(name) or paths.genre_and_stem(name)[0])
-    english = tables.map_labels(names, lambda name: "en" if paths.is_wsj(name) else None)
-    language = tables.filled(stated if languages is None else tables.filled(stated, languages), english)
+    by_name = tables.map_labels(names, language_of_document)
+    language = tables.filled(stated if languages is None else tables.filled(stated, languages), by_name)
     return tables.with_columns(
         sentences, {"genre": tables.filled(sentences["genre"].array, genre), "language": language}
     )

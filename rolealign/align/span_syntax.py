@@ -12,6 +12,7 @@ from rolealign.align.clauses import VOICES, Clauses, Functions, Spans
 from rolealign.align.languages import Language
 from rolealign.graph import schema, spans, tables
 from rolealign.graph.forest import Forest
+from rolealign.graph.schemes import PROPBANK
 from rolealign.graph.tables import Column, Ids, Mask
 
 _HAS_HEADS = r"(?m)^\d+(?:\t[^\t\n]*){5}\t\d"
@@ -48,7 +49,7 @@ def syntax(language: Language, batch: Batch) -> Iterator[Found]:
     offset, owner = offset[owner[rows]], owner[rows]
     nodes = forest.spanning(offset + first[rows], offset + last[rows])
     label, parts = (arguments[name].iloc[rows] for name in ("propbank", "parts"))
-    adjunct = label.str.startswith("ARGM").to_numpy(dtype=bool, na_value=False)
+    adjunct = tables.among(label, list(filter(PROPBANK.is_adjunct, tables.distinct(label))))
     place = tables.renumbering(fits, len(word))[owner]
     functions = Functions(clauses, Spans(place, nodes, adjunct, _is_continued(parts) | (final > last)[rows])).codes()
     wordless = tables.missing(sentences["words"])[tree[owner]]

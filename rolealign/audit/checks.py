@@ -9,13 +9,14 @@ from rolealign.audit import usage
 from rolealign.audit.contradictions import ANNOTATED, Checks, Claim, Problems
 from rolealign.convert import notices
 from rolealign.errors import RoleAlignError
-from rolealign.graph import displays, ratings, schema, tables
+from rolealign.graph import ratings, schema, tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.schemes import BUILT_IN
 from rolealign.graph.statements import Statements
 from rolealign.lexicon.maps import Maps
 from rolealign.lexicon.spellings import Names, records, with_lexicon_names
+from rolealign.methods.result import Result
 
 #: Each check, with what must have been read for it.
 CHECKS = {
@@ -42,14 +43,13 @@ _CONTRADICTED = {
     "missing-argument": ("propbank",),
     "annotation-unmapped": ("verbnet_class", "verbnet"),
 }
-_SHOWN = 10
 #: The fields of a claim before its file and line.
 _STATED = Claim._fields[:-2]
 _COLUMNS = ("code", "file", "line", "message", *_STATED)
 
 
 @dataclass(frozen=True, eq=False)
-class Audit:
+class Audit(Result):
     """Where resources contradict each other. `Corpus.audit` makes one.
 
     Attributes:
@@ -63,23 +63,12 @@ class Audit:
         0
     """
 
+    _page_maker = "rolealign.report.short_pages:audit"
+
     counts: Mapping[str, int]
     rows: pd.DataFrame = field(repr=False)
     skipped: Mapping[str, str]
     provenance: Provenance = field(repr=False)
-
-    def _repr_html_(self) -> str:
-        checks = [(code, f"{count:,}") for code, count in self.counts.items()]
-        checks += [(code, f"not run: {reason}") for code, reason in self.skipped.items()]
-        firsts = (
-            displays.folded(
-                f"{code}: the first rows",
-                displays.table(records(rows.head(_SHOWN), "file", "line", "message")),
-            )
-            for code, rows in self.rows.drop_duplicates("message").groupby("code", sort=False)
-        )
-        notice = displays.facts({"notice": " ".join(self.provenance.notices)})
-        return displays.panel("Audit", notice, displays.table(checks, ("check", "rows")), *firsts)
 
 
 def _claims(table: pd.DataFrame) -> Iterator[Claim]:

@@ -24,11 +24,6 @@ if TYPE_CHECKING:
 
 _INTERRUPTED = 130
 _NO_MEMORY = "there is not enough memory; close other programs, or work on a part of the corpus"
-#: pathlib reports these as plain RuntimeErrors, for a path that has not been through `locations.expanded`.
-_BAD_PATHS = {
-    "Could not determine home directory": "a path names no user's home folder; for your own, start with ~/",
-    "Symlink loop": "a path's links go round in a circle",
-}
 
 
 def _app() -> "Typer":
@@ -73,8 +68,6 @@ def _reason(error: BaseException | None) -> str | None:
         return _NO_MEMORY
     if isinstance(error, BrokenExecutor):
         return f"a worker was killed; perhaps {_NO_MEMORY}"
-    if known := next((reason for text, reason in _BAD_PATHS.items() if text in str(error)), None):
-        return known
     if isinstance(error, RoleAlignError):
         return str(error)
     if isinstance(error, OSError):

@@ -1,25 +1,13 @@
 """`rolealign audit`: where the resources contradict each other."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
 from rolealign.audit.checks import CHECKS
-from rolealign.cli.options import (
-    Download,
-    Encoding,
-    Format,
-    Json,
-    LexiconVersion,
-    Sources,
-    Strict,
-    Treebank,
-    Types,
-    file_and_line,
-    open_corpus,
-    print_json,
-    stated,
-)
+from rolealign.cli.options import Reading, Sources, file_and_line, print_json
+from rolealign.cli.pages import Destination
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph import tables
 
@@ -32,29 +20,27 @@ def audit(
         list[str] | None, typer.Option("--code", metavar="CODE", help="Only this check, with every row. Repeatable.")
     ] = None,
     every: Annotated[bool, typer.Option("--all", help=f"Every row, not the first {_SHOWN} of each check.")] = False,
-    download: Download = False,
-    treebank: Treebank = None,
-    format: Format = None,
-    encoding: Encoding = None,
-    column_types: Types = None,
-    lexicon_version: LexiconVersion = None,
-    strict: Strict = False,
-    as_json: Json = False,
+    *,
+    destination: Destination,
+    reading: Reading,
 ) -> None:
     """List where maps, frames, VerbNet and annotations contradict each other."""
     for code in codes or ():
         if code not in CHECKS:
             raise unknown("check", code, CHECKS)
-    options = stated(encoding, column_types, lexicon_version)
-    result = open_corpus(
-        sources, download=download, treebank=treebank, format=format, options=options, strict=strict
-    ).audit()
+    corpus = reading.open(sources)
+    destination.check(corpus)
+    result = corpus.audit()
     for code in codes or ():
         if code in result.skipped:
             raise RoleAlignError(f"the check {code} {result.skipped[code]}; add what is missing as a source")
     counts = {code: count for code, count in result.counts.items() if not codes or code in codes}
-    rows, skipped = result.rows[result.rows["code"].isin(counts)], {} if codes else result.skipped
-    if as_json:
+    rows = result.rows[result.rows["code"].isin(counts)]
+    skipped = {} if codes else result.skipped
+    if destination.has_files:
+        chosen = replace(result, counts=counts, rows=rows, skipped=skipped)
+        typer.echo("\n".join(destination.write(chosen._page(), corpus)), err=True)
+    if destination.as_json:
         print_json({"counts": counts, "skipped": skipped, "rows": rows, "provenance": result.provenance.to_dict()})
         return
     for notice in result.provenance.notices:

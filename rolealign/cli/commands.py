@@ -11,6 +11,7 @@ from rolealign.cli.fetch import fetch
 from rolealign.cli.info import info
 from rolealign.cli.link import link
 from rolealign.cli.lookup import lookup
+from rolealign.cli.options import with_option_groups
 from rolealign.cli.report import report
 from rolealign.cli.score import score
 from rolealign.cli.search import search
@@ -18,7 +19,7 @@ from rolealign.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (report, link, score, diff, convert, lookup, audit, info, search, fetch):
-    app.command()(command)
+    app.command()(with_option_groups(command))
 
 
 def _print_version(asked: bool) -> None:

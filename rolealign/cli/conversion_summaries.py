@@ -9,13 +9,13 @@ from rolealign.cli.options import print_json
 from rolealign.convert import RatingScore, Score, caveats
 from rolealign.convert.policies import REASONS
 from rolealign.corpus import Corpus
+from rolealign.graph import schemes
 from rolealign.graph.rating_sources import SPR
 
 Summary = dict[str, dict[str, int]]
 _TITLES = {"sources": "Labelled", "maps": "Inferred from", "caveats": "With a caveat", "reasons": "Not labelled"}
 #: A conversion to PropBank names the roleset too, as in `semlink-2 give.01`.
 _ROLESET_AFTER_MAP = r" \S+\.(\d+|LV)$"
-_FIGURES = ("arguments", "labelled", "correct", "coverage", "accuracy", "calibration_error")
 
 
 def _counts(column: pd.Series) -> dict[str, int]:
@@ -26,7 +26,7 @@ def summary(corpus: Corpus, scheme: str) -> Summary:
     """How many arguments have each source, map, caveat and reason. Ratings have only a source."""
     if scheme == SPR:
         return {"sources": _counts(corpus.to_frame([f"{SPR}_source"]).iloc[:, 0])}
-    role = "verbnet" if scheme == "verbnet_group" else scheme
+    role = schemes.scheme(scheme).ungrouped.name
     columns = [f"{scheme}_source", f"{role}_map", f"{role}_caveat", f"{scheme}_reason"]
     frame = corpus.to_frame(categorical=True).reindex(columns=columns).astype("string")
     sources, maps, caveat_column, reasons = (frame[name] for name in columns)
@@ -54,7 +54,7 @@ def _print_figures(figures: Mapping[str, float | None]) -> None:
 
 
 def print_score(score: Score, *, as_json: bool) -> None:
-    figures = {name: getattr(score, name) for name in _FIGURES}
+    figures = score._figures
     parts = {"overall": score.overall, "by_property": score.by_property} if isinstance(score, RatingScore) else {}
     if as_json:
         every = {**parts, "confusion": score.confusion}

@@ -1,33 +1,17 @@
 """`rolealign convert`: between role schemes, between formats, or both."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from rolealign.cli import conversion_summaries
-from rolealign.cli.options import (
-    Download,
-    Encoding,
-    Format,
-    Json,
-    LexiconVersion,
-    Sources,
-    Strict,
-    Treebank,
-    Types,
-    is_whole_corpus,
-    open_corpus,
-    print_json,
-    stated,
-)
+from rolealign.cli.options import Json, Reading, Sources, is_whole_corpus, print_json
 from rolealign.cli.pages import names
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
 from rolealign.formats import exports
 from rolealign.formats.codec import RoleWriter
-from rolealign.formats.read_options import ReadOptions
 from rolealign.formats.registry import WRITERS
 from rolealign.graph import storage
 from rolealign.graph.rating_sources import SPR
@@ -48,12 +32,12 @@ def _check_output(output: Path, corpora: list[Corpus], sources: list[str]) -> No
         raise RoleAlignError(remedy, file=str(output))
 
 
-def _training(sources: list[str], migrating: bool, options: ReadOptions, *, download: bool, strict: bool) -> Corpus:
+def _training(sources: list[str], migrating: bool, reading: Reading) -> Corpus:
     """A migration learns from two annotations, which may be two datasets or two saved corpora."""
     if migrating and len(sources) == 2 and all(map(is_whole_corpus, sources)):
-        first, second = (open_corpus([each], download=download, strict=strict) for each in sources)
+        first, second = reading.open_each(sources, None)
         return first.join(second, layer="second")
-    return open_corpus(sources, download=download, options=replace(options, version=None), strict=strict)
+    return reading.open(sources)
 
 
 def convert(
@@ -68,9 +52,13 @@ def convert(
         str | None,
         typer.Option(
             metavar="SCHEME",
-            help="verbnet, verbnet_group, framenet, propbank, or spr for proto-role ratings."
+            help="A scheme such as verbnet, framenet or your own, or spr for proto-role ratings."
             " Without it, the labels stay in their scheme.",
         ),
+    ] = None,
+    from_scheme: Annotated[
+        str | None,
+        typer.Option(metavar="SCHEME", help="The scheme to convert from, if a map or --train leads from several."),
     ] = None,
     policy: Annotated[
         str | None, typer.Option(metavar="NAME", help="unique (default), first, frequent or predict.")
@@ -115,13 +103,8 @@ def convert(
     train_layers: Annotated[
         str | None, typer.Option(metavar="OLD,NEW", help="With --to-frames, the two layers of --train to learn from.")
     ] = None,
-    download: Download = False,
-    treebank: Treebank = None,
-    format: Format = None,
-    encoding: Encoding = None,
-    column_types: Types = None,
-    lexicon_version: LexiconVersion = None,
-    strict: Strict = False,
+    *,
+    reading: Reading,
     as_json: Json = False,
 ) -> None:
     """Convert to another role scheme, release of the frames or file format, and say where each label came from."""
@@ -130,7 +113,7 @@ def convert(
     if to_frames and policy in ("frequent", "predict"):
         raise RoleAlignError("with --to-frames, --train teaches the migration; save its result, and then convert that")
     switches = (score, overwrite_annotations, not from_lemma, min_confidence is not None)
-    if to is None and (policy or (train and not to_frames) or maps or any(switches)):
+    if to is None and (policy or (train and not to_frames) or maps or from_scheme or any(switches)):
         raise RoleAlignError("say which scheme to convert to, as in --to verbnet")
     if output is None and (not (to or to_frames) or output_format or scheme):
         raise RoleAlignError("name the file to write, as in -o out.conllup")
@@ -138,16 +121,15 @@ def convert(
         raise RoleAlignError("--hide-senses measures a conversion from lemmas; add --score")
     if score and (output or overwrite_annotations):
         raise RoleAlignError("--score changes and writes nothing; convert in a run of its own")
-    output = output and output.expanduser()
+    output = output and expanded(output)
     saving = output is not None and (output_format or output.suffix.lower().removeprefix(".")) == _SAVED
     if output and not saving:
         if isinstance(exports.writer_for(output, output_format), RoleWriter):
             scheme = scheme or (None if to == SPR else to)
         if storage.is_saved(output) and not overwrite_input:
             raise RoleAlignError("is a saved corpus; choose another name", file=str(output))
-    options = stated(encoding, column_types, lexicon_version)
-    corpus = open_corpus(sources, download=download, treebank=treebank, format=format, options=options, strict=strict)
-    training = _training(train, bool(to_frames), options, download=download, strict=strict) if train else None
+    corpus = reading.open(sources)
+    training = _training(train, bool(to_frames), reading.for_others) if train else None
     if output and not overwrite_input:
         _check_output(
             output,
@@ -162,6 +144,7 @@ def convert(
         "min_confidence": min_confidence,
         "maps": maps or None,
         "from_lemma": from_lemma,
+        "source": from_scheme,
     }
     scored = corpus.score_conversion(to, **settings, hide_senses=hide_senses) if to is not None and score else None
     if to is not None and not score:

@@ -6,9 +6,9 @@ from typing import Annotated
 import pandas as pd
 import typer
 
-from rolealign.cli import pages
-from rolealign.cli.options import Download, Encoding, Format, Json, LexiconVersion, Strict, Types, file_and_line, stated
-from rolealign.cli.score import Beside, Output, SchemeName, Unit, open_each
+from rolealign.cli.options import Reading, file_and_line
+from rolealign.cli.pages import Destination
+from rolealign.cli.score import Beside, SchemeName, Unit
 from rolealign.errors import RoleAlignError
 from rolealign.graph import tables
 from rolealign.graph.tables import Row
@@ -38,7 +38,6 @@ def diff(
         str, typer.Argument(metavar="A", help="A dataset, a saved corpus, a file, a folder or an archive.")
     ],
     second: Annotated[str, typer.Argument(metavar="B", help="Another annotation of that text, or another release.")],
-    output: Output = None,
     unit: Unit = None,
     scheme: SchemeName = "propbank",
     beside: Beside = None,
@@ -46,32 +45,21 @@ def diff(
     disagreements: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a .csv or .xlsx table for an adjudicator.")
     ] = None,
-    export: pages.Export = None,
-    export_formats: pages.ExportFormats = None,
-    download: Download = False,
-    format: Format = None,
-    encoding: Encoding = None,
-    column_types: Types = None,
-    lexicon_version: LexiconVersion = None,
-    strict: Strict = False,
-    as_json: Json = False,
+    *,
+    destination: Destination,
+    reading: Reading,
 ) -> None:
     """List what differs between two annotations of one text, or between two releases of a lexicon."""
-    from rolealign.report.scoring import diff_page
-
-    destination = pages.Destination(output, export, export_formats, as_json)
-    options = stated(encoding, column_types, lexicon_version)
-    old, new = open_each(
-        [first, second], beside, output, download=download, format=format, options=options, strict=strict
-    )
+    old, new = reading.open_each([first, second], beside)
+    destination.check(old, new)
     changes = old.changes(new, scheme=scheme, unit=unit)
     if disagreements and not changes.annotated:
         raise RoleAlignError("--disagreements is for two annotations of a text, and not for lexicons")
-    page = diff_page.page(changes)
+    page = changes._page()
     if disagreements:
         changes.agreement.write_disagreements(disagreements)
         typer.echo(f"Wrote {disagreements}", err=True)
     destination.deliver(page, old, new)
-    for rows in () if as_json else (changes.rows if changes.annotated else None, changes.lexicon):
+    for rows in () if destination.as_json else (changes.rows if changes.annotated else None, changes.lexicon):
         if rows is not None:
             _print_rows(rows, every)

@@ -4,39 +4,19 @@ from typing import Annotated
 
 import typer
 
-from rolealign.cli.options import (
-    Download,
-    Encoding,
-    Format,
-    Json,
-    LexiconVersion,
-    Sources,
-    Strict,
-    Treebank,
-    Types,
-    file_and_line,
-    open_corpus,
-    print_json,
-    stated,
-)
+from rolealign.cli.options import Json, Reading, Sources, file_and_line, print_json
 from rolealign.graph import tables
 
 
 def info(
     sources: Sources = None,
     findings: Annotated[bool, typer.Option("--findings", help="List every finding.")] = False,
-    download: Download = False,
-    treebank: Treebank = None,
-    format: Format = None,
-    encoding: Encoding = None,
-    column_types: Types = None,
-    lexicon_version: LexiconVersion = None,
-    strict: Strict = False,
+    *,
+    reading: Reading,
     as_json: Json = False,
 ) -> None:
     """Show the layers, counts, coverage and findings of a corpus."""
-    options = stated(encoding, column_types, lexicon_version)
-    corpus = open_corpus(sources, download=download, treebank=treebank, format=format, options=options, strict=strict)
+    corpus = reading.open(sources)
     counts = {
         "sentences": len(corpus.sentences),
         "propositions": len(corpus.propositions),

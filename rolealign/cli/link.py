@@ -7,22 +7,10 @@ from typing import Annotated
 import typer
 
 from rolealign.cli import pages
-from rolealign.cli.options import (
-    Download,
-    Encoding,
-    Format,
-    Json,
-    LexiconVersion,
-    Sources,
-    Strict,
-    Treebank,
-    Types,
-    check_output,
-    open_corpus,
-    stated,
-)
-from rolealign.cli.pages import Export, ExportFormats, ExportOnly, LabelPrefix
-from rolealign.errors import RoleAlignError
+from rolealign.cli.options import Reading, Sources, check_output
+from rolealign.cli.pages import Destination
+from rolealign.errors import RoleAlignError, whole
+from rolealign.locations import expanded
 
 
 def _theories(options: list[str]) -> dict[str, list[str]]:
@@ -41,14 +29,6 @@ def _theories(options: list[str]) -> dict[str, list[str]]:
 
 def link(
     sources: Sources = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="The page to write: linking.html, or with --json none."),
-    ] = None,
-    export: Export = None,
-    export_formats: ExportFormats = None,
-    export_only: ExportOnly = None,
-    label_prefix: LabelPrefix = "",
     schemes: Annotated[
         str | None, typer.Option(metavar="LIST", help="The role schemes to test; by default all but framenet.")
     ] = None,
@@ -63,7 +43,9 @@ def link(
         bool, typer.Option("--predicted", help="Also use predicted ratings, though position went into them.")
     ] = False,
     folds: Annotated[int, typer.Option(metavar="N", help="Folds of the outer and the inner loop.")] = 10,
-    group: Annotated[str | None, typer.Option(metavar="UNIT", help="Keep each clause or verb in one fold.")] = None,
+    group: Annotated[
+        str | None, typer.Option(metavar="UNIT", help="Keep each clause, sentence, document or verb in one fold.")
+    ] = None,
     roles: Annotated[
         str, typer.Option(metavar="LIST", help="Numbers of roles for AIC to choose among: 6, or 2-8.")
     ] = "1-10",
@@ -81,37 +63,25 @@ def link(
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Seed of the folds, starts and resamples.")] = 0,
     jobs: Annotated[int, typer.Option(metavar="N", help="Cores to use, -1 for all. No result depends on it.")] = -1,
-    download: Download = False,
-    treebank: Treebank = None,
-    format: Format = None,
-    encoding: Encoding = None,
-    column_types: Types = None,
-    lexicon_version: LexiconVersion = None,
-    strict: Strict = False,
-    as_json: Json = False,
+    *,
+    destination: Destination,
+    reading: Reading,
 ) -> None:
-    """Test linking theories and induce natural roles (White et al.), and write one HTML page."""
+    """Test linking theories and induce natural roles (White et al.), and write the page, by default linking.html."""
     from rolealign import linking
-    from rolealign.linking.parallel import Workers
-    from rolealign.linking.settings import whole
 
     sizes = pages.numbers("--roles", roles, 1)
-    if output is None and not as_json:
-        output = Path("linking.html")
-    destination = pages.Destination(output, export, export_formats, as_json, export_only, label_prefix)
-    if output is not None and save_model is not None and output.resolve() == save_model.resolve():
+    destination = destination.by_default("linking.html")
+    if destination.output and save_model and expanded(destination.output).resolve() == expanded(save_model).resolve():
         raise RoleAlignError("--output and --save-model need different files")
     counts = {"--folds": (folds, 2), "--restarts": (restarts, 1), "--repeats": (repeats, 2), "--seed": (seed, 0)}
     for name, (value, least) in counts.items():
         whole(name, value, least)
-    theories, of_files = _theories(theory or []), stated(encoding, column_types, lexicon_version)
-    Workers(jobs).wake()  # so that they import their libraries while this process imports its own
-    from rolealign.report import linking as report
-
-    corpus = open_corpus(sources, download=download, treebank=treebank, format=format, options=of_files, strict=strict)
-    second = open_corpus(other, download=download, strict=strict) if other else None
+    theories = _theories(theory or [])
+    corpus = reading.open(sources)
+    second = Reading(reading.download, strict=reading.strict).open(other) if other else None
     corpora = [corpus] if second is None else [corpus, second]
-    for path, each in product(filter(None, (output, save_model)), corpora):
+    for path, each in product(filter(None, (destination.output, save_model)), corpora):
         check_output(path, each)
     study = linking.replicate(
         corpus,
@@ -129,7 +99,7 @@ def link(
         n_jobs=jobs,
         progress=True,
     )
-    destination.deliver(report.page(study), *corpora)
+    destination.deliver(study._page(), *corpora)
     if save_model is not None:
         if study.selection is None:
             raise RoleAlignError("there is no model to save, since the corpus has no proto-role ratings")

@@ -7,21 +7,8 @@ from typing import Annotated
 import typer
 
 from rolealign import labels
-from rolealign.cli import pages
-from rolealign.cli.options import (
-    Download,
-    Encoding,
-    Format,
-    Json,
-    LexiconVersion,
-    Strict,
-    Treebank,
-    Types,
-    check_output,
-    open_corpus,
-    print_json,
-    stated,
-)
+from rolealign.cli.options import Reading, print_json
+from rolealign.cli.pages import Destination
 from rolealign.errors import RoleAlignError
 from rolealign.graph import tables
 
@@ -48,40 +35,23 @@ def lookup(
             show_default=False,
         ),
     ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write the page of the verb or the class to this HTML file.")
-    ] = None,
-    export: pages.Export = None,
-    export_formats: pages.ExportFormats = None,
-    download: Download = False,
-    treebank: Treebank = None,
-    format: Format = None,
-    encoding: Encoding = None,
-    column_types: Types = None,
-    lexicon_version: LexiconVersion = None,
-    strict: Strict = False,
-    as_json: Json = False,
+    *,
+    destination: Destination,
+    reading: Reading,
 ) -> None:
     """Show what a verb's roles map to and according to whom, or write the page of a verb or a class."""
     sources = list(rest or ())
     named = sources and labels.propbank_label(sources[0]) and not Path(sources[0]).exists()
     label = sources.pop(0) if named else None
-    options = stated(encoding, column_types, lexicon_version)
-    destination = (
-        pages.Destination(output, export, export_formats, as_json) if output or export or export_formats else None
-    )
-    if destination and label:
+    if destination.has_files and label:
         raise RoleAlignError(f"a page has all the roles of a verb; leave out {label}")
-    corpus = open_corpus(sources, download=download, treebank=treebank, format=format, options=options, strict=strict)
-    if destination or (not label and roleset in corpus.lexicon.classes):
-        from rolealign.report.catalogue import page_of
-
-        if output:
-            check_output(output, corpus)
-        (destination or pages.Destination(None, None, None, as_json)).deliver(page_of(corpus.profile(roleset)), corpus)
+    corpus = reading.open(sources)
+    if destination.has_files or (not label and roleset in corpus.lexicon.classes):
+        destination.check(corpus)
+        destination.deliver(corpus.profile(roleset)._page(), corpus)
         return
     found = corpus.lookup(roleset, label)
-    if as_json:
+    if destination.as_json:
         print_json({"rows": found, "provenance": corpus.provenance.to_dict()})
         return
     if corpus.provenance.dataset == "sample":

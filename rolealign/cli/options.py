@@ -1,9 +1,12 @@
 """The arguments that commands share, and turning them into a corpus."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import pandas as pd
 import typer
@@ -12,7 +15,7 @@ from rolealign import datasets
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.formats.exports import refuse_input
-from rolealign.formats.read_options import TYPES, ReadOptions
+from rolealign.formats.read_options import TYPES
 from rolealign.graph import storage
 from rolealign.graph.tables import Row
 from rolealign.locations import expanded
@@ -26,24 +29,6 @@ Sources = Annotated[
     ),
 ]
 Download = Annotated[bool, typer.Option("--download", help="Fetch the files that a dataset lacks.")]
-Treebank = Annotated[Path | None, typer.Option("--treebank", help="Your own licensed trees, for wsj or ontonotes.")]
-Format = Annotated[str | None, typer.Option("--format", help="The format of the files, if it is not recognised.")]
-Encoding = Annotated[
-    str | None, typer.Option("--encoding", metavar="NAME", help="The encoding of the text files, such as cp1250.")
-]
-Types = Annotated[
-    list[str] | None,
-    typer.Option("--type", metavar="COLUMN=TYPE", help=f"What a table's column holds: {', '.join(TYPES)}. Repeatable."),
-]
-LexiconVersion = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--lexicon-version",
-        metavar="[LEXICON=]VERSION",
-        help="The release of the VerbNet or frame files: 3.3, or verbnet=3.3 and again frames=3.1.",
-    ),
-]
-Strict = Annotated[bool, typer.Option("--strict", help="Stop at the first damaged record.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
@@ -58,48 +43,118 @@ def _pairs(flag: str, given: Sequence[str], example: str) -> dict[str, str]:
     return pairs
 
 
-def stated(encoding: str | None, types: Sequence[str] | None, versions: Sequence[str] | None) -> ReadOptions:
-    """What `--encoding`, `--type` and `--lexicon-version` say about the files."""
-    bare = versions and len(versions) == 1 and "=" not in versions[0]
-    version = versions[0] if versions and bare else _pairs("--lexicon-version", versions or (), "verbnet=3.3")
-    return ReadOptions(encoding, _pairs("--type", types or (), "id=text") or None, version or None)
-
-
 def is_whole_corpus(source: str) -> bool:
     """Whether a source is a dataset or a saved corpus, and not a file to be aligned."""
     return source in datasets.NAMES or storage.is_saved(expanded(source))
 
 
-def open_corpus(
-    sources: Sequence[str] | None,
-    *,
-    download: bool = False,
-    treebank: Path | None = None,
-    format: str | None = None,
-    options: ReadOptions | None = None,
-    strict: bool = False,
-) -> Corpus:
-    """A dataset's name means the dataset; a folder of that name is `./wsj`. Files are joined onto either."""
-    sources = list(dict.fromkeys(sources or ["sample"]))
-    whole = [source for source in sources if is_whole_corpus(source)]
-    files = [source for source in sources if source not in whole]
-    for source in files:
-        if source.isalpha() and not Path(source).exists():
-            raise unknown("file or dataset", source, datasets.NAMES)
-    if len(whole) > 1:
-        raise RoleAlignError(f"give one dataset or saved corpus, not {' and '.join(whole)}")
-    if treebank and not (whole and whole[0] in datasets.NAMES):
-        raise RoleAlignError("--treebank belongs to wsj or ontonotes; with files, name the treebank as one more source")
-    options = options or ReadOptions()
-    if options.version and not files:
-        raise RoleAlignError(f"--lexicon-version describes files, and {whole[0]} already has the versions of its own")
-    if not whole:
-        return Corpus.read(*files, format=format, strict=strict, **vars(options))
-    if whole[0] in datasets.NAMES:
-        corpus = Corpus.load(whole[0], download=download, treebank=treebank, strict=strict)
-    else:
-        corpus = Corpus.open(whole[0])
-    return corpus.join(*files, format=format, strict=strict, **vars(options)) if files else corpus
+@dataclass(frozen=True)
+class Reading:
+    """The options that say how sources are read. Every command that reads a corpus has them."""
+
+    download: Download = False
+    treebank: Annotated[
+        Path | None, typer.Option("--treebank", help="Your own licensed trees, for wsj or ontonotes.")
+    ] = None
+    format: Annotated[
+        str | None, typer.Option("--format", help="The format of the files, if it is not recognised.")
+    ] = None
+    encoding: Annotated[
+        str | None, typer.Option("--encoding", metavar="NAME", help="The encoding of the text files, such as cp1250.")
+    ] = None
+    column_types: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--type", metavar="COLUMN=TYPE", help=f"What a table's column holds: {', '.join(TYPES)}. Repeatable."
+        ),
+    ] = None
+    lexicon_version: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--lexicon-version",
+            metavar="[LEXICON=]VERSION",
+            help="The release of the VerbNet or frame files: 3.3, or verbnet=3.3 and again frames=3.1.",
+        ),
+    ] = None
+    strict: Annotated[bool, typer.Option("--strict", help="Stop at the first damaged record.")] = False
+
+    @property
+    def of_files(self) -> dict[str, Any]:
+        """The keywords of `Corpus.read` and `join`."""
+        versions = self.lexicon_version or []
+        version: str | dict[str, str]
+        if len(versions) == 1 and "=" not in versions[0]:
+            version = versions[0]
+        else:
+            version = _pairs("--lexicon-version", versions, "verbnet=3.3")
+        types = _pairs("--type", self.column_types or (), "id=text")
+        stated = {"encoding": self.encoding, "types": types or None, "version": version or None}
+        return {**stated, "format": self.format, "strict": self.strict}
+
+    @property
+    def for_others(self) -> "Reading":
+        """How a second corpus is read, such as one to train on. Its format, trees and versions are its own."""
+        return replace(self, treebank=None, format=None, lexicon_version=None)
+
+    def open(self, sources: Sequence[str] | None) -> Corpus:
+        """A dataset's name means the dataset; a folder of that name is `./wsj`. Files are joined onto either."""
+        of_files = self.of_files
+        sources = list(dict.fromkeys(sources or ["sample"]))
+        whole = [source for source in sources if is_whole_corpus(source)]
+        files = [source for source in sources if source not in whole]
+        for source in files:
+            if source.isalpha() and not Path(source).exists():
+                raise unknown("file or dataset", source, datasets.NAMES)
+        if len(whole) > 1:
+            raise RoleAlignError(f"give one dataset or saved corpus, not {' and '.join(whole)}")
+        if self.treebank and not (whole and whole[0] in datasets.NAMES):
+            raise RoleAlignError(
+                "--treebank belongs to wsj or ontonotes; with files, name the treebank as one more source"
+            )
+        if self.lexicon_version and not files:
+            raise RoleAlignError(
+                f"--lexicon-version describes files, and {whole[0]} already has the versions of its own"
+            )
+        if not whole:
+            return Corpus.read(*files, **of_files)
+        if whole[0] in datasets.NAMES:
+            corpus = Corpus.load(whole[0], download=self.download, treebank=self.treebank, strict=self.strict)
+        else:
+            corpus = Corpus.open(whole[0])
+        return corpus.join(*files, **of_files) if files else corpus
+
+    def open_each(self, sources: Sequence[str], beside: Sequence[str] | None) -> list[Corpus]:
+        """A corpus for each source, joined with the files `beside`.
+
+        The format describes only the sources, and the trees only the datasets among them. A lexicon's version
+        describes the files `beside` if there are any.
+        """
+        of_datasets = replace(self, lexicon_version=None) if beside else self
+        has_dataset = any(source in datasets.NAMES for source in sources)
+        of_others = replace(of_datasets, treebank=None) if has_dataset else of_datasets
+        corpora = [(of_datasets if source in datasets.NAMES else of_others).open([source]) for source in sources]
+        if not beside:
+            return corpora
+        return [corpus.join(*beside, **replace(self, format=None).of_files) for corpus in corpora]
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """`command` as typer needs it: each parameter that is a dataclass, such as `Reading`, gives way to its fields."""
+    parameters = signature(command).parameters.values()
+    groups: dict[str, Any] = {each.name: each.annotation for each in parameters if is_dataclass(each.annotation)}
+
+    @wraps(command)
+    def run(**given: object) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field.name: given.pop(field.name) for field in fields(group)})
+        command(**given)
+
+    flat: list[Parameter] = []
+    for each in parameters:
+        flat += signature(each.annotation).parameters.values() if each.name in groups else [each]
+    run.__signature__ = Signature([each.replace(kind=each.KEYWORD_ONLY) for each in flat])  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in flat}
+    return run
 
 
 def check_output(path: Path, corpus: Corpus) -> None:

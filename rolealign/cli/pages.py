@@ -1,14 +1,14 @@
 """What the commands that write a page share: their output options, and lists given on the command line."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from rolealign import atomic, progress
-from rolealign.cli.options import check_output, print_json
+from rolealign.cli.options import Json, check_output, print_json
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
 from rolealign.locations import expanded
@@ -16,63 +16,81 @@ from rolealign.locations import expanded
 if TYPE_CHECKING:
     from rolealign.report import Page
 
-Export = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Also write each table and figure here.")]
-ExportFormats = Annotated[
-    str | None, typer.Option(metavar="LIST", help="Some of md,tex,csv,json,svg,pdf; all by default.")
-]
-ExportOnly = Annotated[
-    str | None, typer.Option(metavar="LIST", help="Export only these tables and figures, such as claims,sets-*.")
-]
-LabelPrefix = Annotated[str, typer.Option(metavar="TEXT", help="Put this before each name in LaTeX's labels.")]
-
 
 @dataclass
 class Destination:
-    """Where a page goes. Making one checks the options, so that a slip shows before the work starts."""
+    """The options of every command that has a page. Making one checks them, so that a slip shows before the work."""
 
-    page: Path | None
-    export: Path | None
-    formats: str | None
-    as_json: bool
-    only: str | None = None
-    label_prefix: str = ""
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the page to this HTML file.")
+    ] = None
+    export: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Also write each table and figure here.")] = None
+    export_formats: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Some of md,tex,csv,json,svg,pdf; all by default.")
+    ] = None
+    export_only: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Export only these tables and figures, such as claims,sets-*.")
+    ] = None
+    label_prefix: Annotated[str, typer.Option(metavar="TEXT", help="Put this before each name in LaTeX's labels.")] = ""
+    as_json: Json = False
 
     def __post_init__(self) -> None:
-        from rolealign.report import page
-
-        page.export_formats(self.formats)
-        page.check_label_prefix(self.label_prefix)
-        given = {"--export-formats": self.formats, "--export-only": self.only, "--label-prefix": self.label_prefix}
-        for option, value in given.items():
-            if value and self.export is None:
-                raise RoleAlignError(f"{option} needs --export FOLDER")
-        if self.page is not None and self.page.suffix.lower() not in (".html", ".htm"):
-            message = "the report is a page: end its name in .html, and use --export for other formats"
-            raise RoleAlignError(message, file=str(self.page))
-        if self.page is not None:
-            atomic.destination(self.page)
+        for option in ("export_formats", "export_only", "label_prefix"):
+            if getattr(self, option) and self.export is None:
+                raise RoleAlignError(f"--{option.replace('_', '-')} needs --export FOLDER")
         if self.export is not None:
-            self.export = expanded(self.export)
+            from rolealign.report import page
 
-    def deliver(self, page: "Page", *corpora: Corpus) -> None:
-        for path in page.export_paths(self.export, self.formats, self.only) if self.export else ():
+            page.export_formats(self.export_formats)
+            page.check_label_prefix(self.label_prefix)
+            self.export = expanded(self.export)
+        if self.output is not None:
+            if self.output.suffix.lower() not in (".html", ".htm"):
+                message = "the report is a page: end its name in .html, and use --export for other formats"
+                raise RoleAlignError(message, file=str(self.output))
+            atomic.destination(self.output)
+
+    @property
+    def has_files(self) -> bool:
+        return bool(self.output or self.export)
+
+    def by_default(self, name: str) -> "Destination":
+        """For a command that always writes its page, unless it prints JSON."""
+        return self if self.output or self.as_json else replace(self, output=Path(name))
+
+    def check(self, *corpora: Corpus) -> None:
+        """Refuse, before the work starts, a page that would replace one of the inputs."""
+        for corpus in corpora:
+            if self.output:
+                check_output(self.output, corpus)
+
+    def write(self, page: "Page", *corpora: Corpus) -> list[str]:
+        """Write the files, and say what they are."""
+        for path in page.export_paths(self.export, self.export_formats, self.export_only) if self.export else ():
             for corpus in corpora:
                 check_output(path, corpus)
             atomic.destination(path)
         written = []
-        with progress.shown(), progress.step("Writing"):  # before printing, which fails if `head` has had enough
-            if self.page is not None:
-                page.write(self.page)
-                written.append(str(self.page))
+        with progress.shown(), progress.step("Writing"):
+            if self.output is not None:
+                page.write(self.output)
+                written.append(f"Wrote {self.output}")
             if self.export is not None:
-                paths = page.export(self.export, self.formats, only=self.only, label_prefix=self.label_prefix)
-                written.append(f"{len(paths)} files to {self.export}")
+                paths = page.export(
+                    self.export, self.export_formats, only=self.export_only, label_prefix=self.label_prefix
+                )
+                written.append(f"Wrote {len(paths)} files to {self.export}")
+        return written
+
+    def deliver(self, page: "Page", *corpora: Corpus) -> None:
+        """Write the files, and then print the findings. Printing fails if `head` has had enough."""
+        written = self.write(page, *corpora)
         if self.as_json:
             print_json(page.to_dict())
         else:
             typer.echo(page.to_text())
-        for what in written:
-            typer.echo(f"Wrote {what}", err=True)
+        for line in written:
+            typer.echo(line, err=True)
 
 
 def names(text: str | None) -> list[str] | None:

@@ -1,43 +1,20 @@
 """`rolealign report`."""
 
 import json
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rolealign.cli import pages
-from rolealign.cli.options import (
-    Download,
-    Encoding,
-    Format,
-    Json,
-    LexiconVersion,
-    Sources,
-    Strict,
-    Treebank,
-    Types,
-    check_output,
-    open_corpus,
-    stated,
-)
-from rolealign.cli.pages import Export, ExportFormats, ExportOnly, LabelPrefix
+from rolealign.cli.options import Reading, Sources
+from rolealign.cli.pages import Destination
 from rolealign.errors import RoleAlignError
 from rolealign.locations import expanded
 
 
 def report(
     sources: Sources = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="The page to write: report.html, or with --json none."),
-    ] = None,
-    export: Export = None,
-    export_formats: ExportFormats = None,
-    export_only: ExportOnly = None,
-    label_prefix: LabelPrefix = "",
     examples: Annotated[bool, typer.Option(help="Quote sentences. Mind the text's licence.")] = True,
     schemes: Annotated[
         str | None,
@@ -82,9 +59,7 @@ def report(
     exclude_lemmas: Annotated[
         str | None, typer.Option("--exclude-lemmas", metavar="LIST", help="Not these predicates, such as be.")
     ] = None,
-    core_only: Annotated[
-        bool, typer.Option("--core-only/--with-adjuncts", help="Only numbered PropBank arguments.")
-    ] = True,
+    core_only: Annotated[bool, typer.Option("--core-only/--with-adjuncts", help="Leave out the adjuncts.")] = True,
     annotated_only: Annotated[bool, typer.Option("--annotated-only", help="No mapped or predicted labels.")] = False,
     complete_only: Annotated[
         bool, typer.Option("--complete-only", help="Only propositions whose every argument is labelled.")
@@ -92,29 +67,22 @@ def report(
     resamples: Annotated[int, typer.Option("--resamples", metavar="N", help="Bootstrap resamples; 0 for none.")] = 1000,
     confidence: Annotated[float, typer.Option("--confidence", metavar="LEVEL", help="The intervals' level.")] = 0.95,
     unit: Annotated[
-        str | None, typer.Option("--unit", metavar="UNIT", help="document, sentence or proposition.")
+        str | None,
+        typer.Option("--unit", metavar="UNIT", help="What is resampled: document, sentence, proposition or verb."),
     ] = None,
     seed: Annotated[int, typer.Option("--seed", metavar="N", help="Seed of the resamples.")] = 0,
-    download: Download = False,
-    treebank: Treebank = None,
-    format: Format = None,
-    encoding: Encoding = None,
-    column_types: Types = None,
-    lexicon_version: LexiconVersion = None,
-    strict: Strict = False,
-    as_json: Json = False,
+    *,
+    destination: Destination,
+    reading: Reading,
 ) -> None:
-    """Compare role schemes, or with --by genres and corpora, and write the report as one HTML page."""
+    """Compare role schemes, or with --by genres and corpora, and write the page, by default report.html."""
     from rolealign import stats
-    from rolealign.report.catalogue import page_of
 
     if by is None and size is not None:
         raise RoleAlignError("--size needs --by COLUMN")
     if by is not None and train:
         raise RoleAlignError("--by counts the roles that a corpus has; to infer some first, use rolealign convert")
-    if output is None and not as_json:
-        output = Path("report.html")
-    destination = pages.Destination(output, export, export_formats, as_json, export_only, label_prefix)
+    destination = destination.by_default("report.html")
     only, excluded = (
         None if text is None else pages.numbers("the sections", text, 0) for text in (sections, exclude_sections)
     )
@@ -132,15 +100,11 @@ def report(
         groups=_groups(groups),
         unpooled=pages.names(unpooled),
     )
-    of_files = stated(encoding, column_types, lexicon_version)
-    read = partial(open_corpus, download=download, format=format, options=of_files, strict=strict)
     apart = by == "corpus" and len(set(sources or ())) > 1
-    if apart and treebank:
+    if apart and reading.treebank:
         raise RoleAlignError("--treebank belongs to one corpus; save that with rolealign convert, and name the file")
-    corpora = {name: read([name]) for name in sources or ()} if apart else {"": read(sources, treebank=treebank)}
-    if output is not None:
-        for corpus in corpora.values():
-            check_output(output, corpus)
+    corpora = {name: reading.open([name]) for name in sources or ()} if apart else {"": reading.open(sources)}
+    destination.check(*corpora.values())
     result: stats.Comparison | stats.GroupComparison
     if by is None:
         result = stats.compare(
@@ -150,7 +114,7 @@ def report(
             confidence=confidence,
             unit=unit,
             random_state=seed,
-            train=read(train, format=None, options=replace(of_files, version=None)) if train else None,
+            train=reading.for_others.open(train) if train else None,
             examples=examples,
             progress=True,
             **options,
@@ -168,7 +132,7 @@ def report(
             progress=True,
             **options,
         )
-    destination.deliver(page_of(result), *corpora.values())
+    destination.deliver(result._page(), *corpora.values())
 
 
 def _groups(path: Path | None) -> dict[str, str | list[str]] | None:

@@ -8,21 +8,7 @@ from typing import Annotated
 import pandas as pd
 import typer
 
-from rolealign.cli.options import (
-    Download,
-    Encoding,
-    Format,
-    Json,
-    LexiconVersion,
-    Sources,
-    Strict,
-    Treebank,
-    Types,
-    check_output,
-    open_corpus,
-    print_json,
-    stated,
-)
+from rolealign.cli.options import Json, Reading, Sources, check_output, print_json
 from rolealign.cli.pages import names
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
@@ -142,18 +128,12 @@ def search(
     by: Annotated[str | None, typer.Option(metavar="COLUMNS", help="Count the patterns by these columns.")] = None,
     limit: Annotated[int, typer.Option("--limit", "-n", min=0, help="How many to print; 0 for all.")] = 20,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write all matches to this file.")] = None,
-    download: Download = False,
-    treebank: Treebank = None,
-    format: Format = None,
-    encoding: Encoding = None,
-    column_types: Types = None,
-    lexicon_version: LexiconVersion = None,
-    strict: Strict = False,
+    *,
+    reading: Reading,
     as_json: Json = False,
 ) -> None:
     """Print the arguments, or the whole propositions, that meet every condition, in their sentences."""
-    options = stated(encoding, column_types, lexicon_version)
-    found = open_corpus(sources, download=download, treebank=treebank, format=format, options=options, strict=strict)
+    found = reading.open(sources)
     if by and not patterns:
         raise RoleAlignError("--by needs --patterns, as in --patterns propbank,function --by lemma")
     if whole := bool(present or absent or patterns):

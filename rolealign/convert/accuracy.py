@@ -2,14 +2,13 @@
 
 import pandas as pd
 
-from rolealign import labels
-from rolealign.convert import conversion, converted_labels, notices, rating_accuracy
+from rolealign.convert import conversion, converted_labels, notices, own_maps, rating_accuracy
 from rolealign.convert.scores import PROPOSITION_KEYS, Score, also_in_training
 from rolealign.errors import RoleAlignError
 from rolealign.graph import tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.rating_sources import SPR
-from rolealign.graph.schemes import WITHIN
+from rolealign.graph.schemes import PROPBANK, WITHIN
 
 
 def _propositions_in_training(graph: Graph, train: Graph) -> int:
@@ -19,30 +18,33 @@ def _propositions_in_training(graph: Graph, train: Graph) -> int:
 
 def score(graph: Graph, settings: conversion.Settings, *, hide_senses: bool = False) -> Score:
     """Convert `graph` without its annotations of the target, and with `hide_senses` without its rolesets too."""
+    graph = own_maps.prepared(graph, settings)
     if settings.to == SPR:
         return rating_accuracy.score(graph, settings, hide_senses=hide_senses)
-    target = settings.target
-    truth = annotated(graph.arguments, target)
-    if target == "propbank":  # only a VerbNet role leads back
-        truth = truth.where(annotated(graph.arguments, "verbnet").notna())
+    wanted = graph.scheme(settings.to)
+    truth = annotated(graph.arguments, wanted.ungrouped.name)
     if truth.isna().all():
-        both = " beside an annotated verbnet one" if target == "propbank" else ""
-        raise RoleAlignError(f"nothing to score against: no argument has an annotated {target} label{both}")
-    hidden = [target, WITHIN[target]]
+        raise RoleAlignError(f"nothing to score against: no argument has an annotated {wanted.ungrouped.name} label")
+    run = conversion.Conversion(graph, settings)
+    maps, source, target = run.maps, run.route.source, run.target
+    if target == PROPBANK:  # only some of its arguments have a label that leads back
+        truth = truth.where(annotated(graph.arguments, source.name).notna())
+        if truth.isna().all():
+            both = f"an annotated {target.name} label beside an annotated {source.name} one"
+            raise RoleAlignError(f"nothing to score against: no argument has {both}")
+    hidden = conversion.columns_of(target)
     if hide_senses:  # a class gives the sense away, and so do its roles, unless they are what is converted
-        from_roles = target == "propbank" or "propbank" not in graph.schemes
-        hidden += [*WITHIN.values(), *([] if from_roles else ["verbnet"])]
-    maps, route, cases, decisions = conversion.run(graph, settings, hidden, scoring=True)
+        hidden += [*WITHIN.values(), source.within or "", *({*WITHIN} - {source.name, PROPBANK.name})]
+    cases, decisions = run.run(hidden, scoring=True)
     verdicts = [verdict for decision in decisions for verdict in decision.verdicts]
+
+    def compared(label: str) -> str:
+        label = maps.names.respellings.get(target.name, str)(label)
+        return wanted.group_of.get(label, label)
+
     pair = {"annotated": truth, "converted": converted_labels.spread([each.label for each in verdicts], cases.slot_of)}
-    if target == "verbnet":
-        respell = (
-            maps.names.role
-            if settings.to == target
-            else lambda role: labels.VERBNET_GROUPS.get(maps.names.role(role), role)
-        )
-        pair = {name: pd.Series(tables.map_labels(column, respell)) for name, column in pair.items()}
-    rows = graph.frame(["lemma", "roleset", route.source]).assign(
+    pair = {name: pd.Series(tables.map_labels(column, compared)) for name, column in pair.items()}
+    rows = graph.frame(["lemma", "roleset", source.name]).assign(
         **pair,
         map=converted_labels.spread([each.map.source if each.map else None for each in verdicts], cases.slot_of),
         reason=converted_labels.spread([each.reason for each in verdicts], cases.slot_of),
@@ -55,6 +57,6 @@ def score(graph: Graph, settings: conversion.Settings, *, hide_senses: bool = Fa
     if settings.train and (shared := _propositions_in_training(graph, settings.train)):
         messages.append(f"the training corpus holds {shared:,} of these propositions, so the score is too high.")
     asked = settings.described(hide_senses=hide_senses)
-    provenance = notices.recorded(graph.provenance.then("score_conversion", **asked), target, messages)
+    provenance = notices.recorded(graph.provenance.then("score_conversion", **asked), target.name, messages)
     right = (rows["annotated"] == rows["converted"]).sum()
     return Score(rows, provenance, len(rows), int(rows["converted"].count()), int(right))

@@ -9,6 +9,7 @@ from rolealign import labels
 from rolealign.convert.cases import Case
 from rolealign.convert.policies import Decision
 from rolealign.convert.routes import Route
+from rolealign.graph.schemes import VERBNET
 from rolealign.lexicon.spellings import Names
 
 FROM_LEMMA, NO_CLASS, NO_ROLE = "from lemma", "class not in VerbNet", "role not in class"
@@ -17,9 +18,9 @@ RULED_OUT = (NO_ROLE, NO_CLASS)
 
 def _of_label(route: Route, names: Names, case: Case, group: str | None, n: int, label: str) -> Iterator[str]:
     """The caveats of argument `n`. With no class chosen, VerbNet must rule out the label in each that offers it."""
-    if route.by_lemma(case) and not (route.target == "framenet" and case.slots[n].verbnet):
+    if route.by_lemma(case) and not (route.through_verbnet and case.labels(VERBNET)[n]):
         yield FROM_LEMMA
-    if route.target == "verbnet" and names.verbnet:
+    if route.target == VERBNET and names.verbnet:
         offering = (each.group for each in route.readings(case) if label in each.offers[n].labels)
         classes = [name for name in ([group] if group else offering) if name]
         lemma = labels.roleset_lemma(case.roleset or "") or case.lemma or ""

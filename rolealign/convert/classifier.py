@@ -15,8 +15,8 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
 
 from rolealign.convert.features import Question
+from rolealign.methods.arrays import Floats
 
-Floats = npt.NDArray[np.float64]
 #: The weight of each kind of `evidence` before any calibration.
 UNCALIBRATED = (4.0, 0.0, 0.0, 0.6)
 #: The score of a label that training never saw; the machine's margins run from about -1 to 1.

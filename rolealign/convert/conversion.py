@@ -3,114 +3,150 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rolealign.convert import caveats, converted_labels, frequencies, notices, policies, proto_roles
-from rolealign.convert.cases import Case, Cases, gather
+from rolealign.convert import caveats, converted_labels, frequencies, notices, own_maps, policies, proto_roles
+from rolealign.convert.cases import Cases, gather
 from rolealign.convert.features import Features
 from rolealign.convert.policies import Decision
 from rolealign.convert.routes import Route
 from rolealign.convert.settings import Settings
-from rolealign.errors import RoleAlignError
+from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph.graph import Graph
 from rolealign.graph.rating_sources import SPR
-from rolealign.graph.schemes import BUILT_IN, INFERRED, VERBNET, VERBNET_GROUP, WITHIN
+from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK, WITHIN, Scheme
 from rolealign.graph.shown_values import replace_layers
 from rolealign.lexicon.maps import Maps
 from rolealign.lexicon.spellings import Names
 
-__all__ = ["Settings", "convert", "run"]
+__all__ = ["Conversion", "Settings", "convert"]
 
 #: Columns that only `predict` looks at.
 _SYNTAX = ("preposition", "tag", "function", "voice")
 
 
-def _route(graph: Graph, maps: Maps, settings: Settings) -> Route:
-    target = settings.target
-    sources = [scheme for scheme in ("propbank", "verbnet") if scheme != target]
-    source = next((scheme for scheme in sources if scheme in graph.schemes), None)
-    if source is None and len(graph.arguments):
-        raise RoleAlignError(f"no argument has a {' or '.join(sources)} label to convert to {target}")
-    entries = (maps.framenet if target == "framenet" else maps.verbnet).values()
-    linked = any(each.roles for of_roleset in entries for each in of_roleset) or (
-        target == "framenet" and maps.elements
-    )
-    if not linked and settings.train is None:
-        files = (
-            "VN-FNRoleMapping.txt with VNC-FNF.s, or the PropBank 3.4 frames"
-            if target == "framenet"
-            else "vnpbMappings, pb-vn2.json or the PropBank frames"
-        )
-        remedy = "or give a table of your own as one of `maps` (--map)"
-        raise RoleAlignError(f"no map leads to {target} roles; read one with the corpus: {files}; {remedy}")
-    return Route(maps, source or sources[0], target, from_lemma=settings.from_lemma)
+def _target(graph: Graph, name: str) -> Scheme:
+    """Where a user's labels hold within a column of ours, such as the roleset, that column is not inferred."""
+    target = graph.scheme(name).ungrouped
+    if target.name in BUILT_IN or target.within in graph.user_columns:
+        return target
+    return replace(target, within=None)
 
 
-def _only_annotated(graph: Graph, route: Route) -> list[str]:
-    """The columns whose inferred values could give the target away, as they may have been converted from it.
+class Conversion:
+    """The maps and the route by which one graph is converted."""
 
-    Rolesets and labels that were only migrated from another release cannot.
-    """
-    migrated = graph.propositions["roleset_source"].isin(INFERRED).any()
-    harmless = migrated and route.source == "propbank" and not converted_labels.earlier(graph, route.source)
-    return [name for pair in WITHIN.items() if not (harmless and pair[0] == route.source) for name in pair]
+    def __init__(self, graph: Graph, settings: Settings) -> None:
+        self.graph = graph
+        self.settings = settings
+        self.target = _target(graph, settings.to)
+        self.maps = Maps(graph, Names(graph, settings.train), settings.map_names)
+        self.route = self._route()
+
+    def _sources(self) -> list[str]:
+        """The schemes that could be converted from, the best first."""
+        graph, target, chosen = self.graph, self.target, self.settings.source
+        others = [name for name in graph.schemes if name != target.name]
+        if target.in_semlink:
+            others = [name for name in others if not graph.scheme(name).in_semlink]
+        present = [name for name in dict.fromkeys([*target.mapped_from, *others]) if name in graph.schemes]
+        if chosen is not None and chosen not in present:
+            raise unknown(f"scheme to convert to {target.name} from:", chosen, present)
+        if not present and len(graph.arguments):
+            wanted = " or ".join(target.mapped_from) or "other scheme's"
+            raise RoleAlignError(f"no argument has a {wanted} label to convert to {target.name}")
+        return [chosen] if chosen else present or [*target.mapped_from, PROPBANK.name]
+
+    def _route(self) -> Route:
+        """The first that the maps or the training corpus have."""
+        train = self.settings.train
+        sources = map(self.graph.scheme, self._sources())
+        routes = [Route(self.maps, source, self.target, from_lemma=self.settings.from_lemma) for source in sources]
+        if train is not None:
+            return next((route for route in routes if route.source.name in train.schemes), routes[0])
+        if mapped := next((route for route in routes if route.is_mapped), None):
+            return mapped
+        remedy = "give a table of your own as one of `maps` (--map)"
+        if self.target.map_files:
+            remedy = f"read one with the corpus: {self.target.map_files}; or {remedy}"
+        raise RoleAlignError(f"no map leads to {self.target.name} roles; {remedy}")
+
+    def _only_annotated(self, graph: Graph) -> set[str]:
+        """The columns whose inferred values could give the target away, as they may have been converted from it.
+
+        Rolesets and labels that were only migrated from another release cannot.
+        """
+        source = self.route.source
+        columns = {*WITHIN, *WITHIN.values(), *columns_of(source), *columns_of(self.target)}
+        migrated = graph.propositions["roleset_source"].isin(INFERRED).any()
+        if migrated and source == PROPBANK and not converted_labels.earlier(graph, source.name):
+            columns -= {*columns_of(source)}
+        return columns
+
+    def _cases(self, graph: Graph, only_annotated: set[str], hidden: Sequence[str]) -> Cases:
+        unused = [*hidden]
+        if self.settings.policy != "predict":
+            unused += _SYNTAX
+        if self.target == PROPBANK:
+            unused += ["preposition", "tag"]  # they are parts of its label
+        source = self.route.source
+        return gather(graph, self.maps.names, source, self.target, only_annotated=only_annotated, hidden=unused)
+
+    def _decided(self, cases: Cases) -> list[Decision]:
+        route, settings = self.route, self.settings
+        if settings.train is None:
+            choose = policies.unique if settings.policy == "unique" else policies.first
+            return [choose(route, case) for case in cases.distinct]
+        examples = self._cases(settings.train, self._only_annotated(settings.train), ())
+        counts = frequencies.Frequencies(route, examples)
+        if settings.policy == "frequent":
+            return [counts.decide(case) for case in cases.distinct]
+        from rolealign.convert.prediction import Predictor  # brings scikit-learn
+
+        features = Features(route, self.maps.names, [self.graph, settings.train])
+        predictor = Predictor(counts, self.maps, features, bare_lemmas=any(map(route.by_lemma, cases.distinct)))
+        return predictor.decide(cases.distinct, settings.min_confidence or 0)
+
+    def run(self, hidden: Sequence[str], *, scoring: bool = False) -> tuple[Cases, list[Decision]]:
+        """Decide every case without looking at the `hidden` columns.
+
+        When `scoring`, inferred labels of any scheme are left out, as they may stem from what is hidden.
+        """
+        only_annotated = self._only_annotated(self.graph) if scoring else {*columns_of(self.target)}
+        cases = self._cases(self.graph, only_annotated, hidden)
+        decided = zip(cases.distinct, self._decided(cases), strict=True)
+        return cases, [caveats.marked(self.route, self.maps.names, case, decision) for case, decision in decided]
 
 
-def _decided(
-    graph: Graph, settings: Settings, maps: Maps, route: Route, cases: Sequence[Case], unused: Sequence[str]
-) -> list[Decision]:
-    if (train := settings.train) is None:
-        choose = policies.unique if settings.policy == "unique" else policies.first
-        return [choose(route, case) for case in cases]
-    examples = gather(train, maps.names, only_annotated=_only_annotated(train, route), hidden=unused)
-    counts = frequencies.Frequencies(route, examples)
-    if settings.policy == "frequent":
-        return [counts.decide(case) for case in cases]
-    from rolealign.convert.prediction import Predictor  # brings scikit-learn
-
-    features = Features(route, maps.names, [graph, train])
-    predictor = Predictor(counts, maps, features, bare_lemmas=any(map(route.by_lemma, cases)))
-    return predictor.decide(cases, settings.min_confidence or 0)
-
-
-def run(
-    graph: Graph, settings: Settings, hidden: Sequence[str], *, scoring: bool = False
-) -> tuple[Maps, Route, Cases, list[Decision]]:
-    """Decide every case of `graph` without looking at the `hidden` columns.
-
-    When `scoring`, inferred labels of any scheme are left out, as they may stem from what is hidden.
-    """
-    names = Names(graph, settings.train)
-    maps = Maps(graph, names, settings.maps)
-    route = _route(graph, maps, settings)
-    unused = [
-        *(() if settings.policy == "predict" else _SYNTAX),
-        *(("preposition", "tag") if route.target == "propbank" else ()),  # they are parts of PropBank's label
-        *(() if route.target == "framenet" else ("framenet", "framenet_frame")),
-    ]
-    only_annotated = _only_annotated(graph, route) if scoring else [route.target, WITHIN[route.target]]
-    cases = gather(graph, names, only_annotated=only_annotated, hidden=[*hidden, *unused])
-    decisions = zip(cases.distinct, _decided(graph, settings, maps, route, cases.distinct, unused), strict=True)
-    return maps, route, cases, [caveats.marked(route, names, *pair) for pair in decisions]
+def columns_of(scheme: Scheme) -> list[str]:
+    """The column of a scheme's labels, and that of its frames if it has any."""
+    return [name for name in (scheme.name, scheme.within) if name]
 
 
 def convert(graph: Graph, settings: Settings, *, overwrite: bool = False) -> Graph:
     """`graph` with labels of another scheme, and the explanation of each."""
+    graph = own_maps.prepared(graph, settings)
     if settings.to == SPR:
         return proto_roles.convert(graph, settings, overwrite=overwrite)
-    target, asked = settings.target, settings.described(overwrite=overwrite)
-    provenance, grouping = graph.provenance.then("convert", **asked), settings.to == VERBNET_GROUP.name
-    explain_groups = grouping or (target == VERBNET.name and VERBNET_GROUP.explanation("reason") in graph.arguments)
-    # With no options, a conversion to VerbNet's groups only groups the roles that the corpus has.
-    if not (grouping and VERBNET.name in graph.schemes and asked == {"to": settings.to, "policy": "unique"}):
-        graph = replace_layers(graph, converted_labels.earlier(graph, target), [])
-        hidden = [target, *([] if target == "propbank" else [WITHIN[target]])] if overwrite else []
-        maps, route, cases, decisions = run(graph, settings, hidden)
-        layer, used = converted_labels.layer(graph, route, cases, decisions, overwrite=overwrite)
-        caveat_column = layer.arguments[BUILT_IN[target].explanation("caveat")]
-        messages = notices.of_labels(graph, settings.train, maps, used, caveat_column)
-        provenance = notices.without_outdated(notices.recorded(provenance, target, messages), target)
+    wanted = graph.scheme(settings.to)
+    target = _target(graph, settings.to)
+    asked = settings.described(overwrite=overwrite)
+    provenance = graph.provenance.then("convert", **asked)
+    explained_groups = [
+        each
+        for each in BUILT_IN.values()
+        if each.groups == target and (each == wanted or each.explanation("reason") in graph.arguments)
+    ]
+    # With no options, a conversion to groups only groups the roles that the corpus has.
+    if not (wanted.groups and target.name in graph.schemes and asked == {"to": settings.to, "policy": "unique"}):
+        graph = replace_layers(graph, converted_labels.earlier(graph, target.name), [])
+        conversion = Conversion(graph, settings)
+        replaced = [target.name] if target == PROPBANK else columns_of(target)
+        cases, decisions = conversion.run(replaced if overwrite else [])
+        layer, used = converted_labels.layer(graph, conversion.route, cases, decisions, overwrite=overwrite)
+        caveat_column = layer.arguments[target.explanation("caveat")]
+        messages = notices.of_labels(graph, settings.train, conversion.maps, used, caveat_column)
+        provenance = notices.without_outdated(notices.recorded(provenance, target.name, messages), target.name)
         graph = replace_layers(graph, [], [layer])
-    if explain_groups:
-        graph = replace_layers(
-            graph, converted_labels.earlier(graph, VERBNET_GROUP.name), [converted_labels.groups(graph)]
-        )
+    for groups in explained_groups:
+        earlier = converted_labels.earlier(graph, groups.name)
+        graph = replace_layers(graph, earlier, [converted_labels.groups(graph, groups)])
     return replace(graph, provenance=provenance)

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rolealign import labels
 from rolealign.convert.cases import Cases
 from rolealign.convert.policies import Decision, Verdict
 from rolealign.convert.routes import Route
-from rolealign.graph import schema, tables
+from rolealign.graph import proposition_tables, schema, tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.layers import Annotation, Derivation, Layer
-from rolealign.graph.schemes import BUILT_IN, PROPBANK, VERBNET, VERBNET_GROUP, WITHIN, Source, source_column
+from rolealign.graph.schemes import PROPBANK, VERBNET, Scheme, Source, source_column
 from rolealign.graph.tables import Column
 from rolealign.lexicon.maps import Map
 
@@ -68,69 +67,87 @@ def annotation(
     return Annotation(Layer(f"{_FORMAT}({scheme})", 0, _FORMAT, derivation=derivation), conformed)
 
 
-def _group_names(roles: str) -> str | None:
-    return "|".join(dict.fromkeys(filter(None, map(labels.VERBNET_GROUPS.get, roles.split("|"))))) or None
+def groups(graph: Graph, grouped: Scheme) -> Annotation:
+    """Why an argument has no group, and which it could have. The group itself follows from the role."""
+    roles = grouped.ungrouped
+    count = len(graph.arguments)
+    explanations = graph.arguments.reindex(columns=[roles.explanation("reason"), roles.explanation("candidates")])
+    reasons, candidates = (tables.as_labels(column) for _, column in explanations.items())
+    reason: Column = tables.map_labels(graph.arguments[roles.name], lambda _: "role unmapped")
+    reason = tables.filled(reason, reasons)
+    reason = tables.filled(reason, tables.coded(["adjunct", "no label to convert"], graph.core().astype(int)))
 
+    def group_names(joined: str) -> str | None:
+        names = filter(None, map(grouped.group_of.get, joined.split("|")))
+        return "|".join(dict.fromkeys(names)) or None
 
-def groups(graph: Graph) -> Annotation:
-    """Why an argument has no VerbNet group, and which it could have. The group itself follows from the role."""
-    arguments, count = graph.arguments, len(graph.arguments)
-    reasons, candidates = (
-        arguments[name].array if name in arguments else tables.label(None, count)
-        for name in map(VERBNET.explanation, ("reason", "candidates"))
-    )
-    reason: Column = tables.map_labels(arguments[VERBNET.name], lambda _: "role unmapped")
-    adjuncts = tables.map_labels(
-        arguments[PROPBANK.name], lambda name: None if name in labels.CORE_LABELS else "adjunct"
-    )
-    for other in (reasons, adjuncts, tables.label("no label to convert", count)):
-        reason = tables.filled(reason, other)
-    roles = tables.filled(arguments[VERBNET.name].array, candidates)
+    possible = tables.filled(graph.arguments[roles.name].array, candidates)
     columns = {
-        VERBNET_GROUP.name: tables.label(None, count),
-        VERBNET_GROUP.explanation("reason"): reason,
-        VERBNET_GROUP.explanation("candidates"): tables.map_labels(roles, _group_names),
+        grouped.name: tables.label(None, count),
+        grouped.explanation("reason"): reason,
+        grouped.explanation("candidates"): tables.map_labels(possible, group_names),
     }
-    return annotation(graph, VERBNET_GROUP.name, (), pd.DataFrame(columns))
+    return annotation(graph, grouped.name, (), pd.DataFrame(columns))
+
+
+def _frames(graph: Graph, within: str, cases: Cases, decisions: Sequence[Decision], *, overwrite: bool) -> pd.DataFrame:
+    """The class or frame that was chosen for each proposition that has no annotated one, with its source."""
+    chosen = spread([each.group for each in decisions], cases.case_of)
+    if within in graph.arguments:  # a user's frames stand beside the arguments
+        kept = proposition_tables.of_propositions(graph, within, annotated(graph.arguments, within).array)
+    else:
+        kept = annotated(graph.propositions, within).array
+    if not overwrite:
+        chosen = chosen.where(tables.missing(kept))
+    if within in graph.arguments:
+        chosen = pd.Series(chosen.array.take(graph.proposition_of))
+    chosen = chosen.dropna()
+    return pd.DataFrame({within: chosen, source_column(within): tables.label(Source.MAPPED.value, len(chosen))})
 
 
 def layer(
     graph: Graph, route: Route, cases: Cases, decisions: Sequence[Decision], *, overwrite: bool
 ) -> tuple[Annotation, Counter[Map]]:
     """The layer of converted labels, and how many labels each map gave."""
-    target, rows, arguments = BUILT_IN[route.target], cases.slot_of, graph.arguments
+    target = route.target
+    rows = cases.slot_of
     verdicts = [verdict for decision in decisions for verdict in decision.verdicts]
-    kept = annotated(arguments, target.name).notna() & (not overwrite)
+    kept = annotated(graph.arguments, target.name).notna() & (not overwrite)
     new = spread([each.label for each in verdicts], rows).mask(kept)
-    source: Column = spread([each.source for each in verdicts], rows).array
-    for scheme in {route.source, VERBNET.name} - {target.name}:  # a label is no surer than the one that it came from
-        guessed = arguments[source_column(scheme)].isin([Source.PREDICTED]).to_numpy()
-        source = tables.where(guessed, tables.label(Source.PREDICTED.value, len(rows)), source)
+    sources: Column = spread([each.source for each in verdicts], rows).array
     caveats: Column = spread([each.caveat for each in verdicts], rows).array
-    if target is not VERBNET and (of_role := VERBNET.explanation("caveat")) in arguments:
-        caveats = tables.filled(caveats, arguments[of_role].array)  # a label is converted through that role
+    # A label is no surer than those that it came from or through, and what speaks against them speaks against it.
+    for basis in [route.source, *([VERBNET] if route.through_verbnet else [])]:
+        marks = graph.arguments.reindex(columns=[basis.source_column, basis.explanation("caveat")])
+        guessed = marks[basis.source_column].isin([Source.PREDICTED]).to_numpy()
+        sources = tables.where(guessed, tables.label(Source.PREDICTED.value, len(rows)), sources)
+        caveats = tables.filled(caveats, tables.as_labels(marks[basis.explanation("caveat")]))
+    # An inferred roleset could not be told from an annotated one, so it is only named beside the map.
+    infers_frames = target != PROPBANK
     origins = [
-        verdict.map and " ".join([verdict.map.source, *([group] if group and target is PROPBANK else [])])
+        verdict.map and " ".join([verdict.map.source, *([group] if group and not infers_frames else [])])
         for group, verdicts_of_case in decisions
         for verdict in verdicts_of_case
     ]
     columns = {
         target.name: new,
-        target.source_column: pd.Series(source).where(new.notna()),
+        target.source_column: pd.Series(sources).where(new.notna()),
         target.explanation("reason"): spread([each.reason for each in verdicts], rows).where(new.isna()),
         target.explanation("candidates"): spread(["|".join(each.candidates) or None for each in verdicts], rows),
         target.explanation("map"): spread(origins, rows).where(new.notna()),
         target.explanation("caveat"): pd.Series(caveats).where(new.notna()),
     }
-    if (confidence := confidences(verdicts, rows).mask(kept)).notna().any():
+    confidence = confidences(verdicts, rows).mask(kept)
+    if confidence.notna().any():
         columns[target.explanation("confidence")] = confidence
-    within, propositions = WITHIN[target.name], None
-    if target is not PROPBANK:  # an inferred roleset could not be told from an annotated one
-        group = spread([each.group for each in decisions], cases.case_of)
-        group = group.mask(annotated(graph.propositions, within).notna() & (not overwrite)).dropna()
-        propositions = pd.DataFrame(
-            {within: group, source_column(within): tables.label(Source.MAPPED.value, len(group))}
-        )
-    basis = (route.source, WITHIN[route.source], within)
-    converted = annotation(graph, target.name, basis, pd.DataFrame(columns), propositions, overwrite=overwrite)
+    arguments = pd.DataFrame(columns)
+    propositions = None
+    if target.within and infers_frames:
+        frames = _frames(graph, target.within, cases, decisions, overwrite=overwrite)
+        if target.within in graph.arguments:
+            arguments = arguments.join(frames)
+        else:
+            propositions = frames
+    basis_columns = [name for name in (route.source.name, route.source.within, target.within) if name]
+    converted = annotation(graph, target.name, basis_columns, arguments, propositions, overwrite=overwrite)
     return converted, usage(verdicts, rows[new.notna().to_numpy()])

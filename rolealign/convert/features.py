@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rolealign import labels
-from rolealign.convert.cases import Case
+from rolealign.convert.cases import Case, Known
 from rolealign.convert.descriptions import (
     Block,
     Descriptions,
@@ -19,6 +19,7 @@ from rolealign.convert.descriptions import (
 )
 from rolealign.convert.routes import Route
 from rolealign.graph.graph import Graph
+from rolealign.graph.schemes import PROPBANK
 from rolealign.lexicon.spellings import Names
 
 
@@ -43,28 +44,22 @@ class Features:
 
     def __init__(self, route: Route, names: Names, graphs: Sequence[Graph]) -> None:
         self._route = route
-        self._frames = Descriptions(names, graphs if route.source == "propbank" else ())
+        self._frames = Descriptions(names, graphs if route.source == PROPBANK else ())
 
     def questions(self, case: Case) -> list[Question | None]:
         """One for each argument that has a label to convert. A bare lemma is described by its first roleset."""
-        source = self._route.source
-        given, group = case.labels(source), case.group(source) or next(iter(self._route.rolesets(case)), None)
+        given = case.labels(self._route.source)
+        group = case.group(self._route.source) or next(iter(self._route.rolesets(case)), None)
         lemma = (case.lemma or labels.roleset_lemma(case.roleset or "")).partition("_")[0]
-        among = tuple(sorted({*filter(None, given), *self._frames.roles.get(group or "", ())}))
-        return [
-            Question(
-                lemma,
-                group,
-                label,
-                among,
-                slot.preposition,
-                slot.tag,
-                slot.function and f"{slot.function} {case.voice or 'active'}",
-            )
-            if label
-            else None
-            for label, slot in zip(given, case.slots, strict=True)
-        ]
+        core = [label for label, slot in zip(given, case.slots, strict=True) if label and not slot.adjunct]
+        among = tuple(sorted({*core, *self._frames.roles.get(group or "", ())}))
+        voice = case.known.get("voice", "active")
+
+        def question(label: str, known: Known) -> Question:
+            function = f"{known['function']} {voice}" if "function" in known else None
+            return Question(lemma, group, label, among, known.get("preposition"), known.get("tag"), function)
+
+        return [question(label, slot.known) if label else None for label, slot in zip(given, case.slots, strict=True)]
 
     def _blocks(self, question: Question) -> Iterator[Block]:
         lemma, group, label = question[:3]
@@ -73,7 +68,7 @@ class Features:
         yield "preposition", 1, [question.preposition]
         yield "preposition*", 0.5, [question.preposition]
         yield "function*", 0.3, [question.function]
-        if self._route.source == "verbnet":
+        if self._route.source != PROPBANK:
             yield "others*", 1, question.labels
             yield "lemma*", 0.5, [lemma]
             yield "class*", 1, [group, labels.verbnet_family(group), class_kind(group)] if group else []

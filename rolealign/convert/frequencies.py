@@ -6,13 +6,17 @@ from math import exp, log
 
 from rolealign.convert import policies
 from rolealign.convert.cases import Case, Cases
-from rolealign.convert.policies import Decision
+from rolealign.convert.policies import Decision, Verdict
 from rolealign.convert.routes import Offer, Reading, Route, filled, fitting, nearest
 from rolealign.errors import RoleAlignError
 from rolealign.lexicon.maps import Map
 
 TRAIN = Map("train")
 Context = tuple[str | None, ...]
+
+
+def _commonest_first(counts: Counter[str]) -> tuple[str, ...]:
+    return tuple(sorted(counts, key=lambda label: (-counts[label], label)))
 
 
 class Frequencies:
@@ -27,20 +31,28 @@ class Frequencies:
         self.pairs: dict[tuple[Context, str | None, str], Counter[str]] = defaultdict(Counter)
         self.present = Counter[tuple[Context, str | None, str | None]]()
         self.overall: dict[tuple[Context, str], Counter[str]] = defaultdict(Counter)
+        #: An adjunct means the same beside every predicate, so these counts have no context.
+        self.adjuncts: dict[str, Counter[str]] = defaultdict(Counter)
         #: The cases with a pair of labels, and how often each occurs.
         self.examples: list[tuple[Case, int]] = []
         for case, count in zip(examples.distinct, examples.counts, strict=True):
-            both = zip(case.labels(route.source), case.labels(route.target), strict=True)
-            pairs = [(given, label) for given, label in both if given and label]
+            pairs = []
+            for given, label, slot in zip(
+                case.labels(route.source), case.labels(route.target), case.slots, strict=True
+            ):
+                if given and label:
+                    pairs.append((given, label))
+                    if slot.adjunct:
+                        self.adjuncts[given][label] += count
             if pairs:
                 self.examples.append((case, count))
-            for context in {route.context(case), route.context(case._replace(roleset=None))}:
+            for context in {route.context(case), route.context(case.with_roleset(None))}:
                 if pairs and context:
                     self._count(case, context, pairs, count)
         if not self.examples:
             raise RoleAlignError(
-                f"the training corpus has no argument annotated with both a {route.source} and a"
-                f" {route.target} label; train on one that has, such as wsj"
+                f"the training corpus has no argument annotated with both a {route.source.name} and a"
+                f" {route.target.name} label; train on one that has, such as wsj"
             )
 
     def _count(self, case: Case, context: Context, pairs: Sequence[tuple[str, str]], count: int) -> None:
@@ -70,10 +82,9 @@ class Frequencies:
         for group in sorted(
             self.groups[context], key=lambda group: (-self._likelihood(case, context, group), group or "")
         ):
-            ranked = (
-                sorted(each, key=lambda label: (-each[label], label)) for each in self._seen(case, context, group)
-            )
-            found.append(Reading(group, TRAIN, tuple(Offer(tuple(r), TRAIN) if r else Offer() for r in ranked)))
+            seen = self._seen(case, context, group)
+            offers = (Offer(_commonest_first(counts), TRAIN) if counts else Offer() for counts in seen)
+            found.append(Reading(group, TRAIN, tuple(offers)))
         if known := case.group(target):
             found = nearest(found, target, known) or [each for each in found if each.group is None]
         mapped = self.route.readings(case)
@@ -97,8 +108,15 @@ class Frequencies:
         return found
 
     def decide(self, case: Case) -> Decision:
-        """The likeliest reading that was seen, or else the policy `first`."""
-        if not (seen := self.readings(case)):
-            return policies.first(self.route, case)
-        readings = [*seen, *self.route.readings(case)]
-        return policies.decide(self.route, case, readings, seen[0].group, seen[0].offers)
+        """The likeliest reading that was seen, or else the policy `first`. An adjunct may have its usual label."""
+        if seen := self.readings(case):
+            readings = [*seen, *self.route.readings(case)]
+            decision = policies.decide(self.route, case, readings, seen[0].group, seen[0].offers)
+        else:
+            decision = policies.first(self.route, case)
+        verdicts = list(decision.verdicts)
+        for n, given in enumerate(case.labels(self.route.source)):
+            if verdicts[n].reason == "adjunct" and given in self.adjuncts:
+                usual = _commonest_first(self.adjuncts[given])
+                verdicts[n] = Verdict(usual[0], "mapped", TRAIN, usual)
+        return Decision(decision.group, tuple(verdicts))

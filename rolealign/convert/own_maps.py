@@ -1,49 +1,68 @@
-"""Tables of the user's own among the maps of a conversion."""
+"""What a user brings to a conversion: schemes of their own, and maps as tables."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from rolealign.errors import RoleAlignError
+from rolealign.convert.settings import Settings
+from rolealign.errors import RoleAlignError, unknown
 from rolealign.formats import role_maps, sources
+from rolealign.formats.read_options import ReadOptions
 from rolealign.formats.records import Records
-from rolealign.graph import findings, tables
+from rolealign.graph import findings, tables, user_schemes
 from rolealign.graph.graph import Graph
+from rolealign.graph.rating_sources import SPR
+from rolealign.graph.schemes import BUILT_IN, Declaration
 from rolealign.lexicon.maps import SOURCES
-
-#: The name of a map that was read, or the path of a table.
-MapName = str | os.PathLike[str]
+from rolealign.locations import expanded
 
 
-def _with_table(graph: Graph, path: Path) -> Graph:
-    records, provenance = Records(), graph.provenance
+def _with_table(graph: Graph, path: Path, options: ReadOptions) -> Graph:
+    records = Records(options)
+    provenance = graph.provenance
     resources = sources.read([path], records, role_maps.FORMAT, provenance.resources)
-    links, found = (records.tables[name].frame() for name in ("links", "findings"))
-    findings.announce_damage(findings.ordered(found), strict=False)
+    problems = records.tables["findings"].frame()
+    findings.announce_damage(findings.ordered(problems), strict=False)
     return graph.changed(
         replace(provenance, resources=tuple(dict.fromkeys(provenance.resources + resources))),
-        links=tables.stack([graph.tables["links"], links]),
-        findings=findings.ordered(tables.stack([graph.tables["findings"], found])),
+        links=tables.stack([graph.tables["links"], records.tables["links"].frame()]),
+        findings=findings.ordered(tables.stack([graph.tables["findings"], problems])),
     )
 
 
-def read(graph: Graph, maps: Sequence[MapName] | MapName | None) -> tuple[Graph, list[str] | None]:
-    """`graph` with the links of those `maps` that are files, and the name of each map.
-
-    A table takes the place of a map of the same name, which is most often the table before it was edited.
-    """
-    if maps is None:
-        return graph, None
+def _with_tables(graph: Graph, settings: Settings) -> Graph:
+    """A table takes the place of a map of the same name, which is most often the table before it was edited."""
+    own = {*graph.schemes, *graph.declarations, settings.to} - {*BUILT_IN, SPR}
+    options = ReadOptions(schemes=[graph.scheme(name) for name in sorted(own)])
     names: list[str] = []
-    for each in maps if isinstance(maps, list | tuple) else [maps]:
-        if not isinstance(each, str | os.PathLike):
-            raise RoleAlignError(f"a map is a name or the path of a table, not a {type(each).__name__}")
-        path, links = Path(each).expanduser(), graph.tables["links"]
+    for each in settings.chosen_maps:
+        path = expanded(each)
+        links = graph.tables["links"]
         already_read = links["source"].isin([path.name])
-        if each not in SOURCES and (path.is_file() or (path.suffix and not (each == path.name and already_read.any()))):
+        names_a_read_map = each == path.name and already_read.any()
+        if each not in SOURCES and (path.is_file() or (path.suffix and not names_a_read_map)):
             if path.name in names:
                 raise RoleAlignError("has the name of another of the maps; rename one", file=os.fspath(each))
-            graph = _with_table(graph.changed(graph.provenance, links=links[~already_read]), path)
+            graph = _with_table(graph.changed(graph.provenance, links=links[~already_read]), path, options)
         names.append(path.name)
-    return graph, names
+    return graph
+
+
+def prepared(graph: Graph, settings: Settings) -> Graph:
+    """`graph` with the links of the maps that are files, and with the columns of the scheme that is converted to.
+
+    What the training corpus declares of the two schemes holds here too, unless this corpus declares them itself.
+    """
+    train = settings.train
+    for name, declaration in train.declarations.items() if train else ():
+        fits = declaration.within in (None, *graph.columns) if name in graph.schemes else name == settings.to
+        if fits and name not in graph.declarations:
+            graph = user_schemes.declare(graph, declaration)
+    graph = _with_tables(graph, settings)
+    known = [*BUILT_IN, SPR, *graph.schemes, *graph.declarations]
+    if settings.to in known:
+        return graph
+    taught = train.schemes if train else ()
+    if settings.to not in taught and settings.to not in graph.tables["links"]:
+        raise unknown("scheme", settings.to, [*known, *taught])
+    return user_schemes.declare(graph, Declaration(settings.to))

@@ -58,10 +58,10 @@ def decide(
             taken_by[free[0]] = given[n]
             verdicts.append(Verdict(free[0], "mapped", offers[n].map, options))
             continue
-        if case.slots[n].adjunct:
-            reason = "adjunct"
-        elif options:
+        if options:
             reason = "ambiguous"
+        elif case.slots[n].adjunct:
+            reason = "adjunct"
         elif not given[n]:
             reason = "no label to convert"
         elif readings:

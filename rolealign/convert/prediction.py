@@ -10,6 +10,7 @@ are fitted again with the training corpus's senses hidden.
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import compress
 from math import log
 from typing import NamedTuple
 
@@ -18,14 +19,16 @@ from scipy.optimize import minimize
 
 from rolealign import labels
 from rolealign.convert import classifier, policies
-from rolealign.convert.cases import Case, Slot
+from rolealign.convert.cases import Case, Known, Slot
 from rolealign.convert.classifier import Classifier, Example
 from rolealign.convert.features import Features, Question
 from rolealign.convert.frequencies import Frequencies
 from rolealign.convert.policies import Decision, Verdict
 from rolealign.convert.routes import Offer, Reading
-from rolealign.graph.schemes import WITHIN
+from rolealign.graph.schemes import PROPBANK
 from rolealign.lexicon.maps import Map, Maps
+from rolealign.methods.arrays import Floats
+from rolealign.methods.folds import deal
 
 MODEL = Map("model")
 _FOLDS = 4
@@ -85,12 +88,12 @@ class Predictor:
         # The examples for each value of `by_lemma`.
         examples = {False: [each for each in counts.examples if not self._route.by_lemma(each[0])]}
         if bare_lemmas:
-            examples[True] = [(case._replace(roleset=None), count) for case, count in counts.examples]
+            examples[True] = [(case.with_roleset(None), count) for case, count in counts.examples]
         asked = (
             each for of_kind in examples.values() for case, _ in of_kind for each in features.questions(case) if each
         )
         held_out: dict[Question, Guess] = {each: {} for each in asked}
-        if self._route.target != "framenet":  # an element means nothing without its frame, which only a map gives
+        if not self._route.target.frame_specific:  # such a label means nothing without its frame, which no model gives
             held_out = self._fit(annotated, list(self._from_maps(maps, annotated)), list(held_out))
         self._blends = {by_lemma: self._blend(of_kind, held_out) for by_lemma, of_kind in examples.items()}
 
@@ -105,9 +108,13 @@ class Predictor:
     def _from_maps(self, maps: Maps, annotated: Sequence[Example]) -> Iterator[Example]:
         """The maps' links as further examples, for the roles of which no example is annotated."""
         seen = {(each.question.group, each.question.label) for each in annotated}
-        for roleset, entries in maps.verbnet.items() if self._route.target == "verbnet" else ():
+        source = self._route.source
+        for roleset, entries in maps.between(source, self._route.target).items():
+            if source != PROPBANK or roleset is None:
+                continue
             given = sorted({label for entry in entries for label in entry.roles})
-            case = Case(labels.roleset_lemma(roleset), roleset, slots=tuple(map(Slot, given)))
+            slots = (Slot(Known({source.name: label}), source.is_adjunct(label)) for label in given)
+            case = Case(Known(lemma=labels.roleset_lemma(roleset), roleset=roleset), tuple(slots))
             readings = self._route.readings(case)
             for n, question in enumerate(self._features.questions(case)):
                 roles = Counter(role for each in readings for role in each.offers[n].labels)
@@ -122,10 +129,11 @@ class Predictor:
         self._labels = sorted({each.label for each in examples})
         lemmas = sorted({each.question.lemma for each in annotated})
         held_out: list[Example] = []
-        evidence: dict[Question, classifier.Floats] = {}
+        evidence: dict[Question, Floats] = {}
+        fold_of = deal(np.arange(len(lemmas)), _FOLDS, np.random.default_rng(0))
         for fold in range(min(_FOLDS, len(lemmas))):
             if sum(each.weight for each in held_out) < _ENOUGH:
-                hidden = set(lemmas[fold::_FOLDS])
+                hidden = set(compress(lemmas, fold_of == fold))
                 test = [each for each in annotated if each.question.lemma in hidden]
                 rest = [each for each in examples if each.question.lemma not in hidden]
                 questions = [*(each.question for each in test), *(each for each in asked if each.lemma in hidden)]
@@ -137,7 +145,7 @@ class Predictor:
         self._classifier = Classifier(examples, self._labels, vector)
         return self._guesses(list(evidence), np.array(list(evidence.values())))
 
-    def _guesses(self, questions: Sequence[Question], evidence: classifier.Floats) -> dict[Question, Guess]:
+    def _guesses(self, questions: Sequence[Question], evidence: Floats) -> dict[Question, Guess]:
         rows = classifier.probabilities(evidence, self._scales).tolist()
         return {key: dict(zip(self._labels, row, strict=True)) for key, row in zip(questions, rows, strict=True)}
 
@@ -148,8 +156,7 @@ class Predictor:
             questions = self._features.questions(case)
             if not (context := route.context(case)) or not any(each in held_out for each in questions):
                 continue
-            slots = tuple(slot if slot.adjunct else slot._replace(**{route.target: None}) for slot in case.slots)
-            without_target = case._replace(**{WITHIN[route.target]: None, "slots": slots})  # type: ignore[arg-type]
+            without_target = case.without(route.target)
             offered = _options(without_target, route.readings(without_target))
             for question, label, options in zip(questions, case.labels(route.target), offered, strict=True):
                 if question and question in held_out and label:
@@ -159,7 +166,7 @@ class Predictor:
                     sources.append(options.source)
         shares, guesses, same, total, counts = np.array(rows, dtype=float).reshape(-1, 5).T
 
-        def by_trust(x: classifier.Floats, weights: classifier.Floats) -> float:
+        def by_trust(x: Floats, weights: Floats) -> float:
             """One success and one failure are assumed beforehand."""
             return -float(weights @ np.log(x[0] * shares + (1 - x[0]) * guesses) + log(x[0] * (1 - x[0])))
 
@@ -170,7 +177,7 @@ class Predictor:
         trusts = np.array([trust.get(source, 0) for source in sources])
         prior = trusts * shares + (1 - trusts) * guesses
 
-        def by_strength(x: classifier.Floats) -> float:  # the log of the strength, drawn weakly towards 0
+        def by_strength(x: Floats) -> float:  # the log of the strength, drawn weakly towards 0
             left_out = (same - 1 + np.exp(x[0]) * prior) / (total - 1 + np.exp(x[0]))
             return float(x[0] ** 2 / 2 - counts @ np.log(left_out))
 
@@ -193,7 +200,13 @@ class Predictor:
         decision = policies.decide(route, case, [*seen, *mapped], chosen.group if chosen else None, offers)
         verdicts, known = list(decision.verdicts), case.labels(route.target)
         taken_by = {label or each.label: source for label, each, source in zip(known, verdicts, given, strict=True)}
-        unlabelled = [n for n, guess in enumerate(guesses) if guess and not known[n] and not verdicts[n].label]
+        # The classifier has a guess for anything, even for an adjunct that the annotators always left unlabelled.
+        learnt = [
+            not slot.adjunct or label in self._counts.adjuncts for slot, label in zip(case.slots, given, strict=True)
+        ]
+        unlabelled = [
+            n for n, guess in enumerate(guesses) if guess and learnt[n] and not (known[n] or verdicts[n].label)
+        ]
         for n in sorted(unlabelled, key=lambda n: -max(guesses[n].values())):
             label = max(guesses[n], key=lambda each: (taken_by.get(each, given[n]) == given[n], guesses[n][each]))
             taken_by[label] = given[n]

@@ -87,7 +87,7 @@ def guess(graph: Graph, settings: Settings, wanted: Mask, *, hide_senses: bool =
     if hide_senses:
         evidence = evidence.assign(**{name: tables.label(None, len(evidence)) for name in rating_features.SENSES})
     evidence = evidence[wanted & _ratable(graph) & (evidence["roleset"].notna() | settings.from_lemma)]
-    maps = [Maps(graph, names, settings.maps), *([] if settings.maps else [Maps(train, names)])]
+    maps = [Maps(graph, names, settings.map_names), *([] if settings.map_names else [Maps(train, names)])]
     examples = rating_features.evidence(train, names)
     features = rating_features.RatingFeatures(maps, [graph, train], examples)
     learnt = training.columns[training.count() >= _FEWEST]

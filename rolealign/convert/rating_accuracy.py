@@ -9,15 +9,17 @@ from rolealign.convert import notices, proto_roles
 from rolealign.convert.scores import PROPOSITION_KEYS, Score, also_in_training, calibration_error
 from rolealign.convert.settings import THRESHOLD, Settings
 from rolealign.errors import RoleAlignError
-from rolealign.graph import displays, tables
+from rolealign.graph import tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.rating_sources import HIGH, SPR
+from rolealign.methods.f1 import Counts
 
 
 def _f1(rows: pd.DataFrame, column: str) -> float:
     """NaN if neither side has a high rating. A high rating that gets no prediction counts as missed."""
     true, predicted = ((rows[name] >= HIGH).fillna(False) for name in ("annotated", column))
-    return float(2 * (true & predicted).sum() / total) if (total := true.sum() + predicted.sum()) else float("nan")
+    counts = Counts((true & predicted).sum(), (predicted & ~true).sum(), (true & ~predicted).sum())
+    return counts.f1 if any(counts) else float("nan")
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,10 +90,6 @@ class RatingScore(Score):
     def macro_f1(self) -> float:
         """The mean of the properties' F1, from 0 to 1."""
         return float(self.by_property["f1"].mean())
-
-    def _tables(self) -> list[str]:
-        shown = (table.round(3).astype(object).reset_index(names="") for table in (self.overall, self.by_property))
-        return [displays.table(table.to_numpy(), list(table.columns)) for table in shown]
 
 
 def _baseline(train: Graph, labels: pd.Series) -> pd.DataFrame:

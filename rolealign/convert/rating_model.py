@@ -17,8 +17,9 @@ from rolealign.convert.rating_features import RatingFeatures, thinned
 from rolealign.convert.settings import THRESHOLD
 from rolealign.graph import tables
 from rolealign.graph.rating_sources import HIGH
+from rolealign.methods.arrays import Floats
+from rolealign.methods.folds import deal
 
-Floats = npt.NDArray[np.float64]
 _PENALTY = 15
 #: The weight, in the first step, of an argument's copy with some evidence left out.
 _THINNED = 0.25
@@ -55,7 +56,7 @@ class RatingModel:
             model = Ridge(_PENALTY, solver="sparse_cg", tol=0.003)
             return model.fit(matrix[rows], targets[rows], weights[rows])
 
-        fold = np.tile(random.permutation(len(evidence)) % _FOLDS, 2)
+        fold = np.tile(deal(np.arange(len(evidence)), _FOLDS, random), 2)
         scores, flags = np.zeros(targets.shape), np.zeros_like(_flags(both, both))
         for held_out in (fold == number for number in range(_FOLDS)):
             scores[held_out] = ridge(~held_out).predict(matrix[held_out])

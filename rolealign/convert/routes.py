@@ -1,10 +1,11 @@
 """The readings that the maps offer for a proposition, on the way to each scheme."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from rolealign.convert.cases import Case
+from rolealign.graph.schemes import FRAMENET, PROPBANK, VERBNET, Scheme
 from rolealign.lexicon.maps import Entry, Map, Maps
 from rolealign.lexicon.spellings import SAME_FAMILY, distinct, kinship, kinship_in
 
@@ -34,9 +35,9 @@ def _reading(entry: Entry, given: Sequence[str | None]) -> Reading:
     return Reading(entry.group, entry.map, tuple(offers), not entry.roles)
 
 
-def nearest(readings: Iterable[Reading], scheme: str, group: str | None) -> list[Reading]:
+def nearest(readings: Iterable[Reading], scheme: Scheme, group: str | None) -> list[Reading]:
     """Those of `readings` that are of `group`, or else of its closest relatives."""
-    rated = [(kinship_in(scheme, reading.group, group), reading) for reading in readings]
+    rated = [(kinship_in(scheme.name, reading.group, group), reading) for reading in readings]
     best = max((rating for rating, _ in rated), default=0)
     return [reading for rating, reading in rated if rating and rating == best]
 
@@ -66,93 +67,32 @@ def fitting(readings: list[Reading], known: Sequence[str | None]) -> list[Readin
     return [reading for reading, score in zip(readings, scores, strict=True) if score == max(scores)]
 
 
-def _combine_maps(readings: list[Reading], case: Case, scheme: str) -> list[Reading]:
+def _combine_maps(readings: list[Reading], case: Case, scheme: Scheme) -> list[Reading]:
     """The first map that knows the case gives the groups, and later maps fill in roles of those groups.
 
     An unlinked class has the roles that the same map links in its family. An unlinked roleset has those of the
     lemma's other rolesets in the annotated class, since PropBank numbers the roles of one class alike.
     """
-    one_class = scheme == "propbank" and bool(case.verbnet_class)
+    one_class = scheme == PROPBANK and bool(case.group(VERBNET))
     if group := case.group(scheme):
-        readings = [reading for reading in readings if kinship_in(scheme, reading.group, group)]
+        readings = [reading for reading in readings if kinship_in(scheme.name, reading.group, group)]
     leading = [reading for reading in readings if reading.map == readings[0].map]
     later = [reading for reading in readings if reading.map != readings[0].map]
     linked, whole = [reading for reading in leading if not reading.unlinked], []
     for reading in nearest(leading, scheme, group) if group else leading:
         completed = filled(reading, nearest([each for each in later if not each.unlinked], scheme, reading.group))
         family = [
-            each for each in linked if one_class or kinship_in(scheme, each.group, completed.group) >= SAME_FAMILY
+            each for each in linked if one_class or kinship_in(scheme.name, each.group, completed.group) >= SAME_FAMILY
         ]
         whole.append(filled(completed, family) if completed.unlinked else completed)
     return fitting(whole, case.labels(scheme))
 
 
-def _to_verbnet(maps: Maps, case: Case) -> list[Reading]:
-    given = case.labels("propbank")
-    entries = maps.verbnet.get(case.roleset or "", [])
-    entries = [entry._replace(group=entry.group or case.verbnet_class) for entry in entries]
-    return _combine_maps([_reading(entry, given) for entry in entries], case, "verbnet")
-
-
-def _to_propbank(maps: Maps, case: Case) -> list[Reading]:
-    readings, given = [], case.labels("verbnet")
-    for roleset in [case.roleset] if case.roleset else maps.senses.of(case.lemma):
-        for entry in maps.verbnet.get(roleset, ()):
-            closeness = kinship(entry.group, case.verbnet_class) if entry.group and case.verbnet_class else 1
-            inverted = {
-                role: tuple(label for label, roles in entry.roles.items() if role in roles)
-                for role in distinct(list(entry.roles.values()))
-            }
-            reading = _reading(Entry(entry.map, roleset, inverted), given)
-            if closeness and (reading.unlinked or any(offer.labels for offer in reading.offers)):
-                readings.append((maps.order.index(entry.map.source), -closeness, reading))
-    readings.sort(key=lambda item: item[:2])
-    # Of the first map, only the readings in the closest class are kept.
-    kept = [each for rank, distance, each in readings if rank != readings[0][0] or distance == readings[0][1]]
-    return _combine_maps(kept, case, "propbank")
-
-
-def _through_verbnet(maps: Maps, case: Case) -> Iterable[Reading]:
-    """The frames that the verb's classes are linked to, with the elements of each argument's VerbNet role."""
-    known = case.labels("verbnet")
-    blank = Reading(case.verbnet_class, Map(""), (Offer(),) * len(known))
-    lemmas = [(case.roleset or "").rpartition(".")[0], case.lemma or ""]
-    links = next((maps.members[lemma] for lemma in lemmas if lemma in maps.members), [])
-    for in_class in _to_verbnet(maps, case) or [blank]:
-        roles = [(role,) if role else offer.labels for role, offer in zip(known, in_class.offers, strict=True)]
-        found = [link for link in links if not in_class.group or kinship(link[1], in_class.group)]
-        if case.framenet_frame and in_class.group:
-            found = [("", in_class.group, case.framenet_frame)]
-        for source, name, frame in dict.fromkeys(found):
-            entries = sorted(maps.elements.get(frame, ()), key=lambda pair: -kinship(pair[0], name))
-            if entries and kinship(entries[0][0], name):
-                entry = entries[0][1]
-                elements = (distinct([entry.roles.get(role, ()) for role in given]) for given in roles)
-                offers = tuple(Offer(each, entry.map) if each else Offer() for each in elements)
-                listed_by = source if source and entry.map.source not in maps.user_maps else entry.map.source
-                yield Reading(frame, Map(listed_by), offers, in_class.unlinked and not any(known))
-            elif source:
-                yield Reading(frame, Map(source), blank.offers, unlinked=True)
-
-
-def _to_framenet(maps: Maps, case: Case) -> list[Reading]:
-    given = case.labels("propbank")
-    direct = [_reading(entry, given) for entry in maps.framenet.get(case.roleset or "", ())]
-    readings = dict.fromkeys([*_through_verbnet(maps, case), *direct])
-    return _combine_maps(sorted(readings, key=lambda each: maps.order.index(each.map.source)), case, "framenet")
-
-
-def _of_senses(
-    readings_of: Callable[[Case], list[Reading]], case: Case, rolesets: Sequence[str], target: str
-) -> list[Reading]:
-    """The readings of all the rolesets. One that no map has is an unlinked reading, unless an annotation decides."""
-    each_sense = [readings_of(case._replace(roleset=roleset)) for roleset in rolesets]
-    found = [*dict.fromkeys(reading for readings in each_sense for reading in readings)]
-    if group := case.group(target):
-        found = nearest(found, target, group)
-    elif found and not all(each_sense) and not case.verbnet_class:
-        found.append(Reading(None, Map(""), (Offer(),) * len(case.slots), unlinked=True))
-    return fitting(found, case.labels(target))
+def _inverted(entry: Entry, roleset: str | None) -> Entry:
+    """An entry that leads from a roleset's labels, turned round."""
+    roles = distinct(list(entry.roles.values()))
+    inverted = {role: tuple(label for label, linked in entry.roles.items() if role in linked) for role in roles}
+    return Entry(entry.map, roleset, inverted)
 
 
 class Route:
@@ -161,12 +101,25 @@ class Route:
     With `from_lemma`, a proposition without a roleset has the readings of all the rolesets of its lemma.
     """
 
-    def __init__(self, maps: Maps, source: str, target: str, *, from_lemma: bool) -> None:
-        self.source, self.target, self._maps = source, target, maps
-        self._from_lemma = from_lemma and source == "propbank"
-        to_target = {"verbnet": _to_verbnet, "propbank": _to_propbank, "framenet": _to_framenet}[target]
-        self._of_sense = partial(to_target, maps)
+    def __init__(self, maps: Maps, source: Scheme, target: Scheme, *, from_lemma: bool) -> None:
+        self.source = source
+        self.target = target
+        self._maps = maps
+        self._from_lemma = from_lemma and source == PROPBANK
+        self._between = cache(maps.between)
         self.readings = cache(self._readings)
+
+    @property
+    def through_verbnet(self) -> bool:
+        """SemLink links FrameNet's elements to VerbNet's roles, and so to PropBank's labels only by way of those."""
+        return self.target == FRAMENET and self.source.in_semlink
+
+    @property
+    def is_mapped(self) -> bool:
+        """Whether any map links two labels on this way."""
+        ends = (self.target, self.source) if self.target == PROPBANK else (self.source, self.target)
+        entries = (entry for of_group in self._between(*ends).values() for entry in of_group)
+        return any(entry.roles for entry in entries) or (self.through_verbnet and bool(self._maps.elements))
 
     def by_lemma(self, case: Case) -> bool:
         """Whether the case is converted from its lemma."""
@@ -174,16 +127,89 @@ class Route:
 
     def rolesets(self, case: Case) -> list[str]:
         """The rolesets that a case converted from its lemma can have."""
-        return self._maps.senses.of(case.lemma, case.labels("propbank")) if self.by_lemma(case) else []
-
-    def _readings(self, case: Case) -> list[Reading]:
-        rolesets = self.rolesets(case)
-        return _of_senses(self._of_sense, case, rolesets, self.target) if rolesets else self._of_sense(case)
+        if not self.by_lemma(case):
+            return []
+        given = zip(case.labels(self.source), case.slots, strict=True)
+        return self._maps.senses.of(case.lemma, [label for label, slot in given if not slot.adjunct])
 
     def context(self, case: Case) -> tuple[str | None, ...] | None:
         """What the meaning of a source label depends on, or None if the case does not say."""
-        if self.source != "propbank":
-            return (case.lemma, case.verbnet_class) if case.lemma or case.verbnet_class else None
+        group = case.group(self.source)
+        if self.source != PROPBANK:
+            return (case.lemma, group) if case.lemma or group else None
         if self.by_lemma(case):
             return (None, (case.lemma or "").lower())
-        return (case.roleset,) if case.roleset else None
+        return (group,) if group else None
+
+    def _readings(self, case: Case) -> list[Reading]:
+        """A roleset that a lemma may have, and that no map has, is an unlinked reading unless an annotation decides."""
+        rolesets = self.rolesets(case)
+        if not rolesets:
+            return self._of_sense(case)
+        each_sense = [self._of_sense(case.with_roleset(roleset)) for roleset in rolesets]
+        readings = [*dict.fromkeys(reading for of_sense in each_sense for reading in of_sense)]
+        if group := case.group(self.target):
+            readings = nearest(readings, self.target, group)
+        elif readings and not all(each_sense) and not case.group(VERBNET):
+            readings.append(Reading(None, Map(""), (Offer(),) * len(case.slots), unlinked=True))
+        return fitting(readings, case.labels(self.target))
+
+    def _of_sense(self, case: Case) -> list[Reading]:
+        if self.target == PROPBANK:
+            readings = self._backward(case)
+        elif self.through_verbnet:
+            readings = [*dict.fromkeys([*self._by_way_of_verbnet(case), *self._forward(case, PROPBANK, self.target)])]
+            readings.sort(key=lambda each: self._maps.order.index(each.map.source))
+        else:
+            readings = self._forward(case, self.source, self.target)
+        return _combine_maps(readings, case, self.target)
+
+    def _entries(self, source: Scheme, target: Scheme, group: str | None) -> list[Entry]:
+        entries = self._between(source, target)
+        return entries.get(group) or entries.get(None, [])
+
+    def _forward(self, case: Case, source: Scheme, target: Scheme) -> list[Reading]:
+        """An entry that names no class or frame holds in the one that is annotated."""
+        given = case.labels(source)
+        entries = self._entries(source, target, case.group(source))
+        return [_reading(entry._replace(group=entry.group or case.group(target)), given) for entry in entries]
+
+    def _backward(self, case: Case) -> list[Reading]:
+        """Maps are written from rolesets, so the way back to PropBank tries each that the predicate can have."""
+        given = case.labels(self.source)
+        group = case.group(self.source)
+        rolesets = [case.roleset] if case.roleset else self._maps.senses.of(case.lemma)
+        ranked = []
+        for roleset in rolesets or [""]:
+            for entry in self._entries(PROPBANK, self.source, roleset):
+                closeness = kinship_in(self.source.name, entry.group, group) if entry.group and group else 1
+                reading = _reading(_inverted(entry, roleset or None), given)
+                if closeness and (reading.unlinked or any(offer.labels for offer in reading.offers)):
+                    ranked.append((self._maps.order.index(entry.map.source), -closeness, reading))
+        ranked.sort(key=lambda item: item[:2])
+        # Of the first map, only the readings in the closest class are kept.
+        return [reading for rank, distance, reading in ranked if rank != ranked[0][0] or distance == ranked[0][1]]
+
+    def _by_way_of_verbnet(self, case: Case) -> Iterable[Reading]:
+        """The frames that the verb's classes are linked to, with the elements of each argument's VerbNet role."""
+        maps = self._maps
+        known = case.labels(VERBNET)
+        annotated_frame = case.group(self.target)
+        blank = Reading(case.group(VERBNET), Map(""), (Offer(),) * len(known))
+        lemmas = [(case.roleset or "").rpartition(".")[0], case.lemma or ""]
+        of_lemma = next((maps.members[lemma] for lemma in lemmas if lemma in maps.members), [])
+        for in_class in _combine_maps(self._forward(case, PROPBANK, VERBNET), case, VERBNET) or [blank]:
+            roles = [(role,) if role else offer.labels for role, offer in zip(known, in_class.offers, strict=True)]
+            links = [link for link in of_lemma if not in_class.group or kinship(link[1], in_class.group)]
+            if annotated_frame and in_class.group:
+                links = [("", in_class.group, annotated_frame)]
+            for source, name, frame in dict.fromkeys(links):
+                entries = sorted(maps.elements.get(frame, ()), key=lambda pair: -kinship(pair[0], name))
+                if entries and kinship(entries[0][0], name):
+                    entry = entries[0][1]
+                    elements = (distinct([entry.roles.get(role, ()) for role in given]) for given in roles)
+                    offers = tuple(Offer(each, entry.map) if each else Offer() for each in elements)
+                    listed_by = source if source and entry.map.source not in maps.user_maps else entry.map.source
+                    yield Reading(frame, Map(listed_by), offers, in_class.unlinked and not any(known))
+                elif source:
+                    yield Reading(frame, Map(source), blank.offers, unlinked=True)

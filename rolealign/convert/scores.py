@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rolealign.graph import displays, tables
+from rolealign.graph import tables
 from rolealign.graph.provenance import Provenance
+from rolealign.methods.result import Result
 
 _BINS = 10
 #: The columns by which a proposition is recognised in another corpus.
@@ -29,7 +30,7 @@ def also_in_training(scored: pd.DataFrame, training: pd.DataFrame) -> pd.DataFra
 
 
 @dataclass(frozen=True, eq=False)
-class Score:
+class Score(Result):
     """A conversion compared with the annotations that were hidden from it, as `Corpus.score_conversion` gives it.
 
     Attributes:
@@ -48,6 +49,8 @@ class Score:
         >>> score.rows["reason"].dropna().unique().tolist()
         ['ambiguous']
     """
+
+    _page_maker = "rolealign.report.short_pages:conversion_score"
 
     rows: pd.DataFrame = field(repr=False)
     provenance: Provenance = field(repr=False)
@@ -76,20 +79,7 @@ class Score:
         """Annotated labels in rows, converted ones in columns, with `(none)` where none was given."""
         return pd.crosstab(self.rows["annotated"], self.rows["converted"].fillna("(none)"))
 
-    def _tables(self) -> list[str]:
-        pairs = self.rows[["annotated", "converted"]].dropna()
-        errors = pairs[pairs["annotated"] != pairs["converted"]].value_counts().head(10).reset_index()
-        reasons = self.rows["reason"].value_counts().reset_index()
-        return [
-            displays.table(errors.to_numpy(), ("annotated", "converted", "most frequent errors")),
-            displays.table(reasons.to_numpy(), ("why there is no label", "arguments")),
-        ]
-
-    def _repr_html_(self) -> str:
-        facts = {
-            "coverage": f"{self.coverage:.1%}",
-            "accuracy": self.labelled and f"{self.accuracy:.1%} ({self.correct:,} of {self.labelled:,})",
-            "method": self.provenance.steps[-1],
-            "notice": " ".join(self.provenance.notices),
-        }
-        return displays.panel("Conversion against the annotations", displays.facts(facts), *self._tables())
+    @property
+    def _figures(self) -> dict[str, float | None]:
+        names = ("arguments", "labelled", "correct", "coverage", "accuracy", "calibration_error")
+        return {name: getattr(self, name) for name in names}

@@ -1,14 +1,17 @@
 """What a user asks of a conversion, checked."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
+from pathlib import Path
 
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph.graph import Graph
 from rolealign.graph.rating_sources import SPR
-from rolealign.graph.schemes import BUILT_IN
 
+#: The name of a map that was read, or the path of a table.
+MapName = str | os.PathLike[str]
 POLICIES = ("unique", "first", "frequent", "predict")
 #: The probability from which a property is predicted to hold. F1 is best below a half, most of all for rare ones.
 THRESHOLD = 0.35
@@ -30,12 +33,11 @@ class Settings:
     policy: str
     train: Graph | None = None
     min_confidence: float | None = None
-    maps: Sequence[str] | None = None
+    maps: Sequence[MapName] | MapName | None = None
     from_lemma: bool = True
+    source: str | None = None
 
     def __post_init__(self) -> None:
-        if self.to not in (*BUILT_IN, SPR):
-            raise unknown("scheme", self.to, [*BUILT_IN, SPR])
         if self.policy not in POLICIES:
             raise unknown("policy", self.policy, POLICIES)
         if self.to == SPR and (self.policy != "predict" or self.train is None):
@@ -57,15 +59,30 @@ class Settings:
                 raise RoleAlignError(f"the minimum confidence is a probability from 0 to 1, not {least!r}")
 
     @property
-    def target(self) -> str:
-        """The scheme whose labels are inferred; groups follow from roles."""
-        return (BUILT_IN[self.to].groups or BUILT_IN[self.to]).name
+    def map_names(self) -> list[str] | None:
+        """The names of the maps that were chosen. A table of the user's is named after its file."""
+        return None if self.maps is None else [Path(each).name for each in self.chosen_maps]
+
+    @property
+    def chosen_maps(self) -> list[MapName]:
+        if self.maps is None:
+            return []
+        chosen = []
+        for each in self.maps if isinstance(self.maps, list | tuple) else [self.maps]:
+            if not isinstance(each, str | os.PathLike):
+                raise RoleAlignError(f"a map is a name or the path of a table, not a {type(each).__name__}")
+            chosen.append(each)
+        return chosen
 
     def described(self, **switches: bool) -> dict[str, object]:
         """What provenance records, with those `switches` that are on."""
-        train = self.train and described(self.train)
-        optional: dict[str, object] = {"train": train, "min_confidence": self.min_confidence, "maps": self.maps}
-        optional["from_lemma"] = None if self.from_lemma else False
-        optional |= {name: True for name, on in switches.items() if on}
+        optional: dict[str, object] = {
+            "train": self.train and described(self.train),
+            "min_confidence": self.min_confidence,
+            "maps": self.map_names,
+            "from_lemma": None if self.from_lemma else False,
+            "source": self.source,
+            **{name: True for name, on in switches.items() if on},
+        }
         given = {name: value for name, value in optional.items() if value is not None}
         return {"to": self.to, "policy": self.policy, **given}

@@ -9,21 +9,28 @@ from rolealign.errors import RoleAlignError, RoleAlignWarning, unknown
 from rolealign.formats import awkward_text, record_exports
 from rolealign.formats.codec import Losses, RoleWriter, Writer, in_words
 from rolealign.formats.registry import WRITERS
-from rolealign.graph import annotations, schema, schemes
+from rolealign.graph import annotations, schema, schemes, storage
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
-from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK
+from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK, ROLESET
 from rolealign.graph.tables import Row
+from rolealign.locations import expanded
 
 
 def refuse_input(path: str | os.PathLike[str], provenance: Provenance) -> None:
     """Raise if `path` is one of the files that were read."""
-    target = Path(path).expanduser().resolve()
+    target = expanded(path).resolve()
     for resource in provenance.resources:
         source = Path(resource.path)
         if target.is_file() and source.exists() and (target.samefile(source) or source in target.parents):
             message = "is among the inputs; choose another name, or ask for it to be overwritten"
             raise RoleAlignError(message, file=os.fspath(path))
+
+
+def save(graph: Graph, path: str | os.PathLike[str], *, overwrite_input: bool) -> None:
+    if not overwrite_input:
+        refuse_input(path, graph.provenance)
+    storage.save(graph, path)
 
 
 def writer_for(path: str | os.PathLike[str], format: str | None) -> Writer | RoleWriter:
@@ -40,7 +47,8 @@ def writer_for(path: str | os.PathLike[str], format: str | None) -> Writer | Rol
 def _contents(graph: Graph) -> dict[str, str]:
     """The kinds of content that the graph has, each with the words for it in a warning."""
     sentences, arguments = graph.sentences, graph.arguments
-    inferred = any(arguments[each.source_column].isin(INFERRED).any() for each in BUILT_IN.values())
+    marks = arguments.columns.intersection([schemes.source_column(name) for name in graph.schemes])
+    inferred = any(arguments[name].isin(INFERRED).any() for name in marks)
     inferred = inferred or bool(graph.propositions["roleset_source"].isin(INFERRED).any())
     numbers = [
         name for name in arguments.columns if name not in schema.TABLES["arguments"] and name not in graph.schemes
@@ -103,9 +111,14 @@ def write(
             raise RoleAlignError(f"nothing to write as {writer.name}: {reason}", file=os.fspath(path))
     chosen = scheme if isinstance(writer, RoleWriter) else None
     lost += [words for kind, words in _contents(graph).items() if kind != chosen and not writer.holds(kind)]
-    within = schemes.WITHIN.get(chosen or "")
-    if within and within != PROPBANK.within and not writer.holds(within) and graph.propositions[within].notna().any():
-        lost.append(f"each predicate's {within}")
+    within = graph.scheme(chosen or "").within
+    if within and within not in (ROLESET, "lemma") and not writer.holds(within):
+        frames = graph.propositions[within] if within in graph.propositions else graph.arguments[within]
+        if frames.notna().any():
+            lost.append(f"each predicate's {within}")
+    for name, declared in graph.declarations.items():
+        if declared.within or declared.adjuncts:
+            lost.append(f"what `add_scheme` declared of {name}")
     if annotations.has_losers(graph):
         lost.append("the values that lost to another layer's")
     if lost:

@@ -1,9 +1,10 @@
 """What a user can state about files that do not say it themselves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rolealign.errors import RoleAlignError, unknown
+from rolealign.graph.schemes import Scheme
 
 #: What the cells of a table's column can be stated to be.
 TYPES = TEXT, LABEL, NUMBER, POINT, COMMA = "text", "label", "number", "decimal-point", "decimal-comma"
@@ -17,11 +18,13 @@ class ReadOptions:
         encoding: The encoding of text files.
         types: For columns of a table, what their cells are: one of `TYPES`.
         version: The release of the lexicon files: one for all, or one for each of `verbnet` and `frames`.
+        schemes: The user's own schemes, whose columns a map may have.
     """
 
     encoding: str | None = None
     types: Mapping[str, str] | None = None
     version: str | Mapping[str, str] | None = None
+    schemes: Sequence[Scheme] = ()
 
     def __post_init__(self) -> None:
         try:

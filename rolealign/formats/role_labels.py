@@ -8,7 +8,7 @@ from functools import lru_cache
 from rolealign import labels
 from rolealign.formats.records import quoted
 from rolealign.graph import schema, tables
-from rolealign.graph.schemes import BUILT_IN, PROPBANK, VERBNET, VERBNET_GROUP
+from rolealign.graph.schemes import BUILT_IN, PROPBANK
 from rolealign.graph.tables import Row
 
 #: The column for the labels of a scheme that the file does not name and we do not know.
@@ -43,8 +43,8 @@ def _propbank_label(text: str) -> labels.Label | None:
 def scheme_of(texts: Iterable[str]) -> str:
     """The column that the labels of one file belong in.
 
-    They are PropBank's if half of them are, so that a slip among them is reported. They are VerbNet's, or its
-    groups, only if all of them are.
+    They are PropBank's if half of them are, so that a slip among them is reported. They are another known
+    scheme's only if all of them are.
     """
     roles = Counter(text for text in texts if text not in BLANK and text.upper() not in VERB)
     names = {_without_part(text)[1] for text in roles}
@@ -52,9 +52,8 @@ def scheme_of(texts: Iterable[str]) -> str:
     # Tags such as LOC are Prague's functors too, so they count only beside a label that is PropBank's alone.
     if not roles or (2 * known >= roles.total() and any(map(labels.propbank_label, names))):
         return PROPBANK.name
-    if names <= labels.VERBNET_GROUPS.keys():
-        return VERBNET.name
-    return VERBNET_GROUP.name if names <= {*labels.VERBNET_GROUPS.values()} else _UNNAMED_SCHEME
+    fitting = (name for name, scheme in BUILT_IN.items() if names.issubset(scheme.inventory))
+    return next(fitting, _UNNAMED_SCHEME)
 
 
 def is_scheme(name: str) -> bool:

@@ -1,5 +1,8 @@
 """A user's own map between role schemes: a table with a row for each link."""
 
+from collections.abc import Sequence
+from itertools import combinations, product
+
 import pandas as pd
 
 from rolealign import labels
@@ -9,6 +12,7 @@ from rolealign.formats.codec import Reader, each
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
 from rolealign.graph import tables
+from rolealign.graph.schemes import BUILT_IN, PROPBANK, VERBNET, WITHIN, Scheme
 
 FORMAT = "role-map"
 #: The columns that a row must fill, for each kind of link.
@@ -20,7 +24,6 @@ _LINKS = (
 #: A row with just these lists a class or a frame for a roleset, without linking its roles.
 _LISTINGS = ({"roleset", "verbnet_class"}, {"roleset", "framenet_frame"})
 _COLUMNS = {name for link in _LINKS for name in link}
-_NEEDED = "; or ".join(", ".join(link) for link in _LINKS)
 
 
 def _core_label(cell: str) -> str:
@@ -37,13 +40,12 @@ def _roleset(cell: str) -> str:
 
 
 def _verbnet_role(cell: str) -> str:
-    if (role := labels.verbnet_role(cell)) not in labels.VERBNET_GROUPS:
+    if (role := labels.verbnet_role(cell)) not in VERBNET.inventory:
         raise ValueError("one role of VerbNet (for labels of your own, see `add_scheme`)")
     return role
 
 
 _PARSERS: dict[str, values.Parser] = {
-    **dict.fromkeys(_COLUMNS, str),
     "roleset": _roleset,
     "propbank": _core_label,
     "verbnet": _verbnet_role,
@@ -55,24 +57,40 @@ def _is_blank(cell: str) -> bool:
     return not labels.given(cell) or cell.lower() in values.MISSING
 
 
+def _own_links(own: Sequence[Scheme]) -> list[tuple[str, ...]]:
+    """A link to a scheme outside SemLink needs only the two labels. It holds everywhere, unless it names frames."""
+    names = [each.name for each in own]
+    return [*product((name for name in WITHIN if name not in names), names), *combinations(names, 2)]
+
+
 def _read(file: File, records: Records) -> None:
-    header = sheets.find_header(file, _COLUMNS, 2)
-    if not header or not any(set(link) <= set(header.names) for link in _LINKS):
-        message = f"is no role map: it needs the columns {_NEEDED}"
+    own = [each for each in (*BUILT_IN.values(), *records.options.schemes) if not each.in_semlink]
+    kinds = [*_LINKS, *_own_links(own)]
+    needed = "; or ".join(", ".join(kind) for kind in kinds)
+    own_columns = {name for each in own for name in (each.name, each.within) if name}
+    by_header = {values.column_name(name): name for name in (*_COLUMNS, *own_columns)}
+    header = sheets.find_header(file, by_header, 2)
+    named = [by_header[name] for name in header.names if name in by_header] if header else []
+    if not header or not any(set(kind) <= set(named) for kind in kinds):
+        message = f"is no role map: it needs the columns {needed}"
         raise RoleAlignError(message, file=file.name, line=header.line if header else 1)
-    sheet = sheets.read_sheet(file, header, records)
-    names = [name for name in sheet.columns if name in _COLUMNS]
-    given = {name: tables.map_labels(sheet[name], lambda cell: None if _is_blank(cell) else cell) for name in names}
-    cells = sheets.Cells(sheet.assign(**given), file.name, records)
-    links = pd.DataFrame({name: cells.parse(name, _PARSERS[name], code="bad-label") for name in names})
+    for name in {"source", "version", "stray"}.intersection(named):
+        raise RoleAlignError(f"a map can have no column {name}; give that scheme another name", file=file.name)
+    parsers = dict(_PARSERS)
+    if any(each.name in named for each in own):  # such a scheme may have adjuncts
+        parsers[PROPBANK.name] = PROPBANK.spell
+    sheet = sheets.read_sheet(file, header, records).rename(columns=by_header)
+    given = {name: tables.map_labels(sheet[name], lambda cell: None if _is_blank(cell) else cell) for name in named}
+    cells = sheets.Cells(tables.with_columns(sheet, given), file.name, records)
+    links = pd.DataFrame({name: cells.parse(name, parsers.get(name, str), code="bad-label") for name in named})
     source = file.name.rpartition("/")[2]
-    for link, stated, line in zip(tables.rows(links), tables.rows(cells.sheet[names]), sheet.index, strict=True):
+    for link, stated, line in zip(tables.rows(links), tables.rows(cells.sheet[named]), sheet.index, strict=True):
         if link.keys() != stated.keys():
             continue  # a cell was refused, and reported
-        if set(link) in _LISTINGS or any(link.keys() >= set(needed) for needed in _LINKS):
-            records.tables["links"].add(**link, source=source, file=file.name, line=int(line))
+        if set(link) in _LISTINGS or any(link.keys() >= set(kind) for kind in kinds):
+            records.tables["links"].append({**link, "source": source, "file": file.name, "line": int(line)})
         else:
-            records.report("bad-record", file.name, int(line), f"this row was left out: a link needs {_NEEDED}")
+            records.report("bad-record", file.name, int(line), f"this row was left out: a link needs {needed}")
 
 
 def _recognise(file: File) -> bool:

@@ -17,10 +17,8 @@ from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import PROPBANK
 from rolealign.graph.tables import Row
 from rolealign.graph.tokens import MASK
-from rolealign.graph.trees import TRACE, WRAPPERS
+from rolealign.graph.trees import TRACE, WRAPPERS, parse
 
-#: A bracket that opens a phrase, a whole leaf, or a bracket that closes a phrase.
-_BRACKET = re.compile(r"\(\s*([^\s()]*)(?:\s+([^\s()]+)\s*\))?|\)")
 #: CoNLL-2012's columns beside the roles, with what stands in them for no value.
 _BLANKS = {"SENSE": "-", "SPEAKER": "-", "ENTITY": "*", "COREFERENCE": "-"}
 
@@ -29,18 +27,18 @@ def _parse_column(sentence: Sentence, root: str) -> Column:
     """A treebank's tree loses its traces and function tags, as in the shared tasks."""
     cells: list[str] = []
     waiting: list[str] = []
-    for found in _BRACKET.finditer(sentence.row.get("tree", "")):
-        label, form = found.groups()
-        if label is None and waiting:
-            waiting.pop()
-        elif label is None:
-            cells[-1] += ")"
-        elif not form:
+    for place, (label, form, closes, _is_sound) in enumerate(parse(sentence.row.get("tree", ""))):
+        if not form:
             bare = label if sentence.row.get("treebank") == WORDS else re.split(r"(?<=.)[-=]", label)[0]
-            waiting.append(root if found.start() == 0 and label in WRAPPERS else bare or "X")
+            waiting.append(root if place == 0 and label in WRAPPERS else bare or "X")
         elif label != TRACE:
             cells.append("".join(f"({name}" for name in waiting) + "*")
             waiting = []
+        for _ in range(closes - 1):  # the phrases that end after this terminal
+            if waiting:
+                waiting.pop()
+            else:
+                cells[-1] += ")"
     return cells if len(cells) == len(sentence.words) else ["*"] * len(sentence.words)
 
 

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import NamedTuple
 
+import pandas as pd
+
 from rolealign import labels
 from rolealign.formats import awkward_text
 from rolealign.formats.codec import Losses, RoleText, RoleWriter, as_file
@@ -18,10 +20,10 @@ from rolealign.formats.span_columns import KEPT
 from rolealign.formats.span_layouts import Column
 from rolealign.graph import schemes, spans, tables, token_table
 from rolealign.graph.conllu_lines import HEAD, word_rows
+from rolealign.graph.forest import Forest
 from rolealign.graph.graph import Graph
 from rolealign.graph.tables import Row
 from rolealign.graph.tokens import MASK
-from rolealign.graph.trees import Constituents
 
 
 class Piece(NamedTuple):
@@ -101,10 +103,10 @@ def _wh_phrase(sentence: Sentence, word: int) -> list[int]:
     """Beside dependencies the graph has only the head of a relative phrase, such as *in which*."""
     if "tree" not in sentence.row:
         return [word]
-    node = Constituents(sentence.row["tree"]).word_nodes[word]
-    while node.parent and node.parent.category.startswith("WH"):
-        node = node.parent
-    return list(node.words)
+    forest = Forest(pd.Series([sentence.row["tree"]]))
+    is_wh = forest.where(lambda category, _: category.startswith("WH"))
+    (node,) = forest.climbed(forest.leaf[[word]], lambda above, _: is_wh[above])
+    return list(range(forest.start[node], forest.end[node]))
 
 
 def _divided(words: list[int], heads: set[int], governors: Sequence[int]) -> dict[int, list[int]]:

@@ -108,8 +108,6 @@ def _read_sheet(sheet: pd.DataFrame, stored: column_types.Stored, file: str, rec
 
 def read_frame(frame: pd.DataFrame, name: str, records: Records) -> None:
     """A row's line is its position, from 1."""
-    if not isinstance(frame, pd.DataFrame):
-        raise RoleAlignError(f"expected a pandas DataFrame, not {type(frame).__name__}")
     reserved = {*_ABOVE, *schema.TABLES["arguments"], *schema.DERIVED_COLUMNS}
     tidy = [(values.column_name(str(column)), str(column)) for column in frame.columns]
     names = [new if new in reserved or new.startswith(schema.RATING_PREFIXES) else old for new, old in tidy]

@@ -22,9 +22,7 @@ _WHOLE = re.compile(r"-?[0-9]+")
 _OPERATORS = {"<=": "le", ">=": "ge", "<": "lt", ">": "gt"}
 #: Names that are no slip of the pen, even where this corpus happens not to use them.
 _INVENTORIES: dict[str, Collection[str]] = {
-    "propbank": labels.CORE_LABELS,
-    "verbnet": labels.VERBNET_GROUPS,
-    "verbnet_group": set(labels.VERBNET_GROUPS.values()),
+    **{scheme.name: scheme.inventory for scheme in BUILT_IN.values()},
     "function": labels.FUNCTIONS,
     "voice": ("active", "passive"),
     "split": ("train", "dev", "test"),

@@ -1,7 +1,7 @@
 """The argument graph: a set of tables and the layers behind them, never changed in place."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from rolealign import labels
-from rolealign.errors import unknown
+from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph import rating_sources, schema, schemes, tables
-from rolealign.graph.layers import Annotation
+from rolealign.graph.layers import Annotation, Layer
 from rolealign.graph.provenance import Provenance
-from rolealign.graph.schemes import BUILT_IN
-from rolealign.graph.tables import Cell, Column, Ids
+from rolealign.graph.schemes import BUILT_IN, Declaration, Scheme
+from rolealign.graph.tables import Cell, Column, Ids, Mask
 from rolealign.graph.tokens import Tokens
 from rolealign.text_collections import section_of_document
 
@@ -39,6 +39,16 @@ def annotated(table: pd.DataFrame, column: str) -> pd.Series:
     """A column of labels or ratings without its inferred values."""
     inferred = rating_sources.inferred(table, column)
     return table[column].mask(inferred) if inferred.any() else table[column]
+
+
+def are_core(arguments: pd.DataFrame, deciding: Iterable[Scheme]) -> Mask:
+    """Which arguments are no adjuncts. For each, the first scheme decides that has adjuncts and labels it."""
+    core = np.ones(len(arguments), dtype=bool)
+    for scheme in reversed([each for each in deciding if each.adjuncts and each.name in arguments]):
+        column = tables.as_labels(arguments[scheme.name])
+        adjunct = column.isin(list(filter(scheme.is_adjunct, column.categories)))
+        core = np.where(tables.missing(column), core, ~adjunct)
+    return core
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,21 +136,51 @@ class Graph:
         ]
 
     @cached_property
+    def declarations(self) -> dict[str, Declaration]:
+        """What the user has said of their own schemes. Where joined corpora differ, the first is right."""
+        declared: dict[str, Declaration] = {}
+        for annotation in self.annotations:
+            for declaration in annotation.layer.declarations:
+                declared.setdefault(declaration.name, declaration)
+        return declared
+
+    def scheme(self, name: str) -> Scheme:
+        return self.declarations[name].scheme if name in self.declarations else schemes.scheme(name)
+
+    def present_scheme(self, name: str) -> Scheme:
+        """As `scheme`, for one that has labels here, or for any other column of the user's."""
+        if name in (*self.schemes, *self.user_columns):
+            return self.scheme(name)
+        if name in BUILT_IN:
+            present = ", ".join(self.schemes) or "none"
+            raise RoleAlignError(f"no argument has a {name} label; the schemes here are {present}")
+        raise unknown("scheme", name, self.schemes)
+
+    @cached_property
     def schemes(self) -> tuple[str, ...]:
         """The role schemes in which some argument has a label."""
         arguments = self.arguments
         declared = {name for annotation in self.annotations for name in annotation.layer.schemes}
-        users = [
-            name
-            for name in self.user_columns
-            if name in declared
-            or (
-                tables.is_label(arguments[name])
-                and name not in schema.SHARED_NAMES
-                and not _is_free_text(name, arguments[name])
-            )
-        ]
+        never = {*schema.SHARED_NAMES, *(each.within for each in self.declarations.values())}
+
+        def looks_like_one(name: str) -> bool:
+            column = arguments[name]
+            return name not in never and tables.is_label(column) and not _is_free_text(name, column)
+
+        users = [name for name in self.user_columns if name in declared or looks_like_one(name)]
         return tuple(name for name in (*BUILT_IN, *users) if arguments[name].notna().any())
+
+    def with_schemes(self, layer: Layer) -> Layer:
+        """A layer that is to stand in for this graph's, knowing what they know of the user's schemes."""
+        return replace(layer, schemes=self.schemes, declarations=tuple(self.declarations.values()))
+
+    def core(self, studied: Collection[str] = (), arguments: pd.DataFrame | None = None) -> Mask:
+        """Which of the graph's arguments, or of a layer's, are core.
+
+        The built-in schemes decide before the user's own, unless those are the ones that are being `studied`.
+        """
+        names = [*(name for name in self.declarations if name in studied), *BUILT_IN, *self.declarations]
+        return are_core(self.arguments if arguments is None else arguments, map(self.scheme, names))
 
     def _from_above(self, name: str) -> Column:
         if name in self.propositions:
@@ -164,8 +204,7 @@ class Graph:
         if name == "section":
             return tables.map_values(self.column("document"), section_of_document, schema.INDEX)
         if name == "core":
-            label = self.arguments["propbank"]
-            return (label.isin(labels.CORE_LABELS) | label.isna()).array
+            return tables.array_of(pd.Series(self.core()))
         if name in (*schema.PROPOSITION_COLUMNS, *schema.SENTENCE_COLUMNS):
             return self._from_above(name)
         if name == "split":  # SPR1.0 splits argument by argument

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from rolealign.graph.schemes import Declaration
+
 #: The tables in which each layer has rows of its own.
 TABLES = ("propositions", "arguments")
 #: The format of the one layer that a corpus saved in version 1 has.
@@ -78,6 +80,7 @@ class Layer:
         series: The name that it shares with other annotations of its kind: `propbank` for `propbank-2`.
         schemes: The user's own columns that are role schemes whatever they look like.
         preference: Above 0 for a layer that `prefer` has put first; the highest is shown.
+        declarations: The frames and the adjuncts of some of those schemes.
     """
 
     name: str
@@ -92,6 +95,7 @@ class Layer:
     preference: int = 0
     aggregation: Aggregation = field(default_factory=Aggregation)
     derivation: Derivation | None = None
+    declarations: tuple[Declaration, ...] = ()
 
     def __post_init__(self) -> None:
         if not self.series:

@@ -1,8 +1,11 @@
 """A corpus as a notebook shows it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from rolealign.graph import annotations, displays, tables
+from rolealign.base.html import for_notebook
+from rolealign.graph import annotations, tables
 from rolealign.graph.coverage import coverage
 from rolealign.graph.graph import Graph
 from rolealign.graph.selection import whole_propositions
@@ -11,40 +14,30 @@ from rolealign.graph.views import Proposition
 _DRAWN = 3
 
 
-def _first_propositions(graph: Graph) -> list[str]:
+def _first_propositions(graph: Graph) -> list[dict[str, object]]:
     """Those with words come first. They are cut out, since a view of a large graph lists whole columns."""
     wordless = tables.missing(graph.sentences["words"])[graph.sentence_of]
     kept = np.zeros(len(wordless), dtype=bool)
     kept[np.argsort(wordless, kind="stable")[:_DRAWN]] = True
     few = whole_propositions(graph, kept, graph.provenance)
-    return [f"{Proposition(few, row)._repr_html_()}<br>" for row in range(len(few.propositions))]
+    return [Proposition(few, row)._stacked() for row in range(len(few.propositions))]
+
+
+def sizes(graph: Graph, names: Sequence[str] = ("sentences", "propositions", "arguments")) -> str:
+    return ", ".join(f"{len(graph.tables[name]):,} {name}" for name in names)
 
 
 def html(graph: Graph) -> str:
-    provenance, sizes = graph.provenance, {name: len(table) for name, table in graph.tables.items()}
-    facts = {
-        "size": ", ".join(f"{sizes[name]:,} {name}" for name in ("sentences", "propositions", "arguments")),
-        "lexicon": ", ".join(f"{sizes[name]:,} {name}" for name in ("rolesets", "classes", "links") if sizes[name]),
-        "steps": "; ".join(provenance.steps),
-        "notice": " ".join(provenance.notices),
-    }
-    covered = [
-        (row["layer"], f"{row['arguments']:,}", f"{row['share']:.1%}")
-        for row in tables.rows(coverage(graph))
-        if row["arguments"]
-    ]
-    layers = [
-        (row["name"], row.get("format"), f"{row['propositions']:,}", f"{row['arguments']:,}")
-        for row in tables.rows(annotations.summary(graph))
-    ]
-    found = [(code, f"{count:,}") for code, count in graph.tables["findings"]["code"].value_counts().items() if count]
-    return displays.panel(
-        f"Corpus {provenance.dataset or ''}".strip(),
-        displays.facts(facts),
-        displays.table(covered, ("column", "arguments", "share")),
-        displays.folded(
-            f"Layers ({len(layers)})", displays.table(layers, ("name", "format", "propositions", "arguments"))
-        ),
-        displays.folded(f"Findings ({sizes['findings']:,})", displays.table(found, ("code", "count"))),
-        *_first_propositions(graph),
+    covered = [row for row in tables.rows(coverage(graph)) if row["arguments"]]
+    layers = tables.rows(annotations.summary(graph))
+    codes = graph.tables["findings"]["code"].value_counts()
+    return for_notebook(
+        "corpus",
+        provenance=graph.provenance,
+        size=sizes(graph),
+        lexicon=sizes(graph, [name for name in ("rolesets", "classes", "links") if len(graph.tables[name])]),
+        coverage=[(row["layer"], row["arguments"], f"{row['share']:.1%}") for row in covered],
+        layers=[(row["name"], row.get("format"), row["propositions"], row["arguments"]) for row in layers],
+        findings=[(code, count) for code, count in codes.items() if count],
+        propositions=_first_propositions(graph),
     )

@@ -28,13 +28,17 @@ def column(graph: Graph, name: str) -> Column:
         return tables.array_of(graph.propositions[name])
     if name == "verbnet_family" and name not in graph.arguments:
         return tables.map_labels(graph.propositions["verbnet_class"], labels.verbnet_family)
-    values = graph.column(name)
+    return of_propositions(graph, name, graph.column(name))
+
+
+def of_propositions(graph: Graph, name: str, values: Column) -> Column:
+    """For each proposition, the one value that its arguments have in the column `name`."""
     given = np.flatnonzero(~tables.missing(values))
     source = np.full(len(graph.propositions), -1)
     source[graph.proposition_of[given]] = given
     if not tables.equal(values.take(given), values.take(source[graph.proposition_of[given]])).all():
         raise RoleAlignError(
-            f"{name} differs between the arguments of one proposition, so propositions cannot be counted by it;"
+            f"{name} differs between the arguments of one proposition, so it describes no proposition as a whole;"
             " make it one of the columns that describe an argument"
         )
     return tables.take(values, source)
@@ -75,7 +79,7 @@ def speller(columns: Sequence[str]) -> Callable[[Pattern], str]:
 def _pattern_column(graph: Graph, columns: Sequence[str], *, core: bool) -> pd.Categorical:
     if not columns:
         raise RoleAlignError("name a column to describe the arguments by, such as 'propbank'")
-    kept = np.asarray(graph.column("core"), dtype=bool) | (not core)
+    kept = graph.core(columns) | (not core)
     numbers, found = patterns(graph.frame(columns)[kept], graph.proposition_of[kept], len(graph.propositions))
     return tables.coded([*map(speller(columns), found)], numbers)
 

@@ -1,5 +1,7 @@
 """The columns of every table of the graph, and their types."""
 
+from rolealign.graph.schemes import BUILT_IN, PROPBANK, WITHIN, source_column
+
 LABEL, TEXT, INDEX, FLAG, RATING, NUMBER = "category", "string", "Int32", "boolean", "Int8", "Float64"
 
 RATING_PREFIXES = ("spr_", "adjunct_")
@@ -11,6 +13,11 @@ SPELLING, PLACEHOLDER = "label_in_file", "roleset_in_file"
 LOST_PLACE = "place_in_file"
 #: Columns of the arguments' table that `to_frame` does not show under their own name.
 HIDDEN = (MARKER, SPELLING, LOST_PLACE)
+#: The columns of the schemes that follow PropBank, whose own columns have companions between them.
+_OTHER_SCHEMES = [name for name in BUILT_IN if name != PROPBANK.name]
+_LABELS = " ".join(f"{name} {source_column(name)}" for name in _OTHER_SCHEMES)
+_FRAMES = " ".join(f"{WITHIN[name]} {source_column(WITHIN[name])}" for name in _OTHER_SCHEMES if name in WITHIN)
+_LINKED = " ".join(f"{WITHIN[name]} {name}" for name in _OTHER_SCHEMES if name in WITHIN)
 
 
 def _columns(names: str, **others: str) -> dict[str, str]:
@@ -32,16 +39,16 @@ TABLES = {
         conllu=TEXT,
     ),
     "propositions": _columns(
-        "sentence_id predicate word lemma roleset roleset_source roleset_map roleset_reason verbnet_class"
-        " verbnet_class_source framenet_frame framenet_frame_source voice pos inflection sense annotator path"
+        f"sentence_id predicate word lemma roleset roleset_source roleset_map roleset_reason {_FRAMES}"
+        " voice pos inflection sense annotator path"
         f" treebank predicate_pointer predicate_span {PLACEHOLDER} links frame_file inventory layers file line",
         sentence_id=INDEX,
         predicate=INDEX,
         word=INDEX,
     ),
     "arguments": _columns(
-        "proposition propbank propbank_source preposition tag verbnet verbnet_source verbnet_group"
-        " verbnet_group_source framenet framenet_source function function_source deprel text head head_word"
+        f"proposition propbank propbank_source preposition tag {_LABELS}"
+        " function function_source deprel text head head_word"
         f" span parts position pointer treebank split {MARKER} {SPELLING} {LOST_PLACE} layers file line",
         proposition=INDEX,
         head_word=INDEX,
@@ -86,10 +93,7 @@ TABLES = {
         "frame verbnet_class predicate negated modality version file line", frame=INDEX, negated=FLAG
     ),
     "predicate_arguments": _columns("predicate type value version file line", predicate=INDEX),
-    "links": _columns(
-        "source version roleset lemma propbank verbnet_class verbnet framenet_frame framenet stray file line",
-        stray=FLAG,
-    ),
+    "links": _columns(f"source version roleset lemma propbank {_LINKED} stray file line", stray=FLAG),
 }
 
 #: For each table below the sentences, the column that names its parent, and the parent's table.
@@ -116,10 +120,7 @@ PROPOSITION_COLUMNS = (
     "roleset_source",
     "roleset_map",
     "roleset_reason",
-    "verbnet_class",
-    "verbnet_class_source",
-    "framenet_frame",
-    "framenet_frame_source",
+    *_FRAMES.split(),
     "voice",
 )
 #: What a migration says of each roleset. `to_frame` has these columns only where they are filled.

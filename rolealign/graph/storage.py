@@ -19,6 +19,7 @@ from rolealign.graph import consistency, layers, schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Aggregation, Annotation, Derivation, Layer, Pairing
 from rolealign.graph.provenance import Provenance
+from rolealign.graph.schemes import Declaration
 from rolealign.graph.tables import Row
 from rolealign.locations import expanded
 from rolealign.version import __version__
@@ -93,9 +94,9 @@ def _fields(stored: Row) -> Row:
 
 def _layer(stored: Row) -> Layer:
     parts = {"pairing": Pairing, "aggregation": Aggregation, "derivation": Derivation}
-    return Layer(
-        **_fields(stored) | {name: stored[name] and kind(**_fields(stored[name])) for name, kind in parts.items()}
-    )
+    fields = _fields(stored) | {name: stored[name] and kind(**_fields(stored[name])) for name, kind in parts.items()}
+    fields["declarations"] = tuple(Declaration(**_fields(each)) for each in stored.get("declarations", ()))
+    return Layer(**fields)
 
 
 def is_saved(path: Path) -> bool:

@@ -4,7 +4,6 @@ A tree is parsed by cutting it at its opening brackets, which leaves one piece o
 """
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -74,27 +73,3 @@ def split_label(label: str) -> tuple[str, tuple[str, ...]]:
     """`NP-SBJ-1=2` is the category `NP` with the tags `SBJ` and `1`."""
     category, *tags = re.sub(r"=\d+", "", label).split("-")
     return category, tuple(tags)
-
-
-@dataclass(eq=False, slots=True)
-class Node:
-    category: str
-    parent: "Node | None"
-    words: range
-
-
-class Constituents:
-    """One checked tree, as the node of each word with links upward."""
-
-    def __init__(self, tree: str) -> None:
-        self.word_nodes: list[Node] = []
-        current: Node | None = None
-        for label, form, closes, _ in parse(tree):
-            word = len(self.word_nodes)
-            current = Node(label if form else split_label(label)[0], current, range(word, word))
-            if form and label != TRACE:
-                self.word_nodes.append(current)
-            for _ in range(closes):
-                if current:
-                    current.words = range(current.words.start, len(self.word_nodes))
-                    current = current.parent

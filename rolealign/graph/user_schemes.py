@@ -1,16 +1,16 @@
 """A user's own role scheme or column of numbers, as a layer that knows what it was computed from."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from rolealign.errors import RoleAlignError, unknown
-from rolealign.graph import schema, schemes, tables
+from rolealign.errors import RoleAlignError, as_names, unknown
+from rolealign.graph import proposition_tables, schema, schemes, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation, Derivation, Layer
-from rolealign.graph.schemes import Source
+from rolealign.graph.schemes import Declaration, Source
 from rolealign.graph.shown_values import replace_layers
 from rolealign.graph.statements import ranked_sources, source_ranks
 from rolealign.graph.tables import Cell, Column, Ids
@@ -91,30 +91,99 @@ def _computed(graph: Graph, labels: Labels, source: str | None, *, probe: bool) 
     return _by_row(labels, len(graph.arguments)), [str(labels.name)] if isinstance(labels, pd.Series) and named else []
 
 
-def add_scheme(
+def _check_name(name: str, taken: Collection[str]) -> None:
+    reserved = name in schema.RESERVED or schema.dtype_of("arguments", name) or schemes.described_column(name)
+    if not name or name in taken or reserved:
+        raise RoleAlignError(f"the name {name!r} is taken or reserved; give the scheme another")
+
+
+def _check_declaration(graph: Graph, declaration: Declaration) -> None:
+    """A scheme that has labels must fit what is said of it. One that has none yet may name a new column."""
+    name = declaration.name
+    within = declaration.within
+    used = tables.distinct(graph.arguments[name]) if name in graph.arguments else []
+    in_any_case = {label.casefold() for label in used}
+    for adjunct in declaration.adjuncts:
+        if adjunct not in used and adjunct.casefold() in in_any_case:
+            raise unknown(f"label of {name}", adjunct, used)
+    if within is None or within in schema.PROPOSITION_COLUMNS:
+        return
+    if within == name or (within in graph.columns and within not in graph.user_columns):
+        raise RoleAlignError(f"labels hold within a frame, such as the roleset or a column of yours, not in {within}")
+    if used or within in graph.arguments:
+        proposition_tables.column(graph, within)  # refuses an unknown column, and one that is not a predicate's
+    else:
+        _check_name(within, ())
+
+
+def declare(graph: Graph, declaration: Declaration) -> Graph:
+    """`graph` knowing a scheme's frames and adjuncts, in place of what it knew. Columns that it lacks are blank."""
+    name = declaration.name
+    _check_name(name, ())
+    _check_declaration(graph, declaration)
+
+    def without_earlier(annotation: Annotation) -> Annotation:
+        others = tuple(each for each in annotation.layer.declarations if each.name != name)
+        return replace(annotation, layer=replace(annotation.layer, declarations=others))
+
+    graph = replace(graph, annotations=tuple(map(without_earlier, graph.annotations)))
+    lacking = [column for column in (name, declaration.within) if column and column not in graph.columns]
+    arguments = pd.DataFrame({column: tables.blank(0) for column in lacking}, tables.NO_ROWS)
+    layer = replace(_layer(name, ()), schemes=(name,), declarations=(declaration,))
+    return _with_layer(graph, layer, arguments)
+
+
+def _layer(name: str, basis: tuple[str, ...]) -> Layer:
+    return Layer(f"add_scheme({name})", 0, "add_scheme", derivation=Derivation(name, basis))
+
+
+def _with_layer(graph: Graph, layer: Layer, arguments: pd.DataFrame) -> Graph:
+    stated = {"propositions": pd.DataFrame(index=tables.NO_ROWS), "arguments": arguments}
+    return replace_layers(graph, [], [Annotation(layer, stated)])
+
+
+def _with_labels(
     graph: Graph, name: str, labels: Labels, source: str | None, basis: Sequence[str] | None, label_source: str | None
 ) -> Graph:
     """`graph` with one more column, no surer than the columns that it was computed from."""
-    taken = {*graph.arguments.columns, *schema.RESERVED}
-    if not name or name in taken or schema.dtype_of("arguments", name) or schemes.described_column(name):
-        raise RoleAlignError(f"the name {name!r} is taken or reserved; give the scheme another")
+    _check_name(name, graph.arguments.columns)
     if label_source is not None and label_source not in list(Source):
         raise unknown("label source", label_source, Source)
     column, seen = _computed(graph, labels, source, probe=basis is None)
     given = ~tables.missing(column)
     if not given.any():
         raise RoleAlignError(f"the scheme {name!r} gives no argument a label; check the spelling of what it maps")
-    used = tuple(dict.fromkeys([*seen, *([basis] if isinstance(basis, str) else basis or ())]))
+    used = tuple(dict.fromkeys([*seen, *as_names(basis)]))
     least = np.full(len(column), Source(label_source or Source.ANNOTATED).rank)
     ranks = np.maximum.reduce([least, *(_source_ranks(graph, each) for each in used)])
     columns = {name: column}
     if ranks[given].any():
         columns[schemes.source_column(name)] = ranked_sources(ranks)
-    declared = (name,) if _is_categories(column) else ()
-    layer = Layer(f"add_scheme({name})", 0, "add_scheme", schemes=declared, derivation=Derivation(name, used))
-    annotation = Annotation(
-        layer, {"propositions": pd.DataFrame(index=tables.NO_ROWS), "arguments": pd.DataFrame(columns)[given]}
-    )
-    stated = {"basis": basis, "label_source": label_source and str(label_source)}
-    provenance = graph.provenance.then("add_scheme", name=name, source=source, **{k: v for k, v in stated.items() if v})
-    return replace_layers(replace(graph, provenance=provenance), [], [annotation])
+    layer = replace(_layer(name, used), schemes=(name,) if _is_categories(column) else ())
+    return _with_layer(graph, layer, pd.DataFrame(columns)[given])
+
+
+def add_scheme(
+    graph: Graph,
+    declaration: Declaration,
+    labels: Labels | None,
+    source: str | None,
+    basis: Sequence[str] | None,
+    label_source: str | None,
+) -> Graph:
+    """`graph` with a new column of `labels`, with a declaration, or with both. A `source` alone is copied."""
+    name = declaration.name
+    stated = {
+        "basis": basis,
+        "label_source": label_source and str(label_source),
+        "within": declaration.within,
+        "adjuncts": list(declaration.adjuncts),
+    }
+    stated = {keyword: value for keyword, value in stated.items() if value}
+    graph = replace(graph, provenance=graph.provenance.then("add_scheme", name=name, source=source, **stated))
+    if labels is None and source is None:
+        if basis or label_source:
+            raise RoleAlignError("`basis` and `label_source` describe new labels; give those too")
+        return declare(graph, declaration)
+    graph = _with_labels(graph, name, (lambda label: label) if labels is None else labels, source, basis, label_source)
+    return graph if declaration == Declaration(name) else declare(graph, declaration)

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, overload
 
+from rolealign.base import html
 from rolealign.errors import RoleAlignError
 from rolealign.graph import displays, proposition_tables, rating_sources, spans, tables, tokens
 from rolealign.graph.graph import Graph
-from rolealign.graph.schemes import BUILT_IN, scheme
+from rolealign.graph.schemes import scheme
 from rolealign.graph.tables import Cell
 
 if TYPE_CHECKING:
@@ -177,11 +178,15 @@ class Proposition(_View):
         return f"<Proposition {self.roleset or self.lemma} in {sentence.document} {sentence.sentence}>"
 
     def _repr_html_(self) -> str:
+        return html.for_notebook("sentence", **self._stacked())
+
+    def _stacked(self) -> dict[str, object]:
+        """The names of the layers that a notebook shows under the words, and the boxes with their labels."""
         layers = [*(name for name in self._graph.schemes if not scheme(name).groups), "function"]
         arguments = [(argument.words, [argument.label(name) for name in layers]) for argument in self.arguments]
-        names = {name: self._cell(each.within) for name, each in BUILT_IN.items() if each.within}
-        predicate = (self.word, [names.get(layer) for layer in layers])
-        return displays.stacked(self.sentence.words, layers, predicate, arguments, self.lemma)
+        frames = (self._graph.scheme(name).within for name in layers)
+        predicate = (self.word, [within and tables.text(self[within]) for within in frames])
+        return {"layers": layers, "boxes": displays.boxes(self.sentence.words or (), predicate, arguments, self.lemma)}
 
 
 class Argument(_View):

@@ -18,7 +18,7 @@ from rolealign.lexicon import clause_patterns, restriction_ratings
 from rolealign.lexicon.clause_patterns import Matcher, Use
 from rolealign.lexicon.spellings import Names
 from rolealign.lexicon.verb_classes import Frame
-from rolealign.reportable import Reportable
+from rolealign.methods.result import Result
 
 ATTESTED, POSSIBLE, UNATTESTED = "attested", "possible", "unattested"
 _COUNTS = ("number", "propositions", "fitting", "clear", "incomplete", "verbs", "rated", "example")
@@ -54,7 +54,7 @@ def sentence_lengths(graph: Graph) -> Ids:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Attestation(Reportable):
+class Attestation(Result):
     """How a corpus uses the verbs of VerbNet's classes. `Corpus.attestation` makes one, and `write` its page.
 
     Attributes:
@@ -66,6 +66,8 @@ class Attestation(Reportable):
         >>> found.frames.loc[0, ["syntax", "verdict"]].tolist()
         ['Agent V Theme {to} Recipient', 'attested']
     """
+
+    _page_maker = "rolealign.report.lexicon.attestation_page:page"
 
     version: str
     provenance: Provenance

@@ -6,7 +6,6 @@ from functools import cache, cached_property
 from itertools import permutations
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from rolealign import labels
@@ -168,7 +167,7 @@ def labelled(graph: Graph, within: Mask | None, *, inferred: bool) -> tuple[pd.S
 def uses(graph: Graph, matcher: Matcher, within: Mask | None = None, *, inferred: bool = True) -> list[Use]:
     """Every proposition `within` is in one use. A modifier counts only if it has a VerbNet role."""
     roles, classes = labelled(graph, within, inferred=inferred)
-    kept = np.asarray(graph.column("core"), dtype=bool) | roles.notna().to_numpy()
+    kept = graph.core() | roles.notna().to_numpy()
     kept &= classes.notna().to_numpy()[graph.proposition_of]
     arguments = observed(graph, tables.map_labels(roles, matcher.names.role))[kept]
     numbers, patterns = proposition_tables.patterns(arguments, graph.proposition_of[kept], len(classes))

@@ -8,8 +8,9 @@ from typing import Generic, TypeVar
 import pandas as pd
 
 from rolealign import labels
+from rolealign.base import html
 from rolealign.errors import RoleAlignError, unknown
-from rolealign.graph import displays, schema, spans, tables
+from rolealign.graph import schema, spans, tables
 from rolealign.graph.tables import Row
 from rolealign.lexicon import releases, restrictions, verb_classes
 from rolealign.lexicon.rolesets import Example, ExampleArgument, Role, Roleset
@@ -237,8 +238,8 @@ class Lexicon:
 
     def _repr_html_(self) -> str:
         rows = [
-            (name, f"{len(table):,}", ", ".join(tables.distinct(table["source" if name == "links" else "version"])))
+            (name, len(table), ", ".join(tables.distinct(table["source" if name == "links" else "version"])))
             for name in schema.LEXICON
             if len(table := self._tables[name])
         ]
-        return displays.panel("Lexicon", displays.table(rows, ("table", "rows", "from")))
+        return html.for_notebook("lexicon", tables=rows)

@@ -1,7 +1,7 @@
 """The links of every map that was read, reconciled and put in the order in which they are consulted."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,8 +11,9 @@ from rolealign import labels
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph import tables
 from rolealign.graph.graph import Graph
+from rolealign.graph.schemes import FRAMENET, PROPBANK, VERBNET, Scheme
 from rolealign.lexicon.senses import Senses
-from rolealign.lexicon.spellings import Names, Roles, records
+from rolealign.lexicon.spellings import Names, Roles, distinct, records
 
 #: Each source of links in order of precedence, with the VerbNet that it was written for if it does not say.
 SOURCES = {
@@ -46,6 +47,10 @@ class Entry(NamedTuple):
     map: Map
     group: str | None
     roles: Roles
+
+
+def has_maps(graph: Graph) -> bool:
+    return bool(graph.tables["links"][[PROPBANK.name, VERBNET.name]].notna().all(axis=1).any())
 
 
 def without_strays(links: pd.DataFrame) -> pd.DataFrame:
@@ -152,6 +157,29 @@ class Maps:
             if entry.roles or (entry.group or "")[:1].isupper():  # the frames' lists have slips, such as a lone comma
                 found[self.names.roleset(roleset)].append(entry)
         return dict(found)
+
+    def between(self, source: Scheme, target: Scheme) -> Mapping[str | None, list[Entry]]:
+        """For each roleset, class or frame of `source`, the entries that lead from its labels to those of `target`.
+
+        A map to or from a scheme that SemLink lacks may have links that hold everywhere. Those are under None,
+        and they also fill the gaps in the same map's other entries.
+        """
+        if source.in_semlink and target.in_semlink:
+            published = {(PROPBANK, VERBNET): self.verbnet, (PROPBANK, FRAMENET): self.framenet}
+            return dict(published.get((source, target), {}).items())
+        columns = ["source", source.within or "", target.within or "", source.name, target.name]
+        links = self.links.reindex(columns=[*dict.fromkeys(columns)]).dropna(subset=[source.name, target.name])
+        for column in links.columns:
+            links[column] = tables.map_labels(links[column], self.names.respellings.get(column, str))
+        linked: dict[tuple[str, str | None, str | None], dict[str, tuple[str, ...]]] = defaultdict(dict)
+        for name, key, group, given, label in records(links, *columns):
+            roles = linked[name, key, group]
+            roles[given] = distinct([roles.get(given, ()), [label]])
+        entries: dict[str | None, list[Entry]] = defaultdict(list)
+        for (name, source_group, target_group), roles in linked.items():
+            everywhere = linked.get((name, None, None), {})
+            entries[source_group].append(Entry(Map(name), target_group, everywhere | roles))
+        return dict(entries)
 
     @cached_property
     def senses(self) -> Senses:

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from rolealign import labels
@@ -21,7 +20,7 @@ from rolealign.lexicon.clause_patterns import Matcher
 from rolealign.lexicon.entries import Lexicon
 from rolealign.lexicon.maps import Maps, without_strays
 from rolealign.lexicon.spellings import Names, records, with_lexicon_names
-from rolealign.reportable import Reportable
+from rolealign.methods.result import Result
 
 _spelt = proposition_tables.speller(["propbank", "function", "marker"])
 
@@ -58,7 +57,7 @@ class _Index:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Profile(Reportable):
+class Profile(Result):
     """What the lexicons say of a verb or a class, and how a corpus uses it. `Corpus.profile` makes one.
 
     Attributes:
@@ -72,6 +71,8 @@ class Profile(Reportable):
         ['give-13.1', 'give-13.1-1']
         >>> give.write("give-13.1.html")
     """
+
+    _page_maker = "rolealign.report.lexicon.profile_page:page"
 
     name: str
     kind: str
@@ -145,7 +146,7 @@ class Profile(Reportable):
         into `corpus.propositions`.
         """
         graph, within = self._index.graph, self._within
-        kept = np.asarray(graph.column("core"), dtype=bool) & within[graph.proposition_of]
+        kept = graph.core() & within[graph.proposition_of]
         described = clause_patterns.observed(graph, graph.arguments["propbank"])[kept]
         numbers, found = proposition_tables.patterns(described, graph.proposition_of[kept], len(within))
         table = self._index.propositions.assign(pattern=numbers)[within]

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rolealign.lexicon import entry_displays
+from rolealign.base import html
+from rolealign.graph import displays
+from rolealign.lexicon import example_words
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,17 @@ class Example:
     predicate: str | None
     arguments: tuple[ExampleArgument, ...]
 
+    def _boxes(self) -> list[displays.Box]:
+        named = [(argument.text, argument.words) for argument in self.arguments]
+        places = example_words.located(self.text, self.predicate, (), named)
+        arguments = [
+            (words, [argument.label]) for argument, words in zip(self.arguments, places.arguments, strict=True)
+        ]
+        predicate = (next(iter(places.predicate), None), [None])
+        return displays.boxes(places.words, predicate, arguments, self.predicate)
+
     def _repr_html_(self) -> str:
-        return entry_displays.example(self)
+        return html.for_notebook("sentence", layers=[""], boxes=self._boxes())
 
 
 @dataclass(frozen=True)
@@ -99,4 +110,4 @@ class Roleset:
     notes: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def _repr_html_(self) -> str:
-        return entry_displays.roleset(self)
+        return html.for_notebook("roleset", entry=self, examples=[example._boxes() for example in self.examples])

@@ -1,7 +1,7 @@
 """One name for a role, a class or a roleset that versions of VerbNet and PropBank spell differently."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 
 import pandas as pd
@@ -173,6 +173,11 @@ class Names:
 
     def roleset(self, name: str) -> str:
         return self._long_ids.get(name, name)
+
+    @property
+    def respellings(self) -> dict[str, Callable[[str], str]]:
+        """For each column whose values have several spellings, the function that gives the one."""
+        return {"verbnet": self.role, "roleset": self.roleset}
 
 
 def distinct(groups: Sequence[Sequence[str]]) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rolealign import labels
-from rolealign.lexicon import entry_displays
+from rolealign.base import html
 from rolealign.lexicon.restrictions import Restriction
 
 
@@ -145,7 +145,7 @@ class Frame:
         return " ".join(map(str, self.syntax))
 
     def _repr_html_(self) -> str:
-        return entry_displays.frames([self])
+        return html.for_notebook("frames", entries=[self])
 
 
 @dataclass(frozen=True)
@@ -189,7 +189,7 @@ class VerbClass:
     features: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def _repr_html_(self) -> str:
-        return entry_displays.verb_class(self)
+        return html.for_notebook("verb_class", entry=self)
 
 
 def features(text: str | None) -> tuple[str, ...]:

@@ -8,17 +8,19 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rolealign.linking import metrics, parallel, scopes
-from rolealign.linking.arrays import Floats, Ints, Mask
+from rolealign.errors import one_of
+from rolealign.linking import parallel, scopes
 from rolealign.linking.evaluation import Evaluation
-from rolealign.linking.folds import GROUPS, Folds, Split, inner_folds, split
+from rolealign.linking.folds import Folds, Split, inner_folds, split
 from rolealign.linking.learners import Fitted, Learner
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.predictors import Context, Design
 from rolealign.linking.protocols import PROTOCOLS, RoleFits
 from rolealign.linking.scopes import Items
-from rolealign.linking.settings import one_of
 from rolealign.linking.theory import Bound, Spec, Theory, bind
+from rolealign.methods import f1
+from rolealign.methods.arrays import Floats, Ints, Mask
+from rolealign.methods.resampling import unit_named
 
 
 class _Task(NamedTuple):
@@ -50,7 +52,7 @@ class CrossValidation:
 
     def __post_init__(self) -> None:
         if self.group is not None:
-            one_of("group", self.group, GROUPS)
+            unit_named(self.group)
 
     def bind(self, theory: Theory | Spec, protocol: str = "hidden") -> Bound:
         context = Context(self.arguments, self.roles, one_of("protocol", protocol, PROTOCOLS), self.seed)
@@ -132,7 +134,7 @@ def _facts(frame: pd.DataFrame, items: Items, folds: Ints) -> tuple[pd.DataFrame
 
 
 def _predictions(task: _Task, probabilities: Floats, seed: int) -> pd.DataFrame:
-    predicted = metrics.decide(probabilities)
+    predicted = f1.decide(probabilities)
     if task.items.scope == "sequence":
         probabilities, predicted = scopes.one_subject(probabilities, task.items.clause, seed)
     return task.facts.assign(

@@ -6,13 +6,14 @@ from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from rolealign.errors import RoleAlignError
-from rolealign.linking.arrays import Floats, Ints, Mask, Sparse
 from rolealign.linking.learners import Job, Learner
 from rolealign.linking.positions import Arguments
 from rolealign.linking.predictors import Context, Ratings
 from rolealign.linking.scopes import Items, best_in_clause
+from rolealign.methods.arrays import Floats, Ints, Mask
 
 #: An entailment holds if any of its properties is rated likely (4) or very likely (5).
 PROTO_AGENT = {
@@ -73,7 +74,7 @@ class _Rule(NamedTuple):
     def chosen(self) -> dict[str, object]:
         return {}
 
-    def probabilities(self, features: Sparse, items: Items, rows: Mask) -> Floats:
+    def probabilities(self, features: csr_array, items: Items, rows: Mask) -> Floats:
         """The rule's verdicts as probabilities: 1 or 0, and a half for a pair that it cannot tell apart."""
         balance, *others = features.toarray().T
         if items.scope == "sequence":
@@ -93,5 +94,5 @@ class CountingRule(Learner):
     def describe(self) -> dict[str, object]:
         return {"classifier": "Dowty's counting rule"}
 
-    def jobs(self, features: Sparse, items: Items, splits: Sequence[Ints], seed: int) -> list[Job]:
+    def jobs(self, features: csr_array, items: Items, splits: Sequence[Ints], seed: int) -> list[Job]:
         return [partial(list, [_Rule(seed)] * len(splits))]

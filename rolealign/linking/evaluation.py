@@ -1,8 +1,8 @@
 """The held-out results of one linking theory, and the comparison of two."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from operator import call
 from typing import Any
 
@@ -12,14 +12,14 @@ from scipy.stats import binom, false_discovery_control
 
 from rolealign import threads
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError
+from rolealign.errors import RoleAlignError, whole
 from rolealign.graph.provenance import Provenance
-from rolealign.linking import metrics
-from rolealign.linking.arrays import Floats, Ints
-from rolealign.linking.folds import verbs
 from rolealign.linking.parallel import on_one_thread
 from rolealign.linking.positions import POSITIONS
-from rolealign.linking.settings import RandomState, one_of, seed_of, whole
+from rolealign.methods import f1
+from rolealign.methods.arrays import Floats, Ints
+from rolealign.methods.resampling import UNITS, RandomState, Resampling, unit_named, units
+from rolealign.methods.result import Result
 
 _MEASURES = ["f1", "precision", "recall"]
 _RESAMPLES = 9999
@@ -50,7 +50,7 @@ class PairedTest:
 
 
 @dataclass(frozen=True, eq=False)
-class Evaluation:
+class Evaluation(Result):
     """What nested cross-validation found.
 
     Attributes:
@@ -69,6 +69,8 @@ class Evaluation:
         'ARG0'
     """
 
+    _page_maker = "rolealign.report.linking:evaluation_page"
+
     representation: str
     scope: str
     protocol: str | None
@@ -83,18 +85,18 @@ class Evaluation:
 
     @cached_property
     def _codes(self) -> Ints:
-        """Items × (true class, predicted class, clause, verb), as numbers."""
+        """Items × (true class, predicted class, clause), as numbers."""
         answers = [
             pd.Index(self.classes).get_indexer(pd.Index(self.predictions[name])) for name in ("true", "predicted")
         ]
-        return np.column_stack([*answers, self.predictions["proposition"].to_numpy(int), verbs(self.predictions)])
+        return np.column_stack([*answers, self.predictions["proposition"].to_numpy(int)])
 
     @cached_property
     def _by_fold(self) -> Floats:
         """Folds × classes × measures."""
         true, predicted = self._codes[:, :2].T
         folds = self.predictions["fold"].to_numpy()
-        return metrics.by_class(metrics.confusion(true, predicted, len(self.classes), folds))
+        return f1.by_class(f1.confusion(true, predicted, len(self.classes), folds))
 
     @property
     def fold_scores(self) -> pd.DataFrame:
@@ -142,7 +144,7 @@ class Evaluation:
             >>> linking.evaluate(Corpus.load("sample"), "majority", "global").accuracy
             0.5
         """
-        true, predicted, clause, _ = self._codes.T
+        true, predicted, clause = self._codes.T
         right = pd.Series(true == predicted)
         return float((right.groupby(clause).all() if self.scope == "sequence" else right).mean())
 
@@ -176,14 +178,17 @@ class Evaluation:
             raise RoleAlignError("a paired test needs the same arguments; evaluate both on one corpus")
         return rows, first, second
 
-    def _confusions(self, by: str | None, other: "Evaluation", *codes: Ints) -> Floats:
-        """Clauses or verbs × theories × confusion matrix."""
-        by_verb = "verb" in (self.settings["group"], other.settings["group"])
-        unit = one_of("unit", by or ("verb" if by_verb else "clause"), ("clause", "verb"))
-        groups = np.unique(codes[0][:, 2 if unit == "clause" else 3], return_inverse=True)[1]
-        return np.stack(
-            [metrics.confusion(coded[:, 0], coded[:, 1], len(self.classes), groups) for coded in codes], axis=1
-        )
+    def _confusions(self, unit: str, rows: Ints, codes: Ints) -> Floats:
+        """A confusion matrix for each unit, from the `codes` of some `rows` of the predictions."""
+        arguments = self.predictions.index.get_level_values("argument")[rows]
+        places = self._corpus.to_frame([*UNITS[unit], "proposition"], categorical=True).iloc[arguments]
+        return f1.confusion(codes[:, 0], codes[:, 1], len(self.classes), units(places, unit)[1])
+
+    def _resampling(self, other: "Evaluation", by: str | None, resamples: int, seed: RandomState) -> Resampling:
+        """By default the unit is the largest that the folds of either evaluation kept whole."""
+        groups = {unit_named(each.settings["group"] or "clause") for each in (self, other)}
+        unit = by or next(name for name in ("verb", "document", "sentence", "proposition") if name in groups)
+        return Resampling.checked(resamples, 0.95, unit, seed, fewest=1)
 
     def compare(
         self, other: "Evaluation", *, by: str | None = None, resamples: int = _RESAMPLES, random_state: RandomState = 0
@@ -195,7 +200,8 @@ class Evaluation:
 
         Args:
             other: Another theory's evaluation in the same scope, on the same corpus.
-            by: What is swapped and resampled whole: `"clause"`, or `"verb"`, the default after folds by verb.
+            by: What is swapped and resampled whole: `"clause"`, `"sentence"`, `"document"` or `"verb"`. The default is
+                what the folds kept whole, or else the clause.
             resamples: The number of swaps, and of resamples.
             random_state: Their seed.
 
@@ -205,12 +211,17 @@ class Evaluation:
             >>> experiment.evaluate("spr").compare(experiment.evaluate("majority"), by="verb").p_value
             0.0001
         """
-        return _paired_test(*self._paired(other, by), seed_of(random_state), whole("resamples", resamples, 1))
+        return self._paired(other, by, resamples, random_state)()
 
-    def _paired(self, other: "Evaluation", by: str | None) -> tuple[Floats, int]:
-        """The two theories' `_confusions`, and the number of items in them."""
-        rows, *codes = self._shared(other)
-        return self._confusions(by, other, *codes), len(rows)
+    def _paired(
+        self, other: "Evaluation", by: str | None, resamples: int, seed: RandomState
+    ) -> Callable[[], PairedTest]:
+        """The test, with its counts ready."""
+        rows, first, second = self._shared(other)
+        resampling = self._resampling(other, by, resamples, seed)
+        of_first, of_second = (self._confusions(str(resampling.unit), rows, codes) for codes in (first, second))
+        difference = float(f1.macro_f1(of_first.sum(axis=0)) - f1.macro_f1(of_second.sum(axis=0)))
+        return lambda: PairedTest(difference, *resampling.paired_test(of_first, of_second, f1.macro_f1), len(rows))
 
     def interval(
         self, *, by: str | None = None, resamples: int = _RESAMPLES, random_state: RandomState = 0
@@ -226,10 +237,9 @@ class Evaluation:
             >>> 0.5 < low < high < 1
             True
         """
-        rng, resamples = np.random.default_rng(seed_of(random_state)), whole("resamples", resamples, 1)
-        drawn = _bootstrap(*_kinds(self._confusions(by, self, self._codes)), resamples, rng)
-        low, high = np.quantile(metrics.macro_f1(drawn), [0.025, 0.975])
-        return float(low), float(high)
+        resampling = self._resampling(self, by, resamples, random_state)
+        confusions = self._confusions(str(resampling.unit), np.arange(len(self._codes)), self._codes)
+        return resampling.interval(confusions, f1.macro_f1)
 
     def differing_verbs(self, other: "Evaluation", top: int | None = 10) -> pd.DataFrame:
         """The verbs on which this theory and another differ most.
@@ -282,36 +292,5 @@ class Evaluation:
 
 def compare_each(pairs: Iterable[tuple[Evaluation, Evaluation]], seed: int) -> list[PairedTest]:
     """`Evaluation.compare` for each pair. Only the resampling is shared among threads, which pandas is not safe for."""
-    tests = [partial(_paired_test, *first._paired(second, None), seed) for first, second in pairs]
+    tests = [first._paired(second, None, _RESAMPLES, seed) for first, second in pairs]
     return on_one_thread(lambda: list(threads.ahead(call, tests)))
-
-
-def _paired_test(confusions: Floats, items: int, seed: int, resamples: int = _RESAMPLES) -> PairedTest:
-    rng, (kinds, number) = np.random.default_rng(seed), _kinds(confusions)
-    totals = np.tensordot(number, kinds, 1)
-    differing = (kinds[:, 0] != kinds[:, 1]).any(axis=(1, 2))
-    swapped = rng.binomial(number[differing], 0.5, (resamples, differing.sum()))
-    null = _difference(totals + np.tensordot(swapped, (kinds[:, ::-1] - kinds)[differing], 1))
-    observed = float(_difference(totals))
-    low, high = np.quantile(_difference(_bootstrap(kinds, number, resamples, rng)), [0.025, 0.975])
-    p_value = (1 + (np.abs(null) >= abs(observed) - 1e-12).sum()) / (resamples + 1)
-    return PairedTest(observed, float(low), float(high), float(p_value), items)
-
-
-def _kinds(confusions: Floats) -> tuple[Floats, Ints]:
-    """The distinct counts and how many groups have each, so that equal groups are drawn together.
-
-    scipy's `permutation_test` and `bootstrap` draw every group singly, which is far slower (benchmarks/linking.py).
-    """
-    flat = np.ascontiguousarray(confusions.reshape(len(confusions), -1))
-    _, first, number = np.unique(flat.view(f"V{flat.strides[0]}").ravel(), return_index=True, return_counts=True)
-    return confusions[first], number
-
-
-def _bootstrap(kinds: Floats, number: Ints, resamples: int, rng: np.random.Generator) -> Floats:
-    return np.tensordot(rng.multinomial(number.sum(), number / number.sum(), resamples), kinds, 1)
-
-
-def _difference(totals: Floats) -> Floats:
-    scores = metrics.macro_f1(totals)
-    return scores[..., 0] - scores[..., 1]

@@ -17,9 +17,9 @@ from rolealign.linking.folds import Folds
 from rolealign.linking.learners import ALPHAS, Grid, learner_of
 from rolealign.linking.protocols import RoleFits
 from rolealign.linking.representations import column_features
-from rolealign.linking.settings import RandomState, seed_of
 from rolealign.linking.sprolim.estimator import Sprolim, arguments_for, template
 from rolealign.linking.theory import Bound, Spec, Theory
+from rolealign.methods.resampling import RandomState, seed_of
 from rolealign.stats import Population
 
 
@@ -33,7 +33,7 @@ class Experiment:
         properties: The rated properties to use. By default, those judged at least half as often as the commonest.
         predicted: Also use ratings that `Corpus.convert` predicted. Position went into those.
         folds: The number of folds at both levels, or an outer fold for each argument id.
-        group: `"clause"` or `"verb"` keeps each of those in one fold.
+        group: `"clause"`, `"sentence"`, `"document"` or `"verb"` keeps each of those in one fold.
         classifier: A scikit-learn classifier in place of maximum entropy, for theories that have none of their own.
         grid: The values to try for each of that classifier's settings.
         alphas: The weights of the L2 penalty to try for maximum entropy.

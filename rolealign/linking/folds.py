@@ -1,18 +1,17 @@
 """Folds for cross-validation: stratified, and with every pair, clause or verb whole."""
 
-import heapq
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from rolealign.errors import RoleAlignError
-from rolealign.linking.arrays import Ints, Mask
+from rolealign.errors import RoleAlignError, whole
 from rolealign.linking.scopes import Items
-from rolealign.linking.settings import whole
+from rolealign.methods.arrays import Ints, Mask
+from rolealign.methods.folds import deal
+from rolealign.methods.resampling import units
 
-GROUPS = ("clause", "verb")
 #: An outer training set must still fill two inner folds.
 FEWEST = 3
 #: A number of folds, or each argument's fold by its id.
@@ -32,46 +31,16 @@ class Split(NamedTuple):
     notices: tuple[str, ...]
 
 
-def deal(labels: Ints, groups: Ints, n_folds: int, rng: np.random.Generator) -> Ints:
-    """A fold for each row. With fewer groups than `n_folds`, each group is a fold.
-
-    Groups go, largest first, to the fold with the fewest rows. Those with the same counts of each label
-    follow one another in random order, so every fold gets its share of them.
-
-    scikit-learn's `GroupKFold` fills folds by the same rule, but several times more slowly (benchmarks/linking.py).
-    Before version 1.9 it also orders groups of one size arbitrarily, so a seed would not fix the folds.
-    """
-    _, group = np.unique(groups, return_inverse=True)
-    counts = np.zeros((group.max() + 1, labels.max() + 1), dtype=int)
-    np.add.at(counts, (group, labels), 1)
-    sizes = counts.sum(axis=1)
-    order = np.lexsort([rng.permutation(len(counts)), *counts.T, -sizes])
-    filled = [(0, fold) for fold in range(n_folds)]
-    assigned = []
-    for size in sizes[order].tolist():
-        rows, fold = filled[0]
-        heapq.heapreplace(filled, (rows + size, fold))
-        assigned.append(fold)
-    return np.array(assigned)[np.argsort(order)][group]
-
-
 def inner_folds(items: Items, groups: Ints, training: Mask, n_folds: int, seed: int) -> Ints:
     """A fold for each item of `training`, and −1 for the others."""
     folds = np.full(len(training), -1)
-    folds[training] = deal(items.labels[training], groups[training], n_folds, np.random.default_rng(seed))
+    folds[training] = deal(groups[training], n_folds, np.random.default_rng(seed), items.labels[training])
     return folds
 
 
-def verbs(frame: pd.DataFrame) -> pd.Series:
-    """A number for each lemma. A clause without a lemma counts as a verb of its own."""
-    codes = pd.factorize(frame["lemma"])[0]
-    return pd.Series(np.where(codes >= 0, codes, -1 - pd.factorize(frame["proposition"])[0]), frame.index)
-
-
 def groups_of(frame: pd.DataFrame, items: Items, group: str | None) -> Ints:
-    if group is None:
-        return items.units
-    return (items.clause if group == "clause" else verbs(frame).to_numpy())[items.rows]
+    """For each item, what it must share a fold with."""
+    return items.units if group is None else units(frame, group)[1][items.rows]
 
 
 def most_folds(frame: pd.DataFrame, items: Items, group: str | None) -> int:
@@ -80,8 +49,9 @@ def most_folds(frame: pd.DataFrame, items: Items, group: str | None) -> int:
     subject = frame["position"].isin(["subject"]).to_numpy()[items.rows]
     possible = min(len(np.unique(groups[side])) for side in (subject, ~subject))
     if possible < FEWEST:
+        unit = (group or "clause").removesuffix("s")
         raise TooFewError(
-            f"cross-validation needs subjects and non-subjects in at least {FEWEST} {group or 'clause'}s,"
+            f"cross-validation needs subjects and non-subjects in at least {FEWEST} {unit}s,"
             f" and there are {possible}; add data"
         )
     return possible
@@ -109,5 +79,5 @@ def split(frame: pd.DataFrame, items: Items, folds: Folds, group: str | None, se
     asked = whole("folds", folds, 2)
     n_folds = min(asked, possible)
     notice = f"The data fill only {n_folds} folds, not {asked}, so the scores are rough."
-    dealt = deal(items.labels, groups, n_folds, np.random.default_rng(seed))
+    dealt = deal(groups, n_folds, np.random.default_rng(seed), items.labels)
     return Split(dealt, groups, n_folds, (notice,) if n_folds < asked else ())

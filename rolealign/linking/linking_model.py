@@ -7,9 +7,9 @@ from sklearn.base import BaseEstimator
 
 from rolealign.corpus import Corpus
 from rolealign.linking.learners import ALPHAS, Grid
-from rolealign.linking.settings import RandomState
 from rolealign.linking.sprolim.estimator import Sprolim
 from rolealign.linking.theory import Spec, Theory
+from rolealign.methods.resampling import RandomState
 
 
 class LinkingModel(Theory):

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from scipy import linalg, sparse, special
+from scipy.sparse import csr_array
 
-from rolealign.linking.arrays import Floats, Ints, Mask, Sparse
-from rolealign.linking.metrics import decide, macro_f1
+from rolealign.methods.arrays import Floats, Ints, Mask
+from rolealign.methods.f1 import decide, macro_f1
 
 if TYPE_CHECKING:  # so that a worker needs no pandas
     from rolealign.linking.scopes import Items
@@ -39,7 +40,7 @@ class MaxEnt(NamedTuple):
     weights: Floats
     alpha: float
 
-    def probabilities(self, features: Sparse, items: "Items", rows: Mask) -> Floats:
+    def probabilities(self, features: csr_array, items: "Items", rows: Mask) -> Floats:
         return np.asarray(special.softmax((features @ self.weights[:, :-1].T)[rows] + self.weights[:, -1], axis=1))
 
     @property
@@ -59,7 +60,7 @@ class Problem:
     of the halves are then each other's negatives, so only one half is fitted.
     """
 
-    def __init__(self, features: Sparse, n_classes: int, *, mirrored: bool = False) -> None:
+    def __init__(self, features: csr_array, n_classes: int, *, mirrored: bool = False) -> None:
         self._mirrored = mirrored
         width = features.shape[1] // 2 if mirrored else features.shape[1]
         #: The penalised optimum's weights sum to zero over the classes, which leaves one direction fewer.

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from numbers import Integral
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
 from threadpoolctl import ThreadpoolController
@@ -40,13 +40,3 @@ def run(jobs: Sequence[Callable[[], T]], n_jobs: int | None, description: str, *
     with _numerical_libraries(len(sys.modules)).limit(limits=1):
         results = parallel(delayed(on_one_thread)(job) for job in jobs)
         return list(track(results, description, show=progress, total=len(jobs)))
-
-
-class Workers(NamedTuple):
-    """The cores that a command asks for."""
-
-    n_jobs: int | None
-
-    def wake(self) -> None:
-        """Refuse a wrong number before the corpus is read. joblib starts the workers when they are first needed."""
-        run([], self.n_jobs, "")

@@ -13,7 +13,7 @@ from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph.graph import annotated
 from rolealign.graph.rating_sources import SOURCE, property_columns
 from rolealign.graph.schemes import INFERRED, PROPBANK, Scheme
-from rolealign.linking.arrays import Floats, Mask
+from rolealign.methods.arrays import Floats, Mask
 from rolealign.stats import Population
 
 POSITIONS = ("subject", "object", "indirect_object", "oblique")
@@ -92,7 +92,16 @@ class Arguments:
     def core(corpus: Corpus, *, predicted: bool = False) -> "Arguments":
         """Every argument that is no modifier."""
         table = whole_table(corpus, predicted=predicted)
-        wanted = ["proposition", "lemma", "roleset", PROPBANK.name, *ANSWERS, *property_columns(table)]
+        wanted = [
+            "document",
+            "sentence",
+            "proposition",
+            "lemma",
+            "roleset",
+            PROPBANK.name,
+            *ANSWERS,
+            *property_columns(table),
+        ]
         return Arguments(corpus, table, table.loc[table["core"].to_numpy(bool), wanted])
 
     def where(self, kept: Mask | pd.Series) -> "Arguments":

@@ -9,17 +9,18 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
 
 from rolealign.errors import RoleAlignError, RoleAlignWarning
 from rolealign.graph.rating_sources import property_columns
 from rolealign.graph.schemes import PROPBANK, Scheme, scheme
-from rolealign.linking.arrays import Floats, Mask, Sparse
 from rolealign.linking.learners import seeded
 from rolealign.linking.positions import ANSWERS, Arguments, PositionedArguments, rating_columns
 from rolealign.linking.protocols import RoleFits
 from rolealign.linking.sprolim.estimator import Sprolim, fit_to, from_ratings, record_of, role_names, template
 from rolealign.linking.sprolim.observations import argument_types, rating_array
+from rolealign.methods.arrays import Floats, Mask
 
 #: More different numbers than this were hardly meant as categories.
 _FEW_NUMBERS = 20
@@ -39,7 +40,7 @@ class Design(NamedTuple):
     """Arguments × features, and the features' names."""
 
     names: Sequence[str]
-    values: Sparse
+    values: csr_array
 
 
 class Features(ABC):
@@ -91,7 +92,7 @@ class Features(ABC):
         return self
 
     @abstractmethod
-    def values(self, arguments: Arguments) -> Floats | Sparse: ...
+    def values(self, arguments: Arguments) -> Floats | csr_array: ...
 
     def by_fold(self, arguments: PositionedArguments, trained: Sequence[Mask]) -> list[Design]:
         """One design for all folds, or one for each if it learns from the positions of the `trained` arguments."""
@@ -132,7 +133,7 @@ class Labels(Features):
     def fitted(self, arguments: PositionedArguments) -> Self:
         return replace(self, known=tuple(sorted(arguments.labels(self.scheme.name).unique())))
 
-    def values(self, arguments: Arguments) -> Sparse:
+    def values(self, arguments: Arguments) -> csr_array:
         codes = pd.Index(self.known).get_indexer(pd.Index(arguments.labels(self.scheme.name)))
         rows = np.flatnonzero(codes >= 0)
         return sparse.csr_array((np.ones(len(rows)), (rows, codes[rows])), shape=(len(codes), len(self.known)))
@@ -313,11 +314,11 @@ class Transformed(Features):
     def caveats(self, arguments: Arguments) -> list[str | None]:
         return [arguments.prediction_notice]
 
-    def _run(self, step: str, transformer: BaseEstimator, table: pd.DataFrame, *answers: Mask) -> Sparse:
+    def _run(self, step: str, transformer: BaseEstimator, table: pd.DataFrame, *answers: Mask) -> csr_array:
         try:
             result = getattr(transformer, step)(table, *answers)
             numbers: Any = result if sparse.issparse(result) else np.asarray(result, dtype=float)
-            values: Sparse = sparse.csr_array(numbers).astype(float)
+            values: csr_array = sparse.csr_array(numbers).astype(float)
         except (KeyError, TypeError, ValueError) as error:
             raise RoleAlignError(
                 f"{self.ingredients[0]} could not turn the arguments' columns into numbers: {error}."
@@ -330,7 +331,7 @@ class Transformed(Features):
             )
         return values
 
-    def _fit(self, table: pd.DataFrame, subject: Mask) -> tuple[Self, Sparse]:
+    def _fit(self, table: pd.DataFrame, subject: Mask) -> tuple[Self, csr_array]:
         transformer = seeded(self.transformer, self.seed)
         values = self._run("fit_transform", transformer, table, subject)
         try:
@@ -342,7 +343,7 @@ class Transformed(Features):
     def fitted(self, arguments: PositionedArguments) -> Self:
         return self._fit(_plain(arguments), arguments.subject)[0]
 
-    def values(self, arguments: Arguments) -> Sparse:
+    def values(self, arguments: Arguments) -> csr_array:
         return self._run("transform", self.transformer, _plain(arguments))
 
     def by_fold(self, arguments: PositionedArguments, trained: Sequence[Mask]) -> list[Design]:

@@ -13,12 +13,12 @@ from typing import Self
 
 import numpy as np
 
-from rolealign.linking.arrays import Floats, Mask
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.sprolim import restarts
 from rolealign.linking.sprolim.estimator import Sprolim, from_ratings, plan_of, record_of
 from rolealign.linking.sprolim.likelihood import Parameters
 from rolealign.linking.sprolim.observations import Observations
+from rolealign.methods.arrays import Floats, Mask
 
 PROTOCOLS = ("hidden", "paper", "properties", "single")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError
+from rolealign.errors import RoleAlignError, whole
 from rolealign.graph.schemes import FRAMENET, PROPBANK, scheme
 from rolealign.linking import diagnostics, dowty, role_verdicts, verdicts
 from rolealign.linking.cross_validation import CrossValidation
@@ -19,7 +19,6 @@ from rolealign.linking.protocols import PROTOCOLS, RoleFits
 from rolealign.linking.representations import PREFIX, named_scheme
 from rolealign.linking.results import BASELINES, FULL, Key, Results
 from rolealign.linking.scopes import SCOPES
-from rolealign.linking.settings import RandomState, seed_of, whole
 from rolealign.linking.sprolim import restarts
 from rolealign.linking.sprolim.estimator import Sprolim, label_correlations, plan_of, record_of, template
 from rolealign.linking.sprolim.number_of_roles import RoleSelection, candidates, compare_sizes, fit_sizes
@@ -27,6 +26,7 @@ from rolealign.linking.sprolim.observations import Observations
 from rolealign.linking.sprolim.stability import LOOKING, RoleStability, refits, second_corpus, stability_of
 from rolealign.linking.study import Study
 from rolealign.linking.theory import THEORIES, Spec, Theory, name_of
+from rolealign.methods.resampling import RandomState, seed_of, unit_named
 from rolealign.progress import counted, shown
 
 #: The evaluations of SPROLIM's mixtures.
@@ -93,10 +93,13 @@ class _Bench:
 
     def on_unseen_verbs(self, results: Iterable[Key]) -> dict[Key, Evaluation]:
         """The chief evaluations again, with folds by verb."""
+        by_verb_already = unit_named(self.validation.group or "clause") == "verb"
+        if by_verb_already or self.data_sets[FULL].column("lemma").isna().all():
+            return {}
         again = [
             key
             for key in results
-            if key.representation not in BASELINES and key.scope != "sequence" and self.validation.group != "verb"
+            if key.representation not in BASELINES and key.scope != "sequence"
             if key.protocol is None or (key.representation, key.protocol) == ("simplex", "hidden")
         ]
         return self.run(again, "Unseen verbs", by_verb=True)

@@ -12,9 +12,9 @@ from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph.rating_sources import property_columns
 from rolealign.graph.schemes import FRAMENET, PROPBANK, VERBNET, VERBNET_GROUP, Scheme, scheme
-from rolealign.linking.arrays import Mask
 from rolealign.linking.positions import ANSWERS, Arguments, PositionedArguments
 from rolealign.linking.predictors import Design, Features, Labels, Number, Ratings
+from rolealign.methods.arrays import Mask
 
 _REMEDIES = {
     PROPBANK.name: "add PropBank or Universal Propositions",

@@ -8,7 +8,6 @@ import pandas as pd
 from scipy.stats import norm
 
 from rolealign.graph.schemes import PROPBANK
-from rolealign.linking.folds import verbs
 from rolealign.linking.parallel import on_one_thread
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.sprolim import restarts
@@ -17,6 +16,8 @@ from rolealign.linking.sprolim.number_of_roles import RoleSelection
 from rolealign.linking.sprolim.observations import Observations
 from rolealign.linking.sprolim.stability import SEEDS, VERBS, RoleStability
 from rolealign.linking.verdicts import LEVEL, Judgment, judgment, listed, present
+from rolealign.methods.arrays import Floats
+from rolealign.methods.resampling import Resampling, numbered
 
 N_ROLES = 6
 #: Fits that are more nats apart than this are different solutions.
@@ -114,22 +115,25 @@ def explained(labels: pd.Series, weights: pd.DataFrame, groups: pd.Series, seed:
     # For each group and label: the number of rows, the sum of their squares, and their sum in each column.
     sums = np.zeros((group.max() + 1, label.max() + 1, values.shape[1] + 2))
     np.add.at(sums, (group, label), np.column_stack([np.ones(len(values)), (values**2).sum(axis=1), values]))
-    drawn = np.random.default_rng(seed).multinomial(len(sums), np.full(len(sums), 1 / len(sums)), 999)
-    totals = np.tensordot(np.vstack([np.ones(len(sums)), drawn]), sums, 1)
-    within, overall = (
-        (each[..., 1] - (each[..., 2:] ** 2).sum(axis=-1) / each[..., 0].clip(1)).sum(axis=1)
-        for each in (totals, totals.sum(axis=1, keepdims=True))
-    )
-    shares = 1 - within / overall.clip(1e-12)
-    low, high = np.quantile(shares[1:], [0.025, 0.975])
-    return float(shares[0]), float(low), float(high)
+
+    def unexplained(totals: Floats) -> Floats:
+        between = (totals[..., 2:] ** 2).sum(axis=-1) / totals[..., 0].clip(1)
+        return np.asarray((totals[..., 1] - between).sum(axis=-1))
+
+    def share(totals: Floats) -> Floats:
+        overall = unexplained(totals.sum(axis=-2, keepdims=True))
+        return np.asarray(1 - unexplained(totals) / overall.clip(1e-12))
+
+    return float(share(sums.sum(axis=0))), *Resampling(999, random_state=seed).interval(sums, share)
 
 
 def _not_propbank(model: Sprolim, arguments: PositionedArguments) -> Judgment | None:
     if model.n_roles == 1 or arguments.column(PROPBANK.name).isna().all():
         return None
     labels, weights = labelled_mixtures(model, arguments, PROPBANK)
-    share, low, high = explained(labels, weights, verbs(arguments.frame)[labels.index], plan_of(model).seed)
+    share, low, high = explained(
+        labels, weights, pd.Series(numbered(arguments.frame.loc[labels.index], "verb")), plan_of(model).seed
+    )
     return judgment(
         "The natural roles are not PropBank's roles in disguise.",
         f"PropBank's labels explain {share:.0%} of the variance in the mixtures ({low:.0%} to {high:.0%}).",

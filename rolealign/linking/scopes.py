@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.sparse import csr_array
 
-from rolealign.linking.arrays import Floats, Ints, Mask, Sparse
+from rolealign.methods.arrays import Floats, Ints, Mask
 
 SCOPES = ("local", "global", "sequence")
 LOCAL_CLASSES = ("non-subject", "subject")
@@ -78,7 +79,7 @@ def questions(frame: pd.DataFrame, scope: str, classes: tuple[str, ...]) -> Item
     return Items(scope, clause, rows, partners, np.empty(0, dtype=int), clause[rows], classes)
 
 
-def in_context(features: Sparse, items: Items) -> Sparse:
+def in_context(features: csr_array, items: Items) -> csr_array:
     """The features of each item.
 
     In a sequence an argument sees the sum and the number of the others, never their order: word order

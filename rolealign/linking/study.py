@@ -12,11 +12,11 @@ from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.results import Key, Results
 from rolealign.linking.sprolim.number_of_roles import RoleSelection
 from rolealign.linking.sprolim.stability import RoleStability
-from rolealign.reportable import Reportable
+from rolealign.methods.result import Result
 
 
 @dataclass(frozen=True, eq=False)
-class Study(Reportable):
+class Study(Result):
     """What `replicate` found. `write` gives the page of `rolealign link`.
 
     Attributes:
@@ -39,6 +39,8 @@ class Study(Reportable):
         >>> list(study.claims)
         ['statement', 'verdict', 'reason']
     """
+
+    _page_maker = "rolealign.report.linking:page"
 
     claims: pd.DataFrame = field(repr=False)
     evaluations: Results = field(repr=False)

@@ -9,11 +9,10 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError
-from rolealign.linking import metrics, parallel, scopes
-from rolealign.linking.arrays import Floats, Ints
+from rolealign.errors import RoleAlignError, one_of, whole
+from rolealign.linking import parallel, scopes
 from rolealign.linking.dowty import Balance, CountingRule
-from rolealign.linking.folds import GROUPS, groups_of, inner_folds, most_folds
+from rolealign.linking.folds import groups_of, inner_folds, most_folds
 from rolealign.linking.learners import ALPHAS, Fitted, Grid, Learner, MaximumEntropy, learner_of
 from rolealign.linking.not_fitted import NotFittedError
 from rolealign.linking.positions import Arguments, PositionedArguments
@@ -29,8 +28,10 @@ from rolealign.linking.predictors import (
 )
 from rolealign.linking.protocols import RoleFits
 from rolealign.linking.representations import Representation, column_features
-from rolealign.linking.settings import RandomState, one_of, seed_of, whole
 from rolealign.linking.sprolim.estimator import Sprolim, arguments_for, template
+from rolealign.methods import f1
+from rolealign.methods.arrays import Floats, Ints
+from rolealign.methods.resampling import RandomState, seed_of
 
 #: A name, a transformer, or a list of those.
 Spec: TypeAlias = str | BaseEstimator | Features | Iterable[str | BaseEstimator | Features]
@@ -122,8 +123,6 @@ class Theory(BaseEstimator):  # type: ignore[misc]
             ('subject', 'object', 'oblique')
         """
         seed = seed_of(self.random_state)
-        if group is not None:
-            one_of("group", group, GROUPS)
         sprolim = template(sprolim, seed)
         arguments = arguments_for(corpus, sprolim, rated=rated, properties=properties, predicted=predicted)
         _, representation, learner = bind(self, Context(arguments, RoleFits(sprolim), "single", seed), MaximumEntropy())
@@ -155,7 +154,7 @@ class Theory(BaseEstimator):  # type: ignore[misc]
             features = scopes.in_context(representation.design(arguments).values, items)
             probabilities = classifier.probabilities(features, items, items.rows >= 0)
         if scope == "local":
-            return ids, probabilities, metrics.decide(probabilities)
+            return ids, probabilities, f1.decide(probabilities)
         if scope == "sequence":
             return ids, *scopes.one_subject(probabilities, items.clause, seed)
         return ids, *scopes.subject_by_pairs(probabilities, items, seed)

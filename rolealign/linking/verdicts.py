@@ -11,8 +11,8 @@ from rolealign.graph.schemes import PROPBANK, VERBNET
 from rolealign.linking.dowty import SIGNS
 from rolealign.linking.evaluation import PairedTest
 from rolealign.linking.results import FULL, Key, Results
+from rolealign.methods.verdicts import Verdict
 from rolealign.stats import wording
-from rolealign.stats.claims import Verdict
 
 LEVEL = 0.05
 #: The schemes that the claims name.
@@ -32,9 +32,7 @@ class Judgment(NamedTuple):
 
 
 def judgment(statement: str, reason: str, *, holds: bool, fails: bool) -> Judgment:
-    if fails:
-        return Judgment(statement, Verdict.CONTRADICTED.value, reason)
-    return Judgment(statement, (Verdict.SUPPORTED if holds else Verdict.UNDECIDED).value, reason)
+    return Judgment(statement, Verdict.of(holds=holds, fails=fails).value, reason)
 
 
 def listed(names: Iterable[object]) -> str:

@@ -1,7 +1,6 @@
 """Pages, tables and figures. Users reach them through a result's `write`, `export` and `to_json`.
 
-A result inherits `reportable.Reportable`, and `catalogue.page_of` names the function that describes its
-page:
+A result inherits `methods.result.Result`, and its `_page_maker` names the function that describes its page:
 
     def draw(figure):                      # an empty matplotlib figure, already in the shared style
         axes = figure.subplots()

@@ -1,6 +1,5 @@
 """A page, and the files that it is written to."""
 
-import html
 import json
 import os
 import re
@@ -11,13 +10,13 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
 from rolealign.atomic import replacing
+from rolealign.base import html
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph.provenance import Provenance
+from rolealign.locations import expanded
 from rolealign.report import figure_formats, latex, table_formats
-from rolealign.report.blocks import Excerpts, Figure, Note, Panel, Section, Table, Verdict
+from rolealign.report.blocks import Block, Figure, Note, Section, Table, Verdict
 
 FORMATS = ("md", "tex", "csv", "json", "svg", "pdf")
 JSON_VERSION = 1
@@ -79,24 +78,12 @@ class Page:
 
     def to_html(self) -> str:
         """One page with no script and no link to another file."""
-        environment = jinja2.Environment(
-            loader=jinja2.PackageLoader("rolealign.report"),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
+        return html.render(
+            "page.html", page=self, grid_of=table_formats.first_rows, svg_of=figure_formats.inline, kind=_kind
         )
-        environment.filters.update(grid=table_formats.first_rows, svg=figure_formats.inline)
-        environment.tests.update(table=lambda b: isinstance(b, Table), figure=lambda b: isinstance(b, Figure))
-        environment.tests.update(excerpts=lambda b: isinstance(b, Excerpts), panel=lambda b: isinstance(b, Panel))
-        return environment.get_template("page.html").render(page=self)
 
     def _repr_html_(self) -> str:
-        # A frame keeps the page's styles and the notebook's apart.
-        return (
-            f'<div><iframe title="{html.escape(self.title)}" srcdoc="{html.escape(self.to_html())}"'
-            ' style="width:100%;height:42rem;border:0"></iframe></div>'
-        )
+        return html.for_notebook("page", title=self.title, html=self.to_html())
 
     def to_text(self) -> str:
         """The notices and findings, for a terminal."""
@@ -157,7 +144,7 @@ class Page:
     ) -> dict[Path, Table | Figure]:
         """What `export` would write, and where."""
         paths = {
-            Path(folder).expanduser() / f"{block.name}.{suffix}": block
+            expanded(folder) / f"{block.name}.{suffix}": block
             for suffix in export_formats(formats)
             for block in (self.figures if suffix in ("svg", "pdf") else self.tables)
         }
@@ -185,6 +172,10 @@ class Page:
         made = {"settings": self.settings, "provenance": self.provenance.to_dict()}
         plain = {name: table_formats.plain(part) for name, part in made.items()}
         return {"format_version": JSON_VERSION, "notices": self.all_notices, **content, **plain}
+
+
+def _kind(block: Block) -> str:
+    return type(block).__name__
 
 
 def _json(content: Mapping[str, object]) -> str:

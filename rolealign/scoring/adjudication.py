@@ -21,10 +21,11 @@ from rolealign.graph import schemes, spans, tables
 from rolealign.graph.findings import announce_damage
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation, Layer
-from rolealign.graph.schemes import PROPBANK
+from rolealign.graph.schemes import PROPBANK, ROLESET
 from rolealign.graph.shown_values import set_labels
 from rolealign.graph.tables import Column
-from rolealign.scoring import breakdowns, senses
+from rolealign.locations import expanded
+from rolealign.scoring import breakdowns
 from rolealign.scoring.breakdowns import NONE
 from rolealign.scoring.markings import Marking, Predicate
 from rolealign.scoring.sides import Sides
@@ -46,7 +47,7 @@ class _Dispute(NamedTuple):
 
 def write(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
     """Write the disagreements as CSV or, if the name ends in `.xlsx`, as a workbook."""
-    if Path(path).expanduser().exists():
+    if expanded(path).exists():
         raise RoleAlignError("exists, and may hold decisions; choose another name", file=os.fspath(path))
     with replacing(path) as temporary:
         (workbooks.write if Path(path).suffix.lower() == ".xlsx" else delimited.write)(table, temporary)
@@ -55,7 +56,7 @@ def write(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
 def _read(path: str | os.PathLike[str]) -> pd.DataFrame:
     """The rows of a table of decisions, however a spreadsheet saved it, by their lines."""
     name, records = os.fspath(path), Records()
-    for file in sources.opened(Path(path).expanduser(), name, records):
+    for file in sources.opened(expanded(path), name, records):
         if file.broken:
             raise RoleAlignError(file.broken, file=file.name)
         if header := sheets.find_header(file, (*_KEYS, _DECISION), 2):
@@ -74,7 +75,7 @@ class Disputes:
 
     def __init__(self, sides: Sides, predicates: Sequence[Predicate], scheme: str) -> None:
         self._sides, self._predicates, self._scheme = sides, predicates, scheme
-        self._sense = senses.column_for(scheme)
+        self._sense = sides.graph.scheme(scheme).sense
         self._names = [side.name for side in sides.sides]
         self._disputes = [dispute for dispute in self._questions() if len({*dispute.opinions} - {None}) > 1]
 
@@ -121,7 +122,7 @@ class Disputes:
         if text == NONE or text in dispute.opinions:
             return text
         if not dispute.marking:
-            if self._sense == senses.ROLESET and "." not in text.strip("."):
+            if self._sense == ROLESET and "." not in text.strip("."):
                 raise ValueError("a roleset such as give.01")
             return text
         label = schemes.scheme(self._scheme).spell(text) or NONE
@@ -209,7 +210,10 @@ class Disputes:
         new_labels = {place: label for place, (*_, label) in enumerate(kept) if label}
         arguments = _relabelled(arguments, self._scheme, new_labels)
         proposition_of = new_row[graph.proposition_of[np.array([row for _, row, _ in kept], dtype=np.int64)]]
-        layer = Layer(_LAYER, 0, _LAYER, spans=all(side.spans for side in self._sides.sides), schemes=graph.schemes)
+        if self._sense in graph.arguments:  # a user's frames stand beside the arguments
+            frames = propositions.pop(self._sense).array.take(proposition_of)
+            arguments = tables.with_columns(arguments, {self._sense: frames})
+        layer = graph.with_schemes(Layer(_LAYER, 0, _LAYER, spans=all(side.spans for side in self._sides.sides)))
         skeleton = graph.changed(
             graph.provenance.then("adjudicate", layers=self._names, decided=len(decisions), undecided=undecided),
             propositions=pd.DataFrame({"sentence_id": graph.sentence_of[rows]}),

@@ -17,8 +17,8 @@ from rolealign.errors import RoleAlignError
 from rolealign.graph import schemes, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
-from rolealign.reportable import Reportable
-from rolealign.scoring import adjudication, markings, senses, side_by_side
+from rolealign.methods.result import Result
+from rolealign.scoring import adjudication, markings, side_by_side
 from rolealign.scoring.breakdowns import NONE
 from rolealign.scoring.coefficients import ABSENT, Coefficients, Judgments, coefficients
 from rolealign.scoring.items import Items
@@ -60,7 +60,7 @@ def _table(rows: Mapping[str, tuple[int, Judgments, Judgments]], name: str) -> p
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Agreement(Reportable, Generic[CorpusT]):
+class Agreement(Result, Generic[CorpusT]):
     """The agreement of two or more annotators, on the predicates that at least two of them annotated.
 
     `Corpus.agreement` makes one.
@@ -78,6 +78,8 @@ class Agreement(Reportable, Generic[CorpusT]):
         >>> agreement.annotators, float(agreement.overall.loc["labelling", "kappa"])
         (('propbank', 'semlink'), 1.0)
     """
+
+    _page_maker = "rolealign.report.scoring.agreement_page:page"
 
     unit: str
     scheme: str
@@ -114,12 +116,11 @@ class Agreement(Reportable, Generic[CorpusT]):
     @cached_property
     def _disputed_frames(self) -> dict[int, tuple[str | None, ...]]:
         """Each annotator's frame, for the predicates to which they give different ones."""
-        if senses.column_for(self.scheme) != senses.FRAME:
+        sense = self._sides.graph.scheme(self.scheme).sense
+        if sense == schemes.ROLESET:
             return {}
         every = np.arange(len(self._sides.graph.propositions))
-        frames = zip(
-            *(tables.values(side.at("propositions", senses.FRAME, every)) for side in self._sides.sides), strict=True
-        )
+        frames = zip(*(tables.values(side.at("propositions", sense, every)) for side in self._sides.sides), strict=True)
         return {row: each for row, each in enumerate(frames) if len(set(each) - {None}) > 1}
 
     def _answers(self, marking: Marking) -> list[str | None]:
@@ -273,7 +274,7 @@ class Agreement(Reportable, Generic[CorpusT]):
 
 def _labelling_layers(graph: Graph, scheme: str) -> list[str]:
     read = (annotation for annotation in graph.annotations if not annotation.layer.derivation)
-    column = (schemes.scheme(scheme).groups or schemes.scheme(scheme)).name
+    column = graph.scheme(scheme).ungrouped.name
     return [*dict.fromkeys(annotation.layer.name for annotation in read if column in annotation.arguments)]
 
 

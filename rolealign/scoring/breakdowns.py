@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from rolealign import labels
 from rolealign.graph import displays, schema, spans, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.tables import Column, Ids
+from rolealign.methods.f1 import COUNTS, Counts
 from rolealign.scoring.ledger import Part
 from rolealign.scoring.outcomes import Kind
 from rolealign.scoring.sides import Side, Sides
-from rolealign.scoring.tallies import COUNTS, Counts, counted, tallied, with_figures
+from rolealign.scoring.tallies import counted, tallied, with_figures
 
 #: Stands in a table for a value that a side lacks, such as the label of a place where it has no argument.
 NONE = "(none)"
@@ -77,7 +77,7 @@ def _of_propositions(graph: Graph, name: str, shown: Column) -> Column:
     return tables.take(shown, argument_of if constant else np.full(count, -1))
 
 
-def values(sides: Sides, rows: pd.DataFrame, name: str) -> tuple[pd.Series, pd.Series]:
+def values(sides: Sides, rows: pd.DataFrame, name: str, scheme: str) -> tuple[pd.Series, pd.Series]:
     """A column's value for the gold item and for the system's item of each row. Gold describes the predicate."""
     graph, columns = sides.graph, []
     shown = graph.column(name)
@@ -85,7 +85,7 @@ def values(sides: Sides, rows: pd.DataFrame, name: str) -> tuple[pd.Series, pd.S
     for side, key in zip(sides.sides, ("gold_row", "system_row"), strict=True):
         arguments = rows[key].to_numpy()
         if name == "core":
-            column = is_core(side, arguments)
+            column = sides.core(side, scheme, arguments)
         else:
             column = tables.take(shown, arguments)
             if name in side.arguments and name not in (*schema.SHARED_NAMES, "split"):
@@ -94,12 +94,6 @@ def values(sides: Sides, rows: pd.DataFrame, name: str) -> tuple[pd.Series, pd.S
         series = pd.Series(column, rows.index)
         columns.append(series.astype("string") if tables.is_label(series) else series)
     return columns[0], columns[1]
-
-
-def is_core(side: Side, rows: Ids) -> Column:
-    """Whether each of these arguments is numbered or has no PropBank label. It is blank for the row -1."""
-    label = pd.Series(side.at("arguments", "propbank", rows))
-    return (label.isin(labels.CORE_LABELS) | label.isna()).astype("boolean").mask(rows < 0).array
 
 
 def seen(sides: Sides, rows: pd.DataFrame, train: Graph) -> pd.Series:

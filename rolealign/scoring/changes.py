@@ -1,5 +1,6 @@
 """What differs between two annotations of one text, and between the lexicons that came with them."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -9,7 +10,6 @@ from typing import Generic, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rolealign import labels
 from rolealign.align import earlier
 from rolealign.errors import RoleAlignError
 from rolealign.graph import spans, tables
@@ -17,8 +17,8 @@ from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.tables import Column
 from rolealign.lexicon import releases
-from rolealign.reportable import Reportable
-from rolealign.scoring import breakdowns, outcomes, senses, side_by_side
+from rolealign.methods.result import Result
+from rolealign.scoring import breakdowns, outcomes, side_by_side
 from rolealign.scoring.agreement import Agreement, CorpusT
 from rolealign.scoring.items import Item, Items
 from rolealign.scoring.sides import Sides
@@ -47,7 +47,7 @@ def _unit(compared: Sides, asked: str | None) -> Unit:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Changes(Reportable, Generic[CorpusT]):
+class Changes(Result, Generic[CorpusT]):
     """What changed from one corpus to another. `Corpus.changes` makes one.
 
     `rows` lists the differences between the two annotations, and `lexicon` those between their lexicons. `write` makes
@@ -63,6 +63,8 @@ class Changes(Reportable, Generic[CorpusT]):
         >>> corpus.changes(corpus.select(core=True)).counts.loc["argument", "removed"].item()
         43
     """
+
+    _page_maker = "rolealign.report.scoring.diff_page:page"
 
     scheme: str
     provenance: Provenance
@@ -86,7 +88,7 @@ class Changes(Reportable, Generic[CorpusT]):
 
     @property
     def _sense(self) -> str:
-        return senses.column_for(self.scheme)
+        return self._sides.graph.scheme(self.scheme).sense
 
     @cached_property
     def _sides(self) -> Sides:
@@ -249,8 +251,13 @@ class Changes(Reportable, Generic[CorpusT]):
             for row, _, kind, old, new in changes
             if kind == RELABELLED and old and new
         )
+        scheme = graph.scheme(self.scheme)
+
+        def is_core(*ends: str | None) -> bool:
+            return not any(scheme.is_adjunct(re.sub("^[CR]-", "", label or "")) for label in ends)
+
         rows = [
-            (name, old, new, count, count / totals[name, old], not any(map(_is_modifier, (old, new))))
+            (name, old, new, count, count / totals[name, old], is_core(old, new))
             for (name, old, new), count in relabellings.most_common()
         ]
         types = dict.fromkeys(("roleset", *ENDS), "string") | {"arguments": "int64", "share": "float64", "core": "bool"}
@@ -260,11 +267,6 @@ class Changes(Reportable, Generic[CorpusT]):
         compared = {"annotation": self.rows if self.annotated else None, "lexicon": self.lexicon}
         counts = (f"{len(table):,} in the {name}" for name, table in compared.items() if table is not None)
         return f"<Changes: {', '.join(counts)}>"
-
-
-def _is_modifier(label: str | None) -> bool:
-    parsed = labels.propbank_label(label or "")
-    return parsed is not None and parsed.role.startswith("ARGM")
 
 
 def changes(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rolealign.graph.tables import Ids
-from rolealign.scoring.significance import Floats
+from rolealign.methods.arrays import Floats
 
 #: In place of a category, for an annotator who did not judge the item.
 ABSENT = -1

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rolealign.graph import spans, tables
-from rolealign.graph.schemes import PROPBANK
+from rolealign.graph.schemes import PROPBANK, ROLESET
 from rolealign.graph.tables import Column, Ids, Mask
 from rolealign.scoring import senses
 from rolealign.scoring.items import Items, by_proposition, runs_of
@@ -224,7 +224,7 @@ def ledger(sides: Sides, unit: Unit, scheme: str, sense: str) -> Ledger:
                 left_out.append(f"{what} were left out: {len(particles):,}.")
     gold, system, unlabelled = _scorable(both[0], both[1], scheme)
     gold, system = gold.reset_index(drop=True), system.reset_index(drop=True)
-    in_wrong_frame = senses.differ(sides, sense, whole=True) & (sense == senses.FRAME)
+    in_wrong_frame = senses.differ(sides, sense, whole=True) & (sense != ROLESET)
     parts = [_of_arguments(gold, system, in_wrong_frame), _of_senses(sides, sense)]
     if unit == Unit.SPANS and with_verbs:
         parts.append(_of_verbs(sides))

@@ -8,18 +8,24 @@ import numpy as np
 import pandas as pd
 
 from rolealign.errors import RoleAlignError
-from rolealign.graph import tables
+from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
-from rolealign.reportable import Reportable
-from rolealign.scoring import breakdowns, senses, significance, strict
+from rolealign.methods.f1 import Counts, f1
+from rolealign.methods.resampling import UNITS, Resampling
+from rolealign.methods.result import Result
+from rolealign.scoring import breakdowns, senses, strict
 from rolealign.scoring.breakdowns import NONE
 from rolealign.scoring.ledger import Ledger, Part
 from rolealign.scoring.outcomes import Kind
 from rolealign.scoring.sides import Sides
-from rolealign.scoring.significance import Resampling
-from rolealign.scoring.tallies import Counts, counted, tallied
+from rolealign.scoring.tallies import counted, tallied
 from rolealign.version import __version__
+
+#: With fewer documents than this, an interval from resampling them is too narrow, so the default is sentences.
+_ENOUGH_DOCUMENTS = 30
+#: The columns by which a unit of each kind is known in the scores of two systems.
+_KEYS = {**UNITS, "proposition": ["document", "sentence", "predicate"]}
 
 
 class HasGraph(Protocol):
@@ -29,7 +35,7 @@ class HasGraph(Protocol):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Scorecard(Reportable):
+class Scorecard(Result):
     """A system's annotation scored against gold. `Corpus.score` makes one.
 
     The things that are counted are called items. They are the arguments and, if `counts_senses`, the predicates'
@@ -50,6 +56,8 @@ class Scorecard(Reportable):
         >>> score.unit, score.precision, score.missed
         ('spans', 1.0, 43)
     """
+
+    _page_maker = "rolealign.report.scoring.score_page:page"
 
     unit: str
     scheme: str
@@ -144,7 +152,7 @@ class Scorecard(Reportable):
         """
         if self.senses is None:
             return None
-        return strict.counts(self._sides, self._ledger, self._sense, with_senses=self.counts_senses)
+        return strict.counts(self._sides, self._ledger, self.scheme, self._sense, with_senses=self.counts_senses)
 
     @cached_property
     def _perfect(self) -> tables.Mask:
@@ -202,7 +210,7 @@ class Scorecard(Reportable):
         if train is not None and not hasattr(train, "_graph"):
             raise RoleAlignError(f"train is a Corpus, not {type(train).__name__}")
         if train is None:
-            gold, system = breakdowns.values(self._sides, self._rows, column)
+            gold, system = breakdowns.values(self._sides, self._rows, column, self.scheme)
         else:
             gold = system = breakdowns.seen(self._sides, self._rows, train._graph)
         return breakdowns.by_value(self._rows, gold, system, column)
@@ -238,27 +246,36 @@ class Scorecard(Reportable):
         return self._sides.words(document, sentence)
 
     @cached_property
-    def resample(self) -> str:
-        """What the interval resamples: `documents` or `sentences`."""
+    def _unit(self) -> str:
         documents = len(np.unique(self._sides.document_of[self._sides.sides[0].sentences]))
-        return self._resampling.resample or ("documents" if documents >= significance.ENOUGH_DOCUMENTS else "sentences")
+        return self._resampling.unit or ("document" if documents >= _ENOUGH_DOCUMENTS else "sentence")
+
+    @property
+    def resample(self) -> str:
+        """What the interval resamples: `documents`, `sentences`, `propositions` or `verbs`."""
+        return f"{self._unit}s"
 
     @cached_property
     def _by_unit(self) -> pd.DataFrame:
-        """The three counts for each document or sentence, by its name."""
-        graph, keys = self._sides.graph, ["document", *(["sentence"] if self.resample == "sentences" else [])]
-        sums = tallied(self._rows).groupby(graph.sentence_of[self._rows["proposition"]]).sum()
-        sums = sums.reindex(
-            np.flatnonzero(self._sides.sides[0].sentences | self._sides.sides[1].sentences), fill_value=0
-        )
-        names = graph.sentences[keys].iloc[sums.index].astype("string").fillna("")
+        """The three counts for each unit, by its name. A sentence with no predicate is a unit too."""
+        graph = self._sides.graph
+        keys = _KEYS[self._unit]
+        owners = self._rows["proposition"].to_numpy()
+        if keys[-1] in schema.SENTENCE_COLUMNS:
+            names = graph.sentences[keys]
+            owners = graph.sentence_of[owners]
+            scored = self._sides.sides[0].sentences | self._sides.sides[1].sentences
+        else:
+            names = pd.DataFrame(self._sides.places(np.arange(len(graph.propositions))))[keys]
+            scored = np.asarray(self._sides.have.any(axis=0))
+        sums = tallied(self._rows).groupby(owners).sum().reindex(np.flatnonzero(scored), fill_value=0)
+        names = names.iloc[sums.index].astype("string").fillna("")
         return sums.groupby([names[key] for key in keys]).sum()
 
     @cached_property
     def interval(self) -> tuple[float, float]:
         """The two ends of the bootstrap's percentile interval for F1. They are NaN if there is only one unit."""
-        counts = self._by_unit.to_numpy()
-        return self._resampling.percentiles(significance.f1(self._resampling.bootstrap(counts)), len(counts))
+        return self._resampling.interval(self._by_unit.to_numpy(), f1)
 
     @property
     def settings(self) -> dict[str, str | int | float]:
@@ -303,13 +320,7 @@ class Scorecard(Reportable):
         if differing := [name for name, value in self.settings.items() if other.settings.get(name) != value]:
             raise RoleAlignError(f"the two scores differ in {' and '.join(differing)}; make both in the same way")
         first, second = (table.fillna(0).to_numpy(np.int64) for table in self._by_unit.align(other._by_unit))
-        sums = self._resampling.bootstrap(np.hstack([first, second]))
-        low, high = self._resampling.percentiles(
-            significance.f1(sums[:, 3:]) - significance.f1(sums[:, :3]), len(first)
-        )
-        return ScoreDifference(
-            self, other, other.f1 - self.f1, low, high, self._resampling.randomisation(first, second)
-        )
+        return ScoreDifference(self, other, other.f1 - self.f1, *self._resampling.paired_test(second, first, f1))
 
     def __repr__(self) -> str:
         what = f"{self.unit}{' and senses' if self.counts_senses else ''}, {self.scheme}"
@@ -318,7 +329,7 @@ class Scorecard(Reportable):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ScoreDifference(Reportable):
+class ScoreDifference(Result):
     """A test of whether two systems differ on the same gold. `Scorecard.compare` makes one.
 
     Attributes:
@@ -327,8 +338,7 @@ class ScoreDifference(Reportable):
         difference: The second's F1 less the first's.
         low: The lower end of the paired bootstrap's interval for the difference.
         high: The upper end of that interval.
-        p_value: How often a difference as large arises when the two outputs are swapped at random in each document
-            or sentence.
+        p_value: How often a difference as large arises when the two outputs are swapped at random in each unit.
 
     Examples:
         >>> from rolealign import Corpus
@@ -336,6 +346,8 @@ class ScoreDifference(Reportable):
         >>> gold.score(gold).compare(gold.score(gold))
         <ScoreDifference in F1: +0.00% (+0.00% to +0.00%), p = 1.000>
     """
+
+    _page_maker = "rolealign.report.scoring.score_page:page"
 
     first: Scorecard
     second: Scorecard

@@ -1,18 +1,11 @@
-"""A predicate's sense: its roleset or, for FrameNet's elements, its frame."""
+"""A predicate's sense: its roleset or, where the labels belong to frames, its frame."""
 
 import numpy as np
 
 from rolealign.graph import tables
-from rolealign.graph.schemes import FRAMENET
+from rolealign.graph.schemes import ROLESET
 from rolealign.graph.tables import Column, Ids, Mask
 from rolealign.scoring.sides import Side, Sides
-
-ROLESET, FRAME = "roleset", "framenet_frame"
-
-
-def column_for(scheme: str) -> str:
-    """The column of the propositions that holds the sense, where the labels of `scheme` are compared."""
-    return FRAME if scheme == FRAMENET.name else ROLESET
 
 
 def has_senses(side: Side, column: str) -> bool:
@@ -27,7 +20,7 @@ def _without_zeros(roleset: str) -> str:
 
 def _compared(side: Side, column: str, rows: Ids, *, whole: bool) -> Column:
     senses = side.at("propositions", column, rows)
-    if column == FRAME:
+    if column != ROLESET:
         return tables.map_labels(senses, str.casefold)
     senses = tables.map_labels(senses, _without_zeros)
     return senses if whole else tables.map_labels(senses, lambda roleset: roleset.rpartition(".")[2])

@@ -9,15 +9,15 @@ import pandas as pd
 
 from rolealign.convert import conversion
 from rolealign.errors import RoleAlignError, unknown
-from rolealign.graph import schema, tables
+from rolealign.graph import layers, schema, tables, user_schemes
 from rolealign.graph.graph import Graph
-from rolealign.graph.schemes import BUILT_IN, PROPBANK
+from rolealign.graph.schemes import BUILT_IN, PROPBANK, ROLESET, Declaration, described_column
 from rolealign.graph.tables import Mask
+from rolealign.methods.resampling import Resampling
 from rolealign.scoring import damage, senses, side_by_side
 from rolealign.scoring.ledger import ledger
 from rolealign.scoring.scorecard import Scorecard
 from rolealign.scoring.sides import Sides
-from rolealign.scoring.significance import Resampling
 from rolealign.scoring.units import Unit, choose_unit
 
 _POLICIES = ("unique", "first")
@@ -41,38 +41,46 @@ class Rules:
         if self.convert is not None:
             if self.convert not in _POLICIES:
                 raise unknown("policy of conversion", self.convert, _POLICIES)
-            if self.scheme == PROPBANK.name or self.scheme not in BUILT_IN:
-                raise RoleAlignError("say which scheme to convert to: verbnet, verbnet_group or framenet")
+            if self.scheme == PROPBANK.name:
+                raise RoleAlignError("say which scheme to convert to, such as verbnet or framenet")
 
 
 def _digest(gold: Graph, scheme: str, scored: Mask) -> str:
     """Stands for what gold annotates, wherever its files lie, and for which of its sentences are `scored`."""
     columns = {
-        "propositions": [*dict.fromkeys(["sentence_id", "predicate", senses.ROLESET, senses.column_for(scheme)])],
-        "arguments": [*dict.fromkeys(["proposition", PROPBANK.name, scheme, "span", "parts", "head_word", "pointer"])],
+        "propositions": ["sentence_id", "predicate", ROLESET],
+        "arguments": ["proposition", PROPBANK.name, scheme, "span", "parts", "head_word", "pointer"],
     }
+    sense = gold.scheme(scheme).sense
+    columns["arguments" if sense in gold.arguments else "propositions"].append(sense)
     digest = hashlib.sha256(b"" if scored.all() else scored.tobytes())
     for table, names in columns.items():
-        digest.update(pd.util.hash_pandas_object(gold.tables[table][names], index=False).to_numpy("<u8").tobytes())
+        cells = gold.tables[table].reindex(columns=[*dict.fromkeys(names)])
+        digest.update(pd.util.hash_pandas_object(cells, index=False).to_numpy("<u8").tobytes())
     return digest.hexdigest()[:12]
 
 
 def _converted(gold: Graph, system: Graph, scheme: str, policy: str) -> dict[str, Graph]:
     """Both graphs converted with the same maps. An argument that does not convert keeps its PropBank label."""
     with_maps = gold if len(gold.tables["links"]) else system
-    lexicon, converted = {name: with_maps.tables[name] for name in schema.LEXICON}, {}
+    lexicon = {name: with_maps.tables[name] for name in schema.LEXICON}
+    others = [*(each for each in BUILT_IN.values() if each != PROPBANK), with_maps.scheme(scheme)]
+    hidden = {column for each in others for column in (each.name, each.within)} - {ROLESET, "lemma"}
+    converted = {}
     for name, graph in (("gold", gold), ("system", system)):
         if PROPBANK.name not in graph.schemes:
             raise RoleAlignError(f"no argument of {name} has a PropBank label to convert")
         # Annotated roles and classes are blanked, so that a side which has them is converted like one which has not.
         blanked = {
             table: graph.tables[table].drop(
-                columns=[column for column in graph.tables[table].columns if column.startswith(("verbnet", "framenet"))]
+                columns=[name for name in graph.tables[table].columns if (described_column(name) or name) in hidden]
             )
-            for table in ("propositions", "arguments")
+            for table in layers.TABLES
         }
         bare = side_by_side.as_one_layer(graph.changed(graph.provenance, **blanked), name)
-        settings = conversion.Settings(scheme, policy)
+        if scheme not in BUILT_IN and scheme in with_maps.tables["links"]:
+            bare = user_schemes.declare(bare, with_maps.declarations.get(scheme, Declaration(scheme)))
+        settings = conversion.Settings(scheme, policy, source=PROPBANK.name)
         new = conversion.convert(replace(bare, tables={**bare.tables, **lexicon}), settings)
         label = tables.filled(new.arguments[scheme].array, new.arguments[PROPBANK.name].array)
         provenance = replace(graph.provenance, notices=new.provenance.notices if graph is gold else ())
@@ -139,11 +147,13 @@ def score(gold: Graph, system: Graph, rules: Rules) -> Scorecard:
     in_gold = whole.sides[0].sentences
     scored = (whole.sides[1].sentences if rules.sentences == _SHARED else in_gold)[in_gold]
 
-    sense = senses.ROLESET if rules.convert else senses.column_for(rules.scheme)
+    compared = sides.graph.scheme(rules.scheme)
+    sense = ROLESET if rules.convert else compared.sense
     without_senses = [side.name for side in sides.sides if not senses.has_senses(side, sense)]
     if rules.senses and without_senses:
         raise RoleAlignError(f"no predicate of {without_senses[0]} has a sense, so senses cannot be scored")
-    senses_by_default = sense == senses.FRAME or (unit == Unit.HEADS and rules.scheme == PROPBANK.name)
+    # A frame always counts. A roleset counts on heads, as in CoNLL-2009, and only for the labels that hold within it.
+    senses_by_default = sense == compared.within and (sense != ROLESET or unit == Unit.HEADS)
     counts_senses = senses_by_default and not without_senses if rules.senses is None else bool(rules.senses)
 
     def card(scheme: str, unconverted: Scorecard | None) -> Scorecard:

@@ -64,7 +64,7 @@ def as_one_layer(graph: Graph, name: str) -> Graph:
     read = _read_layers(graph)
     formats = "+".join(dict.fromkeys(layer.format for layer in read if layer.format != layers.VERSION_1))
     spans = bool(read) and read[0].spans
-    layer = Layer(name, 0, formats, spans=spans, pairing=Pairing(by_lemma=False), schemes=graph.schemes)
+    layer = graph.with_schemes(Layer(name, 0, formats, spans=spans, pairing=Pairing(by_lemma=False)))
     shown = {
         table: graph.tables[table].drop(columns=["proposition", "layers"], errors="ignore") for table in layers.TABLES
     }
@@ -140,7 +140,9 @@ def of_layers(graph: Graph, names: Sequence[str]) -> Sides:
     for name in names:
         if name not in read:
             raise unknown("annotated layer", name, read)
-        layer = replace(read[name], rank=0, series=name, preference=0, pairing=Pairing(by_lemma=False))
+        layer = graph.with_schemes(
+            replace(read[name], rank=0, series=name, preference=0, pairing=Pairing(by_lemma=False))
+        )
         chosen += [Annotation(layer, each.tables) for each in graph.annotations if each.layer.name == name]
     joined = intake.compared([_with_only(graph, chosen)]).graph
     sides = []
@@ -149,7 +151,8 @@ def of_layers(graph: Graph, names: Sequence[str]) -> Sides:
         spans = _has_spans(arguments, arguments, read[name].spans)
         sentences = _among(len(joined.sentences), joined.sentence_of[propositions.index])
         unplaced = _why_unplaced(arguments, graph)
-        sides.append(Side(name, propositions, arguments, spans, _fills(arguments, "deprel"), sentences, unplaced))
+        parsed = _fills(arguments, "deprel")
+        sides.append(Side(name, propositions, arguments, joined.proposition_of, spans, parsed, sentences, unplaced))
     return Sides(_with_lexicon_of(joined, graph), tuple(sides))
 
 
@@ -192,6 +195,7 @@ def of_corpora(graphs: Mapping[str, Graph]) -> Sides:
             name,
             propositions,
             arguments,
+            joined.proposition_of,
             spans=_has_spans(graph.arguments, arguments, layered[number].annotations[0].layer.spans),
             parsed=_fills(graph.arguments, "deprel"),
             sentences=sentences,

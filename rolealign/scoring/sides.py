@@ -7,11 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rolealign import labels
 from rolealign.errors import RoleAlignError, unknown
-from rolealign.graph import schema, tables
+from rolealign.graph import schema, schemes, tables
 from rolealign.graph.graph import Graph
-from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK, VERBNET, VERBNET_GROUP, source_column
+from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK, source_column
 from rolealign.graph.tables import Column, Ids, Mask
 
 _OF_PREDICATE = ("predicate", "word", "lemma", "roleset")
@@ -22,6 +21,7 @@ class Side:
     """One annotation. The index of its tables is the row of the shared graph.
 
     Attributes:
+        proposition_of: The proposition of each argument of the shared graph.
         spans: Its spans were annotated, as such or as pointers, and not worked out from heads.
         parsed: It came with dependency trees, so its `C-` and `R-` parts are only heads.
         sentences: Which of the graph's sentences it has.
@@ -34,6 +34,7 @@ class Side:
     name: str
     propositions: pd.DataFrame
     arguments: pd.DataFrame
+    proposition_of: Ids
     spans: bool
     parsed: bool
     sentences: Mask
@@ -48,12 +49,23 @@ class Side:
     def column(self, table: str, name: str) -> Column:
         """A column of `propositions` or `arguments`, which is blank if this side does not fill it."""
         frame = self.table(table)
-        values = (
-            frame[name].array if name in frame else tables.blank(len(frame), schema.dtype_of(table, name) or "category")
-        )
-        if name == VERBNET_GROUP.name:
-            return tables.filled(values, tables.map_labels(self.column(table, VERBNET.name), labels.VERBNET_GROUPS.get))
+        if name in frame:
+            values = tables.array_of(frame[name])
+        elif name in self.arguments:
+            values = self._of_propositions(name)
+        else:
+            values = tables.blank(len(frame), schema.dtype_of(table, name) or schema.LABEL)
+        scheme = schemes.scheme(name)
+        if scheme.groups:
+            usual = tables.map_labels(self.column(table, scheme.groups.name), scheme.group_of.get)
+            return tables.filled(values, usual)
         return values
+
+    def _of_propositions(self, name: str) -> Column:
+        """The frames of a user's scheme, which stand beside the arguments."""
+        given = self.arguments[name].dropna()
+        frames = given.groupby(self.proposition_of[given.index]).first()
+        return tables.as_labels(frames.reindex(self.propositions.index))
 
     def fills(self, table: str, name: str) -> bool:
         """Whether this side has any value in the column."""
@@ -102,6 +114,11 @@ class Sides:
             for side in self.sides
         )
         return Sides(self.graph, tuple(sides))
+
+    def core(self, side: Side, scheme: str, rows: Ids) -> Column:
+        """Whether each of these arguments is core by the labels that one side gives it. It is blank for the row -1."""
+        core = tables.typed(self.graph.core([scheme], side.arguments), schema.FLAG)
+        return tables.take(core, side.arguments.index.get_indexer(pd.Index(rows)))
 
     def only_in(self, number: int) -> Mask:
         """Whether this side, and no other, has each proposition."""
@@ -158,9 +175,7 @@ class Sides:
                 what = f"Sentences that {name} has in other words or tokens"
                 yield f"{what} were aligned to those of {first}: {number:,}."
             for column in columns:
-                table, what = (
-                    ("propositions", "Senses") if column in schema.PROPOSITION_COLUMNS else ("arguments", "Labels")
-                )
+                table, what = ("arguments", "Labels") if column in self.graph.schemes else ("propositions", "Senses")
                 if number := int(tables.as_labels(side.column(table, source_column(column))).isin(INFERRED).sum()):
                     yield f"{what} of {name} that were inferred, and not annotated: {number:,}."
 

@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from rolealign.graph import tables
-from rolealign.scoring import breakdowns, senses
+from rolealign.graph.schemes import ROLESET
+from rolealign.methods.f1 import Counts
+from rolealign.scoring import senses
 from rolealign.scoring.ledger import Ledger, Part, equal_pairs
 from rolealign.scoring.outcomes import Kind
 from rolealign.scoring.pieces import REFERENCE
 from rolealign.scoring.sides import Sides
-from rolealign.scoring.tallies import Counts, counted
+from rolealign.scoring.tallies import counted
 
 
 def _whole_arguments(items: pd.DataFrame) -> pd.DataFrame:
@@ -33,7 +35,7 @@ def _whole_arguments(items: pd.DataFrame) -> pd.DataFrame:
     return tables.with_columns(items[["proposition", "row", "role"]].iloc[rows], columns)
 
 
-def counts(sides: Sides, ledger: Ledger, sense: str, *, with_senses: bool) -> Counts:
+def counts(sides: Sides, ledger: Ledger, scheme: str, sense: str, *, with_senses: bool) -> Counts:
     """The arguments and, `with_senses`, the senses too."""
     wrong_sense = senses.differ(sides, sense, whole=True)
     of_senses = ledger.rows[ledger.rows["part"] == Part.SENSE]
@@ -41,8 +43,8 @@ def counts(sides: Sides, ledger: Ledger, sense: str, *, with_senses: bool) -> Co
     wrong_sense[missed] = True
     gold, system = map(_whole_arguments, ledger.items)
     found = gold.iloc[equal_pairs(gold, system, "proposition", "role", "places", "reference")[0]]
-    is_core = pd.Series(breakdowns.is_core(sides.sides[0], found["row"].to_numpy())).to_numpy(bool, na_value=False)
-    depends_on_sense = is_core | (sense == senses.FRAME)
+    is_core = sides.core(sides.sides[0], scheme, found["row"].to_numpy()).to_numpy(bool, na_value=False)
+    depends_on_sense = is_core | (sense != ROLESET)
     correct = int((~(depends_on_sense & wrong_sense[found["proposition"]])).sum())
     arguments = Counts(correct, len(system) - correct, len(gold) - correct)
     if not with_senses:

@@ -7,6 +7,7 @@ import numpy as np
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph import schema, tables
 from rolealign.graph.tables import Ids
+from rolealign.methods import resampling
 from rolealign.scoring.sides import Side, Sides
 
 
@@ -66,6 +67,8 @@ def _check_places(sides: Sides) -> None:
 def choose_unit(sides: Sides, asked: str | None) -> Unit:
     """Spans if every side annotates them, else heads if every side has words, else pointers."""
     if asked is not None and asked not in list(Unit):
+        if str(asked).removesuffix("s") in resampling.UNITS:
+            raise RoleAlignError(f"a score's unit is spans, heads or pointers; to resample {asked}, give `resample`")
         raise unknown("unit", asked, Unit)
     _check_places(sides)
     without_words = [side.name for side in sides.sides if not _gives(side, (*_WORDS, *_STRINGS))]

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from rolealign.graph.provenance import Provenance
-from rolealign.reportable import Reportable
+from rolealign.methods.result import Result
 from rolealign.stats.keywords import Settings
 from rolealign.stats.population import Population, Predicates
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Analysis(Reportable):
+class Analysis(Result):
     """What the result of every analysis has.
 
     Attributes:
@@ -25,6 +25,8 @@ class Analysis(Reportable):
         >>> result.schemes, result.settings["grouping"]
         (('propbank', 'verbnet', 'verbnet_group'), 'paper')
     """
+
+    _page_maker = "rolealign.report.comparison:page"
 
     schemes: tuple[str, ...]
     population: Population

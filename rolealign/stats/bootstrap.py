@@ -15,13 +15,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from rolealign import progress
-from rolealign.stats.counts import Floats, Integers
-from rolealign.stats.resampling import Resampling
+from rolealign.methods.arrays import Floats, Ints
+from rolealign.methods.resampling import Resampling
 
 if TYPE_CHECKING:
     from scipy import sparse
-
-_BATCH = 20
 
 
 class Tally(NamedTuple):
@@ -83,7 +81,7 @@ class Replicated(NamedTuple):
         return Estimate(self.value, self.corrected, least - margin, most + margin, error)
 
 
-def tally(cell: Integers, unit: Integers, units: int, *, share: bool = False) -> Tally:
+def tally(cell: Ints, unit: Ints, units: int, *, share: bool = False) -> Tally:
     from scipy import sparse
 
     shape = (max(int(cell.max(initial=0)) + 1, 2), units)
@@ -94,21 +92,23 @@ def replicate(tallies: Sequence[Tally], resampling: Resampling, *, show: bool = 
     """The array of each tally. All see the same resamples, and only a batch of those is held at a time."""
     units = tallies[0].counts.shape[1]
     parts = [[_statistic(each, np.ones((units, 1))), _leave_one_out(each)] for each in tallies]
-    rng, resamples = resampling.generator(), resampling.resamples
-    for start in progress.track(range(0, resamples, _BATCH), "Resampling", show=show and resamples > 0):
-        draws = (rng.integers(units, size=units) for _ in range(min(_BATCH, resamples - start)))
-        weights = np.stack([np.bincount(draw, minlength=units) for draw in draws], axis=1).astype(float)
+    widest = max(each.counts.shape[0] for each in tallies)
+    batches = progress.track(
+        resampling.batches(max(units, widest)), "Resampling", show=show and resampling.resamples > 0
+    )
+    for _, drawn in zip(batches, resampling.draws(np.ones(units, dtype=np.int64), widest), strict=True):
+        weights = np.ascontiguousarray(drawn.T)
         for part, each in zip(parts, tallies, strict=True):
             part.append(_statistic(each, weights))
     return [np.concatenate(part) for part in parts]
 
 
-def entropies(counts: Floats | Integers) -> Floats:
+def entropies(counts: Floats | Ints) -> Floats:
     """The entropy of each column of whole counts."""
     return _entropy(counts.sum(axis=0).astype(np.float64), _xlogx(counts).sum(axis=0))
 
 
-def _xlogx(counts: Floats | Integers) -> Floats:
+def _xlogx(counts: Floats | Ints) -> Floats:
     return np.asarray(counts * np.log2(np.maximum(counts, 1)))  # counts are whole numbers
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from rolealign.stats.counts import Floats, Integers, cells, codes_of, representatives
+from rolealign.methods.arrays import Floats, Ints
+from rolealign.stats.counts import cells, codes_of, representatives
 
 
-def expected_information(labels: Integers, context: Integers) -> float:
+def expected_information(labels: Ints, context: Ints) -> float:
     """The mean of I(label; context) in bits over every permutation of the labels (Vinh, Epps & Bailey 2010).
 
     A cell's count is then hypergeometric, and cells with the same margins are alike, so each pair of distinct margins
@@ -19,7 +20,7 @@ def expected_information(labels: Integers, context: Integers) -> float:
     total = len(labels)
     log_factorial = gammaln(np.arange(total + 1) + 1)
 
-    def log_choose(n: int | Integers, k: int | Integers) -> Floats:
+    def log_choose(n: int | Ints, k: int | Ints) -> Floats:
         return np.asarray(log_factorial[n] - log_factorial[k] - log_factorial[n - k])
 
     (rows, row_times), (columns, column_times) = (
@@ -37,7 +38,7 @@ def expected_information(labels: Integers, context: Integers) -> float:
     return max(float(expected), 0.0)
 
 
-def placebos(frame: pd.DataFrame, first: str, scheme: str, draws: int, rng: np.random.Generator) -> Iterator[Integers]:
+def placebos(frame: pd.DataFrame, first: str, scheme: str, draws: int, rng: np.random.Generator) -> Iterator[Ints]:
     """Labellings that give each pair of a roleset and a label of `first` one label of `scheme` at random.
 
     It is the label of a random argument with the same label of `first`. So a placebo goes with `first` as the real

@@ -2,31 +2,24 @@
 
 import math
 from contextlib import suppress
-from enum import StrEnum
 from functools import cached_property, partial
 from typing import NamedTuple
 
 import pandas as pd
 
-from rolealign.graph.schemes import scheme
+from rolealign.methods.resampling import Resampling
+from rolealign.methods.verdicts import Verdict
 from rolealign.stats import error_reduction, evidence
 from rolealign.stats.error_reduction import Generalisation
 from rolealign.stats.evidence import Difference, Evidence, Figures
 from rolealign.stats.keyed_tables import keyed
 from rolealign.stats.labellings import unit_name
 from rolealign.stats.population import NoDataError
-from rolealign.stats.resampling import Resampling
 from rolealign.stats.subcorpus import Subcorpus, standing_for
 from rolealign.stats.wording import labels, number, percent, sentence
 
 _TOLERANCE = 1e-9
 _OTHER_TASKS = {"without_verb": "without the verb", "unseen_verbs": "on unseen verbs"}
-
-
-class Verdict(StrEnum):
-    SUPPORTED = "supported"
-    CONTRADICTED = "contradicted"
-    UNDECIDED = "undecided"
 
 
 class Claim(NamedTuple):
@@ -115,7 +108,7 @@ class Judge:
                 finding = self._find(name, pair, other)
             except NoDataError as error:
                 finding = _Finding(sentence(str(error)))
-        verdict = {1: Verdict.SUPPORTED, -1: Verdict.CONTRADICTED, 0: Verdict.UNDECIDED}[finding.sign * claim.sign]
+        verdict = Verdict.of(holds=finding.sign == claim.sign, fails=finding.sign == -claim.sign)
         return Judgment(statement, *finding.difference, verdict.value, finding.reason)
 
     def _find(self, name: str, pair: tuple[str, str], other: tuple[str, str]) -> _Finding:
@@ -164,7 +157,7 @@ class Judge:
                     + ("" if every else " To leave them out, add --annotated-only (in Python, annotated_only=True).")
                 )
         for name in pair:
-            within = scheme(name).within if name in subcorpus.settings.get("unpooled", ()) else None
+            within = subcorpus.settings.get("apart_within", {}).get(name)
             if within and claim not in ("follows_syntax", "animacy"):
                 return (
                     f"Unpooled {labels(name)} name their {unit_name(within)}, which follows from the verb,"

@@ -10,6 +10,7 @@ import pandas as pd
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignWarning
 from rolealign.graph.schemes import VERBNET, VERBNET_GROUP
+from rolealign.methods.resampling import RandomState
 from rolealign.progress import track
 from rolealign.stats import (
     confidence_intervals,
@@ -26,10 +27,9 @@ from rolealign.stats import (
 from rolealign.stats.analysis import Analysis
 from rolealign.stats.claims import Judge
 from rolealign.stats.example_sentences import examples as choose_examples
-from rolealign.stats.keywords import Options
+from rolealign.stats.keywords import Options, resampling_of
 from rolealign.stats.labellings import Grouping
 from rolealign.stats.population import NoDataError
-from rolealign.stats.resampling import Resampling
 from rolealign.stats.subcorpus import select
 
 
@@ -88,7 +88,7 @@ def compare(
     resamples: int = 1000,
     confidence: float = 0.95,
     unit: str | None = None,
-    random_state: int = 0,
+    random_state: RandomState = 0,
     train: Corpus | None = None,
     examples: bool = True,
     progress: bool = False,
@@ -104,8 +104,8 @@ def compare(
         a, b: The schemes. With neither, the corpus's first two are compared. With one, it is described alone.
         resamples: The number of bootstrap resamples: at least 20, or 0 for no intervals.
         confidence: The level of the intervals.
-        unit: What is resampled: `document`, `sentence` or `proposition`. By default it is the first of these of
-            which there are ten.
+        unit: What is resampled: `document`, `sentence`, `proposition` or `verb`. By default it is the first of
+            these of which there are ten.
         random_state: The seed of everything that is drawn at random.
         train: A corpus with annotated VerbNet roles, from which the policies `frequent` and `predict` learn.
         examples: Quote a sentence for each pair of labels.
@@ -120,7 +120,7 @@ def compare(
         >>> result.claims.loc["follows_syntax", ["statement", "verdict"]].tolist()
         ['PropBank labels follow syntax more closely than VerbNet groups.', 'supported']
     """
-    resampling = Resampling(resamples, confidence, unit, random_state)
+    resampling = resampling_of(resamples, confidence, unit, random_state)
     mapped = isinstance(corpus, Corpus) and sensitivity.needs_conversion(corpus, a, b, options)
     if mapped and VERBNET.name not in corpus.schemes:
         corpus = corpus.convert(to=VERBNET.name, policy="unique")

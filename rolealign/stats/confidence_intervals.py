@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from rolealign.corpus import Corpus
+from rolealign.methods.resampling import RandomState, Resampling
 from rolealign.stats import headline, held_out, measures, thematic_hierarchy
 from rolealign.stats.analysis import Analysis
 from rolealign.stats.bootstrap import Estimate
 from rolealign.stats.keyed_tables import excludes_zero, keyed
-from rolealign.stats.keywords import Options
-from rolealign.stats.resampling import Resampling
+from rolealign.stats.keywords import Options, resampling_of
 from rolealign.stats.subcorpus import Subcorpus, select
 
 
@@ -47,7 +47,7 @@ def intervals(
     resamples: int = 1000,
     confidence: float = 0.95,
     unit: str | None = None,
-    random_state: int = 0,
+    random_state: RandomState = 0,
     progress: bool = False,
     **options: Unpack[Options],
 ) -> Intervals:
@@ -61,8 +61,8 @@ def intervals(
         a, b: The schemes. With neither, the corpus's first two are compared. With one, it is described alone.
         resamples: The number of bootstrap resamples: at least 20, or 0 for no intervals.
         confidence: The level of the intervals.
-        unit: What is resampled: `document`, `sentence` or `proposition`. By default it is the first of these of
-            which there are ten.
+        unit: What is resampled: `document`, `sentence`, `proposition` or `verb`. By default it is the first of
+            these of which there are ten.
         random_state: The seed of the resamples.
         progress: Show a progress bar.
         options: Filters such as `split` and `annotated_only`, and the other keywords of `Options`.
@@ -74,7 +74,7 @@ def intervals(
         >>> print(round(difference["value"], 2), difference["differs"])
         0.35 True
     """
-    resampling = Resampling(resamples, confidence, unit, random_state)
+    resampling = resampling_of(resamples, confidence, unit, random_state)
     return analyse(select(corpus, a, b, options).in_units(unit), resampling, progress)
 
 
@@ -104,7 +104,7 @@ def analyse(subcorpus: Subcorpus, resampling: Resampling, show: bool) -> Interva
                 differences[name, a, b] = estimate.within(*_gap(limits[first], limits[second]))
     paired = keyed(differences, ["measure", "a", "b"], Estimate._fields).astype(float)
     paired["differs"] = excludes_zero(paired)
-    fields = subcorpus.recording(resampling.settings).analysis_fields
+    fields = subcorpus.resampled(resampling).analysis_fields
     units = int(subcorpus.units.max()) + 1
     table = keyed(estimates, ["measure", "scheme"], Estimate._fields)
     return Intervals(*fields, table, paired, subcorpus.settings["unit"], units)

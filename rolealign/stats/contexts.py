@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rolealign.graph.schemes import VERBNET
+from rolealign.methods.arrays import Ints
 from rolealign.stats import cooccurrence, pronouns, syntax, thematic_hierarchy
-from rolealign.stats.counts import Integers, codes_of, representatives
+from rolealign.stats.counts import codes_of, representatives
 from rolealign.stats.population import NoDataError, lacking
 from rolealign.stats.subcorpus import Subcorpus
 
@@ -20,9 +21,9 @@ class Observed(NamedTuple):
     subcorpus's frame, which tells the observation's document and group.
     """
 
-    rows: Integers
-    labels: Integers
-    context: Integers | None = None
+    rows: Ints
+    labels: Ints
+    context: Ints | None = None
 
 
 class Context(NamedTuple):
@@ -31,11 +32,11 @@ class Context(NamedTuple):
     For role sets, `proposition` numbers every row's proposition, and `rows` has one row for each that is counted.
     """
 
-    rows: Integers
-    codes: Integers
-    proposition: Integers | None = None
+    rows: Ints
+    codes: Ints
+    proposition: Ints | None = None
 
-    def observe(self, labels: Integers) -> Integers:
+    def observe(self, labels: Ints) -> Ints:
         """What is observed in this context, given a label for every row of the frame."""
         if self.proposition is None:
             return labels[self.rows]

@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from rolealign.corpus import Corpus
+from rolealign.methods.arrays import Ints
 from rolealign.stats import measures
 from rolealign.stats.analysis import Analysis
-from rolealign.stats.counts import Integers, alphabetical_codes, cells, representatives
+from rolealign.stats.counts import alphabetical_codes, cells, representatives
 from rolealign.stats.keyed_tables import row_per_scheme
 from rolealign.stats.keywords import Options
 from rolealign.stats.population import Population
@@ -72,18 +73,18 @@ def role_sets(corpus: Corpus, a: str | None = None, b: str | None = None, **opti
     return analyse(select(corpus, a, b, options))
 
 
-def propositions(frame: pd.DataFrame) -> Integers:
+def propositions(frame: pd.DataFrame) -> Ints:
     """Each row's proposition, numbered from 0 in the corpus's order."""
     return pd.factorize(frame["proposition"].to_numpy(dtype=np.int64), sort=True)[0]
 
 
-def set_codes(proposition: Integers, labels: Integers) -> Integers:
+def set_codes(proposition: Ints, labels: Ints) -> Ints:
     """Number the unordered role sets, and give each proposition's."""
     order = np.argsort(proposition * (int(labels.max(initial=0)) + 1) + labels, kind="stable")
     return _sequence_codes(labels[order], np.bincount(proposition))
 
 
-def _sequence_codes(labels: Integers, sizes: Integers) -> Integers:
+def _sequence_codes(labels: Ints, sizes: Ints) -> Ints:
     """Number the sequences, of these sizes, that lie end to end in `labels`. Each pass reads one more label of each."""
     starts, codes, unfinished = sizes.cumsum() - sizes, np.zeros_like(sizes), np.arange(len(sizes))
     for place in range(int(sizes.max(initial=0))):

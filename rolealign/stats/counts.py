@@ -9,13 +9,10 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from rolealign.errors import RoleAlignError, RoleAlignWarning, unknown
+from rolealign.methods.arrays import Floats, Ints
 
-Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
 _COUNT_NAMES = ("count", "counts", "count_star()", "count(*)", "n", "frequency", "proportion")
 
 
@@ -36,12 +33,12 @@ Weights = str | int | bool | Iterable[float] | None
 class Counted(NamedTuple):
     """Rows of labels with a positive weight each. A variable's `codes` index its `labels`."""
 
-    codes: list[Integers]
+    codes: list[Ints]
     labels: list[pd.Index]
     weights: Floats
 
 
-def cells(*codes: Integers) -> Integers:
+def cells(*codes: Ints) -> Ints:
     """Number the distinct combinations of some integer codes from 0."""
     combined = np.zeros(len(codes[0]), dtype=np.int64)
     for column in codes:
@@ -49,18 +46,18 @@ def cells(*codes: Integers) -> Integers:
     return combined
 
 
-def codes_of(column: pd.Series) -> Integers:
+def codes_of(column: pd.Series) -> Ints:
     """Number a column's distinct values from 0, with −1 for a missing one."""
     return pd.factorize(column)[0].astype(np.int64)
 
 
-def alphabetical_codes(column: pd.Series) -> tuple[Integers, list[str]]:
+def alphabetical_codes(column: pd.Series) -> tuple[Ints, list[str]]:
     """Number a column of categories, none of them missing, in alphabetical order, and list them."""
     labels = sorted(column.unique())
     return column.cat.set_categories(labels).cat.codes.to_numpy().astype(np.int64), labels
 
 
-def representatives(codes: Integers) -> Integers:
+def representatives(codes: Ints) -> Ints:
     """The first row of each code, where the codes run from 0 with no gap."""
     first = np.empty(int(codes.max(initial=-1)) + 1, dtype=np.int64)
     first[codes[::-1]] = np.arange(len(codes))[::-1]

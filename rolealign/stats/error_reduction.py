@@ -8,15 +8,17 @@ import numpy as np
 import pandas as pd
 
 from rolealign.corpus import Corpus
+from rolealign.methods.arrays import Floats, Ints, Mask
+from rolealign.methods.folds import deal
+from rolealign.methods.resampling import RandomState, Resampling
 from rolealign.stats import chance, syntax
 from rolealign.stats.analysis import Analysis
 from rolealign.stats.bootstrap import Replicated, replicate, tally
-from rolealign.stats.counts import Flags, Floats, Integers, alphabetical_codes, codes_of
+from rolealign.stats.counts import alphabetical_codes, codes_of
 from rolealign.stats.keyed_tables import excludes_zero, keyed
-from rolealign.stats.keywords import Options
+from rolealign.stats.keywords import Options, resampling_of
 from rolealign.stats.labeller import Labeller, syntactic_features
 from rolealign.stats.population import NoDataError, lacking
-from rolealign.stats.resampling import Resampling, folds
 from rolealign.stats.subcorpus import Subcorpus, select
 from rolealign.stats.wording import title
 
@@ -59,7 +61,7 @@ def generalisation(
     resamples: int = 1000,
     confidence: float = 0.95,
     unit: str | None = None,
-    random_state: int = 0,
+    random_state: RandomState = 0,
     **options: Unpack[Options],
 ) -> Generalisation:
     """Predict each scheme's labels from function, voice, position and marker, with and without the verb.
@@ -80,7 +82,7 @@ def generalisation(
         >>> bool(result.summary.loc[("without_verb", "propbank"), "reduction"] > 0.5)
         True
     """
-    resampling = Resampling(resamples, confidence, unit, random_state)
+    resampling = resampling_of(resamples, confidence, unit, random_state)
     return analyse(select(corpus, a, b, options).in_units(unit), resampling)
 
 
@@ -114,7 +116,7 @@ def analyse(subcorpus: Subcorpus, resampling: Resampling) -> Generalisation:
     }
     differences = keyed(gaps, ["task", "a", "b"], ["value", "low", "high"]).astype(float)
     differences["differs"] = excludes_zero(differences)
-    return Generalisation(*subcorpus.recording(resampling.settings).analysis_fields, summary, differences)
+    return Generalisation(*subcorpus.resampled(resampling).analysis_fields, summary, differences)
 
 
 def _narrow(subcorpus: Subcorpus) -> Subcorpus:
@@ -133,16 +135,16 @@ class _Tasks:
     def __init__(self, subcorpus: Subcorpus, resampling: Resampling) -> None:
         features = syntactic_features(subcorpus.frame, marker="marker" not in subcorpus.schemes)
         verb = alphabetical_codes(subcorpus.frame["lemma"])[0]
-        self._by_unit = Labeller(features, verb, folds(subcorpus.units, _FOLDS, resampling.generator()))
+        self._by_unit = Labeller(features, verb, deal(subcorpus.units, _FOLDS, resampling.generator()))
         # A verb that was never seen tells the labeller nothing, so with it and without it are one task.
-        self._by_verb = Labeller(features, np.zeros_like(verb), folds(verb, _FOLDS, resampling.generator()))
+        self._by_verb = Labeller(features, np.zeros_like(verb), deal(verb, _FOLDS, resampling.generator()))
         seen = self._by_unit.verb_seen
         tested = zip(TASKS, (seen, seen, np.full(len(verb), verb.any())), strict=True)
         self.tested = {task: rows for task, rows in tested if rows.any()}
         if not self.tested:
             raise NoDataError("a labeller needs arguments to learn from and others to be tested on")
 
-    def outcomes(self, labels: Integers) -> dict[str, tuple[Flags, Flags]]:
+    def outcomes(self, labels: Ints) -> dict[str, tuple[Mask, Mask]]:
         """By task, whether the baseline and the labeller are right on each argument tested.
 
         The baseline is the commonest label among those arguments. One learnt from the other folds would do worse than
@@ -166,7 +168,7 @@ def _placebo(subcorpus: Subcorpus, scheme: str, tasks: _Tasks, resampling: Resam
     )
 
 
-def _by_frequency(labels: Integers) -> Integers:
+def _by_frequency(labels: Ints) -> Ints:
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
 
 

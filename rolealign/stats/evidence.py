@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rolealign.methods.arrays import Floats, Ints
+from rolealign.methods.folds import deal
+from rolealign.methods.resampling import Resampling
 from rolealign.stats import chance, contexts, measures
-from rolealign.stats.counts import Floats, Integers, codes_of
+from rolealign.stats.counts import codes_of
 from rolealign.stats.held_out import HeldOut, Information
-from rolealign.stats.resampling import Resampling, folds
 from rolealign.stats.subcorpus import Subcorpus
 
 PLACEBOS = 20
@@ -45,7 +47,7 @@ class Evidence:
     def __init__(self, subcorpus: Subcorpus, source: str, resampling: Resampling) -> None:
         context = contexts.context(subcorpus, source)
         unit = subcorpus.units[context.rows]
-        fold = folds(unit, _FOLDS, resampling.generator())
+        fold = deal(unit, _FOLDS, resampling.generator())
         self.count, self._resampling = len(unit), resampling
         self.u: dict[str, Figures] = {}
         self.bits: dict[str, Figures] = {}
@@ -74,7 +76,7 @@ class Evidence:
         return Difference(estimate, max(estimate - margin, -1.0), min(estimate + margin, 1.0))
 
 
-def _plug_in(labels: Integers, context: Integers) -> tuple[float, float]:
+def _plug_in(labels: Ints, context: Ints) -> tuple[float, float]:
     """I(label; context), and the sum of the two entropies."""
     joint = np.unique(labels * (int(context.max()) + 1) + context, return_counts=True)[1]
     first, second = (measures.bits(np.bincount(codes)) for codes in (labels, context))
@@ -82,7 +84,7 @@ def _plug_in(labels: Integers, context: Integers) -> tuple[float, float]:
 
 
 def _figures(
-    labels: Integers, context: Integers, held_out: Information, placebos: list[Information]
+    labels: Ints, context: Ints, held_out: Information, placebos: list[Information]
 ) -> tuple[Figures, Figures]:
     """As U and in bits. The adjusted U is the adjusted mutual information of Vinh, Epps & Bailey (2010)."""
     (bits, entropies), expected = _plug_in(labels, context), chance.expected_information(labels, context)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rolealign.methods.arrays import Floats, Ints
+from rolealign.methods.resampling import Resampling
 from rolealign.stats import measures
 from rolealign.stats.bootstrap import Replicated, Tally, replicate, tally
 from rolealign.stats.contexts import Observed, observations
-from rolealign.stats.counts import Floats, Integers, cells
-from rolealign.stats.resampling import Resampling
+from rolealign.stats.counts import cells
 from rolealign.stats.subcorpus import Subcorpus
 
 
@@ -55,7 +56,7 @@ def sources(subcorpus: Subcorpus) -> Sources:
 
 
 def figures(
-    observed: Sources, unit: Integers, resampling: Resampling, *, show: bool = False
+    observed: Sources, unit: Ints, resampling: Resampling, *, show: bool = False
 ) -> dict[tuple[str, str], Replicated]:
     """Every figure, by measure and scheme. `unit` numbers each row's unit from 0."""
     units = int(unit.max()) + 1
@@ -89,7 +90,7 @@ def limits(name: str, observed: Observed) -> tuple[float, float]:
     return 0.0, float(most.min() if measure.formula is measures.shared else measure.formula(*most, most.sum()))
 
 
-def _tallies(source: str, observed: Observed, unit: Integers, units: int) -> list[Tally]:
+def _tallies(source: str, observed: Observed, unit: Ints, units: int) -> list[Tally]:
     _, labels, context = observed
     if context is not None:
         return [tally(codes, unit, units) for codes in (labels, context, cells(labels, context))]

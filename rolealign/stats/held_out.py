@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rolealign.methods.arrays import Floats, Ints, Mask
 from rolealign.stats import measures
-from rolealign.stats.counts import Flags, Floats, Integers, cells, representatives
+from rolealign.stats.counts import cells, representatives
 
 #: The weights of the prior that are tried. An infinite one, which ignores the context, is tried as well.
 _PRIORS = 2.0 ** np.arange(-8, 15)
@@ -36,7 +37,7 @@ class HeldOut:
     that predicts best. Every unit is held out in one pass, by taking its own counts from the totals.
     """
 
-    def __init__(self, labels: Integers, context: Integers, unit: Integers) -> None:
+    def __init__(self, labels: Ints, context: Ints, unit: Ints) -> None:
         # A cell is one label in one context in one unit. Its weight is its number of observations.
         pair = cells(labels, context)
         cell = cells(pair, unit)
@@ -52,11 +53,11 @@ class HeldOut:
         self.prior = float(_PRIORS[np.argmax(gains)]) if max(gains) > 0 else math.inf
         self.information = self._measure(everything)
 
-    def without_each(self, fold: Integers) -> Floats:
+    def without_each(self, fold: Ints) -> Floats:
         """The `Information` as a row for each fold, which is left out of the counts and the predictions alike."""
         return np.array([self._measure(fold[self._rows] != each) for each in range(int(fold.max()) + 1)])
 
-    def _training_counts(self, kept: Flags) -> tuple[Floats, Floats]:
+    def _training_counts(self, kept: Mask) -> tuple[Floats, Floats]:
         """For each cell, count(label, context) / P(label) and count(context), both counted in the other units."""
         weights = self._weights * kept
         pair, label, context, total = (
@@ -65,7 +66,7 @@ class HeldOut:
         )
         return pair * total / np.maximum(label, 1), context.astype(np.float64)
 
-    def _measure(self, kept: Flags) -> Information:
+    def _measure(self, kept: Mask) -> Information:
         if math.isinf(self.prior):
             return Information(0.0, 0.0)
         weights, (scaled_pair, in_context) = self._weights[kept], self._training_counts(kept)

@@ -12,7 +12,7 @@ from rolealign.stats import measures
 from rolealign.stats.analysis import Analysis
 from rolealign.stats.counts import crosstab
 from rolealign.stats.keywords import Options
-from rolealign.stats.population import SUPPLIERS, NoDataError
+from rolealign.stats.population import NoDataError
 from rolealign.stats.subcorpus import Subcorpus, select
 
 
@@ -79,7 +79,7 @@ def analyse(subcorpus: Subcorpus) -> JointTables:
         other = VERBNET if subcorpus.asked[0] == PROPBANK.name else PROPBANK
         raise NoDataError(
             f"only {scheme(subcorpus.asked[0]).title} labels were counted, and this needs a second scheme;"
-            f" {other.title} labels come from {SUPPLIERS[other.name]}"
+            f" {other.title} labels come from {other.label_files}"
         )
     frame = subcorpus.frame
     pairs = {

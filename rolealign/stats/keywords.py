@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import TypedDict
 
-from rolealign.errors import RoleAlignError, unknown
+from rolealign.errors import RoleAlignError, as_names, unknown
 from rolealign.labels import verbnet_role
+from rolealign.methods.resampling import RandomState, Resampling
 
 
 class Options(TypedDict, total=False):
@@ -16,7 +17,7 @@ class Options(TypedDict, total=False):
         split: The splits to count.
         pos: The parts of speech of the predicates to count, such as `verb`. By default all are counted.
         exclude_lemmas: Predicates to leave out, such as `be`.
-        core_only: Count only numbered PropBank arguments. It is on by default.
+        core_only: Leave out the arguments that their scheme calls adjuncts. It is on by default.
         annotated_only: Leave out mapped and predicted labels.
         complete_only: Count only propositions in which every argument is labelled.
         groups: `{group: [roles]}` or `{role: group}`, in place of the corpus's `verbnet_group`.
@@ -63,6 +64,8 @@ class Settings(TypedDict, total=False):
     inanimate: list[str]
     #: For each scheme that is pooled, the column that its labels hold within.
     pooled_across: dict[str, str]
+    #: The same for each scheme that is not.
+    apart_within: dict[str, str]
     #: The value of a `Grouping`.
     grouping: str
     resamples: int
@@ -73,6 +76,11 @@ class Settings(TypedDict, total=False):
     #: The column whose values are compared by `compare_groups`, and the sample size if the user set one.
     by: str
     size: int
+
+
+def resampling_of(resamples: int, confidence: float, unit: str | None, random_state: RandomState) -> Resampling:
+    """The keywords checked. With no resamples, an analysis gives no intervals."""
+    return Resampling.checked(resamples, confidence, unit, random_state, fewest=20 if resamples else 0)
 
 
 def settings_of(options: Options) -> Settings:
@@ -86,18 +94,13 @@ def settings_of(options: Options) -> Settings:
             settings[flag] = bool(options[flag])
     for numbers in ("sections", "exclude_sections"):
         if options.get(numbers) is not None:
-            settings[numbers] = _sections(numbers, _listed(options[numbers]))
+            settings[numbers] = _sections(numbers, as_names(options[numbers]))
     for names in ("also", "split", "pos", "exclude_lemmas", "unpooled", "animate", "inanimate"):
         if options.get(names) is not None:
-            settings[names] = _listed(options[names])
+            settings[names] = as_names(options[names])
     if options.get("groups") is not None:
         settings["groups"] = _groups(options["groups"])
     return settings
-
-
-def _listed(given: object) -> list[str]:
-    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    return [str(each) for each in several]
 
 
 def _sections(option: str, given: list[str]) -> list[int]:

@@ -9,17 +9,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rolealign.stats.counts import Flags, Floats, Integers, cells, codes_of, representatives
+from rolealign.methods.arrays import Floats, Ints, Mask
+from rolealign.stats.counts import cells, codes_of, representatives
 
 
 class Guesses(NamedTuple):
     """Each argument's label by syntax alone, and by syntax and the verb."""
 
-    from_syntax: Integers
-    with_verb: Integers
+    from_syntax: Ints
+    with_verb: Ints
 
 
-def syntactic_features(frame: pd.DataFrame, *, marker: bool) -> list[Integers]:
+def syntactic_features(frame: pd.DataFrame, *, marker: bool) -> list[Ints]:
     """Ever finer contexts: the function; with the voice and the side of the predicate; with the marker too.
 
     A missing value is a value like any other. The label's own `preposition` is no feature, as it would give the label
@@ -36,7 +37,7 @@ class Labeller:
     `verb_seen` is whether each argument's verb occurs in another fold.
     """
 
-    def __init__(self, syntax: list[Integers], verb: Integers, fold: Integers) -> None:
+    def __init__(self, syntax: list[Ints], verb: Ints, fold: Ints) -> None:
         # Arguments with the same features in the same fold get the same label, so each such case is labelled once.
         self._case = cells(syntax[-1], verb, fold)
         first = representatives(self._case)
@@ -46,9 +47,9 @@ class Labeller:
         self._verb = _Context(verb, fold)
         self._both = [_Context(cells(verb, context), fold) for context in syntax]
         cases = self._verb.training_counts(np.ones((len(first), 1)))
-        self.verb_seen: Flags = (cases[self._verb.codes, 0] > 0)[self._case]
+        self.verb_seen: Mask = (cases[self._verb.codes, 0] > 0)[self._case]
 
-    def guess(self, labels: Integers) -> Guesses:
+    def guess(self, labels: Ints) -> Guesses:
         shape = int(self._case.max()) + 1, int(labels.max()) + 1
         counts = np.bincount(self._case * shape[1] + labels, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
         prior = self._prior.smoothed(counts, np.full(shape, 1 / shape[1]))
@@ -64,7 +65,7 @@ class Labeller:
 class _Context:
     """Some features of each case. `codes` numbers their values apart for each fold."""
 
-    def __init__(self, values: Integers, fold: Integers) -> None:
+    def __init__(self, values: Ints, fold: Ints) -> None:
         from scipy import sparse
 
         self.codes = cells(values, fold)

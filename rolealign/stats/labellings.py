@@ -11,7 +11,6 @@ from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
 from rolealign.graph.schemes import INFERRED, VERBNET, VERBNET_GROUP, Scheme, scheme
 from rolealign.graph.tables import as_labels, assign, ids, map_labels
-from rolealign.labels import VERBNET_GROUPS
 from rolealign.stats.counts import cells, representatives
 
 
@@ -60,7 +59,7 @@ class Groups:
             return Grouping.OPTION
         pairs = pd.DataFrame({"role": self._roles, "group": self.labelling.labels}).loc[rows].drop_duplicates()
         papers = all(
-            isinstance(role, str) and VERBNET_GROUPS.get(role, role) == group
+            isinstance(role, str) and VERBNET_GROUP.group_of.get(role, role) == group
             for role, group in pairs.itertuples(index=False)
         )
         return Grouping.PAPER if papers else Grouping.CORPUS

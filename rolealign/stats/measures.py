@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from rolealign.errors import RoleAlignError
-from rolealign.stats.counts import Floats, Integers, Labels, Weights, cells, counted, representatives
+from rolealign.methods.arrays import Floats, Ints
+from rolealign.stats.counts import Labels, Weights, cells, counted, representatives
 
 
 def distribution(x: Labels, y: Labels | None = None, *, counts: Weights = None) -> pd.DataFrame:
@@ -193,11 +194,11 @@ def _entropies(x: Labels, y: Labels | None, counts: Weights) -> tuple[float, flo
     return _bits(first, weights), _bits(second, weights), _bits(cells(first, second), weights)
 
 
-def _bits(codes: Integers, weights: Floats) -> float:
+def _bits(codes: Ints, weights: Floats) -> float:
     return bits(np.bincount(codes, weights)) if len(codes) else math.nan
 
 
-def bits(counts: Floats | Integers) -> float:
+def bits(counts: Floats | Ints) -> float:
     """The entropy of some counts. `scipy.stats.entropy` takes ten times as long on the small tables of a resample."""
     from scipy import special
 

@@ -6,16 +6,11 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from rolealign.errors import RoleAlignError
-from rolealign.graph.schemes import FRAMENET, PROPBANK, VERBNET, VERBNET_GROUP
+from rolealign.graph.schemes import VERBNET
 from rolealign.stats.wording import counted, listed
 
-_VERBNET = "SemLink's token file (1.2.2c.okay), or a PropBank–VerbNet map (vnpbMappings, pb-vn2.json)"
 SUPPLIERS = {
-    PROPBANK.name: "PropBank instances (prop.txt, .prop files) or Universal Propositions (.conllu)",
-    VERBNET.name: _VERBNET,
-    VERBNET_GROUP.name: _VERBNET,
-    "verbnet_class": _VERBNET,
-    FRAMENET.name: "SemLink's token file (1.2.2c.okay)",
+    "verbnet_class": VERBNET.label_files,
     "lemma": "PropBank instances (prop.txt), SemLink tokens (1.2.2c.okay) or a table with a lemma column",
     "function": "trees (.mrg), dependencies (.conllu) or SPR1.0 (protoroles_eng_pb.tar.gz)",
     "position": "PropBank instances (prop.txt) or a table with a position column",

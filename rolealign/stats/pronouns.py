@@ -12,14 +12,15 @@ from rolealign.align import languages
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
 from rolealign.graph.schemes import VERBNET_GROUP
+from rolealign.methods.arrays import Ints
+from rolealign.methods.resampling import RandomState, Resampling
 from rolealign.stats import measures
 from rolealign.stats.analysis import Analysis
-from rolealign.stats.counts import Floats, Integers, codes_of, crosstab
+from rolealign.stats.counts import codes_of, crosstab
 from rolealign.stats.keyed_tables import row_per_scheme
-from rolealign.stats.keywords import Options
+from rolealign.stats.keywords import Options, resampling_of
 from rolealign.stats.labellings import Grouping
 from rolealign.stats.population import NoDataError, lacking
-from rolealign.stats.resampling import Resampling
 from rolealign.stats.subcorpus import Subcorpus, select
 
 _KINDS = ["animate", "inanimate"]
@@ -53,7 +54,7 @@ def animacy(
     b: str | None = None,
     *,
     unit: str | None = None,
-    random_state: int = 0,
+    random_state: RandomState = 0,
     **options: Unpack[Options],
 ) -> Animacy:
     """Roles against animacy, among the arguments that are a personal pronoun, alone or after a preposition.
@@ -70,7 +71,7 @@ def animacy(
         >>> stats.animacy(Corpus.load("sample"), "propbank", "verbnet").tables["propbank"].loc["ARG0"].to_dict()
         {'animate': 39, 'inanimate': 6}
     """
-    resampling = Resampling(unit=unit, random_state=random_state)
+    resampling = resampling_of(0, 0.95, unit, random_state)
     return analyse(select(corpus, a, b, options).in_units(unit), resampling)
 
 
@@ -95,8 +96,12 @@ def _with_known_pronouns(subcorpus: Subcorpus) -> Subcorpus:
 def _kinds(subcorpus: Subcorpus, language: languages.Language, markers: pd.Series) -> dict[str, str]:
     """The kind of each pronoun, alone and after each of the language's prepositions, or else each of the `markers`."""
     kinds: dict[str, str] = {}
-    for kind in _KINDS:
-        for word in subcorpus.settings.get(kind, language.words[f"{kind}_pronouns"]):
+    lists = {
+        "animate": subcorpus.settings.get("animate", language.words["animate_pronouns"]),
+        "inanimate": subcorpus.settings.get("inanimate", language.words["inanimate_pronouns"]),
+    }
+    for kind, words in lists.items():
+        for word in words:
             for form in (word, word.lower(), word.capitalize()):  # not "US" or "IT"
                 if kinds.setdefault(form, kind) != kind:
                     raise RoleAlignError(f"{word!r} is listed as both animate and inanimate; keep it in one list")
@@ -146,7 +151,7 @@ def _table(pronouns: Subcorpus, scheme: str) -> pd.DataFrame:
     return crosstab(pronouns.frame[scheme], kinds).reindex(columns=_KINDS, fill_value=0)
 
 
-def _anova(table: Integers) -> dict[str, float]:
+def _anova(table: Ints) -> dict[str, float]:
     """One-way, with the roles as groups and each role's two counts as its observations."""
     from scipy.stats import f_oneway
 
@@ -156,10 +161,10 @@ def _anova(table: Integers) -> dict[str, float]:
 
 
 def _independence(
-    pronouns: Subcorpus, scheme: str, table: Integers, resampling: Resampling
+    pronouns: Subcorpus, scheme: str, table: Ints, resampling: Resampling
 ) -> dict[str, float | str | None]:
     """Pearson's test. Where no two pronouns share a unit they are independent, and the two p-values are one."""
-    from scipy.stats import contingency
+    from scipy.stats import MonteCarloMethod, contingency
 
     chi2, p, independent, cramers_v, method = math.nan, math.nan, math.nan, math.nan, None
     if len(table) > 1 and table.sum(axis=0).all():
@@ -167,15 +172,17 @@ def _independence(
         chi2, independent, method = float(test.statistic), float(test.pvalue), "chi-squared"
         cramers_v = contingency.association(table, method="cramer")
         if test.expected_freq.min() < 5:
-            independent, method = _permutation_p(table, test.expected_freq, resampling.generator()), "permutation"
+            shuffles = MonteCarloMethod(n_resamples=_PERMUTATIONS, rng=resampling.generator())
+            independent = float(contingency.chi2_contingency(table, correction=False, method=shuffles).pvalue)
+            method = "permutation"
         p = independent
         if pronouns.frame["_unit"].duplicated().any():
-            p, method = _sign_flip_p(pronouns, scheme, resampling.generator()), "sign-flip"
+            p, method = _sign_flip_p(pronouns, scheme, resampling), "sign-flip"
     effects = {"cramers_v": cramers_v, "symmetric_uncertainty": measures.symmetric_uncertainty(table)}
     return {"chi2": chi2, "df": len(table) - 1, "p": p, "method": method, **effects, "p_independent": independent}
 
 
-def _sign_flip_p(pronouns: Subcorpus, scheme: str, rng: np.random.Generator) -> float:
+def _sign_flip_p(pronouns: Subcorpus, scheme: str, resampling: Resampling) -> float:
     """χ² against its values when each unit's score changes sign at random (Hemerik, Goeman & Finos 2020).
 
     A unit's score for a role is the sum of (has the role − the role's share) × (is animate − the animate share).
@@ -185,29 +192,5 @@ def _sign_flip_p(pronouns: Subcorpus, scheme: str, rng: np.random.Generator) -> 
     sizes, scores = np.bincount(role), np.zeros((unit.max() + 1, role.max() + 1))
     np.add.at(scores, (unit, role), animate - animate.mean())
     scores = (scores - np.outer(scores.sum(axis=1), sizes / len(role))) / np.sqrt(sizes)
-    observed, as_large = (scores.sum(axis=0) ** 2).sum(), 0
-    for batch in np.array_split(np.arange(_PERMUTATIONS), 20):
-        signs = 2.0 * rng.integers(2, size=(len(batch), len(scores)), dtype=np.int8) - 1
-        as_large += int((((signs @ scores) ** 2).sum(axis=1) >= observed - 1e-9).sum())
-    return (1 + as_large) / (1 + _PERMUTATIONS)
-
-
-def _permutation_p(table: Integers, expected: Floats, rng: np.random.Generator) -> float:
-    """Shuffling the kinds among the pronouns deals the animate ones out to the roles hypergeometrically.
-
-    Drawing those counts takes 0.01 s for 1,400 pronouns, where scipy's `PermutationMethod` takes 3 s. Its
-    `MonteCarloMethod` is as quick, but needs scipy 1.15 and would change the p-value that a seed gives.
-    """
-    from scipy.stats import chisquare, monte_carlo_test
-
-    totals, animate = table.sum(axis=1), table[:, 0]
-
-    def draw(*, size: tuple[int, ...]) -> Floats:
-        return rng.multivariate_hypergeometric(totals, animate.sum(), size[0]).astype(np.float64)
-
-    def statistic(counts: Floats, axis: int) -> Floats:
-        both = np.concatenate([counts, totals - counts], axis=axis)
-        return np.asarray(chisquare(both, expected.T.ravel(), axis=axis).statistic)
-
-    test = monte_carlo_test(animate, draw, statistic, vectorized=True, n_resamples=_PERMUTATIONS, alternative="greater")
-    return float(test.pvalue)
+    flips = replace(resampling, resamples=_PERMUTATIONS)
+    return flips.randomisation(scores, -2 * scores, lambda sums: (sums**2).sum(axis=-1))

@@ -11,13 +11,14 @@ from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.schemes import BUILT_IN, PROPBANK, VERBNET, VERBNET_GROUP, Scheme, scheme
 from rolealign.labels import PARTS_OF_SPEECH
-from rolealign.stats import labellings, resampling
-from rolealign.stats.counts import Flags, Integers
+from rolealign.methods import resampling
+from rolealign.methods.arrays import Ints, Mask
+from rolealign.stats import labellings
 from rolealign.stats.keywords import Options, Settings, settings_of
-from rolealign.stats.population import SUPPLIERS, NoDataError, Population, Predicates, predicates_of
+from rolealign.stats.population import NoDataError, Population, Predicates, predicates_of
 
 _COLUMNS = (
-    *("document", "sentence", "proposition", "position", "section", "split", "core", "lemma", "verbnet_class"),
+    *("document", "sentence", "proposition", "position", "section", "split", "lemma", "verbnet_class"),
     *("voice", "function", "function_source", "deprel", "text", "head"),
     *("predicate", "roleset", "pos", "language", "marker"),
 )
@@ -44,7 +45,7 @@ class Subcorpus:
     inferred: Mapping[str, int] = field(default_factory=dict)
     ungrouped: tuple[str, ...] = ()
 
-    def keep(self, mask: pd.Series | Flags, reason: str) -> "Subcorpus":
+    def keep(self, mask: pd.Series | Mask, reason: str) -> "Subcorpus":
         """Leave out the other rows, and record why."""
         kept = pd.Series(mask).to_numpy(dtype=bool, na_value=False)
         if kept.all():
@@ -60,13 +61,19 @@ class Subcorpus:
         """The same rows, with more settings."""
         return replace(self, settings=self.settings | added)
 
+    def resampled(self, how: resampling.Resampling) -> "Subcorpus":
+        """The same rows, with the settings of a resampling."""
+        return self.recording(
+            {"resamples": how.resamples, "confidence": how.confidence, "random_state": how.random_state}
+        )
+
     def in_units(self, wanted: str | None) -> "Subcorpus":
         """The same rows, each with the unit of resampling that it lies in. The settings name the kind of unit."""
         unit, numbers = resampling.units(self.frame, wanted)
         return replace(self, frame=self.frame.assign(_unit=numbers)).recording({"unit": unit})
 
     @property
-    def units(self) -> Integers:
+    def units(self) -> Ints:
         """Each row's unit, after `in_units`."""
         return self.frame["_unit"].to_numpy(dtype="int64")
 
@@ -105,13 +112,13 @@ def choose(corpus: Corpus, a: str | None, b: str | None, also: Sequence[str] = (
     for each in BUILT_IN.values():
         # A role in no group stands as its own, so roles alone supply the groups.
         if each.name in named and each not in present and each.groups not in present:
-            raise NoDataError(f"the corpus has no {each.title} labels; to supply them, add {SUPPLIERS[each.name]}")
+            raise NoDataError(f"the corpus has no {each.title} labels; to supply them, add {each.label_files}")
     for name in named:
         if named.count(name) > 1:
             raise RoleAlignError(f"the scheme {name!r} is named twice; name two different ones, or only one")
     if not named:
         raise NoDataError(
-            f"the corpus has no role labels; add {SUPPLIERS[PROPBANK.name]}, or SemLink's token file (1.2.2c.okay)"
+            f"the corpus has no role labels; add {PROPBANK.label_files}, or SemLink's token file (1.2.2c.okay)"
         )
     return tuple(BUILT_IN.get(name) or corpus.scheme(name) for name in named)
 
@@ -126,6 +133,8 @@ def select(corpus: Corpus, a: str | None, b: str | None, options: Options) -> Su
     unpooled = _unpooled(schemes, settings.get("unpooled", []))
     if pooled_across := {each.name: each.within for each in schemes if each.within and each not in unpooled}:
         settings["pooled_across"] = pooled_across
+    if unpooled:
+        settings["apart_within"] = {each.name: within for each, within in unpooled.items()}
 
     groups = labellings.Groups(corpus, settings.get("groups")) if VERBNET_GROUP in schemes else None
     pooled = {
@@ -134,6 +143,7 @@ def select(corpus: Corpus, a: str | None, b: str | None, options: Options) -> Su
     }
     counted = pooled | {each: labellings.unpool(corpus, pooled[each], within) for each, within in unpooled.items()}
     frame = corpus.to_frame(_COLUMNS, categorical=True)
+    frame["core"] = corpus._graph.core(_names(asked))
     for each in schemes:
         frame[each.name], frame[f"_inferred {each.name}"] = counted[each]
     subcorpus = _filter(

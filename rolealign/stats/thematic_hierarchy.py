@@ -9,12 +9,13 @@ import pandas as pd
 
 from rolealign.corpus import Corpus
 from rolealign.errors import unknown
+from rolealign.methods.arrays import Floats, Ints
+from rolealign.methods.folds import deal
 from rolealign.stats.analysis import Analysis
-from rolealign.stats.counts import Floats, Integers, alphabetical_codes
+from rolealign.stats.counts import alphabetical_codes
 from rolealign.stats.keyed_tables import row_per_scheme
 from rolealign.stats.keywords import Options
 from rolealign.stats.population import NoDataError, lacking
-from rolealign.stats.resampling import folds
 from rolealign.stats.subcorpus import Subcorpus, select
 
 _RANKS = {"subject": 0, "object": 1, "indirect_object": 2, "oblique": 3}
@@ -98,7 +99,7 @@ def coarguments(subcorpus: Subcorpus, by: str) -> Coarguments:
     return Coarguments(subcorpus, needed.loc[pairs["row_higher"]], needed.loc[pairs["row_lower"]])
 
 
-def _roles(pairs: Coarguments, scheme: str) -> tuple[Integers, Integers, list[str]]:
+def _roles(pairs: Coarguments, scheme: str) -> tuple[Ints, Ints, list[str]]:
     """The codes of each pair's higher and lower role, and the labels behind the codes, in alphabetical order."""
     codes, labels = alphabetical_codes(pd.concat([pairs.higher[scheme], pairs.lower[scheme]]))
     higher, lower = np.split(codes, 2)
@@ -110,7 +111,7 @@ def held_out_consistency(pairs: Coarguments, scheme: str, rng: np.random.Generat
     higher, lower, labels = _roles(pairs, scheme)
     differ = higher != lower
     higher, lower = higher[differ], lower[differ]
-    fold, agreeing = folds(pairs.higher["_unit"].to_numpy()[differ], _FOLDS, rng), 0.0
+    fold, agreeing = deal(pairs.higher["_unit"].to_numpy()[differ], _FOLDS, rng), 0.0
     for each in np.unique(fold):
         tested = fold == each
         strength = _strengths(higher[~tested], lower[~tested], len(labels))
@@ -118,7 +119,7 @@ def held_out_consistency(pairs: Coarguments, scheme: str, rng: np.random.Generat
     return agreeing / len(higher)
 
 
-def order(pairs: Coarguments, scheme: str) -> tuple[pd.DataFrame, Integers, Integers]:
+def order(pairs: Coarguments, scheme: str) -> tuple[pd.DataFrame, Ints, Ints]:
     """The ranks, and the places in them of each pair's higher and lower role."""
     higher, lower, labels = _roles(pairs, scheme)
     differ = higher != lower
@@ -149,7 +150,7 @@ def analyse(subcorpus: Subcorpus, by: str) -> Hierarchy:
     return Hierarchy(*ranked.subcorpus.analysis_fields, by, row_per_scheme(rows), ranks, pairs)
 
 
-def _strengths(winners: Integers, losers: Integers, roles: int) -> Floats:
+def _strengths(winners: Ints, losers: Ints, roles: int) -> Floats:
     """Maximise the posterior under P(i outranks j) = logit⁻¹(sᵢ − sⱼ)."""
     from scipy import optimize, special
 

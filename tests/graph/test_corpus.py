@@ -50,7 +50,7 @@ def test_a_proposition_draws_its_layers_and_keeps_text_as_text(tmp_path):
     corpus = Corpus.read(*written(tmp_path, a_conllu=text_of("up.conllu").replace("Zoë", "<b>&")))
     html = corpus.add_scheme("<i>", {"ARG0": "<u>"}, source="propbank").propositions[0]._repr_html_()
     assert set(re.findall(r"<(\w+)", html)) == {"div"}
-    assert re.search(r"&lt;b&gt;&amp;.*?ARG0.*?&lt;u&gt;.*?subject.*?give_up\.07", html)
+    assert re.search(r"&lt;b&gt;&amp;.*?ARG0.*?&lt;u&gt;.*?subject.*?give_up\.07", html, re.DOTALL)
 
 
 @pytest.mark.parametrize(

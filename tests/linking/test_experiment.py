@@ -234,7 +234,7 @@ def test_mistakes_in_an_evaluation(experiment, asked, message):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"group": "verbs"}, "did you mean 'verb'"),
+        ({"group": "vreb"}, "did you mean 'verb'"),
         ({"folds": 1}, "at least 2"),
         ({"folds": [0, 1]}, "a fold for every argument"),
         ({"folds": [0, 1] * 96, "scope": "global"}, "must stay whole"),

@@ -6,8 +6,9 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
-from rolealign.linking import maxent, metrics, scopes
-from rolealign.linking.folds import deal
+from rolealign.linking import maxent, scopes
+from rolealign.methods import f1
+from rolealign.methods.folds import deal
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 
@@ -69,8 +70,8 @@ def test_ties_in_the_inner_folds_are_decided_as_by_fits_from_scratch():
         scores = np.zeros(len(alphas))
         for (i, alpha), fold in product(enumerate(alphas), range(3)):
             model = fit(x, y, 3, [alpha], np.where(folds == fold, -1, 0))
-            predicted = metrics.decide(x[folds == fold] @ model.weights[:, :-1].T + model.weights[:, -1])
-            scores[i] += metrics.macro_f1(metrics.confusion(y[folds == fold], predicted, 3, 0 * predicted))[0]
+            predicted = f1.decide(x[folds == fold] @ model.weights[:, :-1].T + model.weights[:, -1])
+            scores[i] += f1.macro_f1(f1.confusion(y[folds == fold], predicted, 3, 0 * predicted))[0]
         assert fit(x, y, 3, alphas, folds).alpha == alphas[scores.round(9).argmax()], seed
 
 
@@ -91,14 +92,14 @@ def test_a_class_that_training_lacks_gets_no_probability():
 
 def test_folds_are_stratified():
     labels = np.repeat([0, 1, 2], [103, 51, 10])
-    folds = deal(labels, np.arange(len(labels)), 10, np.random.default_rng(0))
+    folds = deal(np.arange(len(labels)), 10, np.random.default_rng(0), labels)
     assert [np.ptp(np.bincount(folds[labels == label], minlength=10)) for label in range(3)] == [1, 1, 0]
 
 
 def test_folds_keep_groups_whole_and_stay_even():
     rng = np.random.default_rng(0)
     groups = rng.integers(60, size=600)
-    folds = deal(rng.integers(2, size=600), groups, 5, rng)
+    folds = deal(groups, 5, rng, rng.integers(2, size=600))
     assert len(set(zip(groups, folds, strict=True))) == 60
     assert np.ptp(np.bincount(folds)) < 10
 

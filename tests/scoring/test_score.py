@@ -168,7 +168,7 @@ def test_the_signature_names_the_gold_and_the_rules(score):
         ({"unit": "span"}, "did you mean 'spans'"),
         ({"scheme": "verbnet"}, "no argument of gold has a verbnet label; give `convert`"),
         ({"convert": "unique"}, "say which scheme"),
-        ({"resample": "words"}, "unknown unit of resampling"),
+        ({"resample": "words"}, "unknown resampling unit"),
         ({"confidence": 95}, "between 0 and 1"),
     ],
 )

@@ -6,7 +6,8 @@ from annotating import drawn, read, spoilt
 from scipy import stats
 
 from rolealign import RoleAlignError
-from rolealign.scoring.significance import Resampling, f1
+from rolealign.methods.f1 import f1
+from rolealign.methods.resampling import Resampling
 
 
 def system(rng, sizes, quality):
@@ -26,7 +27,7 @@ def test_the_interval_is_scipys():
     theirs = stats.bootstrap(
         (np.arange(200),), lambda own: plain_f1(rows[own]), method="percentile", n_resamples=4000, random_state=1
     )
-    assert how.percentiles(f1(how.bootstrap(rows)), 200) == pytest.approx(theirs.confidence_interval, abs=0.003)
+    assert how.interval(rows, f1) == pytest.approx(theirs.confidence_interval, abs=0.003)
 
 
 def test_the_p_value_is_that_of_every_swap():
@@ -40,7 +41,8 @@ def test_the_p_value_is_that_of_every_swap():
         n_resamples=np.inf,
     )
     assert 0.01 < exact.pvalue < 0.9
-    assert Resampling(resamples=20_000).randomisation(rows[:10], rows[10:]) == pytest.approx(exact.pvalue, abs=0.01)
+    *_, p_value = Resampling(resamples=20_000).paired_test(rows[:10], rows[10:], f1)
+    assert p_value == pytest.approx(exact.pvalue, abs=0.01)
 
 
 def test_equal_systems_differ_one_time_in_twenty_and_the_interval_holds_the_truth():
@@ -49,8 +51,8 @@ def test_equal_systems_differ_one_time_in_twenty_and_the_interval_holds_the_trut
         sizes, how = rng.integers(1, 9, 100), Resampling(resamples=200, random_state=seed)
         hardness = rng.beta(8, 2, 100)  # the errors of one unit go together
         first, second = system(rng, sizes, hardness), system(rng, sizes, hardness)
-        rejected += how.randomisation(first, second) < 0.05
-        low, high = how.percentiles(f1(how.bootstrap(first)), 100)
+        rejected += how.paired_test(first, second, f1)[2] < 0.05
+        low, high = how.interval(first, f1)
         covered += low <= 1.6 / (1.6 + 0.16 + 0.2) <= high
     assert 8 <= rejected <= 33 and 364 <= covered <= 392  # three standard errors about 20 and 380
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rolealign.linking.arrays import Floats
 from rolealign.linking.sprolim.em import Table
 from rolealign.linking.sprolim.likelihood import Fit, Parameters, gradient, random_parameters
+from rolealign.methods.arrays import Floats
 
 #: A step size for each field of `Parameters`. The paper gives none; these won a trial on SPR1.0.
 RATES = (0.3, 1.0, 1.0, 0.3, 1.0)

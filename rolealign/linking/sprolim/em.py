@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rolealign.linking.arrays import Floats, Ints
 from rolealign.linking.sprolim.likelihood import (
     LIMIT,
     Fit,
@@ -16,6 +15,7 @@ from rolealign.linking.sprolim.likelihood import (
     ordinal_derivatives,
     split_outcomes,
 )
+from rolealign.methods.arrays import Floats, Ints
 
 
 class Bounds(NamedTuple):

@@ -12,15 +12,15 @@ from scipy.special import expit
 from sklearn.base import BaseEstimator, clone
 
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError, RoleAlignWarning
+from rolealign.errors import RoleAlignError, RoleAlignWarning, one_of
 from rolealign.graph.schemes import PROPBANK, Scheme, Source
-from rolealign.linking.arrays import Floats, Ints
 from rolealign.linking.not_fitted import NotFittedError
 from rolealign.linking.positions import Arguments, PositionedArguments
-from rolealign.linking.settings import RandomState, one_of, seed_of
 from rolealign.linking.sprolim import likelihood, model_file, restarts
 from rolealign.linking.sprolim.likelihood import UNSEEN, Fit, Parameters
 from rolealign.linking.sprolim.observations import TYPES, Observations, argument_types, rating_array
+from rolealign.methods.arrays import Floats, Ints
+from rolealign.methods.resampling import RandomState, seed_of
 
 _Arguments = TypeVar("_Arguments", bound=Arguments)
 

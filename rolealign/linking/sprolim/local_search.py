@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from rolealign.linking.arrays import Floats
 from rolealign.linking.sprolim.em import SOFT, Table, climb, maximise
 from rolealign.linking.sprolim.likelihood import (
     LEVELS,
@@ -23,6 +22,7 @@ from rolealign.linking.sprolim.likelihood import (
     rating_probabilities,
     split_outcomes,
 )
+from rolealign.methods.arrays import Floats
 
 #: Cutpoints to return to: evenly spread, and with a wide middle for raters who mostly answer 1, 3 or 5.
 _SCALES = np.array([(0.0, 1.0, 2.0, 3.0), (0.0, 0.7, 6.7, 7.7)])

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,8 +11,9 @@ import pandas as pd
 from rolealign.atomic import replacing
 from rolealign.errors import RoleAlignError
 from rolealign.graph.provenance import Provenance
-from rolealign.linking.arrays import Ints
 from rolealign.linking.sprolim.likelihood import Fit, Parameters
+from rolealign.locations import expanded
+from rolealign.methods.arrays import Ints
 
 FORMAT = "rolealign-sprolim"
 VERSION = 1
@@ -76,7 +76,7 @@ def _record(model: dict[str, Any]) -> Record:
 def read(path: str | os.PathLike[str]) -> Record:
     name = str(path)
     try:
-        content = json.loads(Path(path).expanduser().read_bytes())
+        content = json.loads(expanded(path).read_bytes())
     except OSError as error:
         raise RoleAlignError(f"cannot be read ({error.strerror})", file=name) from error
     except (ValueError, RecursionError) as error:

@@ -7,21 +7,23 @@ import numpy as np
 import pandas as pd
 
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError
-from rolealign.linking.arrays import Floats
+from rolealign.errors import RoleAlignError, whole
+from rolealign.graph.provenance import Provenance
 from rolealign.linking.positions import PositionedArguments
-from rolealign.linking.settings import seed_of, whole
 from rolealign.linking.sprolim import restarts
 from rolealign.linking.sprolim.estimator import Sprolim, model_of, plan_of, rated_arguments, template
 from rolealign.linking.sprolim.likelihood import LEVELS, UNSEEN, Fit, Parameters, emissions
 from rolealign.linking.sprolim.local_search import height
 from rolealign.linking.sprolim.observations import Observations
+from rolealign.methods.arrays import Floats
+from rolealign.methods.resampling import seed_of
+from rolealign.methods.result import Result
 
 _HELD_OUT = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class RoleSelection:
+class RoleSelection(Result):
     """What `select_roles` found: the paper's Figure 2.
 
     Attributes:
@@ -38,6 +40,17 @@ class RoleSelection:
 
     table: pd.DataFrame
     models: Mapping[int, Sprolim] = field(repr=False)
+
+    @property
+    def provenance(self) -> Provenance:
+        """How the corpus was made.
+
+        Examples:
+            >>> from rolealign import Corpus, linking
+            >>> linking.select_roles(Corpus.load("sample"), [1]).provenance.dataset
+            'sample'
+        """
+        return self.best.provenance_
 
     @property
     def n_roles(self) -> int:

@@ -8,10 +8,10 @@ import pandas as pd
 
 from rolealign.errors import RoleAlignError
 from rolealign.graph.schemes import PROPBANK
-from rolealign.linking.arrays import Floats, Ints, Mask
-from rolealign.linking.folds import verbs
 from rolealign.linking.positions import Arguments, PositionedArguments
 from rolealign.linking.sprolim.likelihood import UNSEEN, count
+from rolealign.methods.arrays import Floats, Ints, Mask
+from rolealign.methods.resampling import numbered
 
 TYPES = ("roleset", "lemma")
 
@@ -54,7 +54,7 @@ class Observations(NamedTuple):
     def of(cls, arguments: PositionedArguments, types: str) -> "Observations":
         codes, names = argument_types(arguments.frame, types)
         ratings = rating_array(arguments, arguments.properties)
-        lemmas = verbs(arguments.frame).to_numpy()[np.unique(codes, return_index=True)[1]]
+        lemmas = numbered(arguments.frame, "verb")[np.unique(codes, return_index=True)[1]]
         return cls(codes, ratings, arguments.subject.astype(int), names, arguments.properties, pd.factorize(lemmas)[0])
 
     def counts(self) -> Floats:

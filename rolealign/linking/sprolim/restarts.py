@@ -11,14 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from rolealign.errors import RoleAlignError, RoleAlignWarning
+from rolealign.errors import RoleAlignError, RoleAlignWarning, one_of, whole
 from rolealign.linking import parallel
-from rolealign.linking.arrays import Floats, Ints
-from rolealign.linking.settings import one_of, whole
 from rolealign.linking.sprolim.adagrad import adagrad
 from rolealign.linking.sprolim.em import Table, climb
 from rolealign.linking.sprolim.likelihood import Fit, Parameters, log_likelihood, random_parameters
 from rolealign.linking.sprolim.local_search import height, search, soften
+from rolealign.methods.arrays import Floats, Ints
 
 SOLVERS = ("em", "adagrad")
 #: About this many counts make one job of `resume`.

@@ -9,10 +9,9 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError
-from rolealign.linking.arrays import Floats, Ints
+from rolealign.errors import RoleAlignError, whole
+from rolealign.graph.provenance import Provenance
 from rolealign.linking.positions import PositionedArguments
-from rolealign.linking.settings import seed_of, whole
 from rolealign.linking.sprolim import restarts
 from rolealign.linking.sprolim.estimator import (
     Sprolim,
@@ -25,6 +24,9 @@ from rolealign.linking.sprolim.estimator import (
 from rolealign.linking.sprolim.likelihood import Fit, Parameters, emissions, split_outcomes
 from rolealign.linking.sprolim.number_of_roles import candidates, fit_sizes
 from rolealign.linking.sprolim.observations import Observations
+from rolealign.methods.arrays import Floats, Ints
+from rolealign.methods.resampling import seed_of
+from rolealign.methods.result import Result
 
 #: The similarity from which two roles count as the same.
 SAME = 0.85
@@ -40,7 +42,7 @@ _SHUFFLES = 200
 
 
 @dataclass(frozen=True, eq=False)
-class RoleStability:
+class RoleStability(Result):
     """What `role_stability` found.
 
     Attributes:
@@ -59,6 +61,17 @@ class RoleStability:
     model: Sprolim = field(repr=False)
     matches: pd.DataFrame = field(repr=False)
     log_likelihoods: pd.Series
+
+    @property
+    def provenance(self) -> Provenance:
+        """How the corpus was made.
+
+        Examples:
+            >>> from rolealign import Corpus, linking
+            >>> linking.role_stability(Corpus.load("sample"), linking.Sprolim(2, n_init=2)).provenance.dataset
+            'sample'
+        """
+        return self.model.provenance_
 
     @property
     def table(self) -> pd.DataFrame:

@@ -68,9 +68,7 @@ def conventions(result: Analysis) -> list[Note]:
             f"{listed([title(name) for name in pooled])} labels are pooled: {listed(same)}."
             f" To count a scheme's labels apart, name it as in --unpooled {example} (in Python, unpooled={example!r})."
         )
-    for name in result.schemes:
-        if name not in settings.get("unpooled", ()) or (within := scheme(name).within) is None:
-            continue
+    for name, within in settings.get("apart_within", {}).items():
         unit = unit_name(within)
         notes.append(
             f"{labels(name)} are not pooled: a label counts apart for each {unit}, and is written after its {unit}."

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from rolealign.methods.arrays import Floats
 from rolealign.report import Figure
 from rolealign.report.style import COLORS, MUTED, short
-from rolealign.stats.counts import Floats
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas

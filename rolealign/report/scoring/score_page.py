@@ -8,12 +8,13 @@ import pandas as pd
 
 from rolealign.align import earlier
 from rolealign.graph.schemes import scheme
+from rolealign.methods.f1 import COUNTS
 from rolealign.report import Figure, Note, Page, Section, Table
 from rolealign.report.blocks import Block, Excerpts
 from rolealign.report.comparison.phrases import p_value
 from rolealign.report.scoring import passages, score_figures
 from rolealign.scoring import Counts, Scorecard, ScoreDifference
-from rolealign.scoring.tallies import COUNTS, with_figures
+from rolealign.scoring.tallies import with_figures
 from rolealign.stats.wording import percent
 
 #: Gives the table of a score for each value of one column.

@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rolealign.stats.counts import Floats, Integers, cells, codes_of, crosstab, representatives
+from rolealign.methods.arrays import Floats, Ints
+from rolealign.methods.resampling import Resampling
+from rolealign.stats.counts import cells, codes_of, crosstab, representatives
 from rolealign.stats.groups import shares
 from rolealign.stats.groups.partition import Partition
 from rolealign.stats.groups.shares import Contrast, Sums
-from rolealign.stats.resampling import Resampling
 
 #: Labels beyond these commonest ones are counted as one.
 MOST_LABELS = 60
@@ -37,7 +38,7 @@ class _Group:
     An entry is one verb in one unit. `entry` numbers each argument's, and `entries` has their units, verbs and sizes.
     """
 
-    def __init__(self, unit: Integers, verb: Integers, label: Integers, shape: tuple[int, int]) -> None:
+    def __init__(self, unit: Ints, verb: Ints, label: Ints, shape: tuple[int, int]) -> None:
         self.unit, self.verb, self.label = pd.factorize(unit, sort=True)[0], verb, label
         self.units = int(self.unit.max()) + 1
         self.by_unit = _counts(self.unit, label, (self.units, shape[1]))
@@ -100,7 +101,7 @@ def distance(gap: Contrast, resampling: Resampling, tests: int) -> tuple[float, 
     return value, low, high, float(np.minimum(gap.p.min() * labels, 1))
 
 
-def _counts(rows: Integers, columns: Integers, shape: tuple[int, int], weights: Floats | None = None) -> Floats:
+def _counts(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None) -> Floats:
     return np.bincount(rows * shape[1] + columns, weights, math.prod(shape)).reshape(shape).astype(np.float64)
 
 

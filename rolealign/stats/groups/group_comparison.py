@@ -12,6 +12,7 @@ import pandas as pd
 
 from rolealign.corpus import Corpus
 from rolealign.errors import RoleAlignError
+from rolealign.methods.resampling import RandomState, Resampling
 from rolealign.progress import track
 from rolealign.stats import headline
 from rolealign.stats.analysis import Analysis
@@ -21,8 +22,7 @@ from rolealign.stats.groups.distributions import Decomposition, Distributions
 from rolealign.stats.groups.partition import Partition, partition
 from rolealign.stats.groups.rarefaction import Rarefied, rarefy
 from rolealign.stats.keyed_tables import as_listed, keyed
-from rolealign.stats.keywords import Options
-from rolealign.stats.resampling import Resampling
+from rolealign.stats.keywords import Options, resampling_of
 
 #: The distances between two distributions of labels, which head `differences`.
 DISTANCES = {
@@ -60,6 +60,8 @@ class GroupComparison(Analysis):
         ['active', 'passive']
     """
 
+    _page_maker = "rolealign.report.groups:page"
+
     sizes: pd.DataFrame
     inferred: Mapping[str, int]
     estimates: pd.DataFrame
@@ -84,7 +86,7 @@ def compare_groups(
     resamples: int = 1000,
     confidence: float = 0.95,
     unit: str | None = None,
-    random_state: int = 0,
+    random_state: RandomState = 0,
     progress: bool = False,
     **options: Unpack[Options],
 ) -> GroupComparison:
@@ -112,11 +114,11 @@ def compare_groups(
         >>> bool(groups.differences["differs"].any())
         False
     """
-    resampling = Resampling(resamples, confidence, unit, random_state)
+    resampling = resampling_of(resamples, confidence, unit, random_state)
     if size is not None and (not isinstance(size, Integral) or size < 2):
         raise RoleAlignError(f"size must be a whole number from 2, not {size!r}")
     groups = partition(corpus, a, b, by, unit, options)
-    subcorpus = groups.subcorpus.recording(resampling.settings).recording({"size": size} if size else {})
+    subcorpus = groups.subcorpus.resampled(resampling).recording({"size": size} if size else {})
     subcorpus = subcorpus.recording({"unit": ", ".join(dict.fromkeys(groups.units))})
     observed = headline.sources(subcorpus)
     rarefied = rarefy(groups, observed, resampling, size, show=progress)

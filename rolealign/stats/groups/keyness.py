@@ -5,12 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from rolealign.methods.arrays import Floats, Ints
+from rolealign.methods.resampling import Resampling
 from rolealign.stats import cooccurrence
-from rolealign.stats.counts import Integers, cells, codes_of, representatives
+from rolealign.stats.counts import cells, codes_of, representatives
 from rolealign.stats.groups import shares
 from rolealign.stats.groups.partition import Partition
 from rolealign.stats.keyed_tables import as_listed
-from rolealign.stats.resampling import Resampling
 
 #: Rarer items could not be told apart, and would only raise the number of tests.
 FEWEST_OCCURRENCES = 10
@@ -55,13 +56,13 @@ def uses(groups: Partition, resampling: Resampling) -> pd.DataFrame:
     return _tested(pd.concat(tables, names=["scheme"]), resampling)
 
 
-def _against_the_rest(groups: Partition, rows: Integers, columns: Mapping[str, pd.Series]) -> pd.DataFrame:
+def _against_the_rest(groups: Partition, rows: Ints, columns: Mapping[str, pd.Series]) -> pd.DataFrame:
     """A row for each group and item, largest `excess` first. With two columns, shares are within the first."""
     codes = [codes_of(column) for column in columns.values()]
     item, stratum = cells(*codes), codes[0] if len(codes) > 1 else np.zeros_like(rows)
     tested = np.flatnonzero(np.bincount(item) >= FEWEST_OCCURRENCES)
     names = {name: column.iloc[representatives(item)[tested]].astype("str").array for name, column in columns.items()}
-    by_group = np.zeros((len(groups.names), len(shares.Sums._fields), 0))
+    by_group: Floats = np.zeros((len(groups.names), len(shares.Sums._fields), 0))
     if len(tested):
         by_group = shares.sums(item, stratum, groups.subcorpus.units[rows], groups.group[rows], len(groups.names))
     by_group, tables = by_group[:, :, tested], []

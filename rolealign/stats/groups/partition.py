@@ -13,8 +13,8 @@ from rolealign.errors import RoleAlignError
 from rolealign.graph import rating_sources
 from rolealign.graph.graph import annotated
 from rolealign.graph.provenance import Provenance
-from rolealign.stats import resampling
-from rolealign.stats.counts import Integers
+from rolealign.methods import resampling
+from rolealign.methods.arrays import Ints
 from rolealign.stats.keywords import Options, settings_of
 from rolealign.stats.labellings import Grouping
 from rolealign.stats.population import NoDataError, Population, Predicates, predicates_of
@@ -34,7 +34,7 @@ class Partition:
 
     subcorpus: Subcorpus
     names: tuple[str, ...]
-    group: Integers
+    group: Ints
     units: tuple[str, ...]
     predicates: Predicates
 
@@ -90,7 +90,7 @@ def _check(corpora: Corpus | Mapping[str, Corpus], by: str | None) -> None:
 
 def _grouped(
     corpora: Corpus | Mapping[str, Corpus], a: str | None, b: str | None, by: str | None, options: Options
-) -> tuple[Subcorpus, list[str], Integers]:
+) -> tuple[Subcorpus, list[str], Ints]:
     if isinstance(corpora, Mapping):
         parts = {}
         for name, corpus in corpora.items():
@@ -117,12 +117,12 @@ def _grouped(
     return subcorpus, [str(name) for name in names], group
 
 
-def _in_units(subcorpus: Subcorpus, names: list[str], group: Integers, wanted: str | None) -> Partition:
+def _in_units(subcorpus: Subcorpus, names: list[str], group: Ints, wanted: str | None) -> Partition:
     if len(names) > MOST_GROUPS:
         raise RoleAlignError(
             f"there are {len(names):,} groups, and at most {MOST_GROUPS} are compared; choose some with Corpus.select"
         )
-    places = subcorpus.frame[["document", "sentence", "proposition"]]
+    places = subcorpus.frame[["document", "sentence", "proposition", "lemma"]]
     numbers, kinds, taken = np.zeros(len(group), dtype=np.int64), [], 0
     for number in range(len(names)):
         kind, unit_of = resampling.units(places[group == number], wanted, FEWEST_UNITS)

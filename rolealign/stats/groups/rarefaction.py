@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rolealign import progress
+from rolealign.methods.arrays import Floats, Ints
+from rolealign.methods.resampling import Resampling, effective_units
 from rolealign.stats import headline
 from rolealign.stats.bootstrap import entropies
-from rolealign.stats.counts import Floats, Integers, cells, representatives
+from rolealign.stats.counts import cells, representatives
 from rolealign.stats.groups.partition import Partition
-from rolealign.stats.resampling import Resampling, effective_units
 
 #: A group with fewer observations does not set the size of the samples, and gets none.
 FEWEST_OBSERVATIONS = 20
@@ -60,7 +61,7 @@ def rarefy(
 class _Table:
     """One group's observations, from which the measures of a source are computed for a batch of samples at once."""
 
-    def __init__(self, source: str, labels: Integers, context: Integers | None) -> None:
+    def __init__(self, source: str, labels: Ints, context: Ints | None) -> None:
         from scipy import sparse
 
         self._source = source
@@ -73,7 +74,7 @@ class _Table:
                 entries = np.ones(len(first)), (codes, np.arange(len(first)))
                 self._margins.append(sparse.csr_array(entries, shape=(int(codes.max()) + 1, self.width)))
 
-    def measure(self, samples: Integers) -> dict[str, Floats]:
+    def measure(self, samples: Ints) -> dict[str, Floats]:
         """`samples` has a row of observations for each sample."""
         draws, size = samples.shape
         places = self._cell[samples] + self.width * np.arange(draws)[:, None]
@@ -92,7 +93,7 @@ class _Table:
 
 
 def _figures(
-    table: _Table, sizes: Integers, size: int, resampling: Resampling, rng: np.random.Generator
+    table: _Table, sizes: Ints, size: int, resampling: Resampling, rng: np.random.Generator
 ) -> dict[str, Rarefied]:
     count, draws = int(sizes.sum()), resampling.resamples or _PLAIN_DRAWS
     whole = {name: float(values[0]) for name, values in table.measure(np.arange(count)[None]).items()}
@@ -115,9 +116,7 @@ def _figures(
     return found
 
 
-def _samples(
-    sizes: Integers, size: int, draws: int, batch: int, rng: np.random.Generator
-) -> Iterator[tuple[Integers, int]]:
+def _samples(sizes: Ints, size: int, draws: int, batch: int, rng: np.random.Generator) -> Iterator[tuple[Ints, int]]:
     """Batches of samples from units that lie end to end, each with the summed sizes of the units that it reaches."""
     starts = sizes.cumsum() - sizes
     for done in range(0, draws, batch):

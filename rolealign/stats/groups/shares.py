@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rolealign.stats.counts import Floats, Integers, cells, representatives
-from rolealign.stats.resampling import Resampling, effective_units
+from rolealign.methods.arrays import Floats, Ints
+from rolealign.methods.resampling import Resampling, effective_units
+from rolealign.stats.counts import cells, representatives
 
 Numbers = float | Floats
 
@@ -68,7 +69,7 @@ def welch(value: Numbers, variances: Sequence[Numbers], freedoms: Sequence[Numbe
     return Contrast(np.asarray(value), np.sqrt(total), np.asarray(1 / spread))
 
 
-def sums(item: Integers, stratum: Integers, unit: Integers, group: Integers, groups: int) -> Floats:
+def sums(item: Ints, stratum: Ints, unit: Ints, group: Ints, groups: int) -> Floats:
     """The fields of `Sums`, by group, field and item. An item lies in one stratum, and its share is of that stratum."""
     items, cell, part = int(item.max()) + 1, cells(item, unit), cells(stratum, unit)
     at, part_at = representatives(cell), representatives(part)

@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from rolealign import stats
-from rolealign.reportable import Reportable
 
 
 def printed(code, *arguments):
@@ -30,11 +29,3 @@ def test_an_unpickled_result_finds_its_page_in_a_new_process(sample, tmp_path):
     (tmp_path / "result").write_bytes(pickle.dumps(result))
     code = "import pickle, sys; print(ascii(pickle.load(open(sys.argv[1], 'rb')).to_json()))"
     assert printed(code, tmp_path / "result").strip() == ascii(result.to_json())
-
-
-def test_a_result_without_a_page_is_named():
-    class Stray(Reportable):
-        pass
-
-    with pytest.raises(TypeError, match="Stray"):
-        Stray().to_dict()

@@ -1,32 +1,20 @@
-"""What every result can do with its report: write it, export it, show it in a notebook."""
+"""What every result can do: show itself in a notebook, write its page, and export its tables and figures."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, ClassVar, Protocol
+from pkgutil import resolve_name
+from typing import Any, ClassVar
 
 
-class Report(Protocol):
-    """What a result needs of its page."""
+class Result:
+    """The base of every result. A subclass is a dataclass with a `provenance`."""
 
-    def write(self, path: str | os.PathLike[str]) -> None: ...
-    def export(
-        self,
-        folder: str | os.PathLike[str],
-        formats: str | Iterable[str] | None = None,
-        *,
-        only: str | Iterable[str] | None = None,
-        label_prefix: str = "",
-    ) -> list[Path]: ...
-    def to_dict(self) -> dict[str, Any]: ...
-    def to_json(self) -> str: ...
-    def _repr_html_(self) -> str: ...
+    #: The function that makes its page. It is named and not imported, so that computing loads nothing that draws.
+    _page_maker: ClassVar[str] = "rolealign.report.short_pages:of_fields"
 
-
-class Reportable:
-    """A result that has a page. Pages are built above this package, so the package root hands in their builder."""
-
-    _page: ClassVar[Callable[["Reportable"], Report]]
+    def _page(self) -> Any:
+        return resolve_name(self._page_maker)(self)
 
     def write(self, path: str | os.PathLike[str]) -> None:
         """Write the report as one HTML page that works offline.
@@ -61,7 +49,7 @@ class Reportable:
             >>> stats.animacy(Corpus.load("sample")).export("tables", "csv", only="*-anova")[0].name
             'animacy-anova.csv'
         """
-        return self._page().export(folder, formats, only=only, label_prefix=label_prefix)
+        return list(self._page().export(folder, formats, only=only, label_prefix=label_prefix))
 
     def to_dict(self) -> dict[str, Any]:
         """The report's findings, tables, settings and provenance as plain values, unrounded.
@@ -71,7 +59,7 @@ class Reportable:
             >>> stats.animacy(Corpus.load("sample")).to_dict()["title"]
             'PropBank and VerbNet roles compared'
         """
-        return self._page().to_dict()
+        return dict(self._page().to_dict())
 
     def to_json(self) -> str:
         """`to_dict` as JSON text.
@@ -81,12 +69,7 @@ class Reportable:
             >>> '"format_version": 1' in stats.animacy(Corpus.load("sample")).to_json()
             True
         """
-        return self._page().to_json()
+        return str(self._page().to_json())
 
     def _repr_html_(self) -> str:
-        return self._page()._repr_html_()
-
-
-def build_pages_with(builder: Callable[[Reportable], Report]) -> None:
-    """Make `builder` the function that gives every result its page."""
-    Reportable._page = builder
+        return str(self._page()._repr_html_())

@@ -1,0 +1,1 @@
+"""What every other package needs: errors, paths, progress, atomic writes and HTML."""

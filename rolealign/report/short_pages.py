@@ -1,0 +1,77 @@
+"""The pages of results that are little more than their tables."""
+
+import re
+from dataclasses import fields
+from typing import Any
+
+import pandas as pd
+
+from rolealign.audit import Audit
+from rolealign.convert import RatingScore, Score
+from rolealign.report.blocks import Block, Section, Table
+from rolealign.report.page import Page
+
+_ROWS = 30
+_ROWS_OF_A_CHECK = 10
+
+
+def of_fields(result: Any) -> Page:
+    """The page of a dataclass that names no other: a table for each field that is a DataFrame."""
+    title = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(result).__name__).capitalize()
+    values = {field.name: getattr(result, field.name) for field in fields(result) if not field.name.startswith("_")}
+    tables = [
+        Table(name.replace("_", "-"), f"The result's {name}.", value, limit=_ROWS)
+        for name, value in values.items()
+        if isinstance(value, pd.DataFrame)
+    ]
+    section = Section("tables", "Tables", blocks=tables)
+    return Page(title, [section], result.provenance, values.get("settings", {}), notices=values.get("notices", ()))
+
+
+def audit(result: Audit) -> Page:
+    index = pd.Index([*result.counts, *result.skipped], name="check")
+    checks = pd.DataFrame({"rows": pd.Series(result.counts, dtype="Int64"), "not run": result.skipped}, index)
+    failed = sum(count > 0 for count in result.counts.values())
+    finding = f"Of the {len(result.counts)} checks that ran, {failed} found contradictions."
+    table = Table("checks", "How many rows each check gave, or what it lacks.", checks)
+    sections = [Section("checks", "Checks", [finding], [table])]
+    for code, rows in result.rows.groupby("code", sort=False):
+        name = str(code)
+        table = Table(name, f"The rows of {name}.", rows[["message", "file", "line"]], limit=_ROWS_OF_A_CHECK)
+        sections.append(Section(name, name, blocks=[table]))
+    return Page("Audit", sections, result.provenance, subtitle="Where the resources contradict each other")
+
+
+def _label_errors(result: Score) -> list[Block]:
+    pairs = result.rows[["annotated", "converted"]].dropna()
+    errors = pairs[pairs["annotated"] != pairs["converted"]].value_counts().reset_index()
+    reasons = result.rows["reason"].value_counts().reset_index()
+    return [
+        Table("errors", "The wrong labels, the most frequent first.", errors, limit=_ROWS),
+        Table("reasons", "Why an argument got no label.", reasons),
+    ]
+
+
+def _rating_scores(result: RatingScore) -> list[Block]:
+    caption = "F1 of the predictions, and of a baseline that knows only the PropBank label."
+    return [
+        Table("overall", caption, result.overall.rename_axis("ratings")),
+        Table("by-property", "The same for each property.", result.by_property.rename_axis("property")),
+    ]
+
+
+def conversion_score(result: Score) -> Page:
+    of_ratings = isinstance(result, RatingScore)
+    counted = "ratings" if of_ratings else "arguments"
+    findings = [f"The conversion gave a value to {result.coverage:.1%} of the annotated {counted}."]
+    if result.accuracy is not None:
+        findings.append(f"Of those, {result.accuracy:.1%} are right ({result.correct:,} of {result.labelled:,}).")
+    percentages = dict.fromkeys(("coverage", "accuracy"), ".2%")
+    blocks: list[Block] = [
+        Table("score", "The conversion against the annotations.", pd.DataFrame([result._figures]), percentages),
+        *(_rating_scores(result) if isinstance(result, RatingScore) else _label_errors(result)),
+        Table("confusion", "The annotations in rows, and the conversion in columns.", result.confusion, folded=True),
+    ]
+    return Page(
+        "A conversion against the annotations", [Section("score", "Score", findings, blocks)], result.provenance
+    )
