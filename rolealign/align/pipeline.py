@@ -82,7 +82,7 @@ def build(records: Records, earlier: Earlier, provenance: Provenance, *, compari
     In `comparing` finished graphs, the first keeps its tokens, no label counts, and no disagreement is reported.
     """
     base = len(earlier.graphs[0].sentences) if earlier.graphs else 0
-    new_text = bool(has_tokens(records.sentences.frame())[base:].any())
+    new_text = bool(has_tokens(records.sentences.columns())[base:].any())
     sentences, propositions, arguments, unresolved, *compared = places.place(records, comparing=comparing)
     places.report_missing_trees(sentences, propositions, records)
     if not new_text:  # what the first graph has not found so far, it will not find now

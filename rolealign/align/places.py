@@ -108,17 +108,25 @@ def report_missing_trees(sentences: pd.DataFrame, propositions: pd.DataFrame, re
         records.report("bad-pointer", row.get("file"), row.get("line"), message)
 
 
-def _named(sentences: pd.DataFrame, propositions: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
-    """`propositions` with these columns of the sentence that they have, if they have one."""
+def _of_sentence(sentences: pd.DataFrame, propositions: pd.DataFrame | Mapping[str, Column], name: str) -> Column:
+    """For each proposition a column of the sentence that it has, or else what it says itself."""
     given = tables.ids(propositions["sentence_id"])
-    columns = {}
-    for name in names:
-        column = tables.take(sentences[name].array, given)
-        stated = (
-            tables.typed(propositions[name], schema.dtype_of("sentences", name)) if name in propositions else column
-        )
-        columns[name] = tables.where(given < 0, stated, column)
-    return tables.with_columns(propositions, columns)
+    column: Column = tables.take(sentences[name].array, given)
+    if name not in propositions:
+        return column
+    return tables.where(given < 0, tables.typed(propositions[name], schema.dtype_of("sentences", name)), column)
+
+
+def _drafts(records: Records) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """The sentences, propositions and arguments, with the columns that the first two have while they are placed."""
+    no_graph = {"graph": tables.blank(len(records.sentences), schema.NUMBER)}
+    sentences = tables.frame_of(no_graph | records.sentences.columns(), draft=True)
+    if "listed" in sentences:
+        sentences["document"] = sentences["document"].mask(sentences["listed"].notna())
+    propositions = records.propositions.columns()
+    propositions |= {name: _of_sentence(sentences, propositions, name) for name in _OF_SENTENCE}
+    arguments = records.arguments.columns()
+    return sentences, tables.frame_of(propositions, draft=True), tables.frame_of(arguments, draft=True)
 
 
 def _loosened(sentences: pd.DataFrame, propositions: pd.DataFrame) -> pd.DataFrame:
@@ -182,7 +190,7 @@ def _kept(table: pd.DataFrame, new: pd.DataFrame, merger: Merger, used: tables.I
     columns = tables.stacked([part for part in parts if part], "sentences")
     rows = rows[keep]
     kept = {name: tables.take(column, rows) for name, column in columns.items() if name not in ("graph", "listed")}
-    return tables.frame_of(kept), tables.renumbering(np.flatnonzero(keep), count)
+    return tables.frame_of(kept, draft=True), tables.renumbering(np.flatnonzero(keep), count)
 
 
 def _off_foreign_trees(propositions: pd.DataFrame, merger: Merger) -> pd.DataFrame:
@@ -209,16 +217,11 @@ def _by_graph(merger: Merger, rows: Iterable[int], numbers: Ids) -> dict[int, Id
 
 def place(records: Records, *, comparing: bool) -> Placed:
     """Align the sentences of all sources, and move every proposition onto those that are kept."""
-    table, arguments = records.sentences.frame(), records.arguments.frame()
-    if "graph" not in table:
-        table = tables.with_columns(table, {"graph": tables.blank(len(table), schema.NUMBER)})
-    listed = None
-    if "listed" in table:
-        listed = table[table["listed"].notna()]
-        table = table.assign(document=table["document"].mask(table["listed"].notna()))
-    propositions = _named(table, records.propositions.frame(), _OF_SENTENCE)
+    table, propositions, arguments = _drafts(records)
+    listed = table[table["listed"].notna()] if "listed" in table else None
     table, propositions, genres = documents.identify(table, propositions, records)
-    propositions = _loosened(table, _named(table, propositions, ["document"]))
+    propositions = tables.with_columns(propositions, {"document": _of_sentence(table, propositions, "document")})
+    propositions = _loosened(table, propositions)
     merger = Merger(table, propositions, records, comparing=comparing)
     merger.run()
     numbering.renumber(merger)
@@ -238,7 +241,7 @@ def place(records: Records, *, comparing: bool) -> Placed:
     columns = {name: column for name, column in tables.columns_of(propositions).items() if name not in _OF_SENTENCE}
     return Placed(
         _with_splits(table, listed, records) if listed is not None else table,
-        tables.frame_of({**columns, "sentence_id": sentence_id}),
+        tables.frame_of({**columns, "sentence_id": sentence_id}, draft=True),
         arguments,
         unresolved,
         _by_graph(merger, range(len(merger.sentences)), numbers),

@@ -1,7 +1,7 @@
 """One sentence out of those that several sources give for it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,7 @@ from rolealign.align.text.matching import Pool
 from rolealign.align.text.passages import Pair, Predicates, Text
 from rolealign.formats.records import Records
 from rolealign.graph import tables
-from rolealign.graph.tables import Cell, Mask, Row
+from rolealign.graph.tables import Cell, Column, Mask, Row
 from rolealign.graph.tokens import Tokens
 
 #: For each word of a sentence, the words that stand in its place, each as the row of a sentence and a number in it.
@@ -24,7 +24,7 @@ _TOKENS = ("words", "tree", "conllu")
 _NAMES = ("document", "sentence", "path")
 
 
-def has_tokens(sentences: pd.DataFrame) -> Mask:
+def has_tokens(sentences: pd.DataFrame | Mapping[str, Column]) -> Mask:
     """Which sentences are more than a document's name and a number."""
     return np.asarray(np.any([~tables.missing(sentences[name]) for name in _TOKENS], axis=0))
 

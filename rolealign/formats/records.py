@@ -52,24 +52,25 @@ class Rows:
 
     def fill(self, column: str, first: int, value: str) -> None:
         """Give every row from `first` on one label."""
-        columns = self._columns()
+        columns = self.columns()
         later = np.arange(self._count) >= first
-        columns[column] = tables.where(later, tables.label(value, self._count), columns[column])
+        self._parts = [columns | {column: tables.where(later, tables.label(value, self._count), columns[column])}]
 
     def files(self) -> set[str]:
         """The files that rows came from."""
         self._flush()
         return {name for part in self._parts if "file" in part for name in tables.distinct(part["file"])}
 
-    def _columns(self) -> dict[str, Column]:
+    def columns(self) -> dict[str, Column]:
+        """All the rows so far."""
         self._flush()
         self._parts = [tables.stacked(self._parts, self._table)]
-        return self._parts[0]
+        return dict(self._parts[0])
 
     def frame(self) -> pd.DataFrame:
         if not (self._parts or self._pending):
             return tables.empty(self._table)
-        return tables.frame_of(self._columns())
+        return tables.frame_of(self.columns())
 
 
 @dataclass(frozen=True)

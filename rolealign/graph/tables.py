@@ -187,7 +187,7 @@ def missing(column: Column | pd.Series) -> Mask:
 
 def among(column: Column | pd.Series, names: Collection[str]) -> Mask:
     """Where a column of labels has one of `names`."""
-    labels = as_labels(column)
+    labels = cast(pd.Categorical, array_of(column))
     verdicts = np.array([*(name in names for name in labels.categories.tolist()), False])
     return np.asarray(verdicts[labels.codes])
 
@@ -256,19 +256,25 @@ def assign(column: Column | pd.Series, rows: Ids | Sequence[int], values: Cells)
 
 
 @lru_cache(maxsize=256)
-def _header(names: tuple[str, ...]) -> pd.Index:
-    return pd.Index(names, dtype="str")
+def _header(names: tuple[str, ...], draft: bool) -> pd.Index:
+    return pd.Index(names, dtype=object if draft else "str")
 
 
-def frame_of(columns: Mapping[str, Column | Ids], index: pd.Index | None = None) -> pd.DataFrame:
-    """A table of these columns as they are, neither copied nor converted. Without an `index` it needs a column."""
+def frame_of(
+    columns: Mapping[str, Column | Ids], index: pd.Index | None = None, *, draft: bool = False
+) -> pd.DataFrame:
+    """A table of these columns as they are, neither copied nor converted. Without an `index` it needs a column.
+
+    A `draft` never reaches a user. Its names are Python's strings, which pandas looks up faster than Arrow's.
+    """
     if index is None:
         index = pd.RangeIndex(len(next(iter(columns.values()))))
     blocks = []
     for place, column in enumerate(columns.values()):
         is_numpy = type(column) in (np.ndarray, pd.arrays.NumpyExtensionArray)
         blocks.append((np.asarray(column)[np.newaxis] if is_numpy else column, np.array([place])))
-    return cast(pd.DataFrame, create_dataframe_from_blocks(blocks, index, _header(tuple(columns)).view()))
+    header = _header(tuple(columns), draft).view()  # a view, since an index's name can be changed
+    return cast(pd.DataFrame, create_dataframe_from_blocks(blocks, index, header))
 
 
 def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
