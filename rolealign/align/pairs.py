@@ -6,7 +6,6 @@ Of a pair, the `incoming` record belongs to the layer that is being joined, and 
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -16,14 +15,13 @@ from rolealign.align import arguments as argument_rules
 from rolealign.align import predicates
 from rolealign.align.arguments import Argument, Evidence
 from rolealign.align.layering import Slot
-from rolealign.align.predicates import Pairs, Predicates, shared_keys
+from rolealign.align.predicates import Pairs, Predicates, first_with_first, shared_keys
 from rolealign.formats.records import Records
 from rolealign.graph import schema, tables
 from rolealign.graph.layers import Pairing
 from rolealign.graph.tables import Ids, Mask
 
 _BATCH = 50_000
-_EDGES: tuple[Literal["left", "right"], ...] = ("left", "right")
 #: What a record that has found a partner adds to it, for the layers that are joined later.
 _EVIDENCE = {
     "propositions": ("lemma", "roleset", "word", "treebank", "pos"),
@@ -58,17 +56,6 @@ def _known_pairs(shown: Ids, base: Ids, rows: Ids) -> Pairs:
     kept_of[shown[base]] = base
     kept_rows = kept_of[shown[rows]]
     return Pairs(kept_rows, rows).only(kept_rows >= 0)
-
-
-def _first_with_first(kept: Ids, incoming: Ids) -> tuple[Ids, Ids]:
-    """Places in the two arrays that have the same key, paired in order, for the keys that both have equally often."""
-    kept_order, incoming_order = np.argsort(kept, kind="stable"), np.argsort(incoming, kind="stable")
-    kept, incoming = kept[kept_order], incoming[incoming_order]
-    (start, end), (kept_start, kept_end) = (
-        [np.searchsorted(side, incoming, edge) for edge in _EDGES] for side in (incoming, kept)
-    )
-    even = np.flatnonzero(end - start == kept_end - kept_start)
-    return kept_order[kept_start[even] + even - start[even]], incoming_order[even]
 
 
 class Joiner:
@@ -233,8 +220,7 @@ class Joiner:
 
         kept = from_left_to_right(kept)
         incoming = from_left_to_right(incoming)
-        kept_places, incoming_places = _first_with_first(*shared_keys([owner, label], kept, incoming))
-        return Pairs(kept[kept_places], incoming[incoming_places])
+        return first_with_first(kept, incoming, *shared_keys([owner, label], kept, incoming))
 
     def _pair_arguments(self, pairs: Pairs, siblings: dict[int, list[int]], evidence: Evidence) -> Pairs:
         """The pairs of arguments in these pairs of propositions: first by the quick rules, then the rest one by one."""

@@ -4,7 +4,6 @@ Two layers that mark the same word mark the same predicate. A layer that only po
 amiss, so it must have the same lemma too.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -49,6 +48,18 @@ def shared_keys(columns: Iterable[Ids], kept: Ids, incoming: Ids) -> tuple[Ids, 
     both = np.append(kept, incoming)
     key, _ = tables.groups_of([column[both] for column in columns])
     return key[: len(kept)], key[len(kept) :]
+
+
+def first_with_first(kept: Ids, incoming: Ids, kept_key: Ids, incoming_key: Ids) -> Pairs:
+    """The records that have the same key, paired in order, for the keys that both sides have equally often."""
+    size = len(kept) + len(incoming)
+    is_even = np.bincount(kept_key, minlength=size) == np.bincount(incoming_key, minlength=size)
+
+    def by_key(rows: Ids, key: Ids) -> Ids:
+        order = np.argsort(key, kind="stable")
+        return np.asarray(rows[order[is_even[key[order]]]])
+
+    return Pairs(by_key(kept, kept_key), by_key(incoming, incoming_key))
 
 
 def _stem(name: str) -> str:
@@ -119,14 +130,25 @@ def _nearest(kept: list[int], incoming: list[int]) -> list[tuple[int, int]]:
     return min(options, key=lambda pairs: sum(abs(kept[i] - incoming[j]) for i, j in pairs))
 
 
-def _by_lemma(predicates: Predicates, rows: Ids) -> dict[tuple[int, int], list[int]]:
-    """The `rows` of each lemma in each place, from left to right."""
+def _from_left_to_right(predicates: Predicates, rows: Ids) -> Ids:
+    """Those of `rows` that have a lemma, in the order of their tokens."""
     rows = rows[predicates.stem[rows] >= 0]
-    rows = rows[np.argsort(predicates.position[rows], kind="stable")]
-    tokens = defaultdict(list)
-    for row, place, stem in np.column_stack([rows, predicates.place[rows], predicates.stem[rows]]).tolist():
-        tokens[place, stem].append(row)
-    return tokens
+    return np.asarray(rows[np.argsort(predicates.position[rows], kind="stable")])
+
+
+def _nearest_pairs(position: Ids, kept: Ids, incoming: Ids, kept_key: Ids, incoming_key: Ids) -> Pairs:
+    """The pairs by `_nearest`, for the keys that both sides have, and one more often than the other."""
+    size = len(kept) + len(incoming)
+    kept_count = np.bincount(kept_key, minlength=size)
+    incoming_count = np.bincount(incoming_key, minlength=size)
+    is_uneven = (kept_count != incoming_count) & (kept_count > 0) & (incoming_count > 0)
+    kept_places = tables.by_key(np.flatnonzero(is_uneven[kept_key]), kept_key.item)
+    pairs = []
+    for key, places in tables.by_key(np.flatnonzero(is_uneven[incoming_key]), incoming_key.item).items():
+        left = kept[kept_places[key]]
+        right = incoming[places]
+        pairs += [(left[i], right[j]) for i, j in _nearest(position[left].tolist(), position[right].tolist())]
+    return Pairs.of(pairs)
 
 
 def _in_order(predicates: Predicates, kept: Ids, incoming: Ids, _: Pairing) -> Pairs:
@@ -136,17 +158,12 @@ def _in_order(predicates: Predicates, kept: Ids, incoming: Ids, _: Pairing) -> P
         all_kept_of_kind = kind[kept].all()
         kept = kept[~(other[kept] & kind[incoming].all())]
         incoming = incoming[~(other[incoming] & all_kept_of_kind)]
-    kept_tokens = _by_lemma(predicates, kept)
-    even: list[tuple[int, int]] = []
-    uneven: list[tuple[int, int]] = []
-    for lemma, right in _by_lemma(predicates, incoming).items():
-        left = kept_tokens.get(lemma, [])
-        if len(left) == len(right):
-            even += zip(left, right, strict=True)
-        elif left:
-            nearest = _nearest(predicates.position[left].tolist(), predicates.position[right].tolist())
-            uneven += [(left[i], right[j]) for i, j in nearest]
-    kept, incoming = pairs = Pairs.of(even + uneven)
+    kept = _from_left_to_right(predicates, kept)
+    incoming = _from_left_to_right(predicates, incoming)
+    keys = shared_keys([predicates.place, predicates.stem], kept, incoming)
+    even = first_with_first(kept, incoming, *keys)
+    pairs = Pairs.together([even, _nearest_pairs(predicates.position, kept, incoming, *keys)])
+    kept, incoming = pairs
 
     here = predicates.position[kept]
     there = predicates.position[incoming]
@@ -156,7 +173,7 @@ def _in_order(predicates: Predicates, kept: Ids, incoming: Ids, _: Pairing) -> P
     same_sentence = predicates.sentence[kept] == predicates.sentence[incoming]
     same_words = same_sentence & (predicates.word[kept] >= 0) & (predicates.word[incoming] >= 0)
     # A skeleton is its tree without the traces, however many they are.
-    is_even = np.arange(len(kept)) < len(even)
+    is_even = np.arange(len(kept)) < len(even.kept)
     traces = np.where(predicates.in_words[incoming], here - there, there - here) >= 0
     near |= is_even & (predicates.in_words[kept] != predicates.in_words[incoming]) & same_sentence & traces
     return pairs.only((there < 0) | (near & ~same_count & ~same_words))
