@@ -217,7 +217,7 @@ class Bench:
         ours, peer = ([run[self.clock] for run in runs] for runs in self.in_turns([our_tiny], [pandas_tiny]))
         ratio = median_ratio(ours, peer)
         what = f"Read three lines {TINY_READS} times"
-        yield Row(what, ours, peer, f"{ratio:.0f}x read_csv's", "<= 100", ratio <= 100)
+        yield Row(what, ours, peer, f"{ratio:.0f}x read_csv's", "<= 70", ratio <= 70)
 
     def scale(self):
         self.once(multiply)
