@@ -14,7 +14,7 @@ from rolealign.errors import RoleAlignError
 from rolealign.locations import expanded
 
 if TYPE_CHECKING:
-    from rolealign.report import Page
+    from rolealign.report.page import Page
 
 
 @dataclass

@@ -30,8 +30,3 @@ Every string is plain text, escaped for each format. Names are unique among a pa
 figures, and become file names. Figures are drawn only when a format needs them, so import matplotlib inside
 `draw`.
 """
-
-from rolealign.report.blocks import Figure, Note, Section, Table, Verdict
-from rolealign.report.page import Page
-
-__all__ = ["Figure", "Note", "Page", "Section", "Table", "Verdict"]

@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from rolealign.report.style import WIDTH
-
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
@@ -40,7 +38,7 @@ class Figure:
     caption: str
     draw: Callable[["Canvas"], object]
     height: float = 3.0
-    width: float = WIDTH
+    width: float = 4.8
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import re
 
-WIDTH = 4.8
 INK, MUTED, FAINT = "#1d2530", "#5b6673", "#dde2e8"
 #: Okabe and Ito's colours, which stay distinct for colour-blind readers.
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b5b95", "#8c8c8c")

@@ -12,7 +12,8 @@ from markdown_it import MarkdownIt
 from rolealign.cells import unprotect
 from rolealign.errors import RoleAlignError
 from rolealign.graph.provenance import Provenance, Resource
-from rolealign.report import Figure, Note, Page, Section, Table
+from rolealign.report.blocks import Figure, Note, Section, Table
+from rolealign.report.page import Page
 from rolealign.report.style import short
 from rolealign.report.table_formats import show
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rolealign import stats
-from rolealign.report import Page, Section
+from rolealign.report.blocks import Section
 from rolealign.report.comparison import (
     claim_sections,
     context_sections,
@@ -12,6 +12,7 @@ from rolealign.report.comparison import (
     inventory_sections,
     role_set_section,
 )
+from rolealign.report.page import Page
 from rolealign.stats.analysis import Analysis
 from rolealign.stats.wording import listed, sentence
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from rolealign.report import Figure
+from rolealign.report.blocks import Figure
 from rolealign.report.style import COLORS, FAINT, INK, MARKS, MUTED, short
 
 if TYPE_CHECKING:

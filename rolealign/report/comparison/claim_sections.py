@@ -3,8 +3,7 @@
 import pandas as pd
 
 from rolealign import stats
-from rolealign.report import Section, Table, Verdict
-from rolealign.report.blocks import Block
+from rolealign.report.blocks import Block, Section, Table, Verdict
 from rolealign.report.comparison import charts
 from rolealign.report.comparison.phrases import rows_of, stated
 from rolealign.stats import error_reduction, evidence

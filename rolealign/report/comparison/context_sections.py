@@ -5,8 +5,7 @@ import pandas as pd
 from rolealign import stats
 from rolealign.convert.settings import POLICIES
 from rolealign.graph.schemes import VERBNET_GROUP, scheme
-from rolealign.report import Note, Section, Table
-from rolealign.report.blocks import Block
+from rolealign.report.blocks import Block, Note, Section, Table
 from rolealign.report.comparison.phrases import leading, titled
 from rolealign.stats.analysis import Analysis
 from rolealign.stats.headline import MEASURES

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rolealign.methods.arrays import Floats
-from rolealign.report import Figure
+from rolealign.report.blocks import Figure
 from rolealign.report.style import COLORS, MUTED, short
 
 if TYPE_CHECKING:

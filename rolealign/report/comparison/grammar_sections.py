@@ -4,8 +4,7 @@ import pandas as pd
 
 from rolealign import stats
 from rolealign.labels import FUNCTIONS
-from rolealign.report import Note, Section, Table
-from rolealign.report.blocks import Block
+from rolealign.report.blocks import Block, Note, Section, Table
 from rolealign.report.comparison import charts
 from rolealign.report.comparison.phrases import by_scheme, leading, p_value, slug, stated
 from rolealign.stats.labellings import Grouping

@@ -4,8 +4,7 @@ import pandas as pd
 
 from rolealign import stats
 from rolealign.methods.resampling import FEWEST_UNITS
-from rolealign.report import Note, Section, Table
-from rolealign.report.blocks import Block
+from rolealign.report.blocks import Block, Note, Section, Table
 from rolealign.report.comparison import charts
 from rolealign.report.comparison.phrases import leading, titled
 from rolealign.stats.headline import MEASURES

@@ -3,8 +3,7 @@
 import pandas as pd
 
 from rolealign import stats
-from rolealign.report import Note, Section, Table
-from rolealign.report.blocks import Block
+from rolealign.report.blocks import Block, Note, Section, Table
 from rolealign.report.comparison import charts
 from rolealign.report.comparison.flow_chart import flow
 from rolealign.report.comparison.phrases import by_scheme, leading, slug, stated

@@ -1,8 +1,7 @@
 """The section on role sets."""
 
 from rolealign import stats
-from rolealign.report import Note, Section, Table
-from rolealign.report.blocks import Block
+from rolealign.report.blocks import Block, Note, Section, Table
 from rolealign.report.comparison import charts
 from rolealign.report.comparison.phrases import by_scheme, leading, slug, stated
 from rolealign.stats.population import lacking

@@ -1,9 +1,9 @@
 """The page for a comparison of genres, corpora or other groups."""
 
 from rolealign import stats
-from rolealign.report import Page
 from rolealign.report.comparison import context_sections
 from rolealign.report.groups import label_sections, measure_sections
+from rolealign.report.page import Page
 from rolealign.stats.wording import listed
 
 

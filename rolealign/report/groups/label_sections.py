@@ -3,8 +3,7 @@
 import pandas as pd
 
 from rolealign import stats
-from rolealign.report import Note, Section, Table
-from rolealign.report.blocks import Block
+from rolealign.report.blocks import Block, Note, Section, Table
 from rolealign.report.comparison.charts import folded
 from rolealign.report.comparison.phrases import leading, rows_of, slug
 from rolealign.report.groups import small_multiples

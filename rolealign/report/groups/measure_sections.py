@@ -3,8 +3,7 @@
 import pandas as pd
 
 from rolealign import stats
-from rolealign.report import Note, Section, Table
-from rolealign.report.blocks import Block
+from rolealign.report.blocks import Block, Note, Section, Table
 from rolealign.report.comparison import context_sections
 from rolealign.report.comparison.phrases import leading, rows_of
 from rolealign.report.groups import small_multiples

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from rolealign.report import Figure
+from rolealign.report.blocks import Figure
 from rolealign.report.comparison.charts import draw_intervals
 from rolealign.report.style import COLORS, INK, short
 

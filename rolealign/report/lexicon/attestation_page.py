@@ -9,9 +9,10 @@ from rolealign.graph import tables
 from rolealign.lexicon import Attestation
 from rolealign.lexicon.attestation import ATTESTED, POSSIBLE, UNATTESTED
 from rolealign.lexicon.restriction_ratings import NONE, PROPERTIES
-from rolealign.report import Figure, Note, Page, Section, Table, style
-from rolealign.report.blocks import Block, Card, Panel
+from rolealign.report import style
+from rolealign.report.blocks import Block, Card, Figure, Note, Panel, Section, Table
 from rolealign.report.lexicon import drawn_examples
+from rolealign.report.page import Page
 from rolealign.stats.wording import counted, listed
 
 if TYPE_CHECKING:

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from rolealign.lexicon import Profile
-from rolealign.report import Figure, Note, Page, Section, style
-from rolealign.report.blocks import Block
+from rolealign.report import style
+from rolealign.report.blocks import Block, Figure, Note, Section
 from rolealign.report.lexicon import attestation_page, class_panels, roleset_panels
 from rolealign.report.lexicon.attestation_page import table
+from rolealign.report.page import Page
 from rolealign.stats.wording import counted
 
 if TYPE_CHECKING:
@@ -90,7 +91,7 @@ def _chart(rows: pd.DataFrame) -> Figure:
         "The percentage of each role's arguments that were rated 4 or 5 for a property. The orange mark is that of"
         " the other rated arguments with the same label."
     )
-    return Figure("proto-roles", caption, draw, 0.9 + 0.17 * len(order), max(style.WIDTH, 1.8 + 0.95 * len(roles)))
+    return Figure("proto-roles", caption, draw, 0.9 + 0.17 * len(order), max(Figure.width, 1.8 + 0.95 * len(roles)))
 
 
 def _proto_roles(profile: Profile) -> Section:

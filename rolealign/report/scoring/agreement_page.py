@@ -5,8 +5,8 @@ from math import isnan
 import pandas as pd
 
 from rolealign.graph.schemes import scheme
-from rolealign.report import Page, Section, Table
-from rolealign.report.blocks import Block
+from rolealign.report.blocks import Block, Section, Table
+from rolealign.report.page import Page
 from rolealign.scoring import Agreement
 
 _ROWS = 25

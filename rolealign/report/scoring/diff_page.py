@@ -7,8 +7,8 @@ import pandas as pd
 from rolealign.graph import tables
 from rolealign.graph.schemes import scheme
 from rolealign.lexicon import releases
-from rolealign.report import Page, Section, Table
-from rolealign.report.blocks import Block, Excerpts
+from rolealign.report.blocks import Block, Excerpts, Section, Table
+from rolealign.report.page import Page
 from rolealign.report.scoring import agreement_page, passages
 from rolealign.scoring import Changes
 from rolealign.stats.wording import plural

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from rolealign.report import Figure, style
+from rolealign.report import style
+from rolealign.report.blocks import Figure
 from rolealign.scoring.breakdowns import NONE
 
 if TYPE_CHECKING:

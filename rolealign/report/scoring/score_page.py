@@ -9,9 +9,9 @@ import pandas as pd
 from rolealign.align import earlier
 from rolealign.graph.schemes import scheme
 from rolealign.methods.f1 import COUNTS
-from rolealign.report import Figure, Note, Page, Section, Table
-from rolealign.report.blocks import Block, Excerpts
+from rolealign.report.blocks import Block, Excerpts, Figure, Note, Section, Table
 from rolealign.report.comparison.phrases import p_value
+from rolealign.report.page import Page
 from rolealign.report.scoring import passages, score_figures
 from rolealign.scoring import Counts, Scorecard, ScoreDifference
 from rolealign.scoring.tallies import with_figures
