@@ -12,6 +12,7 @@ from rolealign.align.intake import Dictionaries, assemble, checked_frame, exampl
 from rolealign.align.upgrade import upgraded
 from rolealign.audit import Audit, checks
 from rolealign.convert import Score, accuracy, conversion, migration
+from rolealign.convert.settings import Settings
 from rolealign.datasets.frame_files import find_frames
 from rolealign.errors import RoleAlignError, as_names
 from rolealign.formats import exports
@@ -548,7 +549,7 @@ class Corpus:
             >>> sorted(Corpus.load("sample").convert("verbnet").to_frame()["verbnet_source"].dropna().unique())
             ['annotated', 'mapped']
         """
-        settings = conversion.Settings(to, policy, _training(train), min_confidence, maps, from_lemma, source)
+        settings = Settings(to, policy, _training(train), min_confidence, maps, from_lemma, source)
         return Corpus(conversion.convert(self._graph, settings, overwrite=overwrite))
 
     def migrate(
@@ -604,7 +605,7 @@ class Corpus:
             >>> Corpus.load("sample").score_conversion("verbnet").accuracy > 0.9
             True
         """
-        settings = conversion.Settings(to, policy, _training(train), min_confidence, maps, from_lemma, source)
+        settings = Settings(to, policy, _training(train), min_confidence, maps, from_lemma, source)
         return accuracy.score(self._graph, settings, hide_senses=hide_senses)
 
     def lookup(self, roleset: str, label: str | None = None) -> pd.DataFrame:

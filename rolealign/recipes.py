@@ -6,6 +6,7 @@ from rolealign import cache, progress
 from rolealign.align import borrowed_syntax
 from rolealign.align.intake import assemble
 from rolealign.convert import conversion
+from rolealign.convert.settings import Settings
 from rolealign.datasets import Dataset
 from rolealign.datasets.resources import RECIPES
 from rolealign.formats.read_options import ReadOptions
@@ -25,7 +26,7 @@ def _build(dataset: Dataset) -> Graph:
         lender = assemble([dataset.skeletons], members=dataset.members)
         graph = borrowed_syntax.with_syntax(graph, lender)
     if recipe.convert:
-        graph = conversion.convert(graph, conversion.Settings(**recipe.convert))
+        graph = conversion.convert(graph, Settings(**recipe.convert))
     return graph
 
 

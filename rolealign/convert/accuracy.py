@@ -4,6 +4,7 @@ import pandas as pd
 
 from rolealign.convert import conversion, converted_labels, notices, own_maps, rating_accuracy
 from rolealign.convert.scores import PROPOSITION_KEYS, Score, also_in_training
+from rolealign.convert.settings import Settings
 from rolealign.errors import RoleAlignError
 from rolealign.graph import tables
 from rolealign.graph.graph import Graph, annotated
@@ -16,7 +17,7 @@ def _propositions_in_training(graph: Graph, train: Graph) -> int:
     return int(shared["proposition"].nunique())
 
 
-def score(graph: Graph, settings: conversion.Settings, *, hide_senses: bool = False) -> Score:
+def score(graph: Graph, settings: Settings, *, hide_senses: bool = False) -> Score:
     """Convert `graph` without its annotations of the target, and with `hide_senses` without its rolesets too."""
     graph = own_maps.prepared(graph, settings)
     if settings.to == SPR:

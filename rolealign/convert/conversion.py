@@ -17,8 +17,6 @@ from rolealign.graph.shown_values import replace_layers
 from rolealign.lexicon.maps import Maps
 from rolealign.lexicon.spellings import Names
 
-__all__ = ["Conversion", "Settings", "convert"]
-
 #: Columns that only `predict` looks at.
 _SYNTAX = ("preposition", "tag", "function", "voice")
 

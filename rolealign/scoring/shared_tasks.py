@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rolealign.convert import conversion
+from rolealign.convert.settings import Settings
 from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph import layers, schema, tables, user_schemes
 from rolealign.graph.graph import Graph
@@ -80,7 +81,7 @@ def _converted(gold: Graph, system: Graph, scheme: str, policy: str) -> dict[str
         bare = side_by_side.as_one_layer(graph.changed(graph.provenance, **blanked), name)
         if scheme not in BUILT_IN and scheme in with_maps.tables["links"]:
             bare = user_schemes.declare(bare, with_maps.declarations.get(scheme, Declaration(scheme)))
-        settings = conversion.Settings(scheme, policy, source=PROPBANK.name)
+        settings = Settings(scheme, policy, source=PROPBANK.name)
         new = conversion.convert(replace(bare, tables={**bare.tables, **lexicon}), settings)
         label = tables.filled(new.arguments[scheme].array, new.arguments[PROPBANK.name].array)
         provenance = replace(graph.provenance, notices=new.provenance.notices if graph is gold else ())

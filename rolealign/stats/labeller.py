@@ -54,8 +54,8 @@ class Labeller:
         counts = np.bincount(self._case * shape[1] + labels, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
         prior = self._prior.smoothed(counts, np.full(shape, 1 / shape[1]))
         from_syntax, with_verb = prior, self._verb.smoothed(counts, prior)
-        for syntax, both in zip(self._syntax, self._both, strict=True):
-            coarser, from_syntax = from_syntax, syntax.smoothed(counts, from_syntax)
+        for context, both in zip(self._syntax, self._both, strict=True):
+            coarser, from_syntax = from_syntax, context.smoothed(counts, from_syntax)
             # Where the verb is new to this context, the added features shift its odds as they shift any verb's.
             shifted = with_verb * from_syntax / coarser
             with_verb = both.smoothed(counts, shifted / shifted.sum(axis=1, keepdims=True))
