@@ -144,6 +144,51 @@ def test_a_wrong_map_scores_badly(both, table, tmp_path):
     assert both.score_conversion("part", maps=tmp_path / "wrong.csv").correct == 12 - 5
 
 
+def test_a_map_with_right_labels_in_wrong_frames_scores_badly(both, tmp_path):
+    (tmp_path / "wrong.csv").write_text(MAP.replace("Gift", "Loan"))
+    score = both.score_conversion("part", maps=tmp_path / "wrong.csv")
+    assert (score.correct, score.rows["converted"].iloc[0]) == (2, "Loan.Giver")
+
+
+@pytest.mark.parametrize("column", ["roleset", "scene"])
+def test_a_map_whose_frames_would_go_unread_is_refused(column, both, tmp_path):
+    (tmp_path / "map.csv").write_text(MAP.replace(column, "sense"))
+    with pytest.raises(RoleAlignError, match=r"map\.csv:1: has the column sense"):
+        both.convert("part", maps=tmp_path / "map.csv")
+
+
+def test_a_row_with_only_one_of_two_frames_does_not_hold_everywhere(tmp_path):
+    (tmp_path / "map.csv").write_text(
+        "roleset,propbank,scene,part,notes\ngive.01,ARG0,Gift,Giver,sure\n,ARG1,Gift,Goods,\n"
+    )
+    with pytest.warns(RoleAlignWarning, match="map.csv:3: this row was left out: a link needs its roleset too"):
+        converted = declared(annotated(parts=False)).convert("part", maps=tmp_path / "map.csv")
+    assert set(cells(converted, "part")) == {"Giver", None}
+
+
+def test_a_map_can_be_joined_to_the_corpus(table):
+    corpus = declared(annotated(parts=False)).join(table, format="role-map")
+    assert cells(corpus.convert("part"), "part") == PARTS
+
+
+def test_records_carry_its_labels_and_frames(both):
+    named = {"predicate": "gave", "arguments": [{"text": "Ann", "part": "Giver", "scene": "Gift"}]}
+    corpus = Corpus.from_records([{"text": "Ann gave", "propositions": [named]}], strict=True)
+    assert cells(declared(corpus), "part", "scene") == [("Giver", "Gift")]
+    again = Corpus.from_records(quietly(both.to_records, scheme="part")).add_scheme(
+        "part", source="role", within="scene"
+    )
+    assert both.score(again, scheme="part").f1 == 1
+    assert both.diff(again, scheme="part").empty
+
+
+@pytest.mark.parametrize("decision", ["Secnod", "none"])
+def test_a_misspelt_decision_is_no_label(decision, both):
+    agreement = annotated([*CLAUSES[:3], (*CLAUSES[3][:2], "Gift", CLAUSES[3][3])]).agreement(both, scheme="part")
+    with pytest.raises(RoleAlignError, match="as it is spelled: first, second"):
+        agreement.adjudicate(agreement.disagreements.assign(decision=decision))
+
+
 def test_a_conversion_keeps_annotated_labels_and_frames(table):
     other_scene = annotated([(*CLAUSES[1][:2], "Loan", CLAUSES[1][3]), CLAUSES[3]])
     converted = other_scene.convert("part", maps=table)
@@ -190,6 +235,7 @@ def test_a_later_declaration_replaces_an_earlier_one(own):
         ({"within": "scnee"}, "did you mean 'scene'"),
         ({"within": "text"}, "not in text"),
         ({"within": "side"}, "side differs between the arguments of one proposition"),
+        ({"adjuncts": "When, End"}, "unknown label of part"),
         ({"adjuncts": ["when"]}, "did you mean 'When'"),
     ],
 )
@@ -201,6 +247,8 @@ def test_a_declaration_that_does_not_fit_the_labels_is_refused(both, keywords, m
 def test_a_misspelt_scheme_is_refused(both, table):
     with pytest.raises(RoleAlignError, match="did you mean 'part'"):
         both.convert("prat", maps=table)
+    with pytest.raises(RoleAlignError, match="did you mean 'part'"):
+        Corpus.from_frame(both.to_frame(["proposition", "scene", "part"])).add_scheme("prat", within="scene")
 
 
 def test_framenets_time_is_not_core_unless_propbank_numbers_it():

@@ -21,7 +21,7 @@ MAKERS = {
     "conversion": (lambda corpus: corpus.score_conversion("verbnet"), "reasons"),
     "ratings": (lambda corpus: corpus.score_conversion("spr", policy="predict", train=corpus), "by-property"),
     "evaluation": (lambda corpus: linking.evaluate(corpus, "propbank", folds=3), "scores"),
-    "selection": (lambda corpus: linking.select_roles(corpus, [1]), "table"),
+    "selection": (lambda corpus: linking.select_roles(corpus, [1]), "figures"),
 }
 
 
@@ -118,6 +118,15 @@ def test_errors_that_go_with_the_verb_widen_the_interval_by_verb():
     by_clause, by_verb = (np.ptp(gold.score(system, resample=unit).interval) for unit in ("clause", "verb"))
     # The binomial intervals for 0.7 from 200 and from 10 observations.
     assert (by_clause, by_verb) == (pytest.approx(0.127, abs=0.02), pytest.approx(0.57, abs=0.1))
+
+
+def test_what_the_verb_tells_is_not_judged_on_verbs_that_were_held_out(sample):
+    result = stats.compare(sample, unit="verb", resamples=20, examples=False)
+    refused = result.claims["reason"].str.contains("another unit of resampling")
+    assert list(result.claims.index[refused]) == ["verb_specific", "set_specific", "generalises"]
+    lows = result.intervals.estimates["low"]
+    assert lows["u_verb"].isna().all() and lows["entropy"].notna().all()
+    assert "Seen verbs are tested" not in result._page().to_html()
 
 
 def test_a_unit_that_the_corpus_or_the_keyword_lacks_is_refused(sample):

@@ -153,20 +153,19 @@ def _told_apart(name: str, leaders: Sequence[_Mention]) -> list[str]:
     return [f"{name}-{number}" for number in range(1, len(leaders) + 1)]
 
 
-def _mentions(table: pd.DataFrame, wanted: Ids) -> Iterator[_Mention]:
-    keys = table.iloc[wanted]
-    keys = keys.assign(source=keys["file"].mask(keys["graph"].notna()))
-    group, first = tables.groups(keys, ["document", "path", "graph", "source"])
+def _mentions(table: pd.DataFrame, wanted: Ids, sentence_count: int) -> Iterator[_Mention]:
+    keys = {name: table[name].array[wanted] for name in _COLUMNS[:5]}
+    keys["source"] = tables.where(tables.missing(keys["graph"]), keys["file"], tables.blank(len(wanted)))
+    group, first = tables.groups_of([keys[name] for name in ("document", "path", "graph", "source")])
     members = np.split(wanted[np.argsort(group, kind="stable")], np.cumsum(np.bincount(group))[:-1])
-    is_sentence = table["is_sentence"].to_numpy()
 
     @cache
     def column(name: str) -> list[Cell]:
         return tables.values(table[name])
 
-    columns = (tables.values(keys[name].iloc[first]) for name in _COLUMNS[:5])
+    columns = (tables.values(keys[name][first]) for name in _COLUMNS[:5])
     for name, path, graph, file, line, rows in zip(*columns, members, strict=False):
-        on_disk = graph is None and file and name == paths.document_name(file) and is_sentence[rows[0]]
+        on_disk = graph is None and file and name == paths.document_name(file) and rows[0] < sentence_count
         path = path or (name if "/" in name else file if on_disk else None)
         yield _Mention(name, path, bool(path) and path != file, graph, file, line, rows, column)
 
@@ -184,16 +183,16 @@ def identify(
     """The two tables with one name for each document, and the genre of each name that has one."""
     if _only_names(sentences, propositions):
         return sentences, propositions, {}
-    loose = propositions["sentence_id"].isna() | (propositions["graph"].notna() & propositions["path"].notna())
+    has_own_path = ~tables.missing(propositions["graph"]) & ~tables.missing(propositions["path"])
+    loose = tables.missing(propositions["sentence_id"]) | has_own_path
     sides = (sentences, propositions)
-    table = tables.stack([side[side.columns.intersection(_COLUMNS)] for side in sides])
-    table["is_sentence"] = np.arange(len(table)) < len(sentences)
+    table = tables.stack([tables.select(side, [name for name in _COLUMNS if name in side]) for side in sides])
     unsure = tables.map_labels(table["document"], lambda name: None if by_unique_name(name) else name)
     wanted = np.flatnonzero(~unsure.isna() & np.append(np.ones(len(sentences), dtype=bool), loose))
     if not len(wanted):
         return sentences, propositions, {}
     by_stem: dict[str, list[_Mention]] = defaultdict(list)
-    for mention in _mentions(table, wanted):
+    for mention in _mentions(table, wanted, len(sentences)):
         by_stem[mention.stem].append(mention)
     by_name: dict[str, list[list[_Mention]]] = defaultdict(list)
     for mentions in by_stem.values():

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from rolealign.align import argument_texts, batches, dependency_syntax, languages, named_words, pointers, span_syntax
 from rolealign.align.batches import Batch, Found
@@ -39,18 +40,22 @@ class _Resolver:
         return ~tables.missing(self._sentences[column])[self.sentence_of]
 
     def _set(self, table: str, column: str, rows: Mask, values: Column) -> None:
-        frame = self.frames[table]
-        self.frames[table] = tables.with_columns(frame, {column: tables.where(rows, values, frame[column].array)})
+        if rows.any():
+            frame = self.frames[table]
+            self.frames[table] = tables.with_columns(frame, {column: tables.where(rows, values, frame[column].array)})
 
     def _clear(self, table: str, column: str, rows: Mask) -> None:
         self._set(table, column, rows, tables.blank(len(rows), schema.TABLES[table][column]))
 
     def _report(self, code: str, table: str, rows: Ids, messages: Iterable[str]) -> None:
-        for row, message in zip(tables.rows(self.frames[table][["file", "line"]].iloc[rows]), messages, strict=True):
+        origins = tables.select(self.frames[table], ["file", "line"], rows)
+        for row, message in zip(tables.rows(origins), messages, strict=True):
             self._records.report(code, row.get("file"), row.get("line"), message)
 
     def _find(self, chosen: Mask, find: _Finder, what: str) -> list[tuple[str, str, Column]]:
         """The columns that `find` gives for the `chosen` propositions, each of which it sees with its own language."""
+        if not chosen.any():
+            return []
         frames = {**self.frames, "arguments": tables.with_columns(self.frames["arguments"], self._marks)}
         columns: dict[tuple[str, str], Column] = {}
         for language, sentences in languages.grouped(self._sentences["language"]):
@@ -62,13 +67,15 @@ class _Resolver:
 
     @cached_property
     def _word_counts(self) -> Ids:
-        return tables.ids(self._sentences["words"].str.count("\t") + 1)
+        tabs = pc.count_substring(tables.to_arrow(self._sentences["words"]), "\t")
+        return np.asarray(pc.add(tabs, 1).fill_null(-1), dtype=np.int64)
 
     def _lengths(self, chosen: Mask) -> Ids:
         """The number of words in the sentence of each proposition that is `chosen`."""
         lengths = self._word_counts.copy()
         wordless = np.unique(self.sentence_of[chosen & ~self.has("words")])
-        lengths[wordless] = Tokens(self._sentences.iloc[wordless]).lengths
+        if len(wordless):
+            lengths[wordless] = Tokens(self._sentences.iloc[wordless]).lengths
         return lengths[self.sentence_of]
 
     def _leave_out(self, table: str, column: str, outside: Mask, lengths: Ids) -> None:
@@ -116,7 +123,7 @@ class _Resolver:
     def _set_functions(self, functions: Column, source: str, replaced: tuple[str, ...]) -> None:
         """Give `functions` to the arguments that have none, or have one from a source that is `replaced`."""
         arguments = self.frames["arguments"]
-        free = tables.missing(arguments["function"]) | arguments["function_source"].isin(replaced).to_numpy()
+        free = tables.missing(arguments["function"]) | tables.among(arguments["function_source"], replaced)
         rows = free & ~tables.missing(functions)
         self._set("arguments", "function", rows, functions)
         self._set("arguments", "function_source", rows, tables.label(source, len(rows)))
@@ -167,10 +174,13 @@ class _Resolver:
 
     def report_disagreements(self, given: pd.DataFrame) -> None:
         """Compare the functions that SPR gave with those that replaced them. Its `other` takes in the finer ones."""
+        from_spr = tables.among(given["function_source"], ["spr"]) & ~tables.missing(given["function"])
+        if not from_spr.any():
+            return
         now = self.frames["arguments"]
         finer = given["function"].isin(["other"]) & now["function"].isin(["oblique", "indirect_object"])
         differ = ~tables.equal(given["function"].array, now["function"].array) & ~finer
-        rows = np.flatnonzero(given["function_source"].isin(["spr"]) & given["function"].notna() & differ)
+        rows = np.flatnonzero(from_spr & differ)
         cells = (
             tables.values(each.iloc[rows]) for each in (given["function"], now["function"], now["function_source"])
         )
@@ -184,14 +194,16 @@ def resolve(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The two tables, with the `chosen` propositions completed wherever their sentence has tokens."""
     work = _Resolver(sentences, {"propositions": propositions, "arguments": arguments}, records)
-    stated, treebank = propositions["treebank"], sentences["treebank"].take(work.sentence_of)
-    pointing, unstated = stated.isin(TREEBANKS).to_numpy(), tables.missing(stated)
-    same_treebank = tables.equal(stated.array, treebank.array)
+    stated = propositions["treebank"].array
+    treebank = sentences["treebank"].array.take(work.sentence_of)
+    pointing = tables.among(stated, TREEBANKS)
+    unstated = tables.missing(stated)
+    same_treebank = tables.equal(stated, treebank)
     # Pointers into a tree that was not read have nothing to be resolved on.
     chosen = chosen & has_tokens(sentences)[work.sentence_of] & (~pointing | same_treebank | work.has("word"))
     if not chosen.any():
         return propositions, arguments
-    in_words = tables.missing(treebank) | treebank.isin([WORDS]).to_numpy()
+    in_words = tables.missing(treebank) | tables.among(treebank, [WORDS])
     on_tree = chosen & work.has("predicate") & work.has("tree") & ~in_words & (unstated | same_treebank)
     work.count_in_words(chosen & unstated & in_words & ~work.has("word"))
     work.follow_pointers(on_tree)

@@ -93,7 +93,7 @@ def assemble(
     `members` picks files within zip archives, and the `enriching` layers add no row of their own.
     """
     _check(sources, layer, language)
-    records = Records(options)
+    records = Records(replace(options or ReadOptions(), schemes=base.own_schemes if base else ()))
     finished, provenance = earlier.Earlier(records), base.provenance if base else Provenance()
     if base:
         finished.add(base)

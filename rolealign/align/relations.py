@@ -63,7 +63,7 @@ def _prepositions_above(trees: Relations, words: Ids) -> Ids:
 def _among(relations: Column, listed: Collection[str]) -> Mask:
     """Whether each relation is listed, with its subtype or without."""
     fitting = [name for name in tables.distinct(relations) if name in listed or name.partition(":")[0] in listed]
-    return np.array(tables.as_labels(relations).isin(fitting))
+    return tables.among(relations, set(fitting))
 
 
 def _holds(rule: Lists, trees: Relations, words: Ids, relations: Column) -> Mask:

@@ -45,6 +45,12 @@ def score(graph: Graph, settings: Settings, *, hide_senses: bool = False) -> Sco
 
     pair = {"annotated": truth, "converted": converted_labels.spread([each.label for each in verdicts], cases.slot_of)}
     pair = {name: pd.Series(tables.map_labels(column, compared)) for name, column in pair.items()}
+    if target.within in graph.user_columns:  # as in a score, a label of another frame is wrong
+        of_case = converted_labels.spread([each.group for each in decisions], cases.case_of[graph.proposition_of])
+        chosen = of_case.astype("string")
+        wrong = (chosen != annotated(graph.arguments, str(target.within)).astype("string")).fillna(False)
+        converted = pair["converted"].astype("string")
+        pair["converted"] = converted.mask(wrong, chosen + "." + converted)
     rows = graph.frame(["lemma", "roleset", source.name]).assign(
         **pair,
         map=converted_labels.spread([each.map.source if each.map else None for each in verdicts], cases.slot_of),

@@ -32,8 +32,8 @@ def _with_table(graph: Graph, path: Path, options: ReadOptions) -> Graph:
 
 def _with_tables(graph: Graph, settings: Settings) -> Graph:
     """A table takes the place of a map of the same name, which is most often the table before it was edited."""
-    own = {*graph.schemes, *graph.declarations, settings.to} - {*BUILT_IN, SPR}
-    options = ReadOptions(schemes=[graph.scheme(name) for name in sorted(own)])
+    target = [] if settings.to in (*BUILT_IN, SPR) else [graph.scheme(settings.to)]
+    options = ReadOptions(schemes=list(dict.fromkeys([*graph.own_schemes, *target])))
     names: list[str] = []
     for each in settings.chosen_maps:
         path = expanded(each)

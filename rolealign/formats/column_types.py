@@ -11,6 +11,8 @@ from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from rolealign.cells import MISSING_MARKS, WORD_COLUMNS, unprotect
 from rolealign.errors import RoleAlignError
@@ -83,7 +85,7 @@ def _distinct(cells: Cells, name: str) -> pd.Index:
 
 
 def _matching(distinct: pd.Index, pattern: str) -> pd.Index:
-    return distinct[distinct.str.fullmatch(f"(?:{pattern})")]
+    return distinct[np.asarray(pc.match_substring_regex(pa.array(distinct.array), f"^(?:{pattern})$"))]
 
 
 def _read_marks(cells: Cells, name: str, kind: str | None, *, users: bool) -> None:

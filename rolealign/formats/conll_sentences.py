@@ -201,12 +201,12 @@ def add_sentence(
 
 def _report_bad_heads(sentences: pd.DataFrame, records: Records) -> None:
     trees = Dependencies(Tokens(sentences))
-    for sentence in tables.rows(sentences[["file", "line"]][trees.broken]):
+    for sentence in tables.rows(tables.select(sentences, ["file", "line"], trees.broken)):
         message = "the heads form a cycle or point outside the sentence, so its dependencies are not used"
         records.report("bad-heads", sentence["file"], sentence["line"], message)
     of_words = trees.tokens.sentence
     lacking = np.unique(of_words[~trees.attached[:-1] & trees.parsed[of_words]])
-    for sentence in tables.rows(sentences[["conllu", "file", "line"]].iloc[lacking]):
+    for sentence in tables.rows(tables.select(sentences, ["conllu", "file", "line"], lacking)):
         for line, row in enumerate(conllu_lines.token_rows(sentence["conllu"]), sentence["line"]):
             if row[ID].isdecimal() and row[HEAD] == "_":
                 message = f"the word {quoted(row[FORM])} has no head; the other words' heads are used"

@@ -44,15 +44,13 @@ def writer_for(path: str | os.PathLike[str], format: str | None) -> Writer | Rol
     return by_suffix[suffix]
 
 
-def _contents(graph: Graph) -> dict[str, str]:
-    """The kinds of content that the graph has, each with the words for it in a warning."""
+def _contents(graph: Graph, frames: str | None) -> dict[str, str]:
+    """The kinds of content that the graph has, each with the words for it in a warning, apart from `frames`."""
     sentences, arguments = graph.sentences, graph.arguments
     marks = arguments.columns.intersection([schemes.source_column(name) for name in graph.schemes])
     inferred = any(arguments[name].isin(INFERRED).any() for name in marks)
     inferred = inferred or bool(graph.propositions["roleset_source"].isin(INFERRED).any())
-    numbers = [
-        name for name in arguments.columns if name not in schema.TABLES["arguments"] and name not in graph.schemes
-    ]
+    numbers = [name for name in arguments.columns if name not in (*schema.TABLES["arguments"], *graph.schemes, frames)]
     present = {
         "sentences": (sentences["words"].notna().any(), "the sentences' words"),
         "raw text": (sentences["raw_text"].notna().any(), "how the sentences were spaced"),
@@ -110,9 +108,9 @@ def write(
             reason = f"it cannot hold {'; '.join(lost)}; try .jsonl" if lost else "the corpus has no sentences"
             raise RoleAlignError(f"nothing to write as {writer.name}: {reason}", file=os.fspath(path))
     chosen = scheme if isinstance(writer, RoleWriter) else None
-    lost += [words for kind, words in _contents(graph).items() if kind != chosen and not writer.holds(kind)]
     within = graph.scheme(chosen or "").within
-    if within and within not in (ROLESET, "lemma") and not writer.holds(within):
+    lost += [words for kind, words in _contents(graph, within).items() if kind != chosen and not writer.holds(kind)]
+    if within and within not in (ROLESET, "lemma") and not (writer.holds(within) or writer.holds("frames")):
         frames = graph.propositions[within] if within in graph.propositions else graph.arguments[within]
         if frames.notna().any():
             lost.append(f"each predicate's {within}")

@@ -117,14 +117,15 @@ class Roles:
         last[self._owner[self._verbs]] = grid.word[self._end[self._verbs]]
         verbs, other_arguments = self._by_general_rules(records)
         file = grid.file_names(self._predicates)
-        propositions = propositions.assign(
-            sentence_id=records.sentences.extend(sentences) + grid.sentence[self._predicates],
-            word=word,
-            predicate=word,
-            predicate_span=tables.assign(spans.of_stretches(first, last), list(verbs), list(verbs.values())),
-            file=file,
-            line=grid.line[self._predicates],
-        )
+        placed: dict[str, tables.Column | Ids] = {
+            "sentence_id": records.sentences.extend(sentences) + grid.sentence[self._predicates],
+            "word": word,
+            "predicate": word,
+            "predicate_span": tables.assign(spans.of_stretches(first, last), list(verbs), list(verbs.values())),
+            "file": file,
+            "line": grid.line[self._predicates],
+        }
+        propositions = tables.frame_of({**tables.columns_of(propositions), **placed})
         arguments = tables.stack([self._usual_arguments(), other_arguments])
         owner = tables.ids(tables.typed(arguments["proposition"], schema.INDEX))
         arguments = arguments.assign(

@@ -63,16 +63,17 @@ class _Conll2009:
                 blanks = ""
             else:
                 blanks += "\t_"
-        sentences = pd.DataFrame(grid.origins())
-        return sentences.assign(
-            document=tables.map_labels(sentences["file"], document_name),
-            sentence=grid.numbers_in_files(),
-            split=tables.map_labels(sentences["file"], split_of),
-            language=tables.map_labels(sentences["file"], language_of),
-            words=grid.joined("\t", grid.spelled(_FORM, str)),
-            conllu=grid.joined("\n", *pieces),
-            extra_columns=tables.label(" ".join(_EXTRA), len(sentences)),
-        )
+        origins = grid.origins()
+        columns: dict[str, tables.Column | tables.Ids] = {
+            "document": tables.map_labels(origins["file"], document_name),
+            "sentence": grid.numbers_in_files(),
+            "split": tables.map_labels(origins["file"], split_of),
+            "language": tables.map_labels(origins["file"], language_of),
+            "words": grid.joined("\t", grid.spelled(_FORM, str)),
+            "conllu": grid.joined("\n", *pieces),
+            "extra_columns": tables.label(" ".join(_EXTRA), len(origins["file"])),
+        }
+        return tables.frame_of({**origins, **columns})
 
     def _propositions(self) -> pd.DataFrame:
         grid = self.grid

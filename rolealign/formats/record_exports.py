@@ -54,12 +54,16 @@ def _proposition(sentence: Sentence, passage: Passage, entry: tuple[Row, list[Ro
 
 def records_of(graph: Graph, scheme: str, lost: Losses) -> Iterator[Row]:
     """A record for each sentence that has words."""
+    within = graph.scheme(scheme).within or ""
     for sentence in span_pieces.sentences(graph, lost, gapping=True, masked=False):
         row = sentence.row
         passage = Passage.of(row)
         fields = {"id": "sent_id", "document": "document", "sentence": "sentence"}
         record = {field: row[name] for field, name in fields.items() if name in row}
         propositions = [_proposition(sentence, passage, entry, scheme, lost) for entry in sentence.propositions]
+        for proposition, (_, arguments) in zip(propositions, sentence.propositions, strict=True):
+            if frames := [each[within] for each in arguments if within in each]:  # a user's, which arguments have
+                proposition["arguments"] = [argument | {within: frames[0]} for argument in proposition["arguments"]]
         yield {**record, "text": passage.text, "words": sentence.words, "propositions": propositions}
 
 
@@ -73,7 +77,7 @@ def _as_list(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
         yield "[\n" + ",\n".join(lines) + "\n]\n"
 
 
-_HELD = {"spans", "sentences", "raw text", "verbnet_class", "framenet_frame"}
+_HELD = {"spans", "sentences", "raw text", "frames"}
 _TRIMMED = r"\A\s|\s\Z|\x00"
 _CHANGED = {"word": rf"{_TRIMMED}|[\r\n]|\A\Z", "lemma": _TRIMMED, "roleset": _TRIMMED, "label": r"[\s()*\x00]"}
 _SPELLING = awkward_text.Spelling({}, _CHANGED)

@@ -12,7 +12,7 @@ from rolealign.graph.schemes import BUILT_IN, PROPBANK
 from rolealign.graph.tables import Row
 
 #: The column for the labels of a scheme that the file does not name and we do not know.
-_UNNAMED_SCHEME = "role"
+UNNAMED_SCHEME = "role"
 #: What marks the predicate's own words among the labels.
 VERB = ("V", "C-V")
 #: What files put in a cell that has no value.
@@ -53,7 +53,7 @@ def scheme_of(texts: Iterable[str]) -> str:
     if not roles or (2 * known >= roles.total() and any(map(labels.propbank_label, names))):
         return PROPBANK.name
     fitting = (name for name, scheme in BUILT_IN.items() if names.issubset(scheme.inventory))
-    return next(fitting, _UNNAMED_SCHEME)
+    return next(fitting, UNNAMED_SCHEME)
 
 
 def is_scheme(name: str) -> bool:

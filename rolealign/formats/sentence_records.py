@@ -293,7 +293,10 @@ def _cut(stretches: Sequence[phrases.Stretch], cuts: Iterable[int]) -> list[phra
 
 def _scheme(propositions: Sequence[Proposition]) -> str:
     """The column for the labels. Beside frames they are frame elements, unless they are PropBank's."""
-    texts = [argument.label for each in propositions for argument in each.arguments if argument.label]
+    arguments = [argument for each in propositions for argument in each.arguments]
+    texts = [argument.label for argument in arguments if argument.label]
+    if not texts and any(argument.columns for argument in arguments):  # the labels stand under their scheme's name
+        return role_labels.UNNAMED_SCHEME
     scheme = role_labels.scheme_of(texts)
     if scheme != PROPBANK.name and any(FRAMENET.within in each.columns for each in propositions):
         return FRAMENET.name

@@ -90,14 +90,15 @@ def read_sheet(file: File, header: Header, records: Records, *, may_be_empty: bo
     if twice := next((name for name, count in Counter(names).items() if count > 1), None):
         raise RoleAlignError(f"two columns are called {twice!r}; rename one", file=file.name, line=header.line)
     labelled = threads.largest_first(partial(tables.from_arrow, tidy=_trimmed), columns, lambda cells: cells.nbytes)
-    sheet = pd.DataFrame(dict(zip(names, labelled, strict=True)), index=lines, copy=False)
-    filled = {name: sheet[name].notna().to_numpy() for name in names}
+    cells = dict(zip(names, labelled, strict=True))
+    sheet = tables.frame_of(cells, pd.Index(lines))
+    filled = {name: ~tables.missing(column) for name, column in cells.items()}
     kept = np.logical_or.reduce([*filled.values()]) & ~_is_header_again(sheet, named)
     if not (kept.any() or may_be_empty):
         reasons = records.tables["findings"].frame()["message"].iloc[known : known + 1]
         message = "; ".join(["has a header, but no row that fits it", *reasons])
         raise RoleAlignError(message, file=file.name, line=header.line)
-    sheet = sheet[[name for name in names if name in named or filled[name].any()]]
+    sheet = tables.select(sheet, [name for name in names if name in named or filled[name].any()])
     return sheet if kept.all() else sheet[kept]
 
 

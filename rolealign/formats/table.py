@@ -83,27 +83,28 @@ def _read_sheet(sheet: pd.DataFrame, stored: column_types.Stored, file: str, rec
         columns.setdefault("lemma", tables.map_labels(cells.sheet["roleset"], labels.roleset_lemma))
     if "function" in columns:
         columns.setdefault("function_source", tables.map_labels(columns["function"], lambda _: "table"))
-    frame = pd.DataFrame({**columns, "file": tables.label(file, len(sheet)), "line": sheet.index.to_numpy()})
-    frame = frame.drop(columns=[name for name in schema.SHARED_NAMES if name in frame and _says_nothing(frame, name)])
+    frame = tables.frame_of({**columns, "file": tables.label(file, len(sheet)), "line": sheet.index.to_numpy()})
+    for name in [name for name in schema.SHARED_NAMES if name in frame and _says_nothing(frame, name)]:
+        del frame[name]
 
-    keys = frame[[name for name in _ABOVE if name in frame and not name.endswith("_source")]].copy()
+    keys = {name: frame[name].array for name in _ABOVE if name in frame and not name.endswith("_source")}
     known = frame["predicate"].notna().to_numpy() if "predicate" in frame else np.zeros(len(frame), dtype=bool)
     if numbers is not None:
-        keys = frame[[name for name in _KEYS if name in frame]].assign(proposition=numbers)
+        keys = {name: frame[name].array for name in _KEYS if name in frame} | {"proposition": numbers}
         known = known | ~tables.missing(numbers)
     elif known.any():
-        keys = keys[[name for name in _KEYS if name in keys]]
-    keys["alone"] = np.where(known, -1, np.arange(len(frame)))
-    group, firsts = tables.groups(keys, list(keys.columns))
+        keys = {name: keys[name] for name in _KEYS if name in keys}
+    group, firsts = tables.groups_of([*keys.values(), np.where(known, -1, np.arange(len(frame)))])
     shared = [name for name in (*_ABOVE, "treebank", *schema.ORIGIN_COLUMNS) if name in frame]
-    propositions = pd.DataFrame({name: _first_given(frame[name].array, group, firsts) for name in shared})
-    for name in set(_ABOVE).intersection(frame.columns).difference(keys.columns):
+    propositions = tables.frame_of({name: _first_given(frame[name].array, group, firsts) for name in shared})
+    for name in set(_ABOVE).intersection(frame.columns).difference(keys):
         given, kept = frame[name].array, propositions[name].array.take(group)
         for row in np.flatnonzero(~tables.equal(given, kept) & ~tables.missing(given)).tolist():
             message = f"{name} is {given[row]!r} here and {kept[row]!r}, which was kept, in an earlier row"
             records.report("label-disagreement", file, int(sheet.index[row]), f"{message} of the proposition")
     first = records.propositions.extend(propositions)
-    records.arguments.extend(frame.drop(columns=list(_ABOVE), errors="ignore").assign(proposition=first + group))
+    below = {name: column for name, column in tables.columns_of(frame).items() if name not in _ABOVE}
+    records.arguments.extend(tables.frame_of({**below, "proposition": first + group}))
 
 
 def read_frame(frame: pd.DataFrame, name: str, records: Records) -> None:

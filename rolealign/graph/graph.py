@@ -18,13 +18,13 @@ from rolealign.graph.tables import Cell, Column, Ids, Mask
 from rolealign.graph.tokens import Tokens
 from rolealign.text_collections import section_of_document
 
-_REMARKS = re.compile(r"(.*[\s_])?(notes?|comments?|remarks?|description|example|gloss|translation)([\s_]?\d+)?", re.I)
+REMARKS = re.compile(r"(.*[\s_])?(notes?|comments?|remarks?|description|example|gloss|translation)([\s_]?\d+)?", re.I)
 
 
 def _is_free_text(name: str, column: pd.Series) -> bool:
     """Named like a column of remarks, or with three or more words in most of its distinct values."""
     texts = tables.distinct(column)
-    return bool(_REMARKS.fullmatch(name)) or 2 * sum(len(text.split()) > 2 for text in texts) > len(texts)
+    return bool(REMARKS.fullmatch(name)) or 2 * sum(len(text.split()) > 2 for text in texts) > len(texts)
 
 
 def _is_copy(users: Column, built_in: Column) -> bool:
@@ -161,14 +161,23 @@ class Graph:
         """The role schemes in which some argument has a label."""
         arguments = self.arguments
         declared = {name for annotation in self.annotations for name in annotation.layer.schemes}
-        never = {*schema.SHARED_NAMES, *(each.within for each in self.declarations.values())}
+        frames = {each.within for each in self.declarations.values()} - {*self.declarations}
 
         def looks_like_one(name: str) -> bool:
             column = arguments[name]
-            return name not in never and tables.is_label(column) and not _is_free_text(name, column)
+            return name not in schema.SHARED_NAMES and tables.is_label(column) and not _is_free_text(name, column)
 
-        users = [name for name in self.user_columns if name in declared or looks_like_one(name)]
+        users = [
+            name for name in self.user_columns if name not in frames and (name in declared or looks_like_one(name))
+        ]
         return tuple(name for name in (*BUILT_IN, *users) if arguments[name].notna().any())
+
+    @property
+    def own_schemes(self) -> list[Scheme]:
+        """The user's schemes, whether or not they have labels yet."""
+        return [
+            self.scheme(name) for name in dict.fromkeys([*self.schemes, *self.declarations]) if name not in BUILT_IN
+        ]
 
     def with_schemes(self, layer: Layer) -> Layer:
         """A layer that is to stand in for this graph's, knowing what they know of the user's schemes."""
@@ -177,10 +186,12 @@ class Graph:
     def core(self, studied: Collection[str] = (), arguments: pd.DataFrame | None = None) -> Mask:
         """Which of the graph's arguments, or of a layer's, are core.
 
-        The built-in schemes decide before the user's own, unless those are the ones that are being `studied`.
+        The built-in schemes decide before the user's own, unless those are the ones that are being `studied`. One
+        whose adjuncts differ from frame to frame decides last.
         """
         names = [*(name for name in self.declarations if name in studied), *BUILT_IN, *self.declarations]
-        return are_core(self.arguments if arguments is None else arguments, map(self.scheme, names))
+        deciding = sorted(map(self.scheme, names), key=lambda scheme: scheme.frame_specific)
+        return are_core(self.arguments if arguments is None else arguments, deciding)
 
     def _from_above(self, name: str) -> Column:
         if name in self.propositions:

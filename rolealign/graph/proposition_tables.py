@@ -36,10 +36,14 @@ def of_propositions(graph: Graph, name: str, values: Column) -> Column:
     given = np.flatnonzero(~tables.missing(values))
     source = np.full(len(graph.propositions), -1)
     source[graph.proposition_of[given]] = given
-    if not tables.equal(values.take(given), values.take(source[graph.proposition_of[given]])).all():
+    others = values.take(source[graph.proposition_of[given]])
+    for place in np.flatnonzero(~tables.equal(values.take(given), others)):
+        row = given[place]
         raise RoleAlignError(
-            f"{name} differs between the arguments of one proposition, so it describes no proposition as a whole;"
-            " make it one of the columns that describe an argument"
+            f"{name} differs between the arguments of one proposition, which have {values[row]} and {others[place]};"
+            " a frame, or a column that propositions are counted by, must have one value in each",
+            file=graph.cell("arguments", "file", row),
+            line=graph.cell("arguments", "line", row),
         )
     return tables.take(values, source)
 

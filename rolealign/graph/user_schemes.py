@@ -1,7 +1,9 @@
 """A user's own role scheme or column of numbers, as a layer that knows what it was computed from."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
@@ -104,12 +106,15 @@ def _check_declaration(graph: Graph, declaration: Declaration) -> None:
     used = tables.distinct(graph.arguments[name]) if name in graph.arguments else []
     in_any_case = {label.casefold() for label in used}
     for adjunct in declaration.adjuncts:
-        if adjunct not in used and adjunct.casefold() in in_any_case:
+        if adjunct not in used and in_any_case.intersection(re.split(r",\s*", adjunct.casefold())):
             raise unknown(f"label of {name}", adjunct, used)
     if within is None or within in schema.PROPOSITION_COLUMNS:
         return
     if within == name or (within in graph.columns and within not in graph.user_columns):
         raise RoleAlignError(f"labels hold within a frame, such as the roleset or a column of yours, not in {within}")
+    others = [other for other in graph.schemes if other not in (within, *graph.declarations)]
+    if not used and within in graph.schemes and get_close_matches(name, others):
+        raise unknown("scheme", name, others)  # the frames are here, so the labels are too, under another name
     if used or within in graph.arguments:
         proposition_tables.column(graph, within)  # refuses an unknown column, and one that is not a predicate's
     else:

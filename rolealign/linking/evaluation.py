@@ -26,7 +26,7 @@ _RESAMPLES = 9999
 
 
 @dataclass(frozen=True)
-class PairedTest:
+class PairedTest(Result):
     """What `Evaluation.compare` found.
 
     Attributes:
@@ -34,6 +34,7 @@ class PairedTest:
         low, high: Its 95% interval.
         p_value: How often chance would give so large a difference, in either direction.
         items: The number of items that both theories predicted.
+        provenance: How the corpus was made.
 
     Examples:
         >>> from rolealign import Corpus, linking
@@ -47,6 +48,7 @@ class PairedTest:
     high: float
     p_value: float
     items: int
+    provenance: Provenance = field(default_factory=Provenance, repr=False, compare=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,7 +223,9 @@ class Evaluation(Result):
         resampling = self._resampling(other, by, resamples, seed)
         of_first, of_second = (self._confusions(str(resampling.unit), rows, codes) for codes in (first, second))
         difference = float(f1.macro_f1(of_first.sum(axis=0)) - f1.macro_f1(of_second.sum(axis=0)))
-        return lambda: PairedTest(difference, *resampling.paired_test(of_first, of_second, f1.macro_f1), len(rows))
+        return lambda: PairedTest(
+            difference, *resampling.paired_test(of_first, of_second, f1.macro_f1), len(rows), self.provenance
+        )
 
     def interval(
         self, *, by: str | None = None, resamples: int = _RESAMPLES, random_state: RandomState = 0

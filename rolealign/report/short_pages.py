@@ -16,15 +16,19 @@ _ROWS_OF_A_CHECK = 10
 
 
 def of_fields(result: Any) -> Page:
-    """The page of a dataclass that names no other: a table for each field that is a DataFrame."""
+    """The page of a dataclass that names no other. It shows the fields and properties that are tables or figures."""
     title = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(result).__name__).capitalize()
-    values = {field.name: getattr(result, field.name) for field in fields(result) if not field.name.startswith("_")}
-    tables = [
-        Table(name.replace("_", "-"), f"The result's {name}.", value, limit=_ROWS)
+    properties = [name for name, member in vars(type(result)).items() if isinstance(member, property)]
+    names = [*(field.name for field in fields(result)), *properties]
+    values = {name: getattr(result, name) for name in names if not name.startswith("_")}
+    blocks = [
+        Table(name.replace("_", "-"), f"{title}: {name.replace('_', ' ')}.", value, limit=_ROWS)
         for name, value in values.items()
         if isinstance(value, pd.DataFrame)
     ]
-    section = Section("tables", "Tables", blocks=tables)
+    if figures := {name: [value] for name, value in values.items() if isinstance(value, int | float | str | list)}:
+        blocks.insert(0, Table("figures", f"{title}.", pd.DataFrame(figures), {"p_value": "p"}))
+    section = Section("tables", "Tables", blocks=blocks)
     return Page(title, [section], result.provenance, values.get("settings", {}), notices=values.get("notices", ()))
 
 

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -28,7 +29,7 @@ from rolealign.locations import expanded
 from rolealign.scoring import breakdowns
 from rolealign.scoring.breakdowns import NONE
 from rolealign.scoring.markings import Marking, Predicate
-from rolealign.scoring.sides import Sides
+from rolealign.scoring.sides import Side, Sides
 
 _LAYER, _DECISION = "adjudicated", "decision"
 #: The columns that must come back as they were written, so that a decision cannot land on another row.
@@ -113,6 +114,10 @@ class Disputes:
             columns[title] = tables.as_labels([dispute.opinions[number] for dispute in disputes])
         return tables.plain(pd.DataFrame({**columns, _DECISION: tables.label(None, len(rows))}))
 
+    def _used(self, side: Side) -> list[str]:
+        columns = (side.column("arguments", self._scheme), side.column("propositions", self._sense))
+        return [name for column in columns for name in tables.distinct(column)]
+
     def _decided(self, dispute: _Dispute, text: str) -> str:
         """The label or roleset that a decision stands for. Raises ValueError with what it expects."""
         if text in self._names:
@@ -121,6 +126,9 @@ class Disputes:
             return opinion
         if text == NONE or text in dispute.opinions:
             return text
+        misspelt = get_close_matches(text.casefold(), [*map(str.casefold, self._names), NONE], cutoff=0.6)
+        if misspelt and not any(text in self._used(side) for side in self._sides.sides):
+            raise ValueError(f"a label, {NONE} or an annotator's name as it is spelled: {', '.join(self._names)}")
         if not dispute.marking:
             if self._sense == ROLESET and "." not in text.strip("."):
                 raise ValueError("a roleset such as give.01")

@@ -164,8 +164,8 @@ class Changes(Result, Generic[CorpusT]):
                 changes.append(_Change(row, "argument", RELABELLED, item, other))
             for fit in (outcomes.shifted, outcomes.same_label):
                 changes += (_Change(row, "argument", MOVED, *pair) for pair in outcomes.paired(old, new, fit))
-            changes += (_Change(row, "argument", REMOVED, before=item) for item in old)
-            changes += (_Change(row, "argument", ADDED, after=item) for item in new)
+            changes += (_Change(row, "argument", REMOVED, before=item) for item in old if item.label)
+            changes += (_Change(row, "argument", ADDED, after=item) for item in new if item.label)
         return changes, stayed
 
     def _of_propositions(self) -> Iterator[_Change]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from rolealign.methods.resampling import Resampling
 from rolealign.methods.verdicts import Verdict
-from rolealign.stats import error_reduction, evidence
+from rolealign.stats import contexts, error_reduction, evidence
 from rolealign.stats.error_reduction import Generalisation
 from rolealign.stats.evidence import Difference, Evidence, Figures
 from rolealign.stats.keyed_tables import keyed
@@ -19,6 +19,7 @@ from rolealign.stats.subcorpus import Subcorpus, standing_for
 from rolealign.stats.wording import labels, number, percent, sentence
 
 _TOLERANCE = 1e-9
+_NEEDS_SEEN_VERBS = "this is tested on verbs that were seen, so it needs another unit of resampling than the verb"
 _OTHER_TASKS = {"without_verb": "without the verb", "unseen_verbs": "on unseen verbs"}
 
 
@@ -125,6 +126,8 @@ class Judge:
         return finding
 
     def _information(self, source: str) -> Evidence:
+        if self._unit == "verb" and source in contexts.OF_THE_VERB:
+            raise NoDataError(_NEEDS_SEEN_VERBS)
         if source not in self._gathered:
             self._gathered[source] = Evidence(self._subcorpus, source, self._resampling)
         return self._gathered[source]
@@ -136,6 +139,8 @@ class Judge:
         held-out figure are the reduction itself.
         """
         summary = self.generalisation.summary
+        if self._unit == "verb":
+            raise NoDataError(_NEEDS_SEEN_VERBS)
         if "with_verb" not in summary.index:
             raise NoDataError(f"no verb occurs in more than one {self._unit}, so none can be tested as seen")
         table = summary.loc[["with_verb"]].droplevel("task")

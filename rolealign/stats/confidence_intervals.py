@@ -8,7 +8,7 @@ import pandas as pd
 
 from rolealign.corpus import Corpus
 from rolealign.methods.resampling import RandomState, Resampling
-from rolealign.stats import headline, held_out, measures, thematic_hierarchy
+from rolealign.stats import contexts, headline, held_out, measures, thematic_hierarchy
 from rolealign.stats.analysis import Analysis
 from rolealign.stats.bootstrap import Estimate
 from rolealign.stats.keyed_tables import excludes_zero, keyed
@@ -81,6 +81,10 @@ def intervals(
 def analyse(subcorpus: Subcorpus, resampling: Resampling, show: bool) -> Intervals:
     observed = headline.sources(subcorpus)
     figures = headline.figures(observed, subcorpus.units, resampling, show=show)
+    if subcorpus.settings["unit"] == "verb":  # such a figure gets no interval, as if no unit had data for it
+        for name, scheme in figures:
+            if headline.MEASURES[name].source in contexts.OF_THE_VERB:
+                figures[name, scheme] = figures[name, scheme]._replace(informative=0)
     held_out_statistics = _held_out(subcorpus, observed, resampling) if resampling.resamples else {}
     estimates: dict[tuple[str, ...], Estimate] = {}
     extremes, limits, tests = {}, {}, {}

@@ -44,6 +44,8 @@ class Context(NamedTuple):
 
 
 SOURCES = ("verb", "set_verb", "set_class", "function", "deprel", "animacy")
+#: The contexts that follow from the verb. What they tell of the labels cannot be tested on verbs that were held out.
+OF_THE_VERB = ("verb", "set_verb", "set_class")
 
 
 def context(subcorpus: Subcorpus, source: str) -> Context:

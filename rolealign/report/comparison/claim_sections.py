@@ -91,12 +91,14 @@ def generalisation(result: stats.Generalisation) -> Section:
     table = summary.drop(columns=["placebo_low", "placebo_high"])
     table = table.rename(columns={"arguments": "tested"}).rename(columns=str.capitalize)
     table = table.rename(index=TASKS, level="task").rename(index=title, level="scheme").rename_axis(["Task", "Scheme"])
+    seen = f"Seen verbs are tested in held-out {unit}s."
+    if unit == "verb":
+        seen = "The unit that is held out here is the verb, so no task tests verbs that were seen."
     blocks: list[Block] = [
         "A labeller predicts each argument's label from its grammatical function, the voice, its side of the predicate"
-        " and its adposition or case, by relative frequencies (Gildea & Jurafsky 2002). Seen verbs are tested in"
-        f" held-out {unit}s, and unseen verbs by holding out the verb, which then tells the labeller nothing. The"
-        " error-rate reduction is the share of the majority baseline's errors that the labeller removes, so chance is 0"
-        " in every scheme.",
+        f" and its adposition or case, by relative frequencies (Gildea & Jurafsky 2002). {seen} Unseen verbs are tested"
+        " by holding out the verb, which then tells the labeller nothing. The error-rate reduction is the share of the"
+        " majority baseline's errors that the labeller removes, so chance is 0 in every scheme.",
         charts.forest("generalisation", "Error-rate reduction in each task.", {"": series}, "Error-rate reduction"),
         Table(
             "generalisation",

@@ -35,13 +35,14 @@ def intervals(result: stats.Intervals) -> Section:
             else "No resamples were drawn, so there are no intervals."
         )
     ]
-    if resamples and result.unit != "document":
+    if resamples and result.unit == "verb":
+        blocks.append(Note("Whole verbs were held out, so the figures about the verb or its class have no interval."))
+    elif resamples and result.unit != "document":
         blocks.append(
             Note(
-                f"The unit resampled is the {result.unit}, as it is when a corpus has fewer than"
-                f" {FEWEST_UNITS} documents."
-                " That ignores what the sentences of a document have in common, so the intervals may be"
-                " too narrow."
+                f"The unit resampled is the {result.unit}. That ignores what the sentences of a document have in"
+                " common, so the intervals may be too narrow. Documents are the default where a corpus has"
+                f" {FEWEST_UNITS} or more."
             )
         )
     if resamples and result.units < _RELIABLE_UNITS:
