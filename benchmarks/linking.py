@@ -27,12 +27,11 @@ from threadpoolctl import threadpool_limits
 from rolealign import Corpus, RoleAlignError, linking
 from rolealign.linking.learners import ALPHAS
 from rolealign.linking.positions import PositionedArguments, rating_columns
-from rolealign.linking.sprolim.adagrad import adagrad
-from rolealign.linking.sprolim.local_search import search
-from rolealign.linking.sprolim.observations import Observations
-from rolealign.linking.sprolim.restarts import merge_equal
+from rolealign.linking.sprolim.model_file import Observations
+from rolealign.linking.sprolim.restarts import merge_equal, search
+from rolealign.linking.sprolim.solvers import adagrad
 from rolealign.methods import f1
-from rolealign.methods.folds import deal
+from rolealign.methods.resampling import deal
 
 ROOT = Path(__file__).parents[1]
 FIRST_RELEASE = "62c3a46"

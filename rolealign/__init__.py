@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from rolealign.errors import RoleAlignError, RoleAlignWarning
-from rolealign.lazy import on_first_use as _on_first_use
+from rolealign.base import on_first_use as _on_first_use
+from rolealign.base.errors import RoleAlignError, RoleAlignWarning
 from rolealign.version import __version__
 
 if TYPE_CHECKING:

@@ -7,33 +7,22 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from rolealign import datasets, recipes
-from rolealign.align.intake import Dictionaries, assemble, checked_frame, examples_of
-from rolealign.align.upgrade import upgraded
+from rolealign import datasets
+from rolealign.align.intake import Dictionaries, assemble, checked_frame, examples_of, upgraded
 from rolealign.audit import Audit, checks
-from rolealign.convert import Score, accuracy, conversion, migration
-from rolealign.convert.settings import Settings
-from rolealign.datasets.frame_files import find_frames
-from rolealign.errors import RoleAlignError, as_names
+from rolealign.base.errors import RoleAlignError, as_names
+from rolealign.convert import Score, conversion, migration, scores
+from rolealign.convert.policies import ConversionSettings
+from rolealign.datasets import loading
+from rolealign.datasets.resources import find_frames
 from rolealign.formats import exports
-from rolealign.formats.read_options import ReadOptions
-from rolealign.graph import (
-    annotations,
-    overview,
-    proposition_tables,
-    ratings,
-    selection,
-    storage,
-    tables,
-    token_table,
-    user_schemes,
-)
-from rolealign.graph.conditions import Where
-from rolealign.graph.coverage import coverage
-from rolealign.graph.findings import announce_damage
+from rolealign.formats.records import ReadOptions
+from rolealign.graph import annotations, computed_layers, selection, storage, tables, user_tables, views
 from rolealign.graph.graph import Graph
-from rolealign.graph.provenance import Provenance
+from rolealign.graph.provenance import Provenance, announce_damage
 from rolealign.graph.schemes import Declaration, Scheme
+from rolealign.graph.selection import Where
+from rolealign.graph.user_tables import coverage
 from rolealign.graph.views import Argument, Proposition, Sentence, Views
 from rolealign.lexicon import Attestation, Profile, attestation, network, profiles, role_links
 from rolealign.lexicon.entries import Lexicon
@@ -94,7 +83,7 @@ class Corpus:
             359
         """
         dataset = datasets.locate(name, download=download, treebank=treebank, progress=download)
-        return cls._checked(recipes.graph_of(dataset), strict)
+        return cls._checked(loading.graph_of(dataset), strict)
 
     @classmethod
     def read(
@@ -277,7 +266,7 @@ class Corpus:
             >>> Corpus.load("sample").tokens.loc[2, ["form", "lemma", "xpos"]].tolist()
             ['opened', 'open', 'VBD']
         """
-        return token_table.frame(self._graph)
+        return user_tables.token_frame(self._graph)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -440,7 +429,7 @@ class Corpus:
             >>> frame.loc[0, ["roleset", "Theme_text", "Recipient_text"]].tolist()
             ['give.01', 'some seeds', 'to me']
         """
-        frame = proposition_tables.frame(self._graph, as_names(columns), by)
+        frame = user_tables.proposition_frame(self._graph, as_names(columns), by)
         return frame if categorical else tables.plain(frame)
 
     def patterns(
@@ -461,7 +450,7 @@ class Corpus:
             >>> Corpus.load("sample").select(lemma="give").patterns(["verbnet", "function"]).loc[0, "pattern"]
             'Agent:subject, Theme:object, Recipient:oblique'
         """
-        return tables.plain(proposition_tables.pattern_counts(self._graph, as_names(columns), as_names(by), core=core))
+        return tables.plain(user_tables.pattern_counts(self._graph, as_names(columns), as_names(by), core=core))
 
     def examples(self, version: str | None = None) -> "Corpus":
         """The example sentences of the frame files as a corpus, with the same lexicon.
@@ -491,7 +480,7 @@ class Corpus:
     def add_scheme(
         self,
         name: str,
-        labels: user_schemes.Labels | None = None,
+        labels: computed_layers.Labels | None = None,
         *,
         source: str | None = None,
         basis: Sequence[str] | None = None,
@@ -518,7 +507,7 @@ class Corpus:
             'Actor'
         """
         declaration = Declaration(name, within, tuple(as_names(adjuncts)))
-        return Corpus(user_schemes.add_scheme(self._graph, declaration, labels, source, basis, label_source))
+        return Corpus(computed_layers.add_scheme(self._graph, declaration, labels, source, basis, label_source))
 
     def convert(
         self,
@@ -549,7 +538,7 @@ class Corpus:
             >>> sorted(Corpus.load("sample").convert("verbnet").to_frame()["verbnet_source"].dropna().unique())
             ['annotated', 'mapped']
         """
-        settings = Settings(to, policy, _training(train), min_confidence, maps, from_lemma, source)
+        settings = ConversionSettings(to, policy, _training(train), min_confidence, maps, from_lemma, source)
         return Corpus(conversion.convert(self._graph, settings, overwrite=overwrite))
 
     def migrate(
@@ -579,7 +568,7 @@ class Corpus:
             >>> moved.arguments[0]["roleset_source"]
             'mapped'
         """
-        plan = migration.Plan(to, source, _training(train), layers, lambda name: assemble([find_frames(name)]))
+        plan = migration.MigrationPlan(to, source, _training(train), layers, lambda name: assemble([find_frames(name)]))
         return Corpus(migration.migrate(self._graph, plan))
 
     def score_conversion(
@@ -605,8 +594,8 @@ class Corpus:
             >>> Corpus.load("sample").score_conversion("verbnet").accuracy > 0.9
             True
         """
-        settings = Settings(to, policy, _training(train), min_confidence, maps, from_lemma, source)
-        return accuracy.score(self._graph, settings, hide_senses=hide_senses)
+        settings = ConversionSettings(to, policy, _training(train), min_confidence, maps, from_lemma, source)
+        return scores.score(self._graph, settings, hide_senses=hide_senses)
 
     def lookup(self, roleset: str, label: str | None = None) -> pd.DataFrame:
         """What a roleset's roles map to, according to whom, and how often.
@@ -758,14 +747,14 @@ class Corpus:
             >>> Corpus.load("sample").aggregate_judgments("max").provenance.steps[-1]
             "aggregate_judgments(how='max', protocols=None, pilots=True)"
         """
-        return Corpus(ratings.aggregate(self._graph, how, protocols, pilots=pilots))
+        return Corpus(computed_layers.aggregate(self._graph, how, protocols, pilots=pilots))
 
     def __len__(self) -> int:
         return len(self._graph.arguments)
 
     def __repr__(self) -> str:
         name = " ".join(filter(None, ["Corpus", self.provenance.dataset]))
-        return f"<{name}: {overview.sizes(self._graph)}>"
+        return f"<{name}: {views.sizes(self._graph)}>"
 
     def _repr_html_(self) -> str:
-        return overview.html(self._graph)
+        return views.corpus_html(self._graph)

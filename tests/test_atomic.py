@@ -6,13 +6,14 @@ from pathlib import Path
 import pytest
 from helpers import FORMATS
 
-from rolealign import Corpus, RoleAlignError, atomic
+from rolealign import Corpus, RoleAlignError
+from rolealign.base import paths
 
 unix = pytest.mark.skipif(os.name == "nt", reason="needs Unix permissions, links or pipes")
 
 
 def write(path, text="new"):
-    with atomic.replacing(path) as partial:
+    with paths.replacing(path) as partial:
         partial.write_text(text)
 
 
@@ -26,7 +27,7 @@ def old(tmp_path):
 @pytest.mark.parametrize("mode", [0o600, 0o640, 0o666, 0o755])
 def test_a_replaced_file_keeps_its_permissions_and_is_private_meanwhile(old, mode):
     old.chmod(mode)
-    with atomic.replacing(old) as partial:
+    with paths.replacing(old) as partial:
         partial.write_text("new")
         assert stat.S_IMODE(partial.stat().st_mode) == 0o600
     assert (old.read_text(), stat.S_IMODE(old.stat().st_mode)) == ("new", mode)
@@ -61,7 +62,7 @@ def test_a_link_stays_a_link_and_a_pipe_a_pipe(old, tmp_path):
     [(OSError(errno.ENOSPC, "No space"), RoleAlignError), (KeyboardInterrupt, KeyboardInterrupt)],
 )
 def test_a_failure_leaves_the_earlier_file_and_nothing_else(old, failure, raised):
-    with pytest.raises(raised), atomic.replacing(old) as partial:
+    with pytest.raises(raised), paths.replacing(old) as partial:
         partial.write_text("half")
         raise failure
     assert [path.read_text() for path in old.parent.iterdir()] == ["old"]
@@ -76,15 +77,15 @@ def test_only_abandoned_partial_files_are_removed(old):
         path.touch()
     for path in (stale, users):
         os.utime(path, (0, 0))
-    with atomic.replacing(old) as in_use:
+    with paths.replacing(old) as in_use:
         write(old)
         assert set(old.parent.iterdir()) == {old, in_use, elsewhere, users}
 
 
 @pytest.fixture
 def windows(monkeypatch):
-    monkeypatch.setattr(atomic, "_WINDOWS", True)
-    monkeypatch.setattr(atomic, "_PAUSES", (0, 0))
+    monkeypatch.setattr(paths, "_WINDOWS", True)
+    monkeypatch.setattr(paths, "_PAUSES", (0, 0))
 
 
 @pytest.mark.parametrize("name", ["con.csv", "AUX", "nul.tar.gz", "a:b.csv", "what?.csv", "a.csv."])

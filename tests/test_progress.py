@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 from helpers import FORMATS
 
-from rolealign import Corpus, progress
+from rolealign import Corpus
 from rolealign.align import pipeline
+from rolealign.base import progress
 from rolealign.graph import tables
 
 

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from rolealign import Corpus, RoleAlignError, linking, stats
 from rolealign.cli import app
 from rolealign.graph.provenance import Provenance
-from rolealign.methods.folds import deal
+from rolealign.methods.resampling import deal
 from rolealign.methods.result import Result
 
 MAKERS = {

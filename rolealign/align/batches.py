@@ -1,4 +1,4 @@
-"""Work on the trees of many sentences, a batch of sentences at a time, so that memory does not grow with the corpus."""
+"""What the analyses of syntax share: batches of sentences, and a predicate's part of speech."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -7,9 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rolealign import progress, threads
+from rolealign.align.languages import Language, Lists
+from rolealign.base import progress, threads
 from rolealign.graph import tables
 from rolealign.graph.tables import Column, Ids, Mask
+from rolealign.graph.tokens import Tokens
+
+# Work on the trees of many sentences, a batch of sentences at a time, so that memory does not grow with the corpus.
+
 
 #: New values: the table, the column, the places in the batch's table, and a value for each.
 Found = tuple[str, str, Ids, Column]
@@ -57,3 +62,25 @@ def columns(
     for (table, column), parts in changes.items():
         filled, found = np.concatenate([at for at, _ in parts]), tables.concatenate([values for _, values in parts])
         yield table, column, tables.take(found, tables.renumbering(filled, len(frames[table])))
+
+
+# A predicate's part of speech, from the tags of its word.
+
+
+def _word_class(tag: str, tags: Lists) -> str:
+    return next((name for name in ("verb", "noun", "adjective") if tag in tags[name]), "other")
+
+
+def word_class_of_tag(tag: str, language: Language) -> str | None:
+    """From a treebank's own tag."""
+    if not tag or tag in language.tags["unknown"]:
+        return None
+    return _word_class(tag.upper(), language.tags)
+
+
+def word_classes_of(tokens: Tokens, words: Ids, language: Language) -> Column:
+    """From each word's universal tag, by which a copula is `other`, or else from its treebank's own."""
+    upos = tokens.column("upos").take(words)
+    xpos = tokens.column("xpos").take(words)
+    universal = tables.map_labels(upos, lambda tag: _word_class(tag, language.universal_tags))
+    return tables.filled(universal, tables.map_labels(xpos, lambda tag: word_class_of_tag(tag, language)))

@@ -9,14 +9,14 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
-from rolealign.align.text import search
-from rolealign.align.text.matching import Pool
-from rolealign.align.text.passages import Text
+from rolealign.align import text_search
+from rolealign.align.passages import Text
+from rolealign.align.text_matching import Pool
+from rolealign.base.text_collections import by_unique_name
 from rolealign.formats import paths
 from rolealign.formats.records import Records
 from rolealign.graph import tables
 from rolealign.graph.tables import Cell, Ids
-from rolealign.text_collections import by_unique_name
 
 #: Among more documents of one base name than this, two texts are the same only if their sentences are identical.
 _FEW = 20
@@ -24,7 +24,7 @@ _COLUMNS = ["document", "path", "graph", "file", "line", "sentence", "words", "l
 
 
 @dataclass(eq=False)
-class _Mention:
+class _NamedDocument:
     """What one file, or one finished graph, says about one document.
 
     Attributes:
@@ -75,15 +75,15 @@ def _mostly(shared: int, first: int, second: int) -> bool:
     return shared > 0 and 2 * shared >= min(first, second)
 
 
-def _same_text(one: _Mention, other: _Mention, *, closely: bool) -> bool:
+def _same_text(one: _NamedDocument, other: _NamedDocument, *, closely: bool) -> bool:
     if _mostly(len(one.spellings & other.spellings), len(one.spellings), len(other.spellings)):
         return True
-    pairs = search.by_words(Pool(one.texts), other.texts) if closely else []
+    pairs = text_search.by_words(Pool(one.texts), other.texts) if closely else []
     shared = sum(len(piece.words) for pair in pairs for piece in pair.pieces)
     return _mostly(shared, *(sum(text.length for text in mention.texts) for mention in (one, other)))
 
 
-def _likeness(one: _Mention, other: _Mention, *, closely: bool) -> float | None:
+def _likeness(one: _NamedDocument, other: _NamedDocument, *, closely: bool) -> float | None:
     """None if the two are different documents, and else how strong the evidence is that they are one."""
     if one.source == other.source and (one.graph is not None or not one.path):
         return np.inf if one.name == other.name else None
@@ -104,13 +104,13 @@ def _likeness(one: _Mention, other: _Mention, *, closely: bool) -> float | None:
     return common + (one.name == other.name) / 2
 
 
-def _documents(mentions: list[_Mention], records: Records) -> list[list[_Mention]]:
+def _documents(mentions: list[_NamedDocument], records: Records) -> list[list[_NamedDocument]]:
     """Mentions of one base name, sorted into documents. One that fits several equally well is left out."""
     if len(mentions) == 1:
         return [mentions]
-    found: list[list[_Mention]] = []
+    found: list[list[_NamedDocument]] = []
     for mention in sorted(mentions, key=lambda each: (not each.genre, each.stated, not each.path, -len(each.folders))):
-        fitting: dict[float, list[list[_Mention]]] = defaultdict(list)
+        fitting: dict[float, list[list[_NamedDocument]]] = defaultdict(list)
         for document in found:
             scores = [_likeness(mention, member, closely=len(mentions) <= _FEW) for member in document]
             if None not in scores:
@@ -127,22 +127,22 @@ def _documents(mentions: list[_Mention], records: Records) -> list[list[_Mention
     return found
 
 
-def _name(document: list[_Mention]) -> str:
+def _name(document: list[_NamedDocument]) -> str:
     """The name that it had in a finished graph, else the fullest that is no path, as it is spelled beside its text."""
 
-    def rank(mention: _Mention) -> tuple[bool, bool, int, bool, str]:
+    def rank(mention: _NamedDocument) -> tuple[bool, bool, int, bool, str]:
         return mention.graph != 0, "/" in mention.name, -len(mention.name), not mention.path, mention.name
 
     return min(document, key=rank).name
 
 
-def _qualifiers(mention: _Mention, depth: int) -> list[str | None]:
+def _qualifiers(mention: _NamedDocument, depth: int) -> list[str | None]:
     file = [*reversed(paths.folders(mention.file)), paths.base_name(mention.file)] if mention.file else []
     folders = [*mention.folders, *[None] * depth][:depth]
     return [mention.genre, *folders, file[-1] if file else None, "-".join(file)]
 
 
-def _told_apart(name: str, leaders: Sequence[_Mention]) -> list[str]:
+def _told_apart(name: str, leaders: Sequence[_NamedDocument]) -> list[str]:
     """`name` behind the nearest thing that differs among the documents: a genre, a folder or a file."""
     if len(leaders) == 1:
         return [name]
@@ -153,7 +153,7 @@ def _told_apart(name: str, leaders: Sequence[_Mention]) -> list[str]:
     return [f"{name}-{number}" for number in range(1, len(leaders) + 1)]
 
 
-def _mentions(table: pd.DataFrame, wanted: Ids, sentence_count: int) -> Iterator[_Mention]:
+def _mentions(table: pd.DataFrame, wanted: Ids, sentence_count: int) -> Iterator[_NamedDocument]:
     keys = {name: table[name].array[wanted] for name in _COLUMNS[:5]}
     keys["source"] = tables.where(tables.missing(keys["graph"]), keys["file"], tables.blank(len(wanted)))
     group, first = tables.groups_of([keys[name] for name in ("document", "path", "graph", "source")])
@@ -167,7 +167,7 @@ def _mentions(table: pd.DataFrame, wanted: Ids, sentence_count: int) -> Iterator
     for name, path, graph, file, line, rows in zip(*columns, members, strict=False):
         on_disk = graph is None and file and name == paths.document_name(file) and rows[0] < sentence_count
         path = path or (name if "/" in name else file if on_disk else None)
-        yield _Mention(name, path, bool(path) and path != file, graph, file, line, rows, column)
+        yield _NamedDocument(name, path, bool(path) and path != file, graph, file, line, rows, column)
 
 
 def _only_names(sentences: pd.DataFrame, propositions: pd.DataFrame) -> bool:
@@ -191,15 +191,15 @@ def identify(
     wanted = np.flatnonzero(~unsure.isna() & np.append(np.ones(len(sentences), dtype=bool), loose))
     if not len(wanted):
         return sentences, propositions, {}
-    by_stem: dict[str, list[_Mention]] = defaultdict(list)
+    by_stem: dict[str, list[_NamedDocument]] = defaultdict(list)
     for mention in _mentions(table, wanted, len(sentences)):
         by_stem[mention.stem].append(mention)
-    by_name: dict[str, list[list[_Mention]]] = defaultdict(list)
+    by_name: dict[str, list[list[_NamedDocument]]] = defaultdict(list)
     for mentions in by_stem.values():
         for document in _documents(mentions, records):
             by_name[_name(document)].append(document)
 
-    named: list[tuple[str, _Mention]] = []
+    named: list[tuple[str, _NamedDocument]] = []
     for name, documents in by_name.items():
         stem = Counter(document[0].stem for document in documents).most_common(1)[0][0]
         rivals = [document for document in documents if document[0].stem == stem]  # the others only repeat a new name

@@ -1,23 +1,183 @@
-"""Filling in each argument's span, text, head, function and marker from its sentence, where the file has none."""
+"""Filling in each argument's words, text, head, function and marker."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from rolealign.align import argument_texts, batches, dependency_syntax, languages, named_words, pointers, span_syntax
+from rolealign import labels
+from rolealign.align import batches, clauses, languages, pointers, relations
 from rolealign.align.batches import Batch, Found
-from rolealign.align.dependency_syntax import GUESS, POINTED, SPANNED
 from rolealign.align.languages import Language
+from rolealign.align.relations import GUESS, POINTED, SPANNED
 from rolealign.align.sentences import has_tokens
 from rolealign.formats.conll_roles import WORDS
 from rolealign.formats.paths import TREEBANKS
 from rolealign.formats.records import Records
-from rolealign.graph import layers, schema, spans, tables
-from rolealign.graph.tables import Column, Ids, Mask
+from rolealign.graph import layers, phrases, schema, spans, tables
+from rolealign.graph.phrases import Mention, Passage
+from rolealign.graph.tables import Cell, Column, Ids, Mask, Row
 from rolealign.graph.tokens import Tokens
+
+# The position, text and head of each argument, from its word indexes and its sentence's words.
+
+
+#: The Penn Treebank writes a slash as `\/`.
+_DIVIDER = re.compile(r"(-|\\?/)")
+
+
+def _cut(words: list[str], span: Sequence[int], tag: str, predicate: int | None) -> list[str]:
+    """`words` with a hyphenated word of `span` cut down to the parts that NomBank's tags `H0`, `H1` and so on pick."""
+    picked = labels.segments(tag)
+    fitting = [word for word in span if picked and len(_DIVIDER.findall(words[word])) >= max(*picked, 1)]
+    if not fitting:
+        return words
+    word = predicate if predicate in fitting else fitting[-1 if 0 in picked else 0]
+    pieces = _DIVIDER.split(words[word])
+    return [*words[:word], "".join(pieces[2 * min(picked) : 2 * max(picked) + 1]), *words[word + 1 :]]
+
+
+def _stretches(span: Column, head: Ids) -> tuple[Ids, Ids, Ids]:
+    """The first and last word of every stretch of each span, and its row. Without a span the head is the stretch."""
+    spanless = np.flatnonzero(tables.missing(span))
+    of_heads = (head[spanless], head[spanless], spanless)
+    first, last, row = (np.append(*both) for both in zip(spans.stretches_of(span), of_heads, strict=True))
+    order = np.argsort(row, kind="stable")
+    return first[order], last[order], row[order]
+
+
+def wording(batch: Batch) -> Iterator[Found]:
+    head, sentence_of = tables.ids(batch.arguments["head_word"]), batch.sentence_of[batch.owner]
+    first, last, row = _stretches(batch.arguments["span"].array, head)
+    position = first[np.diff(row, prepend=-1) > 0]
+    placed = np.flatnonzero(position >= 0)
+    yield "arguments", "position", placed, tables.typed(position[placed], schema.INDEX)
+
+    sentences = pc.split_pattern(tables.to_arrow(batch.sentences["words"]), "\t")
+    offsets, words = sentences.offsets.to_numpy(), sentences.flatten()
+    start, end = offsets[sentence_of], offsets[sentence_of + 1]
+    worded = (position >= 0) & (start < end)
+    rows = np.flatnonzero(worded)
+    first, last, row = (each[worded[row]] for each in (first, last, row))
+    places, stretch = tables.ranges(*(np.minimum(start[row] + edge, end[row]) for edge in (first, last + 1)))
+    bounds = np.append(np.searchsorted(row[stretch], rows), len(places))
+    texts = pc.binary_join(pa.LargeListArray.from_arrays(bounds, words.take(places)), pa.scalar(" ", words.type))
+    heads = words.take(pa.array(start[rows] + head[rows], mask=(head[rows] < 0) | (head >= end - start)[rows]))
+    text: Column = tables.from_arrow(texts)
+    head_text: Column = tables.from_arrow(heads)
+
+    tags = tables.take(batch.arguments["tag"].array, rows)
+    cut = np.flatnonzero(~tables.map_labels(tags, lambda tag: tag if labels.segments(tag) else None).isna())
+    if len(cut):
+        predicate, changed = tables.ids(batch.propositions["word"])[batch.owner], []
+        for place, at, tag in zip(cut.tolist(), rows[cut].tolist(), tables.values(tags[cut]), strict=True):
+            span = (places[bounds[place] : bounds[place + 1]] - start[at]).tolist()
+            forms = _cut(sentences[sentence_of[at]].as_py(), span, tag, predicate[at])
+            changed.append((" ".join(forms[word] for word in span), forms[head[at]] if head[at] >= 0 else None))
+        text = tables.assign(text, cut, [phrase for phrase, _ in changed])
+        head_text = tables.assign(head_text, cut, [word for _, word in changed])
+    yield "arguments", "text", rows, text
+    yield "arguments", "head", rows, head_text
+
+
+# The words of arguments that a table names by their `text`, by their `head`, or by the offsets `start` and `end`.
+
+
+_OFFSETS = ("start", "end")
+
+
+def _with_offsets(arguments: pd.DataFrame) -> Mask:
+    """The rows that have whole numbers in a user's columns `start` and `end`."""
+    if not all(name in arguments and not tables.is_label(arguments[name]) for name in _OFFSETS):
+        return np.zeros(len(arguments), dtype=bool)
+    return np.asarray((arguments[list(_OFFSETS)] % 1 == 0).fillna(False).all(axis=1), dtype=bool)
+
+
+def _repeat_text_with_gap(arguments: pd.DataFrame, sentence: Ids, rows: Ids) -> Mask:
+    """Which of `rows` have the text of an argument with a gap. That is no run of words, and is paired as a string."""
+    if not len(rows):
+        return np.zeros(0, dtype=bool)
+    text = tables.ids(arguments["text"])
+    keys = sentence * (text.max() + 2) + text
+    has_gap = ~tables.missing(tables.map_labels(arguments["span"], lambda span: span if "," in span else None))
+    return np.isin(keys[rows], keys[has_gap & (text >= 0)]) & tables.missing(arguments["span"])[rows]
+
+
+def _claim(argument: Row) -> Mention:
+    if "span" in argument:
+        return Mention(argument.get("text"), spans.decode(argument["span"]))
+    offsets = (int(argument["start"]), int(argument["end"])) if argument["has_offsets"] else None
+    return Mention(argument.get("text", None if offsets else argument.get("head")), None, offsets)
+
+
+def _placed(passage: Passage, predicate: int | None, arguments: list[Row], records: Records) -> Iterator[Row]:
+    """The columns that change for each argument of one proposition."""
+    claims = [*map(_claim, arguments)]
+    options = [phrases.options(passage, claim) for claim in claims]
+    at_predicate = passage.at_words([] if predicate is None else [predicate])
+    places = phrases.of_arguments(at_predicate, [each.places for each in options])
+    for argument, claim, option, place in zip(arguments, claims, options, places, strict=True):
+        origin = argument.get("file"), argument.get("line")
+        if place is None:
+            records.report("words-not-found", *origin, f"{claim} is not in its sentence, so its argument has no place")
+            yield {schema.LOST_PLACE: str(claim), "span": None}
+            continue
+        if option.contradicts_itself:
+            message = f"{claim} is not at {claim.numbers()}; its argument is on the words {spans.encode(place.words)}"
+            records.report("phrase-mismatch", *origin, message)
+        is_head = claim.words is None and claim.offsets is None and "text" not in argument
+        yield {"head_word": place.words[-1]} if is_head else {"span": spans.encode(place.words)}
+
+
+def _place_named_words(
+    sentences: pd.DataFrame,
+    propositions: pd.DataFrame,
+    arguments: pd.DataFrame,
+    chosen: Mask,
+    from_tables: Mask,
+    records: Records,
+) -> pd.DataFrame:
+    """`arguments` with a span or a head word for those of the `chosen` propositions that name their words.
+
+    In the propositions that are `from_tables`, a span is also checked against the text beside it.
+    """
+    owner = tables.ids(arguments["proposition"])
+    sentence_of = tables.ids(propositions["sentence_id"])
+    has = {name: ~tables.missing(arguments[name]) for name in ("text", "head", "span", "head_word", "pointer")}
+    has_offsets = _with_offsets(arguments)
+    wanted = (has["text"] | has["head"] | has_offsets) & ~has["span"] & ~has["head_word"]
+    wanted |= has["text"] & has["span"] & from_tables[owner]
+    wanted &= (chosen & ~tables.missing(sentences["words"])[sentence_of])[owner]
+    wanted &= ~has["pointer"] & tables.missing(arguments[schema.LOST_PLACE])
+    rows = np.flatnonzero(wanted)
+    rows = rows[~_repeat_text_with_gap(arguments, sentence_of[owner], rows)]
+    if not len(rows):
+        return arguments
+    rows = rows[np.lexsort((owner[rows], sentence_of[owner[rows]]))]
+    columns = arguments.columns.intersection(["proposition", "text", "head", "span", *_OFFSETS, "file", "line"])
+    named = arguments[columns].iloc[rows].assign(row=rows, has_offsets=has_offsets[rows])
+    texts = tables.rows(sentences[["words", "raw_text", "conllu"]].iloc[np.unique(sentence_of[owner[rows]])])
+    predicates = tables.values(propositions["word"])
+    changes: dict[str, dict[int, Cell]] = defaultdict(dict)
+    by_sentence = groupby(tables.rows(named), lambda argument: sentence_of[argument["proposition"]])
+    for (_, of_sentence), sentence in zip(by_sentence, texts, strict=True):
+        passage = Passage.of(sentence)
+        for proposition, group in groupby(of_sentence, lambda argument: argument["proposition"]):
+            members = list(group)
+            for argument, new in zip(members, _placed(passage, predicates[proposition], members, records), strict=True):
+                for name, value in new.items():
+                    changes[name][argument["row"]] = value
+    return tables.put(arguments, changes)
+
+
+# Filling in each argument's span, text, head, function and marker from its sentence, where the file has none.
+
 
 _Finder = Callable[[Language, Batch], Iterable[Found]]
 _FROM_TREES = ("tree", "skeleton")
@@ -110,7 +270,7 @@ class _Resolver:
         from_tables = np.zeros(len(chosen), dtype=bool)
         for part in self._records.parts:
             from_tables[part.ids] = part.layer.pairing.checked
-        self.frames["arguments"] = named_words.place(
+        self.frames["arguments"] = _place_named_words(
             self._sentences, self.frames["propositions"], self.frames["arguments"], chosen, from_tables, self._records
         )
 
@@ -148,19 +308,19 @@ class _Resolver:
         if not chosen.any():
             return chosen
         functionless = tables.missing(self.frames["arguments"]["function"])
-        for table, column, values in self._find(chosen, span_syntax.syntax, "functions"):
+        for table, column, values in self._find(chosen, clauses.syntax_of, "functions"):
             free = functionless if column == "function_source" else tables.missing(self.frames[table][column])
             self._set(table, column, free, values)
         # Without words there is no text to add, and only a span that lies outside its tree is left to report.
         arguments = self.frames["arguments"]
         done = chosen & ~self.has("words") & self.has("pos")
         done[self._owner[tables.missing(arguments["head_word"])]] = False
-        span = span_syntax.with_continuations(arguments, np.flatnonzero(done[self._owner]))
+        span = clauses.with_continuations(arguments, np.flatnonzero(done[self._owner]))
         self.frames["arguments"] = tables.with_columns(arguments, {"span": span})
         return done
 
     def follow_dependencies(self, chosen: Mask) -> None:
-        for table, column, values in self._find(chosen, dependency_syntax.syntax, "heads"):
+        for table, column, values in self._find(chosen, relations.syntax_of, "heads"):
             if column == "function":
                 self._set_functions(values, "dependencies", ("spr", *_FROM_TREES))
             elif column == GUESS:
@@ -169,7 +329,7 @@ class _Resolver:
                 self._set(table, column, ~tables.missing(values), values)
 
     def spell_out(self, chosen: Mask) -> None:
-        for table, column, values in self._find(chosen, lambda _, batch: argument_texts.wording(batch), "words"):
+        for table, column, values in self._find(chosen, lambda _, batch: wording(batch), "words"):
             self._set(table, column, tables.missing(self.frames[table][column]) & ~tables.missing(values), values)
 
     def report_disagreements(self, given: pd.DataFrame) -> None:

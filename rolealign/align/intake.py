@@ -1,23 +1,28 @@
-"""A graph from files, tables and finished graphs: what `read`, `from_frame` and `join` have in common."""
+"""The ways into a graph: from files, tables and other graphs, or from a corpus saved in version 1."""
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from rolealign import progress
-from rolealign.align import earlier, pipeline
-from rolealign.errors import RoleAlignError
-from rolealign.formats import frame_examples, sentence_records, table
+from rolealign.align import assembly, extents, pipeline, places
+from rolealign.base import progress
+from rolealign.base.errors import RoleAlignError
+from rolealign.base.paths import expanded
+from rolealign.formats import frames, sentence_records, table
 from rolealign.formats import sources as source_files
-from rolealign.formats.read_options import ReadOptions
-from rolealign.formats.records import Records
+from rolealign.formats.records import ReadOptions, Records
+from rolealign.formats.registry import READERS
+from rolealign.graph import layers, schema, tables
 from rolealign.graph.graph import Graph
-from rolealign.graph.layers import Layer
+from rolealign.graph.layers import VERSION_1, Annotation, Layer
 from rolealign.graph.provenance import Provenance
-from rolealign.locations import expanded
+from rolealign.graph.schemes import Source
+
+# A graph from files, tables and finished graphs: what `read`, `from_frame` and `join` have in common.
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,7 @@ def _check(sources: Sequence[Input], layer: str | None, language: str | None) ->
         raise RoleAlignError(f"a language is given by its code, such as 'fi', not {language!r}")
 
 
-def _name_layers(records: Records, first: int, name: str, incoming: earlier.Earlier) -> None:
+def _name_layers(records: Records, first: int, name: str, incoming: assembly.Earlier) -> None:
     """The leading one of the new layers takes `name`, the others `name:semlink` and so on. All follow the old ones."""
     old, new = records.parts[:first], records.parts[first:]
     if not new:
@@ -94,15 +99,15 @@ def assemble(
     """
     _check(sources, layer, language)
     records = Records(replace(options or ReadOptions(), schemes=base.own_schemes if base else ()))
-    finished, provenance = earlier.Earlier(records), base.provenance if base else Provenance()
+    finished, provenance = assembly.Earlier(records), base.provenance if base else Provenance()
     if base:
         finished.add(base)
     first_part, first_sentence = len(records.parts), len(records.sentences)
     for graph in (source for source in sources if isinstance(source, Graph)):
-        finished.add(graph := earlier.beside(graph, provenance.resources))
-        provenance = earlier.combined(provenance, graph.provenance)
+        finished.add(graph := assembly.beside(graph, provenance.resources))
+        provenance = assembly.combined(provenance, graph.provenance)
     paths = [expanded(source) for source in sources if isinstance(source, str | os.PathLike)]
-    provenance = earlier.located(provenance, paths)
+    provenance = assembly.located(provenance, paths)
     with progress.step("Reading"):
         resources = source_files.read(paths, records, format, provenance.resources, members)
     provenance = replace(provenance, resources=tuple(dict.fromkeys(provenance.resources + resources)))
@@ -140,16 +145,65 @@ def compared(graphs: Sequence[Graph]) -> pipeline.Aligned:
     Their layers must all have different names.
     """
     records = Records()
-    finished = earlier.Earlier(records)
+    finished = assembly.Earlier(records)
     finished.add(graphs[0])
     provenance = graphs[0].provenance
     for graph in graphs[1:]:
-        finished.add(graph := earlier.beside(graph, provenance.resources))
-        provenance = earlier.combined(provenance, graph.provenance)
+        finished.add(graph := assembly.beside(graph, provenance.resources))
+        provenance = assembly.combined(provenance, graph.provenance)
     return pipeline.build(records, finished, provenance, comparing=True)
 
 
 def examples_of(graph: Graph, version: str | None) -> Graph:
     """The examples in the frame files of `graph`, with its whole lexicon."""
-    records, version = frame_examples.records_of(graph, version)
-    return pipeline.build(records, earlier.Earlier(records), graph.provenance.then("examples", version=version)).graph
+    records, version = frames.example_records(graph, version)
+    return pipeline.build(records, assembly.Earlier(records), graph.provenance.then("examples", version=version)).graph
+
+
+# A corpus saved in version 1, which has one value for each cell and no layers, as a graph of today.
+
+
+def _layer(graph: Graph) -> Layer:
+    """Its values came from one layer, whose name it keeps, or from several that can no longer be told apart."""
+    names = {name for text in tables.distinct(graph.propositions["layers"]) for name in text.split("+")}
+    declared = {reader.layer.name: reader.layer for reader in READERS.values() if reader.layer}
+    known = [declared[name] for name in names if name in declared]
+    schemes = tuple(
+        name for name in schema.SHARED_NAMES if name in graph.arguments and tables.is_label(graph.arguments[name])
+    )
+    if len(names) == len(known) == 1:
+        return replace(known[0], format=VERSION_1, schemes=schemes)
+    rank = min((layer.rank for layer in known), default=0)
+    return Layer("saved", rank, VERSION_1, spans=any(layer.spans for layer in known), schemes=schemes)
+
+
+def _with_roleset_sources(graph: Graph) -> Graph:
+    """A roleset that was saved without a source was annotated."""
+    given = tables.map_labels(graph.propositions["roleset"], lambda _: Source.ANNOTATED.value)
+    sources = tables.filled(graph.propositions["roleset_source"].array, given)
+    return graph.changed(graph.provenance, propositions=graph.propositions.assign(roleset_source=sources))
+
+
+@progress.shown()
+@progress.step("Opening")
+def upgraded(graph: Graph) -> Graph:
+    """`graph` with one layer that says what it shows, and with the columns that version 1 did not have."""
+    graph = _with_roleset_sources(graph)
+    if graph.annotations:
+        return graph
+    every = np.ones(len(graph.propositions), dtype=bool)
+    propositions, arguments = extents.resolve(graph.sentences, graph.propositions, graph.arguments, Records(), every)
+    verbs = graph.propositions["layers"].str.contains("semlink|spr1") | graph.propositions["inflection"].notna()
+    pos = tables.where(
+        verbs.to_numpy(bool, na_value=False), tables.label("verb", len(verbs)), propositions["pos"].array
+    )
+    layer, judgments = _layer(graph), graph.tables["judgments"]
+    graph = graph.changed(
+        graph.provenance,
+        sentences=places.described(graph.sentences, {}),
+        propositions=tables.with_columns(graph.propositions, {"pos": pos}),
+        arguments=tables.with_columns(graph.arguments, {schema.MARKER: arguments[schema.MARKER].array}),
+        judgments=tables.with_columns(judgments, {"layers": tables.label(layer.name, len(judgments))}),
+    )
+    shown = {name: graph.tables[name].drop(columns="proposition", errors="ignore") for name in layers.TABLES}
+    return replace(graph, annotations=(Annotation(layer, shown),) if len(graph.propositions) else ())

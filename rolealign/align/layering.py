@@ -7,21 +7,21 @@ from itertools import chain, count
 import numpy as np
 import pandas as pd
 
-from rolealign.errors import RoleAlignError
+from rolealign.base.errors import RoleAlignError
 from rolealign.formats.paths import GOLD, TREEBANKS
-from rolealign.formats.records import Part, Records
+from rolealign.formats.records import LayerPart, Records
 from rolealign.graph import tables
 from rolealign.graph.layers import VERSION_1, Layer
 from rolealign.graph.tables import Ids, Mask
 
 
 @dataclass(eq=False)
-class Slot:
+class LayerSlot:
     """A layer with the rows of its propositions among the records, and the parts that they come from."""
 
     layer: Layer
     pieces: list[Ids] = field(default_factory=list)
-    parts: list[Part] = field(default_factory=list)
+    parts: list[LayerPart] = field(default_factory=list)
     places: set[int] = field(default_factory=set)
 
     @property
@@ -69,7 +69,7 @@ def superseded(propositions: pd.DataFrame, place: Ids, records: Records) -> Mask
     return found
 
 
-def _units(part: Part, propositions: pd.DataFrame, place: Ids, rows: Ids) -> Iterator[Ids]:
+def _units(part: LayerPart, propositions: pd.DataFrame, place: Ids, rows: Ids) -> Iterator[Ids]:
     """The rows that must stay in one layer: a file's, or one annotator's where a file has two on one predicate."""
     if part.graph is not None or not any(_several(propositions, column, rows) for column in ("file", "annotator")):
         yield from [rows] if part.graph is not None or len(rows) else []
@@ -85,13 +85,13 @@ def _units(part: Part, propositions: pd.DataFrame, place: Ids, rows: Ids) -> Ite
     yield from np.split(rows[np.argsort(unit, kind="stable")], np.cumsum(np.bincount(unit))[:-1])
 
 
-def _name(part: Part, covered: set[int], found: list[Slot]) -> str:
+def _name(part: LayerPart, covered: set[int], found: list[LayerSlot]) -> str:
     """The first name in the layer's series under which these sentences are not annotated yet."""
     layer = part.layer
     if part.graph == 0 or layer.pairing.pooled:
         return layer.name
 
-    def clashing(name: str) -> list[Slot]:
+    def clashing(name: str) -> list[LayerSlot]:
         return [slot for slot in found if slot.layer.name == name and not covered.isdisjoint(slot.places)]
 
     if part.named and any(slot.parts[0].graph == 0 for slot in clashing(layer.name)):
@@ -100,9 +100,9 @@ def _name(part: Part, covered: set[int], found: list[Slot]) -> str:
     return next(name for name in names if not clashing(name))
 
 
-def slots(propositions: pd.DataFrame, place: Ids, left_out: Mask, records: Records) -> list[Slot]:
+def slots(propositions: pd.DataFrame, place: Ids, left_out: Mask, records: Records) -> list[LayerSlot]:
     """The layers, in the order in which they are joined."""
-    found: list[Slot] = []
+    found: list[LayerSlot] = []
     units = [
         (part, rows)
         for part in records.parts
@@ -119,7 +119,7 @@ def slots(propositions: pd.DataFrame, place: Ids, left_out: Mask, records: Recor
             and covered.isdisjoint(slot.places)
         )
         if part.graph == 0 or not (slot := next(fitting, None)):
-            found.append(slot := Slot(layer))
+            found.append(slot := LayerSlot(layer))
         formats = dict.fromkeys([*slot.layer.format.split("+"), *layer.format.split("+")])
         schemes = tuple(dict.fromkeys([*slot.layer.schemes, *layer.schemes]))
         slot.layer = replace(slot.layer, format="+".join(formats), schemes=schemes)

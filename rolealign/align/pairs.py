@@ -10,12 +10,18 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from rolealign import progress
 from rolealign.align import arguments as argument_rules
-from rolealign.align import predicates
-from rolealign.align.arguments import Argument, Evidence
-from rolealign.align.layering import Slot
-from rolealign.align.predicates import Pairs, Predicates, first_with_first, shared_keys
+from rolealign.align.arguments import (
+    ArgumentRecord,
+    PairingEvidence,
+    Pairs,
+    PredicateKeys,
+    first_with_first,
+    match_predicates,
+    shared_keys,
+)
+from rolealign.align.layering import LayerSlot
+from rolealign.base import progress
 from rolealign.formats.records import Records
 from rolealign.graph import schema, tables
 from rolealign.graph.layers import Pairing
@@ -89,7 +95,7 @@ class Joiner:
         self._nombank = ~tables.missing(propositions["inventory"])
         self._propbank = tables.among(propositions["pos"], ["verb"]) | ~tables.missing(propositions["frame_file"])
 
-    def run(self, slots: Sequence[Slot], unchanged: int, shown: dict[str, Ids]) -> None:
+    def run(self, slots: Sequence[LayerSlot], unchanged: int, shown: dict[str, Ids]) -> None:
         """The first `unchanged` layers pair as they did in a finished graph, where they filled the rows `shown`."""
         base = tables.NO_ROWS
         for number, slot in enumerate(progress.counted(slots, "Joining layers")):
@@ -117,14 +123,14 @@ class Joiner:
             (kept_rows, incoming_rows) for kept_rows, incoming_rows in sides if len(kept_rows) and len(incoming_rows)
         ]
 
-    def _described(self, rows: Ids) -> dict[int, list[Argument]]:
+    def _described(self, rows: Ids) -> dict[int, list[ArgumentRecord]]:
         """The arguments `rows`, by their proposition."""
         names = ("propbank", "pointer", "treebank", "position", "span", "head_word", "parts", "text", "head")
         columns = [self.arguments[name].array[rows] for name in (*names, schema.LOST_PLACE)]
         columns += [self.propositions[name].array[self.owner[rows]] for name in ("predicate", "sentence_id")]
         found = defaultdict(list)
         for owner, *values in zip(self.owner[rows].tolist(), rows.tolist(), *map(tables.values, columns), strict=True):
-            found[owner].append(Argument(*values))
+            found[owner].append(ArgumentRecord(*values))
         return found
 
     def _arguments_of(self, propositions: Ids) -> Ids:
@@ -133,14 +139,14 @@ class Joiner:
         return np.flatnonzero(wanted[self.owner] & self.retained & (self.argument_into == np.arange(len(self.owner))))
 
     def _pair_propositions(
-        self, rules: Pairing, evidence: Evidence, base: Ids, rows: Ids
+        self, rules: Pairing, evidence: PairingEvidence, base: Ids, rows: Ids
     ) -> tuple[Pairs, dict[int, list[int]]]:
         """The pairs, and for each kept proposition of a gapped predicate the others of that predicate."""
-        described = Predicates(self.propositions, self._place)
+        described = PredicateKeys(self.propositions, self._place)
         base = base[np.isin(self._place[base], self._place[rows])]
         kept_site = described.sites(base)
         incoming_site = described.sites(rows)
-        tokens = predicates.match(described, base[kept_site == base], rows[incoming_site == rows], rules)
+        tokens = match_predicates(described, base[kept_site == base], rows[incoming_site == rows], rules)
         partner = np.full(len(self.propositions), -1)
         partner[tokens.incoming] = tokens.kept
         incoming_places, kept_places = tables.matches(partner[incoming_site], kept_site)
@@ -222,7 +228,7 @@ class Joiner:
         incoming = from_left_to_right(incoming)
         return first_with_first(kept, incoming, *shared_keys([owner, label], kept, incoming))
 
-    def _pair_arguments(self, pairs: Pairs, siblings: dict[int, list[int]], evidence: Evidence) -> Pairs:
+    def _pair_arguments(self, pairs: Pairs, siblings: dict[int, list[int]], evidence: PairingEvidence) -> Pairs:
         """The pairs of arguments in these pairs of propositions: first by the quick rules, then the rest one by one."""
         kept_of = np.arange(len(self.propositions))
         kept_of[pairs.incoming] = pairs.kept
@@ -251,7 +257,7 @@ class Joiner:
             by_rules = [
                 pair
                 for proposition, group in waiting.items()
-                for pair in argument_rules.match(free[kept_of[proposition]], group, evidence)
+                for pair in argument_rules.match_arguments(free[kept_of[proposition]], group, evidence)
             ]
             matched.append(Pairs.of(by_rules))
         return Pairs.together(matched)
@@ -283,9 +289,9 @@ class Joiner:
             message = f"the {kind} {what} has no partner in the other layers, and {fate}"
             self._records.report(f"{kind}-unmatched", row.get("file"), row.get("line"), " ".join(message.split()))
 
-    def _join(self, slot: Slot, base: Ids) -> None:
+    def _join(self, slot: LayerSlot, base: Ids) -> None:
         rules, rows = slot.layer.pairing, slot.rows
-        evidence = Evidence(self._by_label, heads_only=not (slot.layer.spans or rules.standoff))
+        evidence = PairingEvidence(self._by_label, heads_only=not (slot.layer.spans or rules.standoff))
         expected = np.full(len(self.propositions), rules.standoff or rules.enriching)
         for kept_rows, incoming_rows in self._comparable(base, rows):
             pairs, siblings = self._pair_propositions(rules, evidence, kept_rows, incoming_rows)

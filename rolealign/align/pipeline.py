@@ -1,26 +1,101 @@
-"""The steps from records to a graph, in order."""
+"""The steps from records to a graph, and the checks between them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rolealign import labels
-from rolealign.align import extents, layering, misses, places
-from rolealign.align.assembly import Assembly
-from rolealign.align.earlier import Earlier
-from rolealign.align.layering import Slot
+from rolealign.align import extents, layering, places
+from rolealign.align.assembly import Assembly, Earlier
+from rolealign.align.layering import LayerSlot
 from rolealign.align.pairs import Joiner
+from rolealign.align.passages import could_be_lemma
 from rolealign.align.sentences import has_tokens
-from rolealign.formats import lexicon_versions
+from rolealign.base.errors import RoleAlignError
+from rolealign.formats import xml_files
 from rolealign.formats.records import Records
-from rolealign.graph import annotations, findings, layers, ratings, schema, tables
+from rolealign.graph import annotations, computed_layers, layers, schema, spans, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation
-from rolealign.graph.provenance import Provenance
+from rolealign.graph.provenance import Provenance, findings_about, ordered_findings
 from rolealign.graph.shown_values import set_labels
-from rolealign.graph.tables import Ids
+from rolealign.graph.tables import Ids, Mask
+from rolealign.graph.tokens import Tokens
+
+# Refusing a table whose rows mostly find nothing where they point, as when it counts its sentences from 1.
+
+
+def _on_their_lemmas(sentences: pd.DataFrame, propositions: pd.DataFrame) -> Mask:
+    """Which predicates are on a word that can be a form of their lemma."""
+    used, sentence_of = np.unique(tables.ids(propositions["sentence_id"]), return_inverse=True)
+    tokens = Tokens(sentences.iloc[used])
+    words = tokens.numbers(sentence_of, tables.ids(propositions["word"]))
+    forms = tables.values(tables.take(tokens.column("form"), words))
+    both = zip(tables.values(propositions["lemma"]), forms, strict=True)
+    begins_alike = np.array([bool(lemma and form and could_be_lemma(lemma, form)) for lemma, form in both], dtype=bool)
+    has_lemma = tables.equal(propositions["lemma"].array, tables.take(tokens.column("lemma"), words))
+    return np.asarray(begins_alike | has_lemma)
+
+
+def _fit_only_from_1(keys: Ids, mine: Ids, theirs: Ids) -> Ids:
+    """Those of the rows `mine` whose key, which ends in a word's number, is one of `theirs` only when it is 1 less."""
+    known = keys[theirs][keys[theirs] >= 0]
+    return mine[(keys[mine] > 0) & np.isin(keys[mine] - 1, known) & ~np.isin(keys[mine], known)]
+
+
+def _numbered_keys(propositions: pd.DataFrame, arguments: pd.DataFrame, into: Ids) -> Iterator[Ids]:
+    """For each argument and each way of numbering words, a key made of what is above it and that number, or -1."""
+    owner = tables.ids(arguments["proposition"])
+    numbers = (
+        (tables.ids(propositions["sentence_id"])[owner], tables.ids(propositions["predicate"])[owner]),
+        (into[owner], tables.ids(arguments["head_word"])),
+        (into[owner], spans.first_words(arguments["span"].array)),
+    )
+    return (np.where(number < 0, -1, above * 2**31 + number) for above, number in numbers)
+
+
+def _refuse_misses(
+    sentences: pd.DataFrame, propositions: pd.DataFrame, arguments: pd.DataFrame, slots: Sequence[LayerSlot], into: Ids
+) -> None:
+    """Raise for such a table among `slots`. `into` gives the proposition that each was joined to, or itself.
+
+    A row has found something if its predicate is one of the corpus's, or if its own words bear it out. It has not
+    if its numbers fit the corpus only when they are counted from 1.
+    """
+    checked = [slot for slot in slots if slot.layer.pairing.checked]
+    others = [slot.rows for slot in slots if not slot.layer.pairing.checked]
+    if not (checked and others):
+        return
+    documents = tables.ids(sentences["document"])[tables.ids(propositions["sentence_id"])]
+    in_known_document = np.isin(documents, documents[np.concatenate(others)]) & (documents >= 0)
+    owner = tables.ids(arguments["proposition"])
+    has_partner = np.bincount(into)[into] > 1
+    is_lost = ~tables.missing(arguments[schema.LOST_PLACE])
+    found_its_text = arguments[["text", "span"]].notna().all(axis=1).to_numpy() & tables.missing(arguments["pointer"])
+    found_its_text &= ~tables.missing(propositions["word"])[owner]
+    theirs = np.flatnonzero(np.isin(owner, np.concatenate(others)))
+    numbered = [*_numbered_keys(propositions, arguments, into)]
+    for slot in checked:
+        rows = np.flatnonzero(np.isin(owner, slot.rows[in_known_document[slot.rows]]))
+        missed = rows[is_lost[rows] | ~(has_partner[owner[rows]] | found_its_text[rows])]
+        if 2 * len(missed) > len(rows):
+            missed = missed[is_lost[missed] | ~_on_their_lemmas(sentences, propositions.iloc[owner[missed]])]
+        shifted = (_fit_only_from_1(keys, rows, theirs) for keys in numbered)
+        missed = max(missed, *shifted, key=len)
+        if 2 * len(missed) > len(rows):
+            first = next(tables.rows(arguments[["file", "line"]].iloc[missed[:1]]))
+            message = (
+                f"{len(missed):,} of {len(rows):,} rows, like this one, find no predicate or no words where they point."
+                " Check that sentence, predicate, span and head_word count from 0, as in `to_frame`, and that character"
+                " offsets are in the columns start and end. Rows that add new predicates need their `text` or `lemma`"
+            )
+            raise RoleAlignError(message, file=first.get("file"), line=first.get("line"))
+
+
+# The steps from records to a graph, in order.
+
 
 _ALONE = ("predicate-unmatched", "argument-unmatched")
 
@@ -49,7 +124,7 @@ def _check_lexicon(records: Records) -> None:
             records.report("several-versions", found["file"].iloc[-1], None, message)
 
 
-def _unchanged(slots: Sequence[Slot]) -> int:
+def _unchanged(slots: Sequence[LayerSlot]) -> int:
     """How many of the first layers are wholly those of the graph that is joined onto."""
     return next((n for n, slot in enumerate(slots) if any(part.graph != 0 for part in slot.parts)), len(slots))
 
@@ -59,7 +134,7 @@ def _standing_findings(earlier: Earlier, paired_again: Sequence[Annotation]) -> 
     found = []
     for graph in earlier.graphs:
         table = graph.tables["findings"]
-        found.append(table[~(tables.among(table["code"], _ALONE) & findings.about(table, paired_again))])
+        found.append(table[~(tables.among(table["code"], _ALONE) & findings_about(table, paired_again))])
     return found
 
 
@@ -90,7 +165,7 @@ def build(records: Records, earlier: Earlier, provenance: Provenance, *, compari
     propositions, arguments = extents.resolve(sentences, propositions, arguments, records, unresolved)
     _check_roles(arguments, records)
     _check_lexicon(records)
-    lexicon_versions.check_use(records, earlier.graphs)
+    xml_files.check_stated_versions(records, earlier.graphs)
 
     place = layering.places(sentences, propositions)
     left_out = np.zeros(len(place), dtype=bool) if comparing else layering.superseded(propositions, place, records)
@@ -98,7 +173,7 @@ def build(records: Records, earlier: Earlier, provenance: Provenance, *, compari
     unchanged = 0 if comparing or new_text or left_out.any() else _unchanged(slots)
     joiner = Joiner(propositions, arguments, place, None if comparing else records, by_label=not comparing)
     joiner.run(slots, unchanged, {table: earlier.shown(table) for table in layers.TABLES})
-    misses.check(sentences, propositions, arguments, slots if unchanged < len(slots) else [], joiner.proposition_into)
+    _refuse_misses(sentences, propositions, arguments, slots if unchanged < len(slots) else [], joiner.proposition_into)
     assembly = Assembly(sentences, joiner, slots, earlier)
     del joiner
 
@@ -106,14 +181,16 @@ def build(records: Records, earlier: Earlier, provenance: Provenance, *, compari
     del propositions, arguments
     judgments, judged = assembly.judgments(records)
     stated = {
-        each.layer.name for each in read if ratings.rating_columns(each.arguments) and not each.layer.pairing.pooled
+        each.layer.name
+        for each in read
+        if computed_layers.rating_columns(each.arguments) and not each.layer.pairing.pooled
     }
-    read = ratings.rated(read, judgments, sorted(judged - stated))
+    read = computed_layers.rated(read, judgments, sorted(judged - stated))
     found = [*_standing_findings(earlier, read[unchanged:]), records.tables["findings"].frame()]
     built = {
         **assembly.tables,
         "judgments": tables.conform(judgments, "judgments"),
-        "findings": tables.conform(findings.ordered(tables.stack(found)), "findings"),
+        "findings": tables.conform(ordered_findings(tables.stack(found)), "findings"),
         **{name: records.tables[name].frame() for name in schema.LEXICON},
     }
     graph = set_labels(Graph(built, provenance), [*read, *assembly.derived_layers()])

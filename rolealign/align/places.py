@@ -1,4 +1,4 @@
-"""Giving every proposition its sentence."""
+"""Giving every sentence its number, and every proposition its sentence."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -7,16 +7,133 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rolealign.align import documents, numbering, spr2, word_indexes
+from rolealign.align import documents, word_indexes
 from rolealign.align.sentences import Merger, has_tokens, other_names
 from rolealign.align.sources import is_tree
+from rolealign.base.text_collections import language_of_document
 from rolealign.formats import paths
 from rolealign.formats.conll_roles import WORDS
 from rolealign.formats.paths import TREEBANKS
 from rolealign.formats.records import Records
-from rolealign.graph import schema, tables
+from rolealign.graph import schema, spans, tables, tokens
 from rolealign.graph.tables import Cell, Column, Ids, Mask, Row
-from rolealign.text_collections import language_of_document
+
+# One number for each sentence of a document whose sources do not all have the same sentences.
+
+
+#: Stands for the sources whose numbers never change.
+_FIXED = object()
+
+
+def _interleaved(leading: list[int], others: list[list[int]]) -> list[int]:
+    """`leading`, with each sentence that only another source has after the one that it follows there."""
+    known, after = set(leading), defaultdict[int | None, list[int]](list)
+    for rows in others:
+        last = None
+        for row in rows:
+            if row not in known:
+                known.add(row)
+                after[last].append(row)
+            last = row
+    order, waiting = [], [*after[None], *leading][::-1]
+    while waiting:
+        order.append(row := waiting.pop())
+        waiting += after[row][::-1]
+    return order
+
+
+def renumber(merger: Merger) -> None:
+    """Trees keep their numbers, because pointers count on them, and so does what others are compared with.
+
+    Otherwise the fullest source sets the order.
+    """
+    sentences = merger.sentences
+    documents: dict[str, dict[object, dict[int, int]]] = defaultdict(lambda: defaultdict(dict))
+    for row, sentence in enumerate(sentences):
+        kept = merger.into[row]
+        if "document" in sentences[kept] and "sentence" in sentence and sentence.keys() & {"tree", "conllu"}:
+            is_fixed = sentence.get("graph") == 0 if merger.comparing else is_tree(sentence)
+            source = _FIXED if is_fixed else sentence.get("graph", sentence.get("file"))
+            documents[sentences[kept]["document"]][source].setdefault(kept, sentence["sentence"])
+    for sources in documents.values():
+        every = {row for numbers in sources.values() for row in numbers}
+        distinct = len({sentences[row].get("sentence") for row in every}) == len(every)
+        agreed = all(sentences[row].get("sentence") == n for numbers in sources.values() for row, n in numbers.items())
+        complete = all(len(numbers) == len(every) for numbers in sources.values())
+        if len(sources) == 1 or (distinct and (agreed or complete or _FIXED in sources)):
+            continue
+        merger.changed |= every
+        leading = sources.get(_FIXED) or max(sources.values(), key=len)
+        if _FIXED in sources or not any(
+            leading.keys() & numbers for numbers in sources.values() if numbers is not leading
+        ):
+            taken = set(leading.values())
+            free = max(sentences[row].get("sentence", 0) for row in every)
+            for row in sorted(every.difference(leading)):
+                if sentences[row].get("sentence") in taken:
+                    sentences[row]["sentence"] = free = free + 1
+                taken.add(sentences[row]["sentence"])
+            continue
+        number = -1
+        for row in _interleaved(list(leading), [list(numbers) for numbers in sources.values()]):
+            sentences[row]["sentence"] = number = max(number + 1, leading.get(row, 0))
+
+
+# Finding the sentences that SPR2 names by their position in a UD file.
+
+
+def _has_phrase(sentence: Row | None, argument: Row) -> bool:
+    words, span = (sentence or {}).get("words", "").split("\t"), spans.decode(argument["span"])
+    if sentence is None or span[-1] >= len(words):
+        return False
+    spelled = "".join(tokens.spellings(words[word] for word in span))
+    return "text" not in argument or spelled == "".join(tokens.spellings(argument["text"].split()))
+
+
+def place_by_ordinal(
+    propositions: pd.DataFrame, arguments: pd.DataFrame, merger: Merger, records: Records
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The file is the one in which most phrases are where they should be."""
+    files = {name: {n: merger.into[row] for n, row in at.items()} for name, at in merger.ordinals.items()}
+    by_ordinal = np.zeros(len(propositions), dtype=bool)
+    for part in records.parts:
+        by_ordinal[part.ids] = part.layer.pairing.by_ordinal and bool(files)
+    rows = np.flatnonzero(by_ordinal[tables.ids(arguments["proposition"])] & arguments["span"].notna()).tolist()
+    owners = propositions.iloc[tables.ids(arguments["proposition"])[rows]]
+    splits: dict[str, list[tuple[int, Row, Row]]] = defaultdict(list)
+    for entry in zip(rows, tables.rows(arguments.iloc[rows]), tables.rows(owners), strict=True):
+        if "sentence_id" not in entry[2] and {"document", "sentence", "predicate"} <= entry[2].keys():
+            splits[entry[2]["document"]].append(entry)
+    above: dict[str, dict[int, Cell]] = defaultdict(dict)
+    below: dict[str, dict[int, Cell]] = defaultdict(dict)
+    for entries in splits.values():
+        ordinals = [int(proposition["sentence"]) for _, _, proposition in entries]
+        verdicts = {
+            name: [
+                _has_phrase(merger.sentences[at[ordinal]] if ordinal in at else None, argument)
+                for ordinal, (_, argument, _) in zip(ordinals, entries, strict=True)
+            ]
+            for name, at in files.items()
+        }
+        name = max(verdicts, key=lambda name: sum(verdicts[name]))
+        if 2 * sum(verdicts[name]) <= np.count_nonzero(np.array(ordinals) <= max(files[name])):
+            continue
+        for (row, argument, proposition), good in zip(entries, verdicts[name], strict=True):
+            if good:
+                above["sentence_id"][argument["proposition"]] = files[name][int(proposition["sentence"])]
+                above["word"][argument["proposition"]] = proposition["predicate"]
+                above["treebank"][argument["proposition"]] = WORDS
+                below["text"][row] = below["deprel"][row] = None
+            else:
+                message = f"{argument.get('text')!r} is not at tokens {argument['span']} of its sentence in {name}"
+                records.report("phrase-mismatch", argument["file"], argument["line"], message)
+                below["span"][row] = None
+                below[schema.LOST_PLACE][row] = f"span {argument['span']}"
+    return tables.put(propositions, above), tables.put(arguments, below)
+
+
+# Giving every proposition its sentence.
+
 
 _NAMING = ["document", "sentence", "treebank", "path"]
 #: The columns of its sentence that a proposition has while it is being placed.
@@ -224,12 +341,12 @@ def place(records: Records, *, comparing: bool) -> Placed:
     propositions = _loosened(table, propositions)
     merger = Merger(table, propositions, records, comparing=comparing)
     merger.run()
-    numbering.renumber(merger)
+    renumber(merger)
     unresolved = tables.missing(propositions["graph"])
     unresolved = unresolved | np.isin(tables.ids(propositions["sentence_id"]), [-1, *merger.enriched])
     propositions, arguments = word_indexes.moved(_off_foreign_trees(propositions, merger), arguments, merger, records)
     if any(part.layer.pairing.by_ordinal for part in records.parts):
-        propositions, arguments = spr2.place(propositions, arguments, merger, records)
+        propositions, arguments = place_by_ordinal(propositions, arguments, merger, records)
 
     sentence_id = np.array([*merger.into, -1], dtype=np.int64)[tables.ids(propositions["sentence_id"])]
     unresolved = unresolved | np.isin(sentence_id, list(merger.enriched))

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rolealign import labels
-from rolealign.align import constituents, grammatical_functions
+from rolealign.align import constituents
 from rolealign.align.batches import Batch, Found
+from rolealign.align.constituents import TracedForest
 from rolealign.align.languages import Language
-from rolealign.align.traces import TracedForest
 from rolealign.graph import schema, spans, tables
 from rolealign.graph.tables import Column, Ids, Mask
 
@@ -23,15 +23,15 @@ PROBLEM = "problem"
 _ADDRESS = re.compile(r"(\d+):(\d+)")
 
 
-class _Pieces(NamedTuple):
+class _PointerNodes(NamedTuple):
     """The nodes of many pointers, in order. `owner` is the row of a node's pointer, and `link` numbers all links."""
 
     node: Ids
     owner: Ids
     link: Ids
 
-    def where(self, chosen: Mask) -> "_Pieces":
-        return _Pieces(self.node[chosen], self.owner[chosen], self.link[chosen])
+    def where(self, chosen: Mask) -> "_PointerNodes":
+        return _PointerNodes(self.node[chosen], self.owner[chosen], self.link[chosen])
 
     def owners(self, chosen: Mask | slice, count: int) -> Mask:
         """Which of `count` rows have one of the `chosen` pieces."""
@@ -44,7 +44,7 @@ class _Pieces(NamedTuple):
         return found
 
 
-def _pieces(forest: TracedForest, pointers: Column, tree: Ids) -> _Pieces:
+def _pieces(forest: TracedForest, pointers: Column, tree: Ids) -> _PointerNodes:
     """A node that is not in its tree is -1. A row whose `tree` is -1 has no pieces."""
     distinct = tables.as_labels(pointers)
     parsed = [
@@ -56,7 +56,7 @@ def _pieces(forest: TracedForest, pointers: Column, tree: Ids) -> _Pieces:
         np.array([each for addresses in parsed for each in addresses], np.int64).reshape(-1, 3)[places].T
     )
     is_new = (np.diff(owner, prepend=-1) != 0) | (np.diff(link, prepend=-1) != 0)
-    return _Pieces(forest.node(tree[owner], terminal, height), owner, np.cumsum(is_new))
+    return _PointerNodes(forest.node(tree[owner], terminal, height), owner, np.cumsum(is_new))
 
 
 def _outside(forest: TracedForest, pointers: Column, tree: Ids, rows: Ids) -> Column:
@@ -86,7 +86,7 @@ def _with_links(forest: TracedForest, pointers: Column, links: Column, tree: Ids
     return tables.assign(pointers, rows[fitting], longer[fitting])
 
 
-def _overt(forest: TracedForest, pieces: _Pieces, count: int, language: Language) -> Ids:
+def _overt(forest: TracedForest, pieces: _PointerNodes, count: int, language: Language) -> Ids:
     """What spells out each piece of one link of each argument: an antecedent, rather than a trace or a relative
     pronoun. The pieces of the other links get -1.
     """
@@ -99,7 +99,7 @@ def _overt(forest: TracedForest, pieces: _Pieces, count: int, language: Language
     return np.where(pieces.link == link[pieces.owner], nodes, -1)
 
 
-def _gaps(forest: TracedForest, overt: _Pieces, verb: Ids, language: Language) -> Ids:
+def _gaps(forest: TracedForest, overt: _PointerNodes, verb: Ids, language: Language) -> Ids:
     """For each argument that holds its own predicate, the parenthesis or clause around that, which it leaves out."""
     around = overt.first(overt.node, forest.is_inside(verb[overt.owner], overt.node), len(verb))
     rows = np.flatnonzero(around >= 0)
@@ -109,7 +109,7 @@ def _gaps(forest: TracedForest, overt: _Pieces, verb: Ids, language: Language) -
     return np.where(overt.owners(~forest.is_inside(overt.node, gaps[overt.owner]), len(verb)), gaps, -1)
 
 
-def _words(forest: TracedForest, pieces: _Pieces, offset: Ids) -> dict[int, list[range]]:
+def _words(forest: TracedForest, pieces: _PointerNodes, offset: Ids) -> dict[int, list[range]]:
     """By row, the words of each of its pieces, counted within the sentence."""
     found = defaultdict(list)
     starts, ends = ((edge[pieces.node] - offset[pieces.owner]).tolist() for edge in (forest.start, forest.end))
@@ -118,7 +118,7 @@ def _words(forest: TracedForest, pieces: _Pieces, offset: Ids) -> dict[int, list
     return found
 
 
-def _spans(forest: TracedForest, pieces: _Pieces, gaps: Ids, offset: Ids) -> Column:
+def _spans(forest: TracedForest, pieces: _PointerNodes, gaps: Ids, offset: Ids) -> Column:
     """For each row, the words of its pieces less those of its gap."""
     count = len(gaps)
     simple = ((np.bincount(pieces.owner, minlength=count) == 1) & (gaps < 0))[pieces.owner]
@@ -135,7 +135,7 @@ def _spans(forest: TracedForest, pieces: _Pieces, gaps: Ids, offset: Ids) -> Col
 
 
 def _pronouns(
-    forest: TracedForest, pieces: _Pieces, span: Column, offset: Ids, language: Language
+    forest: TracedForest, pieces: _PointerNodes, span: Column, offset: Ids, language: Language
 ) -> tuple[Ids, Column]:
     """The `R-` parts: the wh-phrases in a chain, or at the end of its traces, that are not part of the argument."""
     spelled = pieces._replace(node=forest.antecedents(pieces.node))
@@ -175,7 +175,7 @@ def _arguments(forest: TracedForest, batch: Batch, verbs: Ids, language: Languag
     links = batch.propositions["links"].array.take(batch.owner)
     pieces = _pieces(forest, _with_links(forest, pointers, links, tree), tree)
     leading = pieces.where(np.diff(pieces.link, prepend=0) > 0)
-    functions = grammatical_functions.of_chains(forest, leading.node, leading.owner, verb, language)
+    functions = constituents.functions_of_chains(forest, leading.node, leading.owner, verb, language)
     rows = np.flatnonzero(tree >= 0)
     yield "arguments", "function", rows, tables.coded(labels.FUNCTIONS, functions[rows])
 
@@ -211,6 +211,8 @@ def syntax(language: Language, batch: Batch) -> Iterator[Found]:
     yield "propositions", PROBLEM, np.flatnonzero(outside), _outside(forest, pointers, tree, np.flatnonzero(outside))
     pieces = pieces.where(~outside[pieces.owner] & (pieces.node != verbs[pieces.owner]))
     owner = np.append(rows, pieces.owner)
-    span = _spans(forest, _Pieces(np.append(verbs[rows], pieces.node), owner, owner), np.full(len(tree), -1), offset)
+    span = _spans(
+        forest, _PointerNodes(np.append(verbs[rows], pieces.node), owner, owner), np.full(len(tree), -1), offset
+    )
     yield "propositions", "predicate_span", rows, tables.take(span, rows)
     yield from _arguments(forest, batch, verbs, language)

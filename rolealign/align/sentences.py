@@ -7,11 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rolealign.align import sources, token_columns
-from rolealign.align.sources import Source, is_parsed, is_tree
-from rolealign.align.text import search, verdict, word_maps
-from rolealign.align.text.matching import Pool
-from rolealign.align.text.passages import Pair, Predicates, Text
+from rolealign.align import passages, sources, text_search
+from rolealign.align.passages import Pair, Predicates, Text
+from rolealign.align.sources import SentenceSource, is_parsed, is_tree
+from rolealign.align.text_matching import Pool
 from rolealign.formats.records import Records
 from rolealign.graph import tables
 from rolealign.graph.tables import Cell, Column, Mask, Row
@@ -55,15 +54,15 @@ def _rename(sentence: Row, model: Row) -> None:
 def _word_map(pair: Pair) -> WordMap | None:
     """None if the two sentences have the same tokens."""
     incoming, kept = pair.incoming, pair.kept
-    if pair.by != search.WORDS:
+    if pair.by != text_search.WORDS:
         if incoming.length == kept.length:
             return None
-        word_map = word_maps.word_map(incoming.tags, kept.tags, spelled=False)
+        word_map = passages.word_map(incoming.tags, kept.tags, spelled=False)
     elif pair.is_whole and incoming.words == kept.words:
         return None
     else:
         target = [piece.kept.words[word] for piece in pair.pieces for word in piece.words]
-        word_map = word_maps.word_map(incoming.words, target)
+        word_map = passages.word_map(incoming.words, target)
     places = [(piece.kept.row, word) for piece in pair.pieces for word in piece.words]
     return [places[targets.start : targets.stop] for targets in word_map]
 
@@ -103,7 +102,7 @@ class Merger:
         self._every, self._worded, self._wordless = Pool(), Pool(), Pool()
         self._sizes = Counter[Hashable]()
         self._claims: dict[int, tuple[bool, ...]] = {}
-        self._source_of: dict[int, Source] = {}
+        self._source_of: dict[int, SentenceSource] = {}
         self._by_document: dict[str | None, list[Text]] = defaultdict(list)
         for row, sentence in enumerate(sentences):
             if "ordinal" in sentence:
@@ -134,7 +133,7 @@ class Merger:
             return
         lengths = Tokens(self._table).lengths.tolist()
         texts = {row: Text(row, self.sentences[row], lengths[row], self.predicates(row)) for row in rows.tolist()}
-        self._sizes = verdict.sizes(texts.values())
+        self._sizes = text_search.sizes(texts.values())
         for source in ordered:
             self._merge(source, [texts[row] for row in source.rows])
 
@@ -166,26 +165,26 @@ class Merger:
     def _search(self, texts: Sequence[Text]) -> list[Pair]:
         worded = [text for text in texts if text.has_words]
         wordless = [text for text in texts if not text.has_words]
-        pairs = search.by_words(self._worded, worded) if worded and self._worded.texts else []
+        pairs = text_search.by_words(self._worded, worded) if worded and self._worded.texts else []
         paired = {pair.incoming.row for pair in pairs}
         worded = [text for text in worded if text.row not in paired]
         for pool, waiting in ((self._wordless, worded), (self._every, wordless)):
             if waiting and pool.texts:
-                pairs += search.without_words(pool, waiting)
+                pairs += text_search.without_words(pool, waiting)
         return pairs
 
-    def _may_pair(self, pair: Pair, source: Source) -> bool:
+    def _may_pair(self, pair: Pair, source: SentenceSource) -> bool:
         incoming, kept = pair.incoming, pair.kept
         if source.graph is not None and self._already_apart(incoming.row, kept.row):
             return False
         if self.comparing:
             return True
-        return not verdict.are_known_apart(incoming, kept) and (pair.is_whole or not source.has_trees)
+        return not text_search.are_known_apart(incoming, kept) and (pair.is_whole or not source.has_trees)
 
-    def _accepted(self, source: Source, texts: Sequence[Text]) -> list[Pair]:
+    def _accepted(self, source: SentenceSource, texts: Sequence[Text]) -> list[Pair]:
         """The pairs of a source's sentences with kept ones, where the evidence shows that they are one text."""
         pairs = [pair for pair in self._search(texts) if self._may_pair(pair, source)]
-        evidence = verdict.Verdict(pairs, self._sizes, presumed=self.comparing)
+        evidence = text_search.TextEvidence(pairs, self._sizes, presumed=self.comparing)
         accepted = []
         doubtful = defaultdict(list)
         for pair in sorted(pairs, key=lambda pair: pair.incoming.row):
@@ -201,7 +200,7 @@ class Merger:
             self._report("sentence-unmatched", rows[0], message)
         return accepted
 
-    def _merge(self, source: Source, texts: Sequence[Text]) -> None:
+    def _merge(self, source: SentenceSource, texts: Sequence[Text]) -> None:
         if source.has_trees and not self.comparing:  # two treebanks' trees of one document go by their numbers
             numbered = {name: {text.cells.get("sentence") for text in kept} for name, kept in self._by_document.items()}
             named = [text for text in texts if text.document in numbered]
@@ -215,7 +214,7 @@ class Merger:
         paired = {pair.incoming.row for pair in pairs}
         self._keep([text for text in texts if text.row not in paired], source)
 
-    def _keep(self, texts: Iterable[Text], source: Source) -> None:
+    def _keep(self, texts: Iterable[Text], source: SentenceSource) -> None:
         for text in texts:
             self._every.texts.append(text)
             (self._worded if text.has_words else self._wordless).texts.append(text)
@@ -226,7 +225,7 @@ class Merger:
         """The kept sentences of a document, without those of the finished graph that `row` comes from."""
         return [text.row for text in self._by_document.get(document, ()) if not self._already_apart(row, text.row)]
 
-    def _report_gaps(self, source: Source, texts: Sequence[Text], pairs: Sequence[Pair]) -> None:
+    def _report_gaps(self, source: SentenceSource, texts: Sequence[Text], pairs: Sequence[Pair]) -> None:
         """Report what a source repeats, and the sentences that only it or only the others have."""
         if not texts:
             return
@@ -265,7 +264,7 @@ class Merger:
         for row in alone:
             self._report("sentence-unmatched", row, _ALONE)
 
-    def _take_in(self, pair: Pair, source: Source) -> None:
+    def _take_in(self, pair: Pair, source: SentenceSource) -> None:
         row, kept_row = pair.incoming.row, pair.kept.row
         incoming, kept = self.sentences[row], self.sentences[kept_row]
         word_map = _word_map(pair)
@@ -308,25 +307,25 @@ class Merger:
         kept, incoming = self.sentences[kept_row], self.sentences[row]
         self._describe(kept_row, row, ("genre", "language", "sent_id", "split", "raw_text"))
         if not (self.comparing and "words" in kept and is_parsed(kept)):  # a comparison needs no more than that
-            self._enrich(kept_row, token_columns.on_same_tokens(kept, incoming))
+            self._enrich(kept_row, sources.on_same_tokens(kept, incoming))
         if any(kept.get(name) != incoming.get(name) for name in _TOKENS):
             self.enriched.add(row)
 
     def _absorb_other_tokens(self, pair: Pair, word_map: WordMap) -> None:
         incoming, kept = pair.incoming, pair.kept
-        same_letters = pair.by == search.WORDS and pair.is_whole and incoming.spelling == kept.spelling
+        same_letters = pair.by == text_search.WORDS and pair.is_whole and incoming.spelling == kept.spelling
         self._describe(kept.row, incoming.row, ("genre", "language", *(["raw_text"] if same_letters else [])))
         self.word_maps[incoming.row] = word_map
         self.enriched.add(incoming.row)
         uses = Counter(place for places in word_map for place in places)
         alike = {places[0]: word for word, places in enumerate(word_map) if len(places) == 1 and uses[places[0]] == 1}
-        for piece in pair.pieces if pair.by == search.WORDS else ():
+        for piece in pair.pieces if pair.by == text_search.WORDS else ():
             same_words = {word: other for (row, word), other in alike.items() if row == piece.kept.row}
-            self._enrich(piece.kept.row, token_columns.on_other_tokens(piece.kept.cells, incoming.cells, same_words))
+            self._enrich(piece.kept.row, sources.on_other_tokens(piece.kept.cells, incoming.cells, same_words))
         count = sum(len(piece.words) for piece in pair.pieces)
         place = f"{kept.cells.get('file')}:{kept.cells.get('line')}"
         remark = "" if pair.is_whole else ", where the sentences are broken otherwise"
-        if pair.by == search.WORDS and pair.is_whole and incoming.alphanumeric != kept.alphanumeric:
+        if pair.by == text_search.WORDS and pair.is_whole and incoming.alphanumeric != kept.alphanumeric:
             remark = ", although some of the words differ"
         message = f"its {incoming.length} tokens were aligned to the {count} at {place}{remark}"
         self._report("tokens-differ", incoming.row, message)

@@ -10,7 +10,7 @@ from rolealign.align import relations
 from rolealign.align.sentences import Merger
 from rolealign.formats.conll_roles import WORDS
 from rolealign.formats.records import Records
-from rolealign.graph import letters, schema, spans, tables
+from rolealign.graph import schema, spans, tables, tokens
 from rolealign.graph.dependencies import Dependencies
 from rolealign.graph.tables import Cell, Row
 from rolealign.graph.tokens import Tokens
@@ -76,7 +76,7 @@ class _Move:
     def _leaves_home(self, words: Iterable[int]) -> bool:
         """Whether more than punctuation lies in another sentence."""
         abroad = (word for word in words if any(row != self.home for row, _ in self._targets([word])))
-        return any(letters.alphanumeric(self._forms[word]) for word in abroad)
+        return any(tokens.alphanumeric(self._forms[word]) for word in abroad)
 
     def proposition(self) -> Row:
         span = self._pieces(spans.decode(self._proposition.get("predicate_span")))

@@ -17,7 +17,7 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, NoReturn
 
-from rolealign.errors import RoleAlignError, RoleAlignWarning
+from rolealign.base.errors import RoleAlignError, RoleAlignWarning
 
 if TYPE_CHECKING:
     from typer import Typer

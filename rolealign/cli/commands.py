@@ -4,17 +4,12 @@ from typing import Annotated
 
 import typer
 
-from rolealign.cli.audit import audit
 from rolealign.cli.convert import convert
-from rolealign.cli.diff import diff
-from rolealign.cli.fetch import fetch
-from rolealign.cli.info import info
-from rolealign.cli.link import link
-from rolealign.cli.lookup import lookup
+from rolealign.cli.info import audit, fetch, info, lookup
 from rolealign.cli.options import with_option_groups
-from rolealign.cli.report import report
-from rolealign.cli.score import score
+from rolealign.cli.score import diff, score
 from rolealign.cli.search import search
+from rolealign.cli.studies import link, report
 from rolealign.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -1,21 +1,84 @@
-"""`rolealign convert`: between role schemes, between formats, or both."""
+"""`rolealign convert`, and what it prints."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
+import pandas as pd
 import typer
 
-from rolealign.cli import conversion_summaries
-from rolealign.cli.options import Json, Reading, Sources, is_whole_corpus, print_json
-from rolealign.cli.pages import names
+from rolealign.base.errors import RoleAlignError
+from rolealign.base.paths import expanded
+from rolealign.cli.options import Inputs, Json, Sources, is_whole_corpus, print_json, split_names
+from rolealign.convert import RatingScore, Score, notices
+from rolealign.convert.policies import REASONS
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError
 from rolealign.formats import exports
 from rolealign.formats.codec import RoleWriter
 from rolealign.formats.registry import WRITERS
-from rolealign.graph import storage
+from rolealign.graph import schemes, storage
 from rolealign.graph.rating_sources import SPR
-from rolealign.locations import expanded
+
+# What `rolealign convert` prints: where the labels came from, or how many of them are right.
+
+
+Summary = dict[str, dict[str, int]]
+_TITLES = {"sources": "Labelled", "maps": "Inferred from", "caveats": "With a caveat", "reasons": "Not labelled"}
+#: A conversion to PropBank names the roleset too, as in `semlink-2 give.01`.
+_ROLESET_AFTER_MAP = r" \S+\.(\d+|LV)$"
+
+
+def _counts(column: pd.Series) -> dict[str, int]:
+    return {str(label): count for label, count in column.value_counts().items()}
+
+
+def summary_of(corpus: Corpus, scheme: str) -> Summary:
+    """How many arguments have each source, map, caveat and reason. Ratings have only a source."""
+    if scheme == SPR:
+        return {"sources": _counts(corpus.to_frame([f"{SPR}_source"]).iloc[:, 0])}
+    role = schemes.scheme(scheme).ungrouped.name
+    columns = [f"{scheme}_source", f"{role}_map", f"{role}_caveat", f"{scheme}_reason"]
+    frame = corpus.to_frame(categorical=True).reindex(columns=columns).astype("string")
+    sources, maps, caveat_column, reasons = (frame[name] for name in columns)
+    explained = _counts(reasons)
+    return {
+        "sources": _counts(sources),
+        "maps": _counts(maps.str.replace(_ROLESET_AFTER_MAP, "", regex=True)),
+        "caveats": dict(notices.count_caveats(caveat_column).most_common()),
+        "reasons": {name: explained[name] for name in REASONS if name in explained},
+    }
+
+
+def print_summary(found: Summary, total: int) -> None:
+    for key, counts in found.items():
+        lines = [f"{name:<24}{count:>10,}{count / total:>8.1%}" for name, count in counts.items()]
+        if lines or key != "caveats":
+            typer.echo("\n  ".join([f"\n{_TITLES[key]}", *(lines or ["none"])]))
+
+
+def _print_figures(figures: Mapping[str, float | None]) -> None:
+    for name, value in figures.items():
+        if value is not None:
+            shape = ",d" if isinstance(value, int) else ".3f" if name == "calibration_error" else ".2%"
+            typer.echo(f"{name.replace('_', ' '):<20}{value:>10{shape}}")
+
+
+def print_score(score: Score, *, as_json: bool) -> None:
+    figures = score._figures
+    parts = {"overall": score.overall, "by_property": score.by_property} if isinstance(score, RatingScore) else {}
+    if as_json:
+        every = {**parts, "confusion": score.confusion}
+        rows = {name: part.astype(object).where(part.notna(), None).to_dict("index") for name, part in every.items()}
+        print_json({**figures, **rows, "provenance": score.provenance.to_dict()})
+        return
+    _print_figures(figures)
+    for part in parts.values():
+        typer.echo(f"\n{part.to_string(float_format='{:.1%}'.format, na_rep='.')}")
+    typer.echo(f"\n{score.confusion.astype(str).replace('0', '.').to_string(line_width=110)}")
+
+
+# `rolealign convert`: between role schemes, between formats, or both.
+
 
 _SAVED = "rolealign"
 
@@ -32,7 +95,7 @@ def _check_output(output: Path, corpora: list[Corpus], sources: list[str]) -> No
         raise RoleAlignError(remedy, file=str(output))
 
 
-def _training(sources: list[str], migrating: bool, reading: Reading) -> Corpus:
+def _training(sources: list[str], migrating: bool, reading: Inputs) -> Corpus:
     """A migration learns from two annotations, which may be two datasets or two saved corpora."""
     if migrating and len(sources) == 2 and all(map(is_whole_corpus, sources)):
         first, second = reading.open_each(sources, None)
@@ -104,7 +167,7 @@ def convert(
         str | None, typer.Option(metavar="OLD,NEW", help="With --to-frames, the two layers of --train to learn from.")
     ] = None,
     *,
-    reading: Reading,
+    reading: Inputs,
     as_json: Json = False,
 ) -> None:
     """Convert to another role scheme, release of the frames or file format, and say where each label came from."""
@@ -137,7 +200,7 @@ def convert(
             [*(sources or ()), *(train or ()), *(maps or ())],
         )
     if to_frames:
-        corpus = corpus.migrate(to_frames, train=training, source=from_frames, layers=names(train_layers))
+        corpus = corpus.migrate(to_frames, train=training, source=from_frames, layers=split_names(train_layers))
     settings: dict[str, Any] = {
         "policy": policy or "unique",
         "train": None if to_frames else training,
@@ -152,13 +215,13 @@ def convert(
     for notice in (scored or corpus).provenance.notices:
         typer.echo(f"notice: {notice}", err=True)
     if scored:
-        conversion_summaries.print_score(scored, as_json=as_json)
+        print_score(scored, as_json=as_json)
         return
     if output and saving:
         corpus.save(output, overwrite_input=overwrite_input)
     elif output:
         corpus.write(output, format=output_format, scheme=scheme, overwrite_input=overwrite_input)
-    summary = conversion_summaries.summary(corpus, to) if to else {}
+    summary = summary_of(corpus, to) if to else {}
     if as_json:
         print_json({"output": output, "arguments": len(corpus), **summary, "provenance": corpus.provenance.to_dict()})
         return
@@ -168,4 +231,4 @@ def convert(
         else f"{len(corpus):,} arguments; add -o FILE to write them."
     )
     typer.echo(done)
-    conversion_summaries.print_summary(summary, len(corpus))
+    print_summary(summary, len(corpus))

@@ -1,18 +1,26 @@
-"""`rolealign info`: what a corpus holds."""
+"""The commands that get a corpus and say what it holds: `fetch`, `info`, `lookup` and `audit`."""
 
+from dataclasses import asdict, replace
+from itertools import groupby
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from rolealign.cli.options import Json, Reading, Sources, file_and_line, print_json
+from rolealign import datasets, labels
+from rolealign.audit.checks import CHECKS
+from rolealign.base.errors import RoleAlignError, unknown
+from rolealign.cli.options import Destination, Inputs, Json, Sources, file_and_line, print_json
 from rolealign.graph import tables
+
+# `rolealign info`: what a corpus holds.
 
 
 def info(
     sources: Sources = None,
     findings: Annotated[bool, typer.Option("--findings", help="List every finding.")] = False,
     *,
-    reading: Reading,
+    reading: Inputs,
     as_json: Json = False,
 ) -> None:
     """Show the layers, counts, coverage and findings of a corpus."""
@@ -48,3 +56,135 @@ def info(
     typer.echo("\n\n".join("\n  ".join([title, *lines]) for title, lines in sections.items() if lines))
     for row in tables.rows(found) if findings else ():
         typer.echo(f"{file_and_line(row)}: {row['code']}: {row['message']}")
+
+
+# `rolealign fetch`.
+
+
+def fetch(
+    dataset: Annotated[str, typer.Argument(help=f"{', '.join(datasets.NAMES)}, or one resource such as verbnet-2.1.")],
+    to: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Build a complete ROLEALIGN_DATA folder here, not in the cache."),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Download again, replacing what is there.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Download and verify the files of a dataset."""
+    files = datasets.fetch(dataset, to=to, force=force, progress=True)
+    if as_json:
+        print_json({"dataset": dataset, "files": [asdict(file) for file in files]})
+        return
+    if not files:
+        typer.echo(f"{dataset} is part of the package, so there is nothing to fetch.")
+    for file in files:
+        typer.echo(f"{file.status:<11}{file.path}  (licence: {file.licence})")
+    for file in files:
+        if file.notice:
+            remedy = " It is used as it is; --force downloads the published one." if file.status == "own" else ""
+            typer.echo(f"{file.notice}{remedy}", err=True)
+
+
+# `rolealign lookup`: what a role maps to, or the page of a verb or a class.
+
+
+def _line(row: tables.Row) -> str:
+    if "label" not in row:
+        return "no map links this role"
+    source = row["source"] + (f" (VerbNet {row['version']})" if "version" in row else "")
+    count = f"{row['count']:,}×" if "count" in row else ""
+    place = f"{row['file']}:{row['line']}" if "file" in row else ""
+    role = f"{row['scheme']:<9}{row['label']:<17} {row.get('within', ''):<20}"
+    return f"{role} {source:<26}{count:>7}  {place}".rstrip()
+
+
+def lookup(
+    roleset: Annotated[
+        str, typer.Argument(metavar="NAME", help="A roleset (give.01), a verb (give) or a class (give-13.1).")
+    ],
+    rest: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[LABEL] [SOURCE]...",
+            help="A label such as ARG2, then maps, frames, a dataset or a saved corpus. Default: sample.",
+            show_default=False,
+        ),
+    ] = None,
+    *,
+    destination: Destination,
+    reading: Inputs,
+) -> None:
+    """Show what a verb's roles map to and according to whom, or write the page of a verb or a class."""
+    sources = list(rest or ())
+    named = sources and labels.propbank_label(sources[0]) and not Path(sources[0]).exists()
+    label = sources.pop(0) if named else None
+    if destination.has_files and label:
+        raise RoleAlignError(f"a page has all the roles of a verb; leave out {label}")
+    corpus = reading.open(sources)
+    if destination.has_files or (not label and roleset in corpus.lexicon.classes):
+        destination.check(corpus)
+        destination.deliver(corpus.profile(roleset)._page(), corpus)
+        return
+    found = corpus.lookup(roleset, label)
+    if destination.as_json:
+        print_json({"rows": found, "provenance": corpus.provenance.to_dict()})
+        return
+    if corpus.provenance.dataset == "sample":
+        typer.echo(f"notice: {corpus.provenance.notices[0]} Name a map or a dataset after the role.", err=True)
+    for (name, role, text), rows in groupby(
+        tables.rows(found), lambda row: (row["roleset"], row["propbank"], row.get("description"))
+    ):
+        typer.echo("\n  ".join([f"{name} {role}" + (f": {text}" if text else ""), *map(_line, rows)]))
+    if found.empty:
+        typer.echo(f"{roleset}: no role is described, linked or used")
+
+
+# `rolealign audit`: where the resources contradict each other.
+
+
+_SHOWN = 10
+
+
+def audit(
+    sources: Sources = None,
+    codes: Annotated[
+        list[str] | None, typer.Option("--code", metavar="CODE", help="Only this check, with every row. Repeatable.")
+    ] = None,
+    every: Annotated[bool, typer.Option("--all", help=f"Every row, not the first {_SHOWN} of each check.")] = False,
+    *,
+    destination: Destination,
+    reading: Inputs,
+) -> None:
+    """List where maps, frames, VerbNet and annotations contradict each other."""
+    for code in codes or ():
+        if code not in CHECKS:
+            raise unknown("check", code, CHECKS)
+    corpus = reading.open(sources)
+    destination.check(corpus)
+    result = corpus.audit()
+    for code in codes or ():
+        if code in result.skipped:
+            raise RoleAlignError(f"the check {code} {result.skipped[code]}; add what is missing as a source")
+    counts = {code: count for code, count in result.counts.items() if not codes or code in codes}
+    rows = result.rows[result.rows["code"].isin(counts)]
+    skipped = {} if codes else result.skipped
+    if destination.has_files:
+        chosen = replace(result, counts=counts, rows=rows, skipped=skipped)
+        typer.echo("\n".join(destination.write(chosen._page(), corpus)), err=True)
+    if destination.as_json:
+        print_json({"counts": counts, "skipped": skipped, "rows": rows, "provenance": result.provenance.to_dict()})
+        return
+    for notice in result.provenance.notices:
+        typer.echo(f"notice: {notice}", err=True)
+    for code, count in counts.items():
+        typer.echo(f"{code:<22}{count:>8,}")
+    for code, reason in skipped.items():
+        typer.echo(f"{code:<22} not run: {reason}")
+    for code in rows["code"].unique():
+        found = rows[rows["code"] == code]
+        shown = found if every or codes else found.drop_duplicates("message").head(_SHOWN)
+        typer.echo(f"\n{code}")
+        for row in tables.rows(shown):
+            typer.echo(f"  {file_and_line(row)}: {row['message']}")
+        if len(shown) < len(found):
+            typer.echo(f"  and {len(found) - len(shown):,} more: --code {code}")

@@ -1,24 +1,32 @@
-"""The arguments that commands share, and turning them into a corpus."""
+"""The options that commands share: how sources are read, and where a page goes."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import pandas as pd
 import typer
 
 from rolealign import datasets
+from rolealign.base import progress
+from rolealign.base.errors import RoleAlignError, unknown
+from rolealign.base.paths import destination, expanded
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError, unknown
 from rolealign.formats.exports import refuse_input
-from rolealign.formats.read_options import TYPES
+from rolealign.formats.records import TYPES
 from rolealign.graph import storage
 from rolealign.graph.tables import Row
-from rolealign.locations import expanded
+
+if TYPE_CHECKING:
+    from rolealign.report.page import Page
+
+# The arguments that commands share, and turning them into a corpus.
+
 
 Sources = Annotated[
     list[str] | None,
@@ -49,7 +57,7 @@ def is_whole_corpus(source: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Inputs:
     """The options that say how sources are read. Every command that reads a corpus has them."""
 
     download: Download = False
@@ -92,7 +100,7 @@ class Reading:
         return {**stated, "format": self.format, "strict": self.strict}
 
     @property
-    def for_others(self) -> "Reading":
+    def for_others(self) -> "Inputs":
         """How a second corpus is read, such as one to train on. Its format, trees and versions are its own."""
         return replace(self, treebank=None, format=None, lexicon_version=None)
 
@@ -139,7 +147,7 @@ class Reading:
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """`command` as typer needs it: each parameter that is a dataclass, such as `Reading`, gives way to its fields."""
+    """`command` as typer needs it: each parameter that is a dataclass, such as `Inputs`, gives way to its fields."""
     parameters = signature(command).parameters.values()
     groups: dict[str, Any] = {each.name: each.annotation for each in parameters if is_dataclass(each.annotation)}
 
@@ -178,3 +186,97 @@ def print_json(result: object) -> None:
         return None if value is pd.NA else value.item() if hasattr(value, "item") else str(value)
 
     typer.echo(json.dumps(result, default=plain, ensure_ascii=False, indent=1))
+
+
+# What the commands that write a page share: their output options, and lists given on the command line.
+
+
+@dataclass
+class Destination:
+    """The options of every command that has a page. Making one checks them, so that a slip shows before the work."""
+
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the page to this HTML file.")
+    ] = None
+    export: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Also write each table and figure here.")] = None
+    export_formats: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Some of md,tex,csv,json,svg,pdf; all by default.")
+    ] = None
+    export_only: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Export only these tables and figures, such as claims,sets-*.")
+    ] = None
+    label_prefix: Annotated[str, typer.Option(metavar="TEXT", help="Put this before each name in LaTeX's labels.")] = ""
+    as_json: Json = False
+
+    def __post_init__(self) -> None:
+        for option in ("export_formats", "export_only", "label_prefix"):
+            if getattr(self, option) and self.export is None:
+                raise RoleAlignError(f"--{option.replace('_', '-')} needs --export FOLDER")
+        if self.export is not None:
+            from rolealign.report import page
+
+            page.export_formats(self.export_formats)
+            page.check_label_prefix(self.label_prefix)
+            self.export = expanded(self.export)
+        if self.output is not None:
+            if self.output.suffix.lower() not in (".html", ".htm"):
+                message = "the report is a page: end its name in .html, and use --export for other formats"
+                raise RoleAlignError(message, file=str(self.output))
+            destination(self.output)
+
+    @property
+    def has_files(self) -> bool:
+        return bool(self.output or self.export)
+
+    def by_default(self, name: str) -> "Destination":
+        """For a command that always writes its page, unless it prints JSON."""
+        return self if self.output or self.as_json else replace(self, output=Path(name))
+
+    def check(self, *corpora: Corpus) -> None:
+        """Refuse, before the work starts, a page that would replace one of the inputs."""
+        for corpus in corpora:
+            if self.output:
+                check_output(self.output, corpus)
+
+    def write(self, page: "Page", *corpora: Corpus) -> list[str]:
+        """Write the files, and say what they are."""
+        for path in page.export_paths(self.export, self.export_formats, self.export_only) if self.export else ():
+            for corpus in corpora:
+                check_output(path, corpus)
+            destination(path)
+        written = []
+        with progress.shown(), progress.step("Writing"):
+            if self.output is not None:
+                page.write(self.output)
+                written.append(f"Wrote {self.output}")
+            if self.export is not None:
+                paths = page.export(
+                    self.export, self.export_formats, only=self.export_only, label_prefix=self.label_prefix
+                )
+                written.append(f"Wrote {len(paths)} files to {self.export}")
+        return written
+
+    def deliver(self, page: "Page", *corpora: Corpus) -> None:
+        """Write the files, and then print the findings. Printing fails if `head` has had enough."""
+        written = self.write(page, *corpora)
+        if self.as_json:
+            print_json(page.to_dict())
+        else:
+            typer.echo(page.to_text())
+        for line in written:
+            typer.echo(line, err=True)
+
+
+def split_names(text: str | None) -> list[str] | None:
+    return None if text is None else [name.strip() for name in text.split(",")]
+
+
+def numbers(option: str, text: str, lowest: int) -> list[int]:
+    """`2-4,8` is 2, 3, 4 and 8."""
+    found: list[int] = []
+    for part in text.split(","):
+        match = re.fullmatch(r"([0-9]{1,2})(?:-([0-9]{1,2}))?", part.strip())
+        if not match or not lowest <= int(match[1]) <= int(match[2] or match[1]):
+            raise RoleAlignError(f"cannot read {option} {text!r}; write numbers from {lowest} to 99, like 6 or 2-21,24")
+        found += range(int(match[1]), int(match[2] or match[1]) + 1)
+    return found

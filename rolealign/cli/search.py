@@ -8,10 +8,9 @@ from typing import Annotated
 import pandas as pd
 import typer
 
-from rolealign.cli.options import Json, Reading, Sources, check_output, print_json
-from rolealign.cli.pages import names
+from rolealign.base.errors import RoleAlignError
+from rolealign.cli.options import Inputs, Json, Sources, check_output, print_json, split_names
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError
 from rolealign.graph import schema, tables
 from rolealign.graph.schemes import scheme
 from rolealign.graph.views import Argument, Proposition
@@ -129,7 +128,7 @@ def search(
     limit: Annotated[int, typer.Option("--limit", "-n", min=0, help="How many to print; 0 for all.")] = 20,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write all matches to this file.")] = None,
     *,
-    reading: Reading,
+    reading: Inputs,
     as_json: Json = False,
 ) -> None:
     """Print the arguments, or the whole propositions, that meet every condition, in their sentences."""
@@ -150,6 +149,6 @@ def search(
         check_output(output, found)
         found.write(output)
     if patterns:
-        _print_patterns(found.patterns(names(patterns) or (), by=names(by) or ()), limit, as_json=as_json)
+        _print_patterns(found.patterns(split_names(patterns) or (), by=split_names(by) or ()), limit, as_json=as_json)
     else:
         _print_matches(found, limit, output, whole=whole, as_json=as_json)

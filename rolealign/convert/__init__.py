@@ -1,6 +1,5 @@
 """Conversion between role schemes. `Corpus` has the methods."""
 
-from rolealign.convert.rating_accuracy import RatingScore
-from rolealign.convert.scores import Score
+from rolealign.convert.scores import RatingScore, Score
 
 __all__ = ["RatingScore", "Score"]

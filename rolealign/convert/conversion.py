@@ -1,21 +1,83 @@
-"""A conversion from start to end: each case decided, and the graph rewritten."""
+"""A conversion from start to end."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
-from rolealign.convert import caveats, converted_labels, frequencies, notices, own_maps, policies, proto_roles
-from rolealign.convert.cases import Cases, gather
-from rolealign.convert.features import Features
-from rolealign.convert.policies import Decision
-from rolealign.convert.routes import Route
-from rolealign.convert.settings import Settings
-from rolealign.errors import RoleAlignError, unknown
+from rolealign.base.errors import RoleAlignError, unknown
+from rolealign.base.paths import expanded
+from rolealign.convert import converted_labels, notices, policies, proto_roles
+from rolealign.convert.features import RoleFeatures
+from rolealign.convert.policies import ConversionSettings, Decision
+from rolealign.convert.routes import Cases, Route, gather
+from rolealign.formats import role_maps, sources
+from rolealign.formats.records import ReadOptions, Records
+from rolealign.graph import computed_layers, tables
 from rolealign.graph.graph import Graph
+from rolealign.graph.provenance import announce_damage, ordered_findings
 from rolealign.graph.rating_sources import SPR
-from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK, WITHIN, Scheme
+from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK, WITHIN, Declaration, Scheme
 from rolealign.graph.shown_values import replace_layers
-from rolealign.lexicon.maps import Maps
+from rolealign.lexicon.maps import SOURCES, Maps
 from rolealign.lexicon.spellings import Names
+
+# What a user brings to a conversion: schemes of their own, and maps as tables.
+
+
+def _with_table(graph: Graph, path: Path, options: ReadOptions) -> Graph:
+    records = Records(options)
+    provenance = graph.provenance
+    resources = sources.read([path], records, role_maps.FORMAT, provenance.resources)
+    problems = records.tables["findings"].frame()
+    announce_damage(ordered_findings(problems), strict=False)
+    return graph.changed(
+        replace(provenance, resources=tuple(dict.fromkeys(provenance.resources + resources))),
+        links=tables.stack([graph.tables["links"], records.tables["links"].frame()]),
+        findings=ordered_findings(tables.stack([graph.tables["findings"], problems])),
+    )
+
+
+def _with_tables(graph: Graph, settings: ConversionSettings) -> Graph:
+    """A table takes the place of a map of the same name, which is most often the table before it was edited."""
+    target = [] if settings.to in (*BUILT_IN, SPR) else [graph.scheme(settings.to)]
+    options = ReadOptions(schemes=list(dict.fromkeys([*graph.own_schemes, *target])))
+    names: list[str] = []
+    for each in settings.chosen_maps:
+        path = expanded(each)
+        links = graph.tables["links"]
+        already_read = links["source"].isin([path.name])
+        names_a_read_map = each == path.name and already_read.any()
+        if each not in SOURCES and (path.is_file() or (path.suffix and not names_a_read_map)):
+            if path.name in names:
+                raise RoleAlignError("has the name of another of the maps; rename one", file=os.fspath(each))
+            graph = _with_table(graph.changed(graph.provenance, links=links[~already_read]), path, options)
+        names.append(path.name)
+    return graph
+
+
+def prepared(graph: Graph, settings: ConversionSettings) -> Graph:
+    """`graph` with the links of the maps that are files, and with the columns of the scheme that is converted to.
+
+    What the training corpus declares of the two schemes holds here too, unless this corpus declares them itself.
+    """
+    train = settings.train
+    for name, declaration in train.declarations.items() if train else ():
+        fits = declaration.within in (None, *graph.columns) if name in graph.schemes else name == settings.to
+        if fits and name not in graph.declarations:
+            graph = computed_layers.declare(graph, declaration)
+    graph = _with_tables(graph, settings)
+    known = [*BUILT_IN, SPR, *graph.schemes, *graph.declarations]
+    if settings.to in known:
+        return graph
+    taught = train.schemes if train else ()
+    if settings.to not in taught and settings.to not in graph.tables["links"]:
+        raise unknown("scheme", settings.to, [*known, *taught])
+    return computed_layers.declare(graph, Declaration(settings.to))
+
+
+# A conversion from start to end: each case decided, and the graph rewritten.
+
 
 #: Columns that only `predict` looks at.
 _SYNTAX = ("preposition", "tag", "function", "voice")
@@ -32,7 +94,7 @@ def _target(graph: Graph, name: str) -> Scheme:
 class Conversion:
     """The maps and the route by which one graph is converted."""
 
-    def __init__(self, graph: Graph, settings: Settings) -> None:
+    def __init__(self, graph: Graph, settings: ConversionSettings) -> None:
         self.graph = graph
         self.settings = settings
         self.target = _target(graph, settings.to)
@@ -94,12 +156,12 @@ class Conversion:
             choose = policies.unique if settings.policy == "unique" else policies.first
             return [choose(route, case) for case in cases.distinct]
         examples = self._cases(settings.train, self._only_annotated(settings.train), ())
-        counts = frequencies.Frequencies(route, examples)
+        counts = policies.Frequencies(route, examples)
         if settings.policy == "frequent":
             return [counts.decide(case) for case in cases.distinct]
         from rolealign.convert.prediction import Predictor  # brings scikit-learn
 
-        features = Features(route, self.maps.names, [self.graph, settings.train])
+        features = RoleFeatures(route, self.maps.names, [self.graph, settings.train])
         predictor = Predictor(counts, self.maps, features, bare_lemmas=any(map(route.by_lemma, cases.distinct)))
         return predictor.decide(cases.distinct, settings.min_confidence or 0)
 
@@ -111,7 +173,7 @@ class Conversion:
         only_annotated = self._only_annotated(self.graph) if scoring else {*columns_of(self.target)}
         cases = self._cases(self.graph, only_annotated, hidden)
         decided = zip(cases.distinct, self._decided(cases), strict=True)
-        return cases, [caveats.marked(self.route, self.maps.names, case, decision) for case, decision in decided]
+        return cases, [notices.with_caveats(self.route, self.maps.names, case, decision) for case, decision in decided]
 
 
 def columns_of(scheme: Scheme) -> list[str]:
@@ -119,9 +181,9 @@ def columns_of(scheme: Scheme) -> list[str]:
     return [name for name in (scheme.name, scheme.within) if name]
 
 
-def convert(graph: Graph, settings: Settings, *, overwrite: bool = False) -> Graph:
+def convert(graph: Graph, settings: ConversionSettings, *, overwrite: bool = False) -> Graph:
     """`graph` with labels of another scheme, and the explanation of each."""
-    graph = own_maps.prepared(graph, settings)
+    graph = prepared(graph, settings)
     if settings.to == SPR:
         return proto_roles.convert(graph, settings, overwrite=overwrite)
     wanted = graph.scheme(settings.to)

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rolealign.convert.cases import Cases
-from rolealign.convert.policies import Decision, Verdict
-from rolealign.convert.routes import Route
-from rolealign.graph import proposition_tables, schema, tables
+from rolealign.convert.policies import Decision, Ruling
+from rolealign.convert.routes import Cases, Route
+from rolealign.graph import schema, tables, user_tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.layers import Annotation, Derivation, Layer
 from rolealign.graph.schemes import PROPBANK, VERBNET, Scheme, Source, source_column
@@ -24,12 +23,12 @@ def spread(values: Sequence[str | None], rows: tables.Ids) -> pd.Series:
     return pd.Series(tables.as_labels(list(values)).take(rows))
 
 
-def confidences(verdicts: Sequence[Verdict], rows: tables.Ids) -> pd.Series:
+def confidences(verdicts: Sequence[Ruling], rows: tables.Ids) -> pd.Series:
     """A column with the confidence of each argument's verdict."""
     return pd.Series(tables.typed([each.confidence for each in verdicts], schema.NUMBER).take(rows))
 
 
-def usage(verdicts: Sequence[Verdict], rows: tables.Ids) -> Counter[Map]:
+def usage(verdicts: Sequence[Ruling], rows: tables.Ids) -> Counter[Map]:
     """How many labels each map gave to the arguments whose slots are `rows`."""
     used = Counter[Map]()
     for verdict, count in zip(verdicts, np.bincount(rows, minlength=len(verdicts)).tolist(), strict=True):
@@ -94,7 +93,7 @@ def _frames(graph: Graph, within: str, cases: Cases, decisions: Sequence[Decisio
     """The class or frame that was chosen for each proposition that has no annotated one, with its source."""
     chosen = spread([each.group for each in decisions], cases.case_of)
     if within in graph.arguments:  # a user's frames stand beside the arguments
-        kept = proposition_tables.of_propositions(graph, within, annotated(graph.arguments, within).array)
+        kept = user_tables.of_propositions(graph, within, annotated(graph.arguments, within).array)
     else:
         kept = annotated(graph.propositions, within).array
     if not overwrite:

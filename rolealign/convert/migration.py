@@ -1,33 +1,199 @@
-"""Moving rolesets and labels to another release of the frames, as a layer of inferred values."""
+"""Moving rolesets and labels to another release of the frames."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rolealign import labels
-from rolealign.convert import converted_labels, frame_releases
-from rolealign.convert.counterparts import Counterpart, FromExamples, FromFrames, RoleSet, role_sets
-from rolealign.convert.frame_releases import MIGRATE, count_unknown, title
-from rolealign.convert.settings import described
-from rolealign.errors import RoleAlignError, unknown
+from rolealign.base.errors import RoleAlignError, unknown
+from rolealign.convert import converted_labels
+from rolealign.convert.notices import (
+    MIGRATE,
+    best_fitting,
+    count_unknown,
+    loaded_releases,
+    migrations,
+    release_of_rolesets,
+    resources_of,
+    rolesets_of,
+    spelled,
+    title,
+    with_frames,
+)
+from rolealign.convert.policies import described
 from rolealign.graph import annotations, schemes, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation, Derivation, Layer
 from rolealign.graph.schemes import PROPBANK, Source
-from rolealign.graph.shown_values import replace_layers
-from rolealign.graph.statements import source_ranks
-from rolealign.lexicon import likeness
+from rolealign.graph.shown_values import replace_layers, source_ranks
+from rolealign.lexicon import releases
+from rolealign.lexicon.releases import Likeness, Sense
+
+# What a roleset and its labels are called in another release: by the frames alone, or by a corpus that has both.
+
+
+#: A roleset whose id is gone needs this likeness to another. One whose id is still there gives way only to one that
+#: is more alike by `_BETTER`.
+_ALIKE, _BETTER = 0.15, 0.5
+#: The numbered labels of a proposition, in sorted order.
+RoleSet = tuple[str, ...]
+
+
+class Counterpart(NamedTuple):
+    """A new roleset or label with its `evidence`, or else the `reason` for none."""
+
+    value: str | None = None
+    source: Source | None = None
+    evidence: str | None = None
+    reason: str | None = None
+
+
+def _mapped(value: str, evidence: str) -> Counterpart:
+    return Counterpart(value, Source.MAPPED, f"frames: {evidence}")
+
+
+class FromFrames:
+    """Counterparts by ids, aliases, names and role descriptions."""
+
+    def __init__(self, likeness: Likeness) -> None:
+        self._likeness = likeness
+        self._renumbering = cache(self._roles)
+
+    def roleset(self, name: str) -> Counterpart:
+        likeness = self._likeness
+        if not (old := likeness.old.get(name)):
+            return _mapped(name, "same id") if name in likeness.new else Counterpart(reason="in neither release")
+        ranked = likeness.ranked(old)
+        # PropBank I's give.07 belongs to the predicate give_up, and is give_up.07 later.
+        same = [pair for pair in ranked if pair[1].number == old.number and self._is_named_alike(old, pair[1])]
+        # While this roleset's id survives, only a roleset that is new in the release can be its rival.
+        others = [pair for pair in ranked if not same or pair[1].id not in likeness.old]
+        if same and not (others and others[0][0] >= same[0][0] + _BETTER):
+            return _mapped(same[0][1].id, "same id" if same[0][1].id == name else "same predicate and number")
+        if not others:
+            return Counterpart(reason="no roleset has this lemma")
+        (score, best), *rest = others
+        if score >= _ALIKE and not (rest and rest[0][0] == score):
+            return _mapped(best.id, f"name and roles alike ({score:.2f})")
+        if not rest:
+            return _mapped(best.id, "only roleset of the lemma")
+        return Counterpart(reason="no one roleset of the lemma is like it")
+
+    @staticmethod
+    def _is_named_alike(old: Sense, new: Sense) -> bool:
+        return new.id == old.id or new.predicate == old.predicate or labels.roleset_lemma(new.id) == old.predicate
+
+    def _roles(self, old: str, new: str) -> dict[str, str]:
+        return self._likeness.renumbering(self._likeness.old[old], self._likeness.new[new])
+
+    def label(self, old: str, new: str, label: str) -> Counterpart:
+        """A modifier has no counterpart and no reason: it is the same in every roleset."""
+        before, after = self._likeness.old.get(old), self._likeness.new.get(new)
+        successors = self._renumbering(old, new) if before and after else {}
+        if successors.get(label, label) != label:
+            return _mapped(successors[label], "same description")
+        if label not in labels.CORE_LABELS:
+            return Counterpart()
+        if label in successors or (after and label in after.roles and label not in successors.values()):
+            return _mapped(label, "same number")
+        return Counterpart(reason="no such role in the new roleset")
+
+
+def role_sets(owners: tables.Ids, names: Sequence[str | None]) -> dict[int, RoleSet]:
+    """For each proposition, from the proposition and the label of each argument."""
+    found: dict[int, list[str]] = defaultdict(list)
+    for owner, name in zip(owners.tolist(), names, strict=True):
+        if name in labels.CORE_LABELS:
+            found[owner].append(name)
+    return defaultdict(tuple, {owner: tuple(sorted(names_of)) for owner, names_of in found.items()})
+
+
+def _stated(annotations: Sequence[Annotation], table: str, column: str) -> dict[int, str]:
+    frames: Iterator[pd.DataFrame] = (each.tables[table] for each in annotations if column in each.tables[table])
+    pairs = (zip(frame.index.tolist(), tables.values(frame[column]), strict=True) for frame in frames)
+    return {row: value for part in pairs for row, value in part if value is not None}
+
+
+def _likeliest(default: Counterpart, kept: str | None, counts: Sequence[Counter[str]]) -> Counterpart:
+    """The most probable value. `counts` run from the most general context to the most specific.
+
+    Each is smoothed by the estimate from those before it, and the first by the `default`, or without one by the value
+    that is `kept`. That estimate weighs as much as one example, so a single stray example changes nothing.
+    """
+    if not any(counts):
+        return default
+    probabilities = {prior: 1.0} if (prior := default.value or kept) else {}
+    for before, counted in pairwise([Counter[str](), *counts]):
+        if counted and counted != before:  # the same examples must not count twice
+            probabilities = {
+                name: (counted[name] + probabilities.get(name, 0)) / (counted.total() + 1)
+                for name in {**probabilities, **counted}
+            }
+    best = max(probabilities, key=probabilities.__getitem__)
+    if not (support := next((counted for counted in reversed(counts) if counted[best]), None)):
+        return default
+    return Counterpart(best, Source.PREDICTED, f"train: {support[best]:,} of {support.total():,}")
+
+
+class FromExamples:
+    """Counterparts by what the `new` layer of a corpus has where its `old` layer has the same roleset and labels."""
+
+    def __init__(self, frames: FromFrames, train: Graph, old: str, new: str) -> None:
+        self._frames = frames
+        sides = [[each for each in train.annotations if each.layer.name == name] for name in (old, new)]
+        senses, new_senses = (_stated(side, "propositions", "roleset") for side in sides)
+        names, new_names = (_stated(side, "arguments", "propbank") for side in sides)
+        owners = train.proposition_of[np.array([*names], dtype=np.int64)]
+        sets = role_sets(owners, [*names.values()])
+        self._counts: dict[tuple[str | RoleSet, ...], Counter[str]] = defaultdict(Counter)
+        shared = [row for row in senses if row in new_senses]
+        #: How many propositions have a roleset in both layers.
+        self.examples = len(shared)
+        for row in shared:
+            for key in self._roleset_keys(senses[row], sets[row]):
+                self._counts[key][new_senses[row]] += 1
+        for owner, (row, label) in zip(owners.tolist(), names.items(), strict=True):
+            if row in new_names and owner in senses and owner in new_senses:
+                for key in self._label_keys(senses[owner], new_senses[owner], label, sets[owner]):
+                    self._counts[key][new_names[row]] += 1
+
+    @staticmethod
+    def _roleset_keys(name: str, roles: RoleSet) -> list[tuple[str | RoleSet, ...]]:
+        return [("roleset", name), ("roleset", name, roles)]
+
+    @staticmethod
+    def _label_keys(old: str, new: str, label: str, roles: RoleSet) -> list[tuple[str | RoleSet, ...]]:
+        if label in labels.CORE_LABELS:
+            return [(old, new, label), (old, new, label, roles)]
+        return [(label,), (old, new, label)]
+
+    def _known(self, keys: Sequence[tuple[str | RoleSet, ...]]) -> list[Counter[str]]:
+        return [self._counts.get(key, Counter()) for key in keys]
+
+    def roleset(self, name: str, roles: RoleSet) -> Counterpart:
+        return _likeliest(self._frames.roleset(name), None, self._known(self._roleset_keys(name, roles)))
+
+    def label(self, old: str, new: str, label: str, roles: RoleSet) -> Counterpart:
+        default = self._frames.label(old, new, label)
+        found = _likeliest(default, label, self._known(self._label_keys(old, new, label, roles)))
+        return Counterpart() if found.value == label and label not in labels.CORE_LABELS else found
+
+
+# Moving rolesets and labels to another release of the frames, as a layer of inferred values.
+
 
 _PREFIX = "Migration: "
 _COLUMNS = {"propositions": "roleset", "arguments": PROPBANK.name}
 
 
 @dataclass(frozen=True)
-class Plan:
+class MigrationPlan:
     """The arguments of `Corpus.migrate`. `find` gives a graph with the frames of a release from the data folders."""
 
     to: str
@@ -42,17 +208,17 @@ class Plan:
 
     def graph_with_frames(self, graph: Graph, release: str) -> Graph:
         """The first graph that has these frames: the corpus, the training corpus, or the data folders."""
-        known = (each for each in (graph, self.train) if each and release in frame_releases.loaded(each))
+        known = (each for each in (graph, self.train) if each and release in loaded_releases(each))
         return next(known, None) or self.find(release)
 
 
-def _source(graph: Graph, plan: Plan, to: str) -> str:
+def _source(graph: Graph, plan: MigrationPlan, to: str) -> str:
     if plan.source is not None:
-        return frame_releases.spelled(plan.source)
-    fitting = frame_releases.best_fitting(graph)
-    if len(fitting) < 2 and (shown := frame_releases.of_rolesets(graph)):
+        return spelled(plan.source)
+    fitting = best_fitting(graph)
+    if len(fitting) < 2 and (shown := release_of_rolesets(graph)):
         return shown
-    known = (fitting, *(frame_releases.loaded(each) for each in (graph, plan.train) if each))
+    known = (fitting, *(loaded_releases(each) for each in (graph, plan.train) if each))
     offered = next(filter(None, ([release for release in releases if release != to] for releases in known)), [])
     if len(offered) != 1:
         raise RoleAlignError(
@@ -101,7 +267,7 @@ def _decided(graph: Graph, frames: FromFrames, examples: FromExamples | None) ->
         found = examples.label(old, new.value, name, roles) if examples else frames.label(old, new.value, name)
         return found._replace(source=new.source) if found.value and new.source is Source.PREDICTED else found
 
-    rolesets, names = tables.values(frame_releases.rolesets_of(graph)), tables.values(graph.arguments[PROPBANK.name])
+    rolesets, names = tables.values(rolesets_of(graph)), tables.values(graph.arguments[PROPBANK.name])
     sets = role_sets(graph.proposition_of, names if examples else [None] * len(names))
     owners = graph.proposition_of.tolist()
     return {
@@ -143,19 +309,19 @@ def _notices(graph: Graph, source: str, to: str, decided: dict[str, list[Counter
         )
 
 
-def migrate(graph: Graph, plan: Plan) -> Graph:
+def migrate(graph: Graph, plan: MigrationPlan) -> Graph:
     """`graph` showing the rolesets and labels of another release, in place of those of any earlier migration."""
-    to, before = frame_releases.spelled(plan.to), graph
-    graph = replace_layers(graph, frame_releases.migrations(graph), [])
-    if not frame_releases.rolesets_of(graph).notna().any():
+    to, before = spelled(plan.to), graph
+    graph = replace_layers(graph, migrations(graph), [])
+    if not rolesets_of(graph).notna().any():
         raise RoleAlignError("no predicate has a PropBank roleset to migrate")
     if (source := _source(graph, plan, to)) == to:
         raise RoleAlignError(
             f"the rolesets are those of {title(to)} already; if not, name their release with `source` (--from-frames)"
         )
     frames_in = {release: plan.graph_with_frames(graph, release) for release in (source, to)}
-    old, new = (likeness.senses(each.tables, release) for release, each in frames_in.items())
-    frames, examples, settings = FromFrames(likeness.Likeness(old, new)), None, {"to": to, "source": source}
+    old, new = (releases.senses(each.tables, release) for release, each in frames_in.items())
+    frames, examples, settings = FromFrames(releases.Likeness(old, new)), None, {"to": to, "source": source}
     if plan.train is not None:
         layers = _training_layers(plan.train, plan.layers, {*old}, {*new})
         examples = FromExamples(frames, plan.train, *layers)
@@ -166,8 +332,8 @@ def migrate(graph: Graph, plan: Plan) -> Graph:
     notices = [notice for notice in graph.provenance.notices if not notice.startswith(_PREFIX)]
     notices += _notices(graph, source, to, decided)
     added = _layers(graph, to, decided)
-    graph = frame_releases.with_frames(graph, frames_in[to], to)
-    used = (resource for release, each in frames_in.items() for resource in frame_releases.resources(each, release))
+    graph = with_frames(graph, frames_in[to], to)
+    used = (resource for release, each in frames_in.items() for resource in resources_of(each, release))
     resources = tuple(dict.fromkeys([*graph.provenance.resources, *used]))
     provenance = replace(graph.provenance.then(MIGRATE, **settings), resources=resources, notices=tuple(notices))
     migrated = replace_layers(replace(graph, provenance=provenance), [], added)

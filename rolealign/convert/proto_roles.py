@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from rolealign.base.errors import RoleAlignError
 from rolealign.convert import converted_labels, notices
-from rolealign.convert.settings import Settings
-from rolealign.errors import RoleAlignError
+from rolealign.convert.policies import ConversionSettings
 from rolealign.graph import rating_sources, tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.rating_sources import HIGH, SOURCE, SPR, confidence_column
@@ -25,7 +25,7 @@ _BASIS = ("propbank", "verbnet", "function")
 
 
 @dataclass(frozen=True)
-class Guesses:
+class RatingGuesses:
     """The predictions for some arguments, each table with a column for each property.
 
     Attributes:
@@ -75,7 +75,7 @@ def _unfamiliar(targets: pd.DataFrame, training: pd.DataFrame) -> Iterator[str]:
             )
 
 
-def guess(graph: Graph, settings: Settings, wanted: Mask, *, hide_senses: bool = False) -> Guesses:
+def guess(graph: Graph, settings: ConversionSettings, wanted: Mask, *, hide_senses: bool = False) -> RatingGuesses:
     """Predict the ratings of those `wanted` arguments that are not adjuncts and of which something is known."""
     from rolealign.convert import rating_features, rating_model  # bring scikit-learn
 
@@ -105,14 +105,14 @@ def guess(graph: Graph, settings: Settings, wanted: Mask, *, hide_senses: bool =
     if len(rare := training.columns.difference(learnt)):
         messages.append(f"{', '.join(rare)}: not predicted, as the training corpus has fewer than {_FEWEST} ratings.")
     confident = ratings.astype("Int8").where(confidence >= (settings.min_confidence or 0))
-    return Guesses(confident, probability, confidence, messages)
+    return RatingGuesses(confident, probability, confidence, messages)
 
 
 def _predicted_where(given: pd.Series) -> Column:
     return tables.coded([Source.PREDICTED.value], np.where(given, 0, -1))
 
 
-def convert(graph: Graph, settings: Settings, *, overwrite: bool) -> Graph:
+def convert(graph: Graph, settings: ConversionSettings, *, overwrite: bool) -> Graph:
     """`graph` with predicted ratings. Those of one argument are all annotated or all predicted."""
     graph = replace_layers(graph, converted_labels.earlier(graph, SOURCE), [])
     rated = annotations(graph)

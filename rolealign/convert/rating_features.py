@@ -16,7 +16,7 @@ from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 
 from rolealign import labels
-from rolealign.convert.descriptions import (
+from rolealign.convert.features import (
     Block,
     Descriptions,
     class_kind,

@@ -13,12 +13,12 @@ import pandas as pd
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression, Ridge
 
+from rolealign.convert.policies import THRESHOLD
 from rolealign.convert.rating_features import RatingFeatures, thinned
-from rolealign.convert.settings import THRESHOLD
 from rolealign.graph import tables
 from rolealign.graph.rating_sources import HIGH
-from rolealign.methods.arrays import Floats
-from rolealign.methods.folds import deal
+from rolealign.methods import Floats
+from rolealign.methods.resampling import deal
 
 _PENALTY = 15
 #: The weight, in the first step, of an argument's copy with some evidence left out.

@@ -2,7 +2,6 @@
 
 from rolealign.datasets.dataset import Dataset, locate
 from rolealign.datasets.downloads import Fetched, fetch
-from rolealign.datasets.folders import cache_folder
-from rolealign.datasets.resources import NAMES
+from rolealign.datasets.resources import NAMES, cache_folder
 
 __all__ = ["NAMES", "Dataset", "Fetched", "cache_folder", "fetch", "locate"]

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rolealign.datasets import downloads, folders, resources
-from rolealign.datasets.resources import NAMES, RECIPES, Entry
-from rolealign.errors import RoleAlignError, unknown
-from rolealign.locations import expanded
+from rolealign.base.errors import RoleAlignError, unknown
+from rolealign.base.paths import expanded
+from rolealign.datasets import downloads, resources
+from rolealign.datasets.resources import NAMES, RECIPES, PublishedFile
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def locate(
     skeletons = None
     if recipe.skeletons:
         entry = resources.files_of(recipe.skeletons)[0]
-        if skeletons := folders.find(entry):
+        if skeletons := resources.find(entry):
             copies[entry] = skeletons
         elif recipe.no_skeletons and not licensed:
             notices.append(recipe.no_skeletons)
@@ -92,13 +92,13 @@ def locate(
     return Dataset(name, tuple(paths), tuple(notices), skeletons, recipe.versions, members)
 
 
-def _copies(name: str, wanted: list[Entry], *, download: bool, progress: bool) -> dict[Entry, Path]:
+def _copies(name: str, wanted: list[PublishedFile], *, download: bool, progress: bool) -> dict[PublishedFile, Path]:
     """Where each of the `wanted` files is, in their order, once the missing ones have been downloaded."""
-    present = {entry: path for entry in wanted if (path := folders.find(entry))}
+    present = {entry: path for entry in wanted if (path := resources.find(entry))}
     missing = [entry for entry in wanted if entry not in present]
     if missing and not download:
         raise _not_found(name, missing)
-    fetched = downloads.download(missing, folders.cache_folder(), progress=progress)
+    fetched = downloads.download(missing, resources.cache_folder(), progress=progress)
     return {entry: present.get(entry) or fetched[entry].path for entry in wanted}
 
 
@@ -114,15 +114,15 @@ def _licensed_treebank(name: str, treebank: str | os.PathLike[str]) -> Path:
     return path
 
 
-def _not_found(name: str, missing: list[Entry]) -> RoleAlignError:
-    data = folders.data_folder()
+def _not_found(name: str, missing: list[PublishedFile]) -> RoleAlignError:
+    data = resources.data_folder()
     if data is None:
         places = ["ROLEALIGN_DATA (not set)"]
     else:
         places = [f"ROLEALIGN_DATA ({data}{'' if os.path.isdir(data) else ', which is not a folder'})"]  # noqa: PTH112
-    places.append(f"the cache ({folders.cache_folder()})")
-    if any(map(folders.in_nltk, missing)):
-        places.append(f"NLTK's folders ({', '.join(map(str, dict.fromkeys(folders.nltk_folders())))})")
+    places.append(f"the cache ({resources.cache_folder()})")
+    if any(map(resources.in_nltk, missing)):
+        places.append(f"NLTK's folders ({', '.join(map(str, dict.fromkeys(resources.nltk_folders())))})")
     count, them = ("1 file", "it") if len(missing) == 1 else (f"{len(missing)} files", "them")
     lines = [
         f"{name} lacks {count}. Add --download (in Python, download=True) or run `rolealign fetch {name}`,"

@@ -7,20 +7,20 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rolealign import labels
-from rolealign.formats import awkward_text, conll_roles, role_labels, span_columns, span_layouts, span_pieces
+from rolealign.formats import codec, conll_roles, span_columns, span_layouts, span_pieces
 from rolealign.formats.codec import Losses, Reader, each
 from rolealign.formats.conll_roles import WORDS, Mark
 from rolealign.formats.files import File
-from rolealign.formats.json_objects import objects
 from rolealign.formats.paths import document_name, split_of
+from rolealign.formats.record_fields import objects
 from rolealign.formats.records import Records, quoted
 from rolealign.formats.span_columns import LAYER, Notation
-from rolealign.formats.span_layouts import Column
-from rolealign.formats.span_pieces import Sentence, cell
-from rolealign.graph.conllu_lines import bare_lines
+from rolealign.formats.span_layouts import TextColumn
+from rolealign.formats.span_pieces import SpanSentence, cell
 from rolealign.graph.graph import Graph
 from rolealign.graph.spans import MAX_WORDS
 from rolealign.graph.tables import Row
+from rolealign.graph.tokens import bare_lines
 
 #: `E` and `L` end a span, and `S` and `U` are a span of one word.
 _TAG = re.compile(r"([BIESLU])[-_](\S+)")
@@ -29,7 +29,7 @@ _STARRED_VERB = re.compile(r"\(V\*(V?\))*\s")
 _DIVIDER = "|||"
 
 
-def marks_of(tags: Column, lines: Sequence[int], file: File, records: Records) -> list[Mark]:
+def marks_of(tags: TextColumn, lines: Sequence[int], file: File, records: Records) -> list[Mark]:
     """An `I-` tag that continues nothing opens a span, as it does for the shared tasks' scorers."""
     marks: list[Mark] = []
     opened = None
@@ -49,7 +49,7 @@ def marks_of(tags: Column, lines: Sequence[int], file: File, records: Records) -
     return marks
 
 
-class _Predicate(NamedTuple):
+class _TaggedPredicate(NamedTuple):
     word: int
     marks: list[Mark]
     line: int
@@ -63,12 +63,12 @@ class _Tagged:
 
     line: int
     words: Sequence[str] = ()
-    predicates: list[_Predicate] = field(default_factory=list)
+    predicates: list[_TaggedPredicate] = field(default_factory=list)
 
 
 def _add(sentences: Sequence[_Tagged], file: File, records: Records) -> None:
     marks = (mark for sentence in sentences for predicate in sentence.predicates for mark in predicate.marks)
-    scheme = role_labels.scheme_of(mark.label for mark in marks)
+    scheme = conll_roles.scheme_of(mark.label for mark in marks)
     place = {"document": document_name(file.name), "split": split_of(file.name), "treebank": WORDS, "file": file.name}
     for number, sentence in enumerate(sentences):
         if not sentence.words:
@@ -85,7 +85,7 @@ def _texts(value: object) -> list[str] | None:
     return value if isinstance(value, list) and all(isinstance(text, str) for text in value) else None
 
 
-def _verb(entry: object, sentence: _Tagged, file: File, records: Records) -> _Predicate:
+def _verb(entry: object, sentence: _Tagged, file: File, records: Records) -> _TaggedPredicate:
     """One of AllenNLP's `verbs`. If none of its tags is `V`, its spelling must tell which word it is."""
     words = sentence.words
     if not isinstance(entry, dict) or len(tags := _texts(entry.get("tags")) or ()) != len(words):
@@ -102,7 +102,7 @@ def _verb(entry: object, sentence: _Tagged, file: File, records: Records) -> _Pr
     lemma, roleset = (
         labels.given(cell(entry[key])) if isinstance(entry.get(key), str) else None for key in ("lemma", "frame")
     )
-    return _Predicate(word, marks, sentence.line, lemma, roleset if roleset and "." in roleset else None)
+    return _TaggedPredicate(word, marks, sentence.line, lemma, roleset if roleset and "." in roleset else None)
 
 
 def _read_json(file: File, records: Records) -> None:
@@ -139,13 +139,13 @@ def _line(text: str, number: int, file: File, records: Records) -> _Tagged:
         raise ValueError(f"its predicate is word {index}, counted from 0, and it has only {len(words)} words")
     marks = marks_of(tags, [number] * len(tags), file, records)
     if index is not None:
-        return _Tagged(number, words, [_Predicate(index, marks, number)])
+        return _Tagged(number, words, [_TaggedPredicate(index, marks, number)])
     verbs = [mark for mark in marks if mark.label == "V"]
     if len(verbs) == len(marks):
-        return _Tagged(number, words, [_Predicate(mark.span[0], [mark], number) for mark in verbs])
+        return _Tagged(number, words, [_TaggedPredicate(mark.span[0], [mark], number) for mark in verbs])
     if len(verbs) != 1 or (words[0].isdecimal() and words[0] == str(verbs[0].span[0])):
         raise ValueError("it must start with its predicate's number, and then have a tag for each word")
-    return _Tagged(number, words, [_Predicate(verbs[0].span[0], marks, number)])
+    return _Tagged(number, words, [_TaggedPredicate(verbs[0].span[0], marks, number)])
 
 
 def _read_lines(file: File, records: Records) -> None:
@@ -168,7 +168,7 @@ def _read_lines(file: File, records: Records) -> None:
     _add(sentences, file, records)
 
 
-def _has_roles(column: Column) -> bool:
+def _has_roles(column: TextColumn) -> bool:
     """Chunks and names have such tags too, but no `V` and no PropBank label."""
     found = [tag[2] for text in column if (tag := _TAG.fullmatch(text))]
     if 2 * (len(found) + column.count("O")) <= len(column):
@@ -176,7 +176,7 @@ def _has_roles(column: Column) -> bool:
     return not found or "V" in found or any(map(labels.propbank_label, found))
 
 
-def _first_tagged(columns: Sequence[Column]) -> int:
+def _first_tagged(columns: Sequence[TextColumn]) -> int:
     first = len(columns)
     while first > 1 and _has_roles(columns[first - 1]):
         first -= 1
@@ -203,7 +203,7 @@ def _recognise_columns(file: File) -> bool:
     return 2 * ends > len(rows)
 
 
-def _tags(sentence: Sentence, entry: tuple[Row, list[Row]], scheme: str, lost: Losses) -> list[str]:
+def _tags(sentence: SpanSentence, entry: tuple[Row, list[Row]], scheme: str, lost: Losses) -> list[str]:
     tags = ["O"] * len(sentence.words)
     for part, label, first, last in span_pieces.pieces(sentence, *entry, scheme, lost, nested=False):
         tags[first : last + 1] = [f"B-{part}{label}", *[f"I-{part}{label}"] * (last - first)]
@@ -250,7 +250,7 @@ def _as_columns(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
 
 
 _TAGS = Notation(_first_tagged, marks_of, span_layouts.ends_in_predicates)
-_IN_JSON = awkward_text.SPANS._replace(changed={"lemma": r"\s", "roleset": r"\s", "label": r"[\s()*]"})
+_IN_JSON = codec.SPANS._replace(changed={"lemma": r"\s", "roleset": r"\s", "label": r"[\s()*]"})
 READERS = [
     Reader("bio-json", _recognise_json, each(_read_json), LAYER, 21),
     Reader("bio-lines", _recognise_lines, each(_read_lines), LAYER, 25),

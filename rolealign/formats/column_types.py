@@ -14,12 +14,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rolealign.cells import MISSING_MARKS, WORD_COLUMNS, unprotect
-from rolealign.errors import RoleAlignError
+from rolealign.base.errors import RoleAlignError
+from rolealign.base.markup import MISSING_MARKS, WORD_COLUMNS, unprotect
 from rolealign.formats import sheets, values
 from rolealign.formats.files import File
-from rolealign.formats.read_options import COMMA, LABEL, NUMBER, POINT, TEXT
-from rolealign.formats.records import Records, quoted
+from rolealign.formats.records import COMMA, LABEL, NUMBER, POINT, TEXT, Records, quoted
 from rolealign.formats.sheets import Cells
 from rolealign.formats.workbooks import Worksheet
 from rolealign.graph import schema, tables

@@ -1,15 +1,113 @@
-"""The dependency and role columns of the CoNLL-2008 and CoNLL-2009 shared tasks."""
+"""The dependency and role columns of CoNLL-2008 and CoNLL-2009."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 
-from rolealign.formats import awkward_text, conll_exports, conll_roles, conll_sentences, frame_conll, plain_conll2009
+import numpy as np
+import pandas as pd
+
+from rolealign.formats import cell_grid, codec, conll_exports, conll_roles, conll_sentences, frame_conll
+from rolealign.formats.cell_grid import Grid
 from rolealign.formats.codec import Losses, ReadAll, Reader, RoleWriter, as_file, each
-from rolealign.formats.conll_sentences import STANDARD, checking_heads
+from rolealign.formats.conll_roles import BLANK
+from rolealign.formats.conll_sentences import QUOTED_MARK, STANDARD, checking_heads
 from rolealign.formats.files import File
+from rolealign.formats.paths import document_name, language_of, split_of
 from rolealign.formats.records import Records
-from rolealign.graph.conllu_lines import DEPS, MISC, UPOS, XPOS
+from rolealign.graph import tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
+from rolealign.graph.spans import MAX_WORDS
+from rolealign.graph.tables import Ids
+from rolealign.graph.tokens import DEPS, MASK, MISC, UPOS, XPOS
+
+# CoNLL-2009 as the shared task has it, read as a `Grid`: tabs, no comments, and one PropBank label in a cell.
+
+
+#: The columns before the roleset, by their CoNLL-U names where they have one.
+COLUMNS = (
+    "ID", "FORM", "LEMMA", "CONLL2009:PLEMMA", "XPOS", "CONLL2009:PPOS", "FEATS", "CONLL2009:PFEAT", "HEAD",
+    "CONLL2009:PHEAD", "DEPREL", "CONLL2009:PDEPREL", "FILLPRED",
+)  # fmt: skip
+_EXTRA = [name for name in COLUMNS if ":" in name]
+_ID, _FORM, _LEMMA, _FLAG = map(COLUMNS.index, ("ID", "FORM", "LEMMA", "FILLPRED"))
+_ROLESET = len(COLUMNS)
+_FIRST_ROLE = _ROLESET + 1
+
+
+class _Conll2009:
+    def __init__(self, files: Sequence[File]) -> None:
+        self.grid = Grid(files, "\t")
+        self._is_predicate = self.grid.where(_ROLESET, lambda text: text not in BLANK)
+        self._predicates = np.flatnonzero(self._is_predicate)
+
+    @cached_property
+    def _cells(self) -> pd.DataFrame:
+        return self.grid.role_cells(_FIRST_ROLE, self._predicates, "_")
+
+    def unusual(self) -> Iterator[Ids]:
+        grid = self.grid
+        unusual = grid.lack_role_columns(_FIRST_ROLE, self._predicates)
+        unusual |= (grid.number(_ID) != grid.word + 1) | (grid.word >= MAX_WORDS)
+        unusual |= grid.where(_FLAG, lambda text: text == "Y") & ~self._is_predicate
+        unusual |= grid.where(_FORM, lambda text: text in (MASK, QUOTED_MARK))
+        is_worded = np.bincount(grid.sentence, grid.where(_FORM, lambda text: text != "_")) > 0
+        unusual |= ~is_worded[grid.sentence]
+        if any(text != text.strip() or not text for text in grid.texts):
+            for column in range(_FIRST_ROLE):
+                unusual |= grid.where(column, lambda text: text != text.strip() or not text)
+        yield np.flatnonzero(unusual)
+        yield self._cells["row"][grid.parsed(self._cells["code"].to_numpy(), cell_grid.is_known) == 0].to_numpy()
+
+    def _sentences(self) -> pd.DataFrame:
+        grid = self.grid
+        pieces = [grid.spelled(_ID, str)]
+        blanks = ""
+        for name in (*STANDARD[1:], *_EXTRA):
+            if name in COLUMNS:
+                pieces.append(grid.spelled(COLUMNS.index(name), f"{blanks}\t{{}}".format))
+                blanks = ""
+            else:
+                blanks += "\t_"
+        origins = grid.origins()
+        columns: dict[str, tables.Column | tables.Ids] = {
+            "document": tables.map_labels(origins["file"], document_name),
+            "sentence": grid.numbers_in_files(),
+            "split": tables.map_labels(origins["file"], split_of),
+            "language": tables.map_labels(origins["file"], language_of),
+            "words": grid.joined("\t", grid.spelled(_FORM, str)),
+            "conllu": grid.joined("\n", *pieces),
+            "extra_columns": tables.label(" ".join(_EXTRA), len(origins["file"])),
+        }
+        return tables.frame_of({**origins, **columns})
+
+    def _propositions(self) -> pd.DataFrame:
+        grid = self.grid
+        columns = {"roleset": _ROLESET, "lemma": _LEMMA}
+        cells = pd.DataFrame({name: grid.labels(grid.column(n)[self._predicates]) for name, n in columns.items()})
+        kind, first = tables.groups(cells, list(columns))
+        named = [conll_roles.named_predicate(**row) for row in tables.rows(cells.iloc[first])]
+        return cell_grid.repeated_rows(named, kind)
+
+    def prepare(self) -> Callable[[Records], None]:
+        cells = self._cells
+        label = self.grid.labels(cells["code"].to_numpy())
+        marks = cells.assign(label=label, start=cells["row"], end=cells["row"])
+        roles = cell_grid.Roles(self.grid, self._predicates, marks, on_heads=True)
+        return partial(roles.add, self._sentences(), self._propositions())
+
+
+def _starts_as_one(file: File) -> bool:
+    return bool(file.head) and file.head[0].startswith("1\t")
+
+
+def _read_plain(files: Sequence[File], records: Records) -> list[File]:
+    """Read those of `files` that are plain, and return the others."""
+    return cell_grid.read(files, _starts_as_one, _Conll2009, records)
+
+
+# The dependency and role columns of the CoNLL-2008 and CoNLL-2009 shared tasks.
+
 
 #: In 2008 the dependencies join the split forms, so those are the words.
 _2008 = "ID CONLL2008:FORM CONLL2008:LEMMA CONLL2008:GPOS CONLL2008:PPOS FORM LEMMA XPOS HEAD DEPREL"
@@ -39,19 +137,19 @@ def _line_by_line(columns: Sequence[str]) -> ReadAll:
 
 
 def _read_2009(files: Sequence[File], records: Records) -> None:
-    _line_by_line(plain_conll2009.COLUMNS)(plain_conll2009.read(files, records), records)
+    _line_by_line(COLUMNS)(_read_plain(files, records), records)
 
 
 def _text(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
     for sentence in conll_exports.sentences_to_write(graph, lost):
         words = sentence.words
-        foreign = set(sentence.extra) - set(plain_conll2009.COLUMNS) or len(words) < len(sentence.tokens)
+        foreign = set(sentence.extra) - set(COLUMNS) or len(words) < len(sentence.tokens)
         if foreign or any({word[UPOS], word[DEPS], word[MISC]} != {"_"} for word in words):
             lost["sentences' UPOS, DEPS, MISC, other columns or multiword tokens"] += 1
         for word, roles in zip(words, conll_exports.role_columns(sentence, scheme, lost, flagged=True), strict=True):
             cells = dict(zip((*STANDARD, *sentence.extra), word, strict=False))
             cells["XPOS"] = word[UPOS if word[XPOS] == "_" else XPOS]
-            yield "\t".join([*(cells.get(column, "_") for column in plain_conll2009.COLUMNS[:-1]), *roles]) + "\n"
+            yield "\t".join([*(cells.get(column, "_") for column in COLUMNS[:-1]), *roles]) + "\n"
         yield "\n"
 
 
@@ -85,6 +183,6 @@ WRITERS = [
         (".conll", ".conll09"),
         as_file(_text),
         {"sentences", "dependencies", "other columns"}.__contains__,
-        awkward_text.TABS,
+        codec.TABS,
     )
 ]

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from rolealign.formats import role_labels
+from rolealign.formats import conll_roles
 from rolealign.formats.codec import Losses
 from rolealign.formats.conll_sentences import ADDED, Places, key_and_value
-from rolealign.graph import schema, schemes, spans, tables, token_table
-from rolealign.graph.conllu_lines import FORM, ID, LEMMA, MISC, XPOS, bare_lines
+from rolealign.graph import schema, schemes, spans, tables, user_tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.tables import Row
+from rolealign.graph.tokens import FORM, ID, LEMMA, MISC, XPOS, bare_lines
 
 
 @dataclass
-class Sentence:
+class TokenSentence:
     """A sentence on its way out: its comments, its token rows, and each proposition with its arguments."""
 
     comments: list[str]
@@ -77,7 +77,7 @@ class _Identifiers:
         ]
 
 
-def sentences_to_write(graph: Graph, lost: Losses, required: Sequence[str] = ()) -> Iterator[Sentence]:
+def sentences_to_write(graph: Graph, lost: Losses, required: Sequence[str] = ()) -> Iterator[TokenSentence]:
     """The sentences that have tokens. Propositions that are on none are counted in `lost`.
 
     `required` names the comments that each sentence must have, among `sent_id`, `source_sent_id` and `text`.
@@ -85,7 +85,7 @@ def sentences_to_write(graph: Graph, lost: Losses, required: Sequence[str] = ())
     identifiers = _Identifiers(graph, required)
     propositions, arguments = list(tables.rows(graph.propositions)), list(tables.rows(graph.arguments))
     places, written, first = Places(""), 0, True
-    sentences = zip(tables.rows(graph.sentences.drop(columns="tree")), token_table.lemmas_and_tags(graph), strict=True)
+    sentences = zip(tables.rows(graph.sentences.drop(columns="tree")), user_tables.lemmas_and_tags(graph), strict=True)
     for number, (sentence, (lemmas, tags)) in enumerate(sentences):
         if sentence.keys().isdisjoint(("conllu", "words")):
             continue
@@ -103,7 +103,7 @@ def sentences_to_write(graph: Graph, lost: Losses, required: Sequence[str] = ())
             word[XPOS] = tag or "_"
         comments = identifiers.completed(comments, sentence, tokens) if required else comments
         written, first = written + len(placed), False
-        yield Sentence(comments, tokens, sentence.get("extra_columns", "").split(), placed)
+        yield TokenSentence(comments, tokens, sentence.get("extra_columns", "").split(), placed)
     lost["values of sent_id that are repeated or have a space"] += identifiers.renamed
     lost["propositions without words (read their treebank too)"] += len(propositions) - written
 
@@ -116,7 +116,7 @@ def escaped(value: object, special: str) -> str:
 def roleset_text(proposition: Row, *, flagged: bool = False) -> str:
     """The roleset or what stood for it, else `lemma.XX`. Only a predicate that is `flagged` can do with a blank."""
     placeholder = proposition.get(schema.PLACEHOLDER)
-    if placeholder in role_labels.BLANK and not flagged:
+    if placeholder in conll_roles.BLANK and not flagged:
         placeholder = None
     return str(proposition.get("roleset") or placeholder or f"{proposition.get('lemma', '_')}.XX")
 
@@ -124,20 +124,20 @@ def roleset_text(proposition: Row, *, flagged: bool = False) -> str:
 def head_marks(argument: Row, scheme: str) -> list[tuple[str, int | None]]:
     """The argument's label on its head, then its `C-` and `R-` labels on theirs."""
     head = argument.get("head_word")
-    if role_labels.role_of(argument, scheme) is None:
+    if conll_roles.role_of(argument, scheme) is None:
         return [("_", head)]
     parts = sorted((words[0], kind) for kind, words in spans.decode_parts(argument.get("parts")))
-    texts = role_labels.part_texts(argument, scheme, [kind for _, kind in parts])
+    texts = conll_roles.part_texts(argument, scheme, [kind for _, kind in parts])
     marks: list[tuple[str, int | None]] = [(text, word) for text, (word, _) in zip(texts, parts, strict=True)]
     lone = next((mark for mark in marks if mark[1] == head), None)
-    return [lone or (role_labels.label_text(argument, scheme), head), *(mark for mark in marks if mark is not lone)]
+    return [lone or (conll_roles.label_text(argument, scheme), head), *(mark for mark in marks if mark is not lone)]
 
 
 def verb_marks(proposition: Row) -> list[tuple[str, int]]:
     return [("C-V", word) for word in spans.decode(proposition.get("predicate_span")) if word != proposition["word"]]
 
 
-def labelled_heads(sentence: Sentence, scheme: str, lost: Losses) -> Iterator[tuple[Row, list[list[str]]]]:
+def labelled_heads(sentence: TokenSentence, scheme: str, lost: Losses) -> Iterator[tuple[Row, list[list[str]]]]:
     """Each predicate with the labels that it gives each word. What cannot be put on a word is counted in `lost`."""
     count, taken = len(sentence.words), set()
     for proposition, arguments in sorted(sentence.propositions, key=lambda pair: pair[0]["word"]):
@@ -147,10 +147,10 @@ def labelled_heads(sentence: Sentence, scheme: str, lost: Losses) -> Iterator[tu
         taken.add(proposition["word"])
         column: list[list[str]] = [[] for _ in range(count)]
         for argument in arguments:
-            if role_labels.role_of(argument, scheme) is None or "head_word" not in argument:
+            if conll_roles.role_of(argument, scheme) is None or "head_word" not in argument:
                 lost[f"arguments without a {schemes.scheme(scheme).title} label or without a head word"] += 1
-            elif not role_labels.reads_back(argument, scheme, bars=True):
-                lost[role_labels.MISREAD] += 1
+            elif not conll_roles.reads_back(argument, scheme, bars=True):
+                lost[conll_roles.MISREAD] += 1
             else:
                 for label, head in head_marks(argument, scheme):
                     column[head or 0].append(label)
@@ -159,7 +159,7 @@ def labelled_heads(sentence: Sentence, scheme: str, lost: Losses) -> Iterator[tu
         yield proposition, column
 
 
-def role_columns(sentence: Sentence, scheme: str, lost: Losses, *, flagged: bool) -> list[list[str]]:
+def role_columns(sentence: TokenSentence, scheme: str, lost: Losses, *, flagged: bool) -> list[list[str]]:
     """For each word its roleset, then its labels for each predicate.
 
     A predicate is `flagged` by a `Y` before its roleset, or else marked by a `V` in its own column.

@@ -8,19 +8,18 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from rolealign.base.text_collections import language_of_document
 from rolealign.formats.codec import ReadAll
 from rolealign.formats.files import File
 from rolealign.formats.paths import document_name, genre_and_stem, language_of, split_of
 from rolealign.formats.records import Records, quoted
-from rolealign.graph import conllu_lines, tables
-from rolealign.graph.conllu_lines import FORM, HEAD, ID
+from rolealign.graph import tables, tokens
 from rolealign.graph.dependencies import Dependencies
 from rolealign.graph.spans import MAX_WORDS
 from rolealign.graph.tables import Cell, Row
-from rolealign.graph.tokens import MASK, Tokens
-from rolealign.text_collections import language_of_document
+from rolealign.graph.tokens import FORM, HEAD, ID, MASK, Tokens
 
-STANDARD = tuple(name.upper() for name in conllu_lines.COLUMNS)
+STANDARD = tuple(name.upper() for name in tokens.COLUMNS)
 #: What our own comment holds. The last two are left out where they follow from the rest.
 _IN_OUR_COMMENT = ("document", "sentence", "split", "genre", "language")
 _TOKEN_ID = re.compile(r"[0-9]{1,6}([-.][0-9]{1,6})?")
@@ -207,7 +206,7 @@ def _report_bad_heads(sentences: pd.DataFrame, records: Records) -> None:
     of_words = trees.tokens.sentence
     lacking = np.unique(of_words[~trees.attached[:-1] & trees.parsed[of_words]])
     for sentence in tables.rows(tables.select(sentences, ["conllu", "file", "line"], lacking)):
-        for line, row in enumerate(conllu_lines.token_rows(sentence["conllu"]), sentence["line"]):
+        for line, row in enumerate(tokens.token_rows(sentence["conllu"]), sentence["line"]):
             if row[ID].isdecimal() and row[HEAD] == "_":
                 message = f"the word {quoted(row[FORM])} has no head; the other words' heads are used"
                 records.report("bad-heads", sentence["file"], line, message)

@@ -16,26 +16,18 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from rolealign import labels
-from rolealign.errors import RoleAlignError
-from rolealign.formats import (
-    awkward_text,
-    conll_exports,
-    conll_roles,
-    conll_sentences,
-    inline_roles,
-    role_labels,
-    values,
-)
+from rolealign.base.errors import RoleAlignError
+from rolealign.formats import codec, conll_exports, conll_roles, conll_sentences, conllu, values
 from rolealign.formats.codec import Losses, Reader, Writer, each, in_words
 from rolealign.formats.conll_roles import Mark
 from rolealign.formats.conll_sentences import STANDARD, Block, key_and_value
 from rolealign.formats.files import File
 from rolealign.formats.records import Records, quoted
 from rolealign.graph import schema, spans, tables
-from rolealign.graph.conllu_lines import LEMMA
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
 from rolealign.graph.tables import Row
+from rolealign.graph.tokens import LEMMA
 
 #: The comment that gives the full name of each column that has another in the header.
 _FULL_NAMES = "rolealign_columns"
@@ -153,7 +145,7 @@ def _meanings(names: Sequence[str], file: File, records: Records) -> dict[str, s
 def _scheme(blocks: Sequence[Block], columns: Sequence[int]) -> str:
     """The scheme of the labels in these columns."""
     cells = (row[n] for block in blocks for row in block.rows for n in columns if n < len(row) and row[n] not in _EMPTY)
-    return role_labels.scheme_of(label for cell in cells for part in cell.split(";") for label, _ in _entries(part))
+    return conll_roles.scheme_of(label for cell in cells for part in cell.split(";") for label, _ in _entries(part))
 
 
 def _read(file: File, records: Records) -> None:
@@ -164,7 +156,7 @@ def _read(file: File, records: Records) -> None:
     names.insert(0, names.pop(id_column))
     meanings = _meanings(names, file, records)
     extra = [name for name in names if name not in STANDARD and name not in meanings]
-    places, inline = conll_sentences.Places(file.name), inline_roles.occur_in(file)
+    places, inline = conll_sentences.Places(file.name), conllu._has_inline_roles(file)
     blocks = list(conll_sentences.blocks(file, records, id_column))
     scheme = _scheme(blocks, [names.index(name) for name, role in meanings.items() if role in ("heads", "spans")])
     for position, block in enumerate(blocks):
@@ -175,10 +167,10 @@ def _read(file: File, records: Records) -> None:
             place = {**place, "sent_id": source.split()[-1]}  # the treebank's sentence that has the words
         named = [dict(zip(names, row, strict=False)) for row in block.rows]
         tokens = [[cells.get(name, "_") for name in (*STANDARD, *extra)] for cells in named]
-        bare = [inline_roles.without_roles(token) for token in tokens] if inline else tokens
+        bare = [conllu.without_roles(token) for token in tokens] if inline else tokens
         sentence = conll_sentences.add_sentence(block, bare, extra, file, records, ordinal=position, **place)
         if inline:
-            inline_roles.read(replace(block, rows=tokens), sentence, file, records)
+            conllu._read_inline_roles(replace(block, rows=tokens), sentence, file, records)
         words = {row: word for word, row in enumerate(block.words())}
         for row, line in enumerate(block.lines):
             parted = {
@@ -304,6 +296,6 @@ WRITERS = [
         (".conllup",),
         _write,
         lambda kind: kind not in ("raw text", "trees", "pointers", "judgments", "frame files", "inventories"),
-        awkward_text.ENCODED,
+        codec.ENCODED,
     )
 ]

@@ -4,9 +4,9 @@ import os
 import warnings
 from pathlib import Path
 
-from rolealign.atomic import replacing
-from rolealign.errors import RoleAlignError, RoleAlignWarning, unknown
-from rolealign.formats import awkward_text, record_exports
+from rolealign.base.errors import RoleAlignError, RoleAlignWarning, unknown
+from rolealign.base.paths import expanded, replacing
+from rolealign.formats import codec, span_exports
 from rolealign.formats.codec import Losses, RoleWriter, Writer, in_words
 from rolealign.formats.registry import WRITERS
 from rolealign.graph import annotations, schema, schemes, storage
@@ -14,7 +14,6 @@ from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK, ROLESET
 from rolealign.graph.tables import Row
-from rolealign.locations import expanded
 
 
 def refuse_input(path: str | os.PathLike[str], provenance: Provenance) -> None:
@@ -95,7 +94,7 @@ def write(
         refuse_input(path, graph.provenance)
     with replacing(path) as temporary:
         try:
-            lost = [*awkward_text.changes(graph, writer.spelling, scheme, words=writer.holds("sentences"))]
+            lost = [*codec.awkward_changes(graph, writer.spelling, scheme, words=writer.holds("sentences"))]
             if isinstance(writer, RoleWriter):
                 lost += writer.for_suffix.get(Path(path).suffix.lower(), writer.write)(graph, temporary, scheme)
             else:
@@ -129,7 +128,7 @@ def write(
 def as_records(graph: Graph, scheme: str | None) -> list[Row]:
     """The records of `graph`, with a warning for the propositions and arguments that they cannot hold."""
     lost = Losses()
-    records = list(record_exports.records_of(graph, _scheme(graph, WRITERS["records"], scheme), lost))
+    records = list(span_exports.records_of(graph, _scheme(graph, WRITERS["records"], scheme), lost))
     if not records:
         raise RoleAlignError("a record needs words, and no sentence of this corpus has any; read its treebank too")
     if left_out := in_words(lost):

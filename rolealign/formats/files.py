@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
-from rolealign.errors import RoleAlignError
+from rolealign.base.errors import RoleAlignError
 
 MAX_FILE_BYTES = 512 * 2**20
 MAX_SOURCE_BYTES = 2 * 2**30

@@ -9,11 +9,10 @@ from collections.abc import Iterator, Sequence
 
 from rolealign.formats import conll_roles, conll_sentences
 from rolealign.formats.codec import Reader, each
-from rolealign.formats.conll_roles import Mark
+from rolealign.formats.conll_roles import BLANK, Mark
 from rolealign.formats.conll_sentences import Block
 from rolealign.formats.files import File
 from rolealign.formats.records import Records, quoted
-from rolealign.formats.role_labels import BLANK
 from rolealign.graph.layers import Layer
 from rolealign.graph.schemes import FRAMENET
 

@@ -4,16 +4,16 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from rolealign.errors import RoleAlignError
-from rolealign.formats import awkward_text, values
+from rolealign.base.errors import RoleAlignError
+from rolealign.formats import codec, values
 from rolealign.formats.codec import Reader, Writer, each
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
 from rolealign.graph import schema, tables
-from rolealign.graph.conllu_lines import word_rows
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
 from rolealign.graph.tables import Row
+from rolealign.graph.tokens import word_rows
 from rolealign.graph.trees import checked_words
 
 FORMAT_VERSION = 3
@@ -107,4 +107,4 @@ def _recognise(file: File) -> bool:
 
 
 READERS = [Reader("jsonl", _recognise, each(_read), Layer("jsonl", rank=0), 20, max_mib=256)]
-WRITERS = [Writer("jsonl", (".jsonl",), _write, lambda kind: True, awkward_text.ANY)]
+WRITERS = [Writer("jsonl", (".jsonl",), _write, lambda kind: True, codec.ANY_TEXT)]

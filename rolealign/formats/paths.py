@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from rolealign.text_collections import COLLECTIONS, TextCollection, by_unique_name
+from rolealign.base.text_collections import COLLECTIONS, TextCollection, by_unique_name
 
 PENN, ONTONOTES = "ptb", "ontonotes"
 TREEBANKS = (PENN, ONTONOTES)

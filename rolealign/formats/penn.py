@@ -6,7 +6,7 @@ from itertools import islice
 
 import pandas as pd
 
-from rolealign import progress
+from rolealign.base import progress
 from rolealign.formats.codec import Reader
 from rolealign.formats.files import File
 from rolealign.formats.paths import ONTONOTES, PENN, document_name, treebank_of

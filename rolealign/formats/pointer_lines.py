@@ -14,7 +14,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from rolealign import labels
-from rolealign.formats import role_labels
+from rolealign.base.text_collections import by_unique_name
+from rolealign.formats import conll_roles
 from rolealign.formats.cell_grid import Grid, chunks
 from rolealign.formats.codec import Reader
 from rolealign.formats.files import File
@@ -24,7 +25,6 @@ from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer
 from rolealign.graph.tables import Column, Ids, Mask
-from rolealign.text_collections import by_unique_name
 
 Fields = tables.Row
 Parser = Callable[[str], Fields | None]
@@ -43,7 +43,7 @@ _VOICES = {"a": "active", "p": "passive"}
 
 
 @dataclass(frozen=True)
-class Layout:
+class LineLayout:
     """`fields` parse the columns after file, sentence and token; `label` parses what follows a pointer.
 
     A parser returns the graph's columns, or None for text that is damaged.
@@ -118,7 +118,7 @@ def inflection(text: str) -> Fields | None:
 def propbank(text: str) -> Fields | None:
     """The columns of a label. A pointer needs no `C-` or `R-` part, so one with these is damaged."""
     label = labels.propbank_label(text)
-    return role_labels.parse(text, "propbank")[0] if label and not label.part else None
+    return conll_roles.parse_label(text, "propbank")[0] if label and not label.part else None
 
 
 def first_terminal(pointer: str) -> int:
@@ -126,7 +126,7 @@ def first_terminal(pointer: str) -> int:
     return int(first) if rest.isdecimal() else min(map(int, _TERMINAL.findall(pointer)))
 
 
-def _label(name: str, layout: Layout) -> Fields:
+def _label(name: str, layout: LineLayout) -> Fields:
     """What follows the pointer of an item."""
     if name.lower() == "rel":
         return {"kind": "rel"}
@@ -146,7 +146,7 @@ def _parsed(rows: Sequence[Fields | None]) -> tuple[Mask, dict[str, Column]]:
     return np.array([fields is not None for fields in rows], dtype=bool), columns
 
 
-class _Items:
+class _PointerCells:
     """The cells after the fields. Each distinct one is cut into pointer and label, and each label is parsed once.
 
     Attributes:
@@ -154,7 +154,7 @@ class _Items:
         label: For each cell, its place in `columns`.
     """
 
-    def __init__(self, grid: Grid, good: Ids, fields: int, layout: Layout) -> None:
+    def __init__(self, grid: Grid, good: Ids, fields: int, layout: LineLayout) -> None:
         places, self.row = tables.ranges(grid.offsets[good] + fields, grid.offsets[good + 1])
         self._cell, self._texts = grid.distinct(places)
         parts = pc.extract_regex(self._texts, f"^(?P<pointer>{POINTER})-(?P<name>.+)$")
@@ -210,7 +210,7 @@ def _propositions(grid: Grid, parsers: Mapping[str, Parser]) -> tuple[Ids, dict[
     return good[sound], columns
 
 
-def _read_lines(grid: Grid, layout: Layout, records: Records) -> None:
+def _read_lines(grid: Grid, layout: LineLayout, records: Records) -> None:
     def report(code: str, line: int, text: str, reason: str) -> None:
         file = grid.files[grid.file[line]]
         records.report(code, file.name, int(grid.line[line]), f"{quoted(text)} was left out: {reason}")
@@ -223,7 +223,7 @@ def _read_lines(grid: Grid, layout: Layout, records: Records) -> None:
         return
     origins = pd.DataFrame({"file": grid.file_names(good), "line": grid.line[good]}, copy=False)
     propositions = layout.complete(tables.with_columns(origins, columns))
-    items = _Items(grid, good, len(parsers), layout)
+    items = _PointerCells(grid, good, len(parsers), layout)
     for row, text in items.damaged():
         report("bad-label", good[row], text, f"an argument looks like {layout.looks_like}")
     columns = {"predicate_pointer": items.joined("rel", ",", len(good)), "links": items.joined("link", " ", len(good))}
@@ -251,7 +251,7 @@ def _read_lines(grid: Grid, layout: Layout, records: Records) -> None:
     records.arguments.extend(table.drop(columns="unknown", errors="ignore"))
 
 
-def _mended(file: File, layout: Layout) -> File:
+def _mended(file: File, layout: LineLayout) -> File:
     for pattern, replacement in layout.mend:
         text = re.sub(pattern, replacement, file.checked_text())
         file = File(file.name, text.encode(), encoding="utf-8")
@@ -262,7 +262,7 @@ def _language(file: File) -> str | None:
     return next((code for code, pattern in _LANGUAGES.items() if pattern.match(file.text)), None)
 
 
-def reader(layout: Layout, turn: int, pattern: str) -> Reader:
+def reader(layout: LineLayout, turn: int, pattern: str) -> Reader:
     """A reader for files in which most lines go on, after file, sentence and token, as `pattern` says."""
     start = re.compile(_START.pattern + pattern, re.IGNORECASE)
 

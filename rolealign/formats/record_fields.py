@@ -1,5 +1,6 @@
-"""What the fields of a record say, before any of it is looked for in the sentence. A slip raises ValueError."""
+"""The objects of a JSON file, and what the fields of a record say."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,11 +10,39 @@ import numpy as np
 
 from rolealign import labels
 from rolealign.formats import values
-from rolealign.formats.records import quoted
+from rolealign.formats.files import File
+from rolealign.formats.records import Records, quoted
 from rolealign.graph import schema
-from rolealign.graph.phrases import Claim
+from rolealign.graph.phrases import Mention
 from rolealign.graph.spans import MAX_WORDS
 from rolealign.graph.tables import Cell, Row
+
+# The objects of a JSON file that has a sentence in each, read so that a damaged one costs no other.
+
+
+#: A list's brackets and commas, comment lines, and the fence that a language model puts around code.
+BETWEEN_OBJECTS = re.compile(r"(?:[\s,\[\]]|```\w*|(?:#|//).*)*")
+
+
+def objects(file: File, records: Records) -> Iterator[tuple[int, object]]:
+    """The objects of a file that has one, a list of them, or one on each line. None stands for a damaged one."""
+    text, decoder = file.text, json.JSONDecoder()
+    position, counted, line = 0, 0, 1
+    while (between := BETWEEN_OBJECTS.match(text, position)) and (start := between.end()) < len(text):
+        line, counted = line + text.count("\n", counted, start), start
+        try:
+            entry, position = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            reason = error.msg.removesuffix(" at") if isinstance(error, json.JSONDecodeError) else "it nests too deeply"
+            records.report("bad-record", file.name, line, f"this sentence was left out: it is no JSON ({reason})")
+            indent = re.sub(r"\S", " ", text[text.rfind("\n", 0, start) + 1 : start])
+            following = text.find(f"\n{indent}{{", start)
+            entry, position = None, following if following >= 0 else len(text)
+        yield line, entry
+
+
+# What the fields of a record say, before any of it is looked for in the sentence. A slip raises ValueError.
+
 
 #: The fields that say which words are meant.
 PLACE = ("text", "start", "end", "span")
@@ -24,21 +53,21 @@ _COMPUTED = (*schema.RESERVED, *schema.ORIGIN_COLUMNS, *schema.HIDDEN, "proposit
 
 
 @dataclass
-class Argument:
+class StatedArgument:
     """`claim` is None if the record does not say where the argument is, or says it in a way that has no reading."""
 
     label: str | None
-    claim: Claim | None
+    claim: Mention | None
     columns: Row = field(default_factory=dict)
     problem: str | None = None
 
 
 @dataclass
-class Proposition:
+class StatedProposition:
     """Its `tags`, if it has any, take the place of its `predicate` and its `arguments`."""
 
-    predicate: Claim | None
-    arguments: list[Argument]
+    predicate: Mention | None
+    arguments: list[StatedArgument]
     tags: list[str] | None
     columns: Row
     unused: list[str]
@@ -94,15 +123,15 @@ def _span(value: object) -> range:
     return range(ends[0], ends[-1] + 1)
 
 
-def _claim(place: Mapping[str, Cell]) -> Claim | None:
+def _claim(place: Mapping[str, Cell]) -> Mention | None:
     if ("start" in place) != ("end" in place):
         raise ValueError("`start` and `end` go together")
-    claim = Claim(
+    claim = Mention(
         text_of(place["text"], "text") if "text" in place else None,
         _span(place["span"]) if "span" in place else None,
         (_whole_number(place["start"], "start"), _whole_number(place["end"], "end")) if "start" in place else None,
     )
-    return None if claim == Claim() else claim
+    return None if claim == Mention() else claim
 
 
 def _as_place(value: object) -> dict[str, Cell]:
@@ -125,8 +154,8 @@ def _columns(table: str, fields: Mapping[str, Cell], unused: list[str]) -> Row:
     return columns
 
 
-def _argument(entry: object, unused: list[str]) -> Argument:
-    argument = Argument(None, None)
+def _argument(entry: object, unused: list[str]) -> StatedArgument:
+    argument = StatedArgument(None, None)
     try:
         given = fields_of(entry, "an argument")
         label = given.pop("label" if "label" in given else "role", None)
@@ -164,7 +193,7 @@ def _names(given: dict[str, Cell], unused: list[str]) -> Row:
     return _columns("propositions", {name: value for name, value in named.items() if labels.given(str(value))}, unused)
 
 
-def proposition(entry: object) -> Proposition:
+def proposition(entry: object) -> StatedProposition:
     given = fields_of(entry, "a proposition")
     unused: list[str] = []
     columns = _names(given, unused)
@@ -180,4 +209,4 @@ def proposition(entry: object) -> Proposition:
     if not entries and tags is None and any(isinstance(value, list | Mapping) for value in given.values()):
         raise ValueError(f"its arguments must be called `arguments`, and it has only {', '.join(map(quoted, given))}")
     unused += given
-    return Proposition(_claim(place), [_argument(each, unused) for each in entries], tags, columns, unused)
+    return StatedProposition(_claim(place), [_argument(each, unused) for each in entries], tags, columns, unused)

@@ -1,17 +1,57 @@
-"""What readers report: rows of the graph's tables, not yet joined to each other."""
+"""What readers are told about files, and the rows that they report."""
 
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rolealign.errors import RoleAlignError
-from rolealign.formats.files import File, LimitError
-from rolealign.formats.read_options import ReadOptions
+from rolealign.base.errors import RoleAlignError, unknown
+from rolealign.formats.files import File, LimitError, decode
 from rolealign.graph import schema, tables
 from rolealign.graph.layers import Layer
+from rolealign.graph.schemes import Scheme
 from rolealign.graph.tables import Cell, Column, Ids, Row
+
+# What a user can state about files that do not say it themselves.
+
+
+#: What the cells of a table's column can be stated to be.
+TYPES = TEXT, LABEL, NUMBER, POINT, COMMA = "text", "label", "number", "decimal-point", "decimal-comma"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The arguments of `Corpus.read` that readers consult, as `records.options`.
+
+    Attributes:
+        encoding: The encoding of text files.
+        types: For columns of a table, what their cells are: one of `TYPES`.
+        version: The release of the lexicon files: one for all, or one for each of `verbnet` and `frames`.
+        schemes: The user's own schemes, whose columns a map may have.
+    """
+
+    encoding: str | None = None
+    types: Mapping[str, str] | None = None
+    version: str | Mapping[str, str] | None = None
+    schemes: Sequence[Scheme] = ()
+
+    def __post_init__(self) -> None:
+        try:
+            b"\xff".decode("utf-8" if self.encoding is None else self.encoding, "replace")
+        except (LookupError, TypeError, ValueError):
+            raise RoleAlignError(f"unknown encoding {self.encoding!r}; give one such as utf-8 or cp1252") from None
+        if not isinstance(self.types or {}, Mapping):
+            raise RoleAlignError('types gives a type for each column, such as {"id": "text"}')
+        for kind in (self.types or {}).values():
+            if kind not in TYPES:
+                raise unknown("column type", kind, TYPES)
+
+
+# What readers report: rows of the graph's tables, not yet joined to each other.
+
 
 _BATCH = 50_000
 
@@ -74,7 +114,7 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class Part:
+class LayerPart:
     """A run of propositions that one reader, or one layer of a finished graph, has added.
 
     Attributes:
@@ -114,7 +154,7 @@ class Records:
         self.propositions = self.tables["propositions"]
         self.arguments = self.tables["arguments"]
         self.judgments = self.tables["judgments"]
-        self.parts: list[Part] = []
+        self.parts: list[LayerPart] = []
         self.origins: dict[str, Origin] = {}
 
     def report(self, code: str, file: str | None, line: int | None, message: str) -> None:
@@ -130,9 +170,50 @@ class Records:
         """Say that the propositions since the last call belong to `layer`."""
         rows = range(self.parts[-1].rows.stop if self.parts else 0, len(self.propositions))
         if rows or graph is not None:
-            self.parts.append(Part(layer, rows, graph))
+            self.parts.append(LayerPart(layer, rows, graph))
 
 
 def quoted(text: str) -> str:
     """The start of a piece of input, for a message."""
     return repr(text if len(text) <= 200 else text[:200] + "…")
+
+
+# Telling the user when a file may have been read in the wrong encoding.
+
+
+HOW_TO_STATE = "give its encoding with encoding= or --encoding"
+#: UTF-8's byte order mark, as a program shows it that takes the file for Windows-1252.
+_GARBLED_MARK = "ï»¿"
+
+
+def _first_misfit(file: File, encoding: str) -> int | None:
+    """The first line that is not in this encoding."""
+    try:
+        file.data.decode(encoding)
+    except UnicodeDecodeError as error:
+        return 1 + len(re.findall(r"\r\n?|\n", file.data[: error.start].decode(encoding, "replace")))
+    return None
+
+
+def check_encoding(file: File, records: Records) -> None:
+    """Raise if the text is garbled or a stated encoding does not fit, and report one that is in doubt."""
+    used = file.decoded.encoding
+    if file.encoding and (line := _first_misfit(file, used)):
+        message = f"this line is not in the encoding {file.encoding}; correct the line, or {HOW_TO_STATE}"
+        raise RoleAlignError(message, file=file.name, line=line)
+    if used.startswith("utf"):
+        if _GARBLED_MARK in file.text[: len(_GARBLED_MARK) + 1]:  # perhaps after a quotation mark
+            message = (
+                f"starts with {_GARBLED_MARK}, so a program opened it in the wrong encoding before saving it; open the"
+                " original as UTF-8 and save it again, or delete these three characters if the accents are right"
+            )
+            raise RoleAlignError(message, file=file.name, line=1)
+        return
+    if not file.encoding:
+        message = f"is not UTF-8, and was read as {'Windows-1252' if used == 'cp1252' else 'Latin-1'}; "
+        records.report(
+            "not-utf8", file.name, _first_misfit(file, "utf-8"), f"{message}check its accents, or {HOW_TO_STATE}"
+        )
+    elif not file.data.isascii() and decode(file.data, None).encoding.startswith("utf"):
+        message = f"was read as {file.encoding}, as stated, but looks like Unicode; check its accents"
+        records.report("two-readings", file.name, _first_misfit(file, "ascii"), message)

@@ -8,18 +8,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from rolealign.errors import RoleAlignError
-from rolealign.formats import bio, codec, conll_roles, record_fields, role_labels, span_columns, values
+from rolealign.base.errors import RoleAlignError
+from rolealign.formats import bio, codec, conll_roles, record_fields, span_columns, values
 from rolealign.formats.codec import Reader
 from rolealign.formats.conll_roles import Mark
 from rolealign.formats.files import File
-from rolealign.formats.json_objects import BETWEEN_OBJECTS, objects
 from rolealign.formats.paths import IN_MEMORY, document_name, split_of
-from rolealign.formats.record_fields import Argument, Proposition
+from rolealign.formats.record_fields import BETWEEN_OBJECTS, StatedArgument, StatedProposition, objects
 from rolealign.formats.records import Records, quoted
-from rolealign.graph import conllu_lines, letters, phrases, schema
+from rolealign.graph import phrases, schema, tokens
 from rolealign.graph.layers import Layer
-from rolealign.graph.phrases import Claim, Passage, Place
+from rolealign.graph.phrases import Mention, Passage, Place
 from rolealign.graph.schemes import BUILT_IN, FRAMENET, PROPBANK
 from rolealign.graph.spans import MAX_WORDS
 from rolealign.graph.tables import Row
@@ -36,7 +35,7 @@ _AUXILIARY = re.compile(
 
 
 @dataclass
-class _Sentence:
+class _Record:
     """A record. `has_words` and `is_numbered` say whether it gives its own words and its own number."""
 
     line: int
@@ -44,9 +43,9 @@ class _Sentence:
     passage: Passage
     has_words: bool
     is_numbered: bool
-    propositions: list[Proposition]
+    propositions: list[StatedProposition]
 
-    def is_continued_by(self, other: "_Sentence") -> bool:
+    def is_continued_by(self, other: "_Record") -> bool:
         """Whether the next record gives more predicates of this sentence, as when a model is asked about each."""
         same_text = (self.passage.text, self.passage.words) == (other.passage.text, other.passage.words)
         place = ("document", "sentence") if other.is_numbered else ("document",)
@@ -68,7 +67,7 @@ def _words_and_text(given: Row) -> Passage:
     if words:
         words = [re.sub(r"[\t\n\r]", " ", word).strip() or "_" for word in words]
         text = text or " ".join(words)
-        passage = Passage(text, words, letters.offsets(text, words[:MAX_WORDS]))
+        passage = Passage(text, words, tokens.offsets_in(text, words[:MAX_WORDS]))
     elif text:
         passage = _passage(text, phrases.tokenised(text))
     else:
@@ -78,7 +77,7 @@ def _words_and_text(given: Row) -> Passage:
     return passage
 
 
-class _Reader:
+class _RecordReader:
     """Reads the records of one file, or of one call of `from_records`."""
 
     def __init__(self, file: File, records: Records) -> None:
@@ -91,7 +90,7 @@ class _Reader:
     def _report(self, code: str, line: int, message: str) -> None:
         self._records.report(code, self._file.name, line, message)
 
-    def _propositions(self, given: Row, line: int) -> Iterator[Proposition]:
+    def _propositions(self, given: Row, line: int) -> Iterator[StatedProposition]:
         """What is no list is taken for one proposition, so that a bad answer does not cost its sentence."""
         entries = given.get("propositions", [])
         for number, entry in enumerate(entries if isinstance(entries, list | tuple | np.ndarray) else [entries], 1):
@@ -104,7 +103,7 @@ class _Reader:
                 self._unused.setdefault(name, line)
             yield proposition
 
-    def _sentence(self, entry: object, line: int) -> _Sentence:
+    def _sentence(self, entry: object, line: int) -> _Record:
         given = record_fields.fields_of(entry, "a record")
         if "document" in given:
             name = record_fields.text_of(given["document"], "document")
@@ -120,14 +119,14 @@ class _Reader:
         for name in given.keys() - {*_FIELDS} | given.keys() & {"sentence"}:
             self._unused.setdefault(name, line)
         has_words = bool(len(given.get("words", ())))
-        spelled = letters.spelling(passage.text)
-        if 2 * sum(word in spelled for word in letters.spellings(passage.words)) < len(passage.words):
+        spelled = tokens.spelling(passage.text)
+        if 2 * sum(word in spelled for word in tokens.spellings(passage.words)) < len(passage.words):
             self._report("two-readings", line, "most of its `words` are not in its `text`; the words were taken")
-        sentence = _Sentence(line, columns, passage, has_words, is_numbered, [*self._propositions(given, line)])
+        sentence = _Record(line, columns, passage, has_words, is_numbered, [*self._propositions(given, line)])
         self._expand_tags(sentence)
         return sentence
 
-    def _readable(self, line: int, entry: object) -> _Sentence | None:
+    def _readable(self, line: int, entry: object) -> _Record | None:
         """An `entry` that is None has been reported already."""
         try:
             return None if entry is None else self._sentence(entry, line)
@@ -135,9 +134,9 @@ class _Reader:
             self._report("bad-record", line, f"this sentence was left out: {error}")
             return None
 
-    def _sentences(self, entries: Iterable[tuple[int, object]]) -> list[_Sentence]:
+    def _sentences(self, entries: Iterable[tuple[int, object]]) -> list[_Record]:
         """A record that cannot be read keeps its number."""
-        sentences: list[_Sentence] = []
+        sentences: list[_Record] = []
         taken = set()
         for line, entry in entries:
             sentence = self._readable(line, entry)
@@ -154,7 +153,7 @@ class _Reader:
             self._next_number[self._document] = number + 1
         return sentences
 
-    def _without_tags(self, sentence: _Sentence, proposition: Proposition) -> None:
+    def _without_tags(self, sentence: _Record, proposition: StatedProposition) -> None:
         """Turn a proposition's tags into a predicate and arguments that have spans."""
         tags, passage = proposition.tags or [], sentence.passage
         if len(tags) != len(passage.words):
@@ -166,10 +165,10 @@ class _Reader:
         if word is None and not proposition.predicate:
             raise ValueError("none of its tags is V, and it names no `predicate`")
         if word is not None:
-            proposition.predicate = Claim(words=[word])
-        proposition.arguments = [Argument(mark.label, Claim(words=mark.span)) for mark in marks]
+            proposition.predicate = Mention(words=[word])
+        proposition.arguments = [StatedArgument(mark.label, Mention(words=mark.span)) for mark in marks]
 
-    def _options(self, sentence: _Sentence, claim: Claim | None) -> list[Place]:
+    def _options(self, sentence: _Record, claim: Mention | None) -> list[Place]:
         if claim is None:
             return []
         options = phrases.options(sentence.passage, claim)
@@ -178,7 +177,7 @@ class _Reader:
             self._report("phrase-mismatch", sentence.line, message)
         return options.places
 
-    def _places(self, sentence: _Sentence) -> list[list[Place | None]]:
+    def _places(self, sentence: _Record) -> list[list[Place | None]]:
         """For each proposition, the place of its predicate and then those of its arguments."""
         of_predicates = [self._options(sentence, each.predicate) for each in sentence.propositions]
         of_arguments = [
@@ -189,19 +188,19 @@ class _Reader:
         both = zip(predicates, of_arguments, strict=True)
         return [[predicate, *phrases.of_arguments(predicate, choices)] for predicate, choices in both]
 
-    def _unplaced(self, argument: Argument, scheme: str, line: int) -> Row:
+    def _unplaced(self, argument: StatedArgument, scheme: str, line: int) -> Row:
         label, claim = argument.label, argument.claim
         if claim is None:
             self._report("bad-record", line, f"{label or 'an argument'} has no place: {argument.problem}")
         else:
             self._report("words-not-found", line, f"{claim} is not in its sentence, so {label} has no place")
-        columns, _ = role_labels.parse(label, scheme) if label else ({}, None)
+        columns, _ = conll_roles.parse_label(label, scheme) if label else ({}, None)
         place = {"text": claim and claim.text, schema.LOST_PLACE: str(claim or "nowhere"), "line": line}
         return {**argument.columns, **columns, **place}
 
     def _rows(
         self,
-        proposition: Proposition,
+        proposition: StatedProposition,
         sentence_words: Sequence[str],
         places: Sequence[Place | None],
         scheme: str,
@@ -216,7 +215,7 @@ class _Reader:
                 argument.label = _NO_LABEL
             if span:
                 marks.append(Mark(argument.label or "_", line, None, span, argument.columns, len(marks)))
-            elif (argument.label or "").upper() not in role_labels.VERB:
+            elif (argument.label or "").upper() not in conll_roles.VERB:
                 unplaced.append(self._unplaced(argument, scheme, line))
         names = proposition.columns
         row, arguments = conll_roles.proposition_rows(
@@ -235,7 +234,7 @@ class _Reader:
             row |= dict.fromkeys(("word", "predicate", "predicate_span"))
         return row, [*arguments, *unplaced]
 
-    def _add(self, sentence: _Sentence, scheme: str) -> None:
+    def _add(self, sentence: _Record, scheme: str) -> None:
         places = self._places(sentence)
         passage = sentence.passage
         if not sentence.has_words:  # our words give way wherever an annotation starts or ends inside one
@@ -251,7 +250,7 @@ class _Reader:
             **sentence.columns,
             words="\t".join(passage.words),
             raw_text=None if passage.text == " ".join(passage.words) else passage.text,
-            conllu=conllu_lines.bare_lines(passage.words, lemmas),
+            conllu=tokens.bare_lines(passage.words, lemmas),
             treebank=conll_roles.WORDS,
             split=split_of(self._file.name),
             file=self._file.name,
@@ -260,7 +259,7 @@ class _Reader:
         for proposition in rows:
             conll_roles.add_proposition(proposition, number, sentence.line, self._file, self._records)
 
-    def _expand_tags(self, sentence: _Sentence) -> None:
+    def _expand_tags(self, sentence: _Record) -> None:
         for proposition in [tagged for tagged in sentence.propositions if tagged.tags is not None]:
             try:
                 self._without_tags(sentence, proposition)
@@ -281,7 +280,7 @@ class _Reader:
 
 def _main_word(predicate: Sequence[int], words: Sequence[str]) -> int:
     """Of a predicate with several words, the first that is no auxiliary: *sold* in *was sold off*."""
-    main = (word for word in predicate if not _AUXILIARY.fullmatch(letters.spelling(words[word])))
+    main = (word for word in predicate if not _AUXILIARY.fullmatch(tokens.spelling(words[word])))
     return next(main, max(predicate, default=0))
 
 
@@ -291,13 +290,13 @@ def _cut(stretches: Sequence[phrases.Stretch], cuts: Iterable[int]) -> list[phra
     return [piece for of_word in edges for piece in pairwise(of_word)][:MAX_WORDS]
 
 
-def _scheme(propositions: Sequence[Proposition]) -> str:
+def _scheme(propositions: Sequence[StatedProposition]) -> str:
     """The column for the labels. Beside frames they are frame elements, unless they are PropBank's."""
     arguments = [argument for each in propositions for argument in each.arguments]
     texts = [argument.label for argument in arguments if argument.label]
     if not texts and any(argument.columns for argument in arguments):  # the labels stand under their scheme's name
-        return role_labels.UNNAMED_SCHEME
-    scheme = role_labels.scheme_of(texts)
+        return conll_roles.UNNAMED_SCHEME
+    scheme = conll_roles.scheme_of(texts)
     if scheme != PROPBANK.name and any(FRAMENET.within in each.columns for each in propositions):
         return FRAMENET.name
     return scheme
@@ -307,7 +306,7 @@ def read_records(entries: Iterable[object], records: Records) -> int:
     """Read dictionaries, and return how many there were. A record's line is its position, from 1."""
     numbered = [(line, "None" if entry is None else entry) for line, entry in enumerate(entries, 1)]
     before = len(records.sentences)
-    _Reader(File(IN_MEMORY, b""), records).read(numbered)
+    _RecordReader(File(IN_MEMORY, b""), records).read(numbered)
     if len(records.sentences) == before:
         findings = records.tables["findings"].frame()
         reason = f"; the first: {findings['message'].iloc[0]}" if len(findings) else ""
@@ -316,7 +315,7 @@ def read_records(entries: Iterable[object], records: Records) -> int:
 
 
 def _read_file(file: File, records: Records) -> None:
-    _Reader(file, records).read(objects(file, records))
+    _RecordReader(file, records).read(objects(file, records))
 
 
 def _recognise(file: File) -> bool:

@@ -6,16 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 
-from rolealign import progress, threads
-from rolealign.errors import RoleAlignError, unknown
-from rolealign.formats import charsets, files, table, workbooks
+from rolealign.base import progress, threads
+from rolealign.base.errors import RoleAlignError, unknown
+from rolealign.formats import files, table, workbooks
 from rolealign.formats.files import File
 from rolealign.formats.paths import document_name, shelf
-from rolealign.formats.records import Origin, Records
+from rolealign.formats.records import HOW_TO_STATE, Origin, Records, check_encoding
 from rolealign.formats.registry import READERS
 from rolealign.graph import storage
-from rolealign.graph.findings import DAMAGE
-from rolealign.graph.provenance import Resource, distinct_name, endings
+from rolealign.graph.provenance import DAMAGE, Resource, distinct_name, endings
 
 #: A file with one of these endings is meant as data, so it is damage, not clutter, if it cannot be recognised.
 _DATA = (".mrg", ".parse", ".prop", ".conllu", ".conllup", ".conll", ".gold_conll", ".gold_skel", ".okay")
@@ -48,7 +47,7 @@ def _why_not(file: File) -> str:
         return "is a kind of spreadsheet that rolealign does not read; save it as .xlsx, without a password"
     if file.is_binary:
         cause = "has a NUL character, as binary files and UTF-16 without a byte order mark do"
-        return f"{cause}; save it as plain UTF-8, or {charsets.HOW_TO_STATE}"
+        return f"{cause}; save it as plain UTF-8, or {HOW_TO_STATE}"
     file.checked_text()
     return (
         "is in no format that rolealign recognises; a table of arguments needs a header with columns such as"
@@ -79,7 +78,7 @@ def _sort_out(found: list[File], forced: str | None, records: Records) -> list[t
                 raise files.LimitError(message, file=file.name)
             try:
                 if not READERS[name].takes_bytes:
-                    charsets.check(file, records)
+                    check_encoding(file, records)
                 readable.append((name, file))
             except RoleAlignError as error:
                 records.reject(file, error)

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from rolealign import labels
-from rolealign.formats import conll_roles, conll_sentences, plain_spans, role_labels, span_layouts
+from rolealign.formats import conll_roles, conll_sentences, span_layouts
 from rolealign.formats.codec import Reader, each
 from rolealign.formats.conll_roles import WORDS, Mark
 from rolealign.formats.conll_sentences import STANDARD, Block
 from rolealign.formats.files import File
 from rolealign.formats.paths import annotator_of, document_name, split_of
 from rolealign.formats.records import Records, quoted
-from rolealign.formats.span_layouts import CELL, CONLL_2012, RELEASE, Column
+from rolealign.formats.span_layouts import CELL, CONLL_2012, RELEASE, TextColumn
 from rolealign.graph.layers import Layer
 from rolealign.graph.spans import MAX_WORDS
 from rolealign.graph.tables import Row
@@ -43,16 +43,16 @@ class Notation:
         has_targets: Whether the last column before the roles names the predicates; see `ends_in_predicates`.
     """
 
-    first_role: Callable[[Sequence[Column]], int]
-    marks: Callable[[Column, Sequence[int], File, Records], list[Mark]]
-    has_targets: Callable[[Sequence[tuple[Sequence[Column], int]]], bool]
+    first_role: Callable[[Sequence[TextColumn]], int]
+    marks: Callable[[TextColumn, Sequence[int], File, Records], list[Mark]]
+    has_targets: Callable[[Sequence[tuple[Sequence[TextColumn], int]]], bool]
 
 
 @dataclass
-class _Sentence:
+class _ColumnSentence:
     block: Block
-    before: list[Column] = field(default_factory=list)
-    roles: list[Column] = field(default_factory=list)
+    before: list[TextColumn] = field(default_factory=list)
+    roles: list[TextColumn] = field(default_factory=list)
     names: Sequence[str] = ()
     marks: list[list[Mark]] = field(default_factory=list)
     problem: str | None = None
@@ -75,31 +75,31 @@ def _blocks(file: File) -> Iterator[Block]:
             block = Block()
 
 
-def _divided(block: Block, notation: Notation) -> _Sentence:
+def _divided(block: Block, notation: Notation) -> _ColumnSentence:
     """The sentence's role columns and its others. Those have names already if their order is fixed."""
     width = len(block.rows[0])
     if ragged := next((line for row, line in zip(block.rows, block.lines, strict=True) if len(row) != width), None):
-        return _Sentence(block, problem=f"line {ragged} has another number of columns than the first")
+        return _ColumnSentence(block, problem=f"line {ragged} has another number of columns than the first")
     if len(block.rows) > MAX_WORDS:
-        return _Sentence(block, problem=f"it has more than {MAX_WORDS:,} words, the limit")
-    columns: list[Column] = list(zip(*block.rows, strict=True))
+        return _ColumnSentence(block, problem=f"it has more than {MAX_WORDS:,} words, the limit")
+    columns: list[TextColumn] = list(zip(*block.rows, strict=True))
     first = notation.first_role(columns)
     if span_layouts.names_its_document(columns):
         if first <= len(RELEASE):
-            return _Sentence(block, columns[: len(RELEASE)], columns[len(RELEASE) :], RELEASE)
+            return _ColumnSentence(block, columns[: len(RELEASE)], columns[len(RELEASE) :], RELEASE)
         if width < len(CONLL_2012) or len(CONLL_2012) < first < width:
             problem = f"it needs {len(CONLL_2012)} columns before its roles as in CoNLL-2012, or {len(RELEASE)}"
-            return _Sentence(block, problem=problem)
+            return _ColumnSentence(block, problem=problem)
         before, roles = columns[: len(CONLL_2012)], columns[len(CONLL_2012) :]
         if first < width or not roles:
-            return _Sentence(block, before, roles, CONLL_2012)
-        return _Sentence(block, [*before, roles[-1]], roles[:-1], (*CONLL_2012, "COREFERENCE"))
+            return _ColumnSentence(block, before, roles, CONLL_2012)
+        return _ColumnSentence(block, [*before, roles[-1]], roles[:-1], (*CONLL_2012, "COREFERENCE"))
     if not first:
-        return _Sentence(block, problem="it has only roles, and no column of words or predicates")
-    return _Sentence(block, columns[:first], columns[first:])
+        return _ColumnSentence(block, problem="it has only roles, and no column of words or predicates")
+    return _ColumnSentence(block, columns[:first], columns[first:])
 
 
-def _starts_with_title(sentences: Sequence[_Sentence], notation: Notation) -> bool:
+def _starts_with_title(sentences: Sequence[_ColumnSentence], notation: Notation) -> bool:
     """Whether the first line stands alone and has other columns than any sentence, or a word for their predicates."""
     if len(sentences) < 2 or len(rows := sentences[0].block.rows) > 1 or any(map(_LAST_CELL.fullmatch, rows[0])):
         return False
@@ -107,7 +107,7 @@ def _starts_with_title(sentences: Sequence[_Sentence], notation: Notation) -> bo
     return not alike or notation.has_targets(alike[:_SAMPLE])
 
 
-def _sentences(file: File, records: Records, notation: Notation) -> list[_Sentence]:
+def _sentences(file: File, records: Records, notation: Notation) -> list[_ColumnSentence]:
     """Sentences with equally many columns before their roles share a layout, since a short one tells too little."""
     sentences = [_divided(block, notation) for block in _blocks(file)]
     if _starts_with_title(sentences, notation):
@@ -131,7 +131,7 @@ def _sentences(file: File, records: Records, notation: Notation) -> list[_Senten
     return sentences
 
 
-def _tree(named: dict[str, Column]) -> str | None:
+def _tree(named: dict[str, TextColumn]) -> str | None:
     """Raises ValueError if the parse column is damaged."""
     if "parse" not in named or set(named["parse"]) <= {"*", "-"}:
         return None
@@ -147,11 +147,11 @@ def _tree(named: dict[str, Column]) -> str | None:
 
 def predicate_word(marks: Sequence[Mark], named: Sequence[int] = ()) -> int | None:
     """Among the words that a column marks with `V` or `C-V`, one that is `named` as a predicate, or else the first."""
-    words = [word for mark in marks if mark.label.upper() in role_labels.VERB for word in mark.words]
+    words = [word for mark in marks if mark.label.upper() in conll_roles.VERB for word in mark.words]
     return next((word for word in words if word in named), min(words, default=None))
 
 
-def _predicates(named: dict[str, Column], marks: list[list[Mark]]) -> list[tuple[int, list[Mark]]]:
+def _predicates(named: dict[str, TextColumn], marks: list[list[Mark]]) -> list[tuple[int, list[Mark]]]:
     """Each role column with its predicate: the words that have a sense or a lemma, or else those marked `V`."""
     markers = named.get("sense" if "document" in named else "LEMMA", ())
     words = [word for word, cell in enumerate(markers) if cell != "-"]
@@ -167,7 +167,7 @@ def _predicates(named: dict[str, Column], marks: list[list[Mark]]) -> list[tuple
     return found
 
 
-def _names(named: dict[str, Column], word: int) -> tuple[str | None, str | None, str | None]:
+def _names(named: dict[str, TextColumn], word: int) -> tuple[str | None, str | None, str | None]:
     """A predicate's lemma, roleset and frame file."""
     lemma, sense, frame_file = (
         labels.given(named[name][word]) if name in named else None for name in ("LEMMA", "sense", "frame_file")
@@ -186,7 +186,7 @@ def _named(lemma: str | None, roleset: str | None, frame_file: str | None) -> Ro
     return {**conll_roles.named_predicate(roleset, lemma or "_"), "lemma": lemma, "frame_file": frame_file}
 
 
-def _add(sentence: _Sentence, place: tuple[str, int], scheme: str, file: File, records: Records) -> None:
+def _add(sentence: _ColumnSentence, place: tuple[str, int], scheme: str, file: File, records: Records) -> None:
     block, named = sentence.block, dict(zip(sentence.names, sentence.before, strict=True))
     predicates = _predicates(named, sentence.marks)
     names = {word: _names(named, word) for word, _ in predicates}
@@ -232,7 +232,7 @@ def read(file: File, records: Records, notation: Notation) -> None:
     seen: Counter[str] = Counter()
     document = document_name(file.name)
     sentences = _sentences(file, records, notation)
-    scheme = role_labels.scheme_of(mark.label for each in sentences for marks in each.marks for mark in marks)
+    scheme = conll_roles.scheme_of(mark.label for each in sentences for marks in each.marks for mark in marks)
     for sentence in sentences:
         first, lines = dict(zip(sentence.names, sentence.block.rows[0], strict=False)), sentence.block.lines
         document = document_name(first["document"]) if "document" in first else document
@@ -247,14 +247,14 @@ def read(file: File, records: Records, notation: Notation) -> None:
             records.report("bad-record", file.name, lines[0], message)
 
 
-def _first_starred(columns: Sequence[Column]) -> int:
+def _first_starred(columns: Sequence[TextColumn]) -> int:
     first = len(columns)
     while first and span_layouts.is_starred(columns[first - 1]):
         first -= 1
     return first
 
 
-def _bracketed(column: Column, lines: Sequence[int], file: File, records: Records) -> list[Mark]:
+def _bracketed(column: TextColumn, lines: Sequence[int], file: File, records: Records) -> list[Mark]:
     marks = []
     opened: list[tuple[str, int]] = []
     for word, cell in enumerate(column):
@@ -273,7 +273,7 @@ def _bracketed(column: Column, lines: Sequence[int], file: File, records: Record
 
 def _recognise(file: File) -> bool:
     """Brackets with a star on most lines. A sentence without a predicate has only a dash after its words."""
-    if plain_spans.starts_as_skeleton(file):
+    if span_layouts.starts_as_skeleton(file):
         return True
     lines = [line for line in file.head if not line.startswith("#")]
     if lines and all(line.rpartition("\t")[2].rpartition(" ")[2] == "-" and "(" not in line for line in lines):
@@ -290,7 +290,7 @@ def _read_all(files: Sequence[File], records: Records) -> None:
     def naming(cells: Mapping[str, str]) -> Row:
         return _named(*_names({name: [cell] for name, cell in cells.items()}, 0))
 
-    others = plain_spans.read(files, naming, records)
+    others = span_layouts.read_plain(files, naming, records)
     each(lambda file, records: read(file, records, _BRACKETS))(others, records)
 
 

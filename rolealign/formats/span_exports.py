@@ -1,29 +1,36 @@
-"""Writing span columns: CoNLL-2005 and its `.props`, CoNLL-2012, and the layout of the PropBank release."""
+"""Writing arguments as spans: in columns, and as records."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
+from operator import attrgetter
 
 from rolealign import labels
-from rolealign.formats import role_labels, span_pieces
-from rolealign.formats.codec import Losses, RoleText
+from rolealign.formats import codec, conll_roles, span_pieces
+from rolealign.formats.codec import Losses, RoleText, RoleWriter, as_file
 from rolealign.formats.conll_roles import WORDS
-from rolealign.formats.span_layouts import Column
-from rolealign.formats.span_pieces import Piece, Sentence, at_predicates, cell, lines, writer
-from rolealign.graph import schema
+from rolealign.formats.span_layouts import TextColumn
+from rolealign.formats.span_pieces import Piece, SpanSentence, at_predicates, cell, lines, writer
+from rolealign.graph import schema, schemes
 from rolealign.graph.graph import Graph
+from rolealign.graph.phrases import Passage
 from rolealign.graph.schemes import PROPBANK
 from rolealign.graph.tables import Row
 from rolealign.graph.tokens import MASK
 from rolealign.graph.trees import TRACE, WRAPPERS, parse
 
+# Writing span columns: CoNLL-2005 and its `.props`, CoNLL-2012, and the layout of the PropBank release.
+
+
 #: CoNLL-2012's columns beside the roles, with what stands in them for no value.
 _BLANKS = {"SENSE": "-", "SPEAKER": "-", "ENTITY": "*", "COREFERENCE": "-"}
 
 
-def _parse_column(sentence: Sentence, root: str) -> Column:
+def _parse_column(sentence: SpanSentence, root: str) -> TextColumn:
     """A treebank's tree loses its traces and function tags, as in the shared tasks."""
     cells: list[str] = []
     waiting: list[str] = []
@@ -42,7 +49,7 @@ def _parse_column(sentence: Sentence, root: str) -> Column:
     return cells if len(cells) == len(sentence.words) else ["*"] * len(sentence.words)
 
 
-def _role_column(pieces: Sequence[Piece], length: int) -> Column:
+def _role_column(pieces: Sequence[Piece], length: int) -> TextColumn:
     opening, closing = [""] * length, [""] * length
     for piece in pieces:
         opening[piece.first] += f"({piece.part}{piece.label}"
@@ -50,14 +57,14 @@ def _role_column(pieces: Sequence[Piece], length: int) -> Column:
     return [f"{before}*{after}" for before, after in zip(opening, closing, strict=True)]
 
 
-def _roles(sentence: Sentence, scheme: str, lost: Losses) -> list[Column]:
+def _roles(sentence: SpanSentence, scheme: str, lost: Losses) -> list[TextColumn]:
     return [
         _role_column(span_pieces.pieces(sentence, *each, scheme, lost, nested=True), len(sentence.words))
         for each in sentence.propositions
     ]
 
 
-def _as_in_2005(sentence: Sentence, lost: Losses) -> Sentence:
+def _as_in_2005(sentence: SpanSentence, lost: Losses) -> SpanSentence:
     """`sentence` with the labels of its pointers as the shared task has them: `A2` for `ARG2-to`.
 
     Its scorer compares labels letter by letter. Those that were read from columns keep their spelling.
@@ -69,7 +76,7 @@ def _as_in_2005(sentence: Sentence, lost: Losses) -> Sentence:
         tag = labels.scored_tag(argument.get("tag", ""))
         lost["endings of labels, such as that of ARG2-to"] += "preposition" in argument or tag != argument.get("tag")
         bare = {**argument, "preposition": None, "tag": tag, schema.SPELLING: None}
-        return {**bare, schema.SPELLING: role_labels.shortened(role_labels.label_text(bare))}
+        return {**bare, schema.SPELLING: conll_roles.shortened(conll_roles.label_text(bare))}
 
     propositions = [(proposition, [*map(respelled, arguments)]) for proposition, arguments in sentence.propositions]
     return replace(sentence, propositions=propositions)
@@ -104,23 +111,23 @@ def _conll2005(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
         yield lines([*before, at_predicates(sentence, _lemma), *_roles(sentence, scheme, lost)])
 
 
-def _document(sentence: Sentence) -> str:
+def _document(sentence: SpanSentence) -> str:
     return cell(sentence.row.get("path") or sentence.row.get("document") or "document")
 
 
-def _start(sentence: Sentence, number: str, words: Column) -> list[Column]:
+def _start(sentence: SpanSentence, number: str, words: TextColumn) -> list[TextColumn]:
     """The six columns that CoNLL-2012 and the PropBank release share."""
     count = len(words)
     places = [[_document(sentence)] * count, [number] * count, [str(word) for word in range(count)]]
     return [*places, words, sentence.tags, _parse_column(sentence, "TOP")]
 
 
-def _part(sentence: Sentence) -> str:
+def _part(sentence: SpanSentence) -> str:
     part = sentence.kept.get("PART", ["0"])[0]
     return part if part.isdecimal() else "0"
 
 
-def _columns_of_2012(sentence: Sentence, roles: list[Column]) -> list[Column]:
+def _columns_of_2012(sentence: SpanSentence, roles: list[TextColumn]) -> list[TextColumn]:
     count, kept = len(sentence.words), sentence.kept
     *others, coreference = (kept.get(name, [blank] * count) for name, blank in _BLANKS.items())
     numbers = [labels.given(number) or "XX" for number in kept.get("FRAMESET", ["-"] * count)]
@@ -156,6 +163,81 @@ def _release(*, masked: bool) -> RoleText:
     return text
 
 
+# A graph as records: plain dictionaries that give each predicate and argument by its string, offsets and span.
+
+
+#: What a record calls the columns of a proposition.
+_FIELDS = {"lemma": "lemma", "roleset": "roleset", "verbnet_class": "verbnet_class", "framenet_frame": "frame"}
+
+
+def _place(passage: Passage, first: int, last: int) -> Row:
+    """The string is that of the words where the text does not have them, as with *dem* in the German *im*."""
+    place = passage.at_words(range(first, last + 1))
+    words = " ".join(passage.words[first : last + 1])
+    if place is None or passage.at_offsets(place.start, place.end) != place:
+        return {"text": words, "span": [first, last]}
+    return {
+        "text": passage.text[place.start : place.end],
+        "start": place.start,
+        "end": place.end,
+        "span": [first, last],
+    }
+
+
+def _proposition(
+    sentence: SpanSentence, passage: Passage, entry: tuple[Row, list[Row]], scheme: str, lost: Losses
+) -> Row:
+    proposition, arguments = entry
+    word = proposition["word"]
+    place = _place(passage, word, word)
+    record = {"predicate": place.pop("text"), **place}
+    names = ("lemma", "roleset", schemes.WITHIN.get(scheme))
+    record |= {field: proposition[name] for name, field in _FIELDS.items() if name in names and name in proposition}
+    unplaced = [each for each in arguments if schema.LOST_PLACE in each and {"text", scheme} <= each.keys()]
+    take_apart = partial(
+        span_pieces.pieces, sentence, proposition, scheme=scheme, lost=lost, nested=True, crossing=True
+    )
+    of_verb = take_apart([])
+    pieces = [piece for piece in of_verb if (piece.first, piece.last) != (word, word)]
+    for argument in (each for each in arguments if each not in unplaced):
+        # A part follows its argument in the list, so that it cannot be taken for a part of another.
+        pieces += sorted((piece for piece in take_apart([argument]) if piece not in of_verb), key=attrgetter("part"))
+    record["arguments"] = [{"label": part + label, **_place(passage, *ends)} for part, label, *ends in pieces]
+    record["arguments"] += [{"label": conll_roles.label_text(each, scheme), "text": each["text"]} for each in unplaced]
+    return record
+
+
+def records_of(graph: Graph, scheme: str, lost: Losses) -> Iterator[Row]:
+    """A record for each sentence that has words."""
+    within = graph.scheme(scheme).within or ""
+    for sentence in span_pieces.sentences(graph, lost, gapping=True, masked=False):
+        row = sentence.row
+        passage = Passage.of(row)
+        fields = {"id": "sent_id", "document": "document", "sentence": "sentence"}
+        record = {field: row[name] for field, name in fields.items() if name in row}
+        propositions = [_proposition(sentence, passage, entry, scheme, lost) for entry in sentence.propositions]
+        for proposition, (_, arguments) in zip(propositions, sentence.propositions, strict=True):
+            if frames := [each[within] for each in arguments if within in each]:  # a user's, which arguments have
+                proposition["arguments"] = [argument | {within: frames[0]} for argument in proposition["arguments"]]
+        yield {**record, "text": passage.text, "words": sentence.words, "propositions": propositions}
+
+
+def _as_lines(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
+    return (json.dumps(record, ensure_ascii=False) + "\n" for record in records_of(graph, scheme, lost))
+
+
+def _as_list(graph: Graph, scheme: str, lost: Losses) -> Iterator[str]:
+    lines = [line.rstrip("\n") for line in _as_lines(graph, scheme, lost)]
+    if lines:
+        yield "[\n" + ",\n".join(lines) + "\n]\n"
+
+
+_HELD = {"spans", "sentences", "raw text", "frames"}
+_TRIMMED = r"\A\s|\s\Z|\x00"
+_CHANGED = {"word": rf"{_TRIMMED}|[\r\n]|\A\Z", "lemma": _TRIMMED, "roleset": _TRIMMED, "label": r"[\s()*\x00]"}
+_SPELLING = codec.Spelling({}, _CHANGED)
+
+
 WRITERS = [
     writer("props", (".props",), _props),
     writer("conll2005", (".conll05",), _conll2005, "sentences", "trees", "other columns"),
@@ -164,4 +246,5 @@ WRITERS = [
     ),
     writer("span-columns", (".spans",), _release(masked=False), "sentences", "trees", "frame files"),
     writer("skeleton", (".gold_skel",), _release(masked=True), "trees", "frame files"),
+    RoleWriter("records", (".json",), as_file(_as_list), _HELD.__contains__, _SPELLING, {".jsonl": as_file(_as_lines)}),
 ]

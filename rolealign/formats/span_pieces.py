@@ -13,17 +13,16 @@ from typing import NamedTuple
 import pandas as pd
 
 from rolealign import labels
-from rolealign.formats import awkward_text
+from rolealign.formats import codec
 from rolealign.formats.codec import Losses, RoleText, RoleWriter, as_file
-from rolealign.formats.role_labels import MISREAD, label_text, part_texts, reads_back, role_of
+from rolealign.formats.conll_roles import MISREAD, label_text, part_texts, reads_back, role_of
 from rolealign.formats.span_columns import KEPT
-from rolealign.formats.span_layouts import Column
-from rolealign.graph import schemes, spans, tables, token_table
-from rolealign.graph.conllu_lines import HEAD, word_rows
-from rolealign.graph.forest import Forest
+from rolealign.formats.span_layouts import TextColumn
+from rolealign.graph import schemes, spans, tables, user_tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.tables import Row
-from rolealign.graph.tokens import MASK
+from rolealign.graph.tokens import HEAD, MASK, word_rows
+from rolealign.graph.trees import Forest
 
 
 class Piece(NamedTuple):
@@ -36,7 +35,7 @@ class Piece(NamedTuple):
 
 
 @dataclass
-class Sentence:
+class SpanSentence:
     """`kept` has the columns that a file of span columns gave it.
 
     `governors` has the word above each word in its dependency tree, or -1, and is empty if it has no such tree.
@@ -56,7 +55,7 @@ def cell(text: str) -> str:
     return re.sub(r"\s", "_", text) or "_"
 
 
-def _sentence(row: Row, lemmas: Sequence[str | None], tags: Sequence[str | None]) -> Sentence | None:
+def _sentence(row: Row, lemmas: Sequence[str | None], tags: Sequence[str | None]) -> SpanSentence | None:
     tokens = word_rows(row.get("conllu", ""))
     words = row["words"].split("\t") if "words" in row else [MASK] * len(tags)
     kept = {
@@ -67,10 +66,10 @@ def _sentence(row: Row, lemmas: Sequence[str | None], tags: Sequence[str | None]
     governors = [int(token[HEAD][:9]) - 1 if token[HEAD].isdecimal() else -1 for token in tokens if is_parsed]
     tags_or_dashes = [tag or "-" for tag in tags]
     lemmas_or_dashes = [lemma or "-" for lemma in lemmas]
-    return Sentence(row, words, tags_or_dashes, lemmas_or_dashes, kept, governors, []) if words else None
+    return SpanSentence(row, words, tags_or_dashes, lemmas_or_dashes, kept, governors, []) if words else None
 
 
-def sentences(graph: Graph, lost: Losses, *, gapping: bool = False, masked: bool = True) -> Iterator[Sentence]:
+def sentences(graph: Graph, lost: Losses, *, gapping: bool = False, masked: bool = True) -> Iterator[SpanSentence]:
     """The sentences that have tokens, each with its propositions in the order of their words.
 
     Args:
@@ -80,7 +79,7 @@ def sentences(graph: Graph, lost: Losses, *, gapping: bool = False, masked: bool
         masked: The format can do without the words themselves.
     """
     propositions, arguments = list(tables.rows(graph.propositions)), list(tables.rows(graph.arguments))
-    rows = zip(tables.rows(graph.sentences), token_table.lemmas_and_tags(graph), strict=True)
+    rows = zip(tables.rows(graph.sentences), user_tables.lemmas_and_tags(graph), strict=True)
     for number, (row, (lemmas, tags)) in enumerate(rows):
         sentence = _sentence(row, lemmas, tags) if masked or "words" in row else None
         of_sentence = graph.propositions_of(number)
@@ -99,7 +98,7 @@ def sentences(graph: Graph, lost: Losses, *, gapping: bool = False, masked: bool
         yield sentence
 
 
-def _wh_phrase(sentence: Sentence, word: int) -> list[int]:
+def _wh_phrase(sentence: SpanSentence, word: int) -> list[int]:
     """Beside dependencies the graph has only the head of a relative phrase, such as *in which*."""
     if "tree" not in sentence.row:
         return [word]
@@ -134,7 +133,7 @@ def _divided(words: list[int], heads: set[int], governors: Sequence[int]) -> dic
     return by_head
 
 
-def _stretches(sentence: Sentence, argument: Row) -> list[tuple[str, list[int]]]:
+def _stretches(sentence: SpanSentence, argument: Row) -> list[tuple[str, list[int]]]:
     """The words of the argument itself, then those of each `C-` and `R-` part that its file gave."""
     head = argument.get("head_word")
     words = spans.decode(argument.get("span")) or ([] if head is None else [head])
@@ -175,7 +174,7 @@ def _joins_another_argument(owned: list[tuple[int, str, Piece]], owner: int, rol
 
 
 def pieces(
-    sentence: Sentence,
+    sentence: SpanSentence,
     proposition: Row,
     arguments: list[Row],
     scheme: str,
@@ -223,13 +222,15 @@ def pieces(
     return sorted(placed, key=lambda piece: (piece.first, -piece.last, piece.label == "V"))
 
 
-def other_lemmas(sentence: Sentence) -> int:
+def other_lemmas(sentence: SpanSentence) -> int:
     """How many of the predicates have a lemma that does not follow from their roleset."""
     named = (each for each, _ in sentence.propositions if {"lemma", "roleset"} <= each.keys())
     return sum(each["lemma"] != labels.roleset_lemma(each["roleset"]) for each in named)
 
 
-def at_predicates(sentence: Sentence, value: Callable[[Row], str], otherwise: Column | None = None) -> Column:
+def at_predicates(
+    sentence: SpanSentence, value: Callable[[Row], str], otherwise: TextColumn | None = None
+) -> TextColumn:
     """A column with each predicate's `value`, and a dash for the other words."""
     column = list(otherwise or ["-"] * len(sentence.words))
     for proposition, _ in sentence.propositions:
@@ -237,7 +238,7 @@ def at_predicates(sentence: Sentence, value: Callable[[Row], str], otherwise: Co
     return column
 
 
-def lines(columns: Sequence[Column]) -> str:
+def lines(columns: Sequence[TextColumn]) -> str:
     """A sentence with a word a line, and a blank line after it."""
     return "".join("\t".join(map(cell, row)) + "\n" for row in zip(*columns, strict=True)) + "\n"
 
@@ -247,7 +248,7 @@ def writer(
     suffixes: tuple[str, ...],
     text: RoleText,
     *holds: str,
-    spelling: awkward_text.Spelling = awkward_text.SPANS,
+    spelling: codec.Spelling = codec.SPANS,
 ) -> RoleWriter:
     """A writer of `text`. Beside spans, it `holds` these kinds of content."""
     return RoleWriter(name, suffixes, as_file(text), {"spans", *holds}.__contains__, spelling)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from rolealign.errors import RoleAlignError
+from rolealign.base.errors import RoleAlignError
 from rolealign.formats import pointer_lines, sheets, values
 from rolealign.formats.codec import Reader, each
 from rolealign.formats.files import File

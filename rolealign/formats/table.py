@@ -12,12 +12,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from rolealign import labels
-from rolealign.errors import RoleAlignError
-from rolealign.formats import awkward_text, column_types, delimited, sheets, values, workbooks
+from rolealign.base.errors import RoleAlignError
+from rolealign.formats import codec, column_types, sheets, values, workbooks
 from rolealign.formats.codec import Reader, Writer, each
 from rolealign.formats.files import WORKBOOKS, File, LimitError
-from rolealign.formats.read_options import POINT, TEXT
-from rolealign.formats.records import Records, quoted
+from rolealign.formats.records import POINT, TEXT, Records, quoted
 from rolealign.formats.sheets import Cells
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
@@ -200,7 +199,7 @@ def _without_arguments(graph: Graph) -> list[str]:
 
 def _text_writer(delimiter: str) -> Callable[[Graph, Path], list[str]]:
     def write(graph: Graph, path: Path) -> list[str]:
-        delimited.write(frame := graph.frame(), path, delimiter)
+        sheets.write_delimited(frame := graph.frame(), path, delimiter)
         return _without_arguments(graph) + column_types.lost_in_text(frame)
 
     return write
@@ -245,8 +244,8 @@ READERS = [
     Reader("table", lambda file: _header(file) is not None, each(_read_file), LAYER, 90, max_mib=256),
 ]
 WRITERS = [
-    Writer("csv", (".csv",), _text_writer(","), _holds, awkward_text.TEXT_TABLE),
-    Writer("tsv", (".tsv",), _text_writer("\t"), _holds, awkward_text.TEXT_TABLE),
-    Writer("xlsx", (".xlsx",), _write_workbook, _holds, awkward_text.TYPED_TABLE),
-    Writer("parquet", (".parquet",), _write_parquet, _holds, awkward_text.TYPED_TABLE),
+    Writer("csv", (".csv",), _text_writer(","), _holds, codec.TEXT_TABLE),
+    Writer("tsv", (".tsv",), _text_writer("\t"), _holds, codec.TEXT_TABLE),
+    Writer("xlsx", (".xlsx",), _write_workbook, _holds, codec.TYPED_TABLE),
+    Writer("parquet", (".parquet",), _write_parquet, _holds, codec.TYPED_TABLE),
 ]

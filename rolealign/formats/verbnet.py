@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rolealign import labels
-from rolealign.formats import lexicon_versions, xml_files
+from rolealign.formats import xml_files
 from rolealign.formats.codec import Reader
 from rolealign.formats.files import File
 from rolealign.formats.records import Records
 from rolealign.formats.xml_files import Element, attribute, required
 from rolealign.graph.tables import Cell
-from rolealign.lexicon.restrictions import Feature, Restriction, feature
-from rolealign.lexicon.verb_classes import Predicate, Slot, Term
+from rolealign.lexicon.verb_classes import Feature, Predicate, Restriction, Slot, Term, feature
 
 
 @dataclass(frozen=True)
@@ -118,7 +117,7 @@ class _ClassFile:
 
 
 def _read(files: Sequence[File], records: Records) -> None:
-    for version, source, release in lexicon_versions.verbnet_releases(files, records):
+    for version, source, release in xml_files.verbnet_releases(files, records):
         for file, root in xml_files.roots(release, records, "VNCLASS"):
             _ClassFile(file, version, source, records).read_class(root, None, {})
 

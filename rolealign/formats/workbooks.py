@@ -16,8 +16,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from rolealign.cells import MISSING_MARKS, is_misleading, protect
-from rolealign.errors import RoleAlignError
+from rolealign.base.errors import RoleAlignError
+from rolealign.base.markup import MISSING_MARKS, is_misleading, protect
 from rolealign.formats.files import BROKEN_ARCHIVE, WORKBOOKS, File, LimitError
 from rolealign.formats.records import Records, quoted
 from rolealign.graph import tables

@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from rolealign import labels
-from rolealign.errors import RoleAlignError, unknown
-from rolealign.graph import findings, layers, schema, schemes, tables
-from rolealign.graph.findings import Finding
+from rolealign.base.errors import RoleAlignError, unknown
+from rolealign.graph import layers, provenance, schema, schemes, tables
 from rolealign.graph.graph import Graph
+from rolealign.graph.provenance import Finding
 from rolealign.graph.schemes import BUILT_IN, VERBNET, VERBNET_GROUP
-from rolealign.graph.shown_values import set_labels
-from rolealign.graph.statements import Statements, ranked_sources
+from rolealign.graph.shown_values import Statements, ranked_sources, set_labels
 from rolealign.graph.tables import Ids
 
 _LABELS = (*(name for name in BUILT_IN if name != VERBNET_GROUP.name), "verbnet_class", "framenet_frame")
@@ -136,9 +135,9 @@ def with_disagreements(graph: Graph) -> Graph:
         return graph
     table = graph.tables["findings"]
     stale = table["code"].isin(_CODES) & table["message"].str.contains(_KEPT, regex=False)
-    stale &= findings.about(table, graph.annotations)
+    stale &= provenance.findings_about(table, graph.annotations)
     found = [finding for name in layers.TABLES for finding in _disagreements(graph, name)]
-    return graph.changed(graph.provenance, findings=findings.ordered(table[~stale], found))
+    return graph.changed(graph.provenance, findings=provenance.ordered_findings(table[~stale], found))
 
 
 def has_losers(graph: Graph) -> bool:

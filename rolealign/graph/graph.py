@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from rolealign import labels
-from rolealign.errors import RoleAlignError, unknown
+from rolealign.base.errors import RoleAlignError, unknown
+from rolealign.base.text_collections import section_of_document
 from rolealign.graph import rating_sources, schema, schemes, tables
 from rolealign.graph.layers import Annotation, Layer
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.schemes import BUILT_IN, Declaration, Scheme
 from rolealign.graph.tables import Cell, Column, Ids, Mask
 from rolealign.graph.tokens import Tokens
-from rolealign.text_collections import section_of_document
 
 REMARKS = re.compile(r"(.*[\s_])?(notes?|comments?|remarks?|description|example|gloss|translation)([\s_]?\d+)?", re.I)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from rolealign.graph import letters, tokens
+from rolealign.graph import tokens
 from rolealign.graph.tables import Row
 
 #: Scripts that put no space between words, so that a phrase may start at any character: Thai, Lao, Myanmar, Khmer,
@@ -37,8 +37,8 @@ class Phrases:
     """The letters and digits of some words, among which a phrase is found however it is spaced or punctuated."""
 
     def __init__(self, words: Sequence[str]) -> None:
-        self._spelled = letters.spellings(words)
-        lettered = [*map(letters.alphanumeric, words)]
+        self._spelled = tokens.spellings(words)
+        lettered = [*map(tokens.alphanumeric, words)]
         self._letters = "".join(lettered)
         ends = [*accumulate(map(len, lettered))]
         self._starting = {end - len(lettered[word]): word for word, end in enumerate(ends) if lettered[word]}
@@ -46,7 +46,7 @@ class Phrases:
 
     def _with_signs(self, first: int, last: int, phrase: str) -> range:
         """With the signs around the phrase, such as `$` and `%`, where the words have them too."""
-        lettered = [at for at, character in enumerate(phrase) if letters.alphanumeric(character)]
+        lettered = [at for at, character in enumerate(phrase) if tokens.alphanumeric(character)]
         before = phrase[: lettered[0]]
         after = phrase[lettered[-1] + 1 :]
         first_word = self._spelled[first]
@@ -77,8 +77,8 @@ class Phrases:
 
     def places(self, phrase: str) -> list[range]:
         """The runs of whole words that read as `phrase`: those that have its punctuation too, if any do."""
-        wanted = letters.alphanumeric(phrase)
-        spelled = letters.spelling(phrase)
+        wanted = tokens.alphanumeric(phrase)
+        spelled = tokens.spelling(phrase)
         if not wanted:
             return self._of_signs(spelled)
         places = []
@@ -136,9 +136,9 @@ class Passage:
 
     def reads_as(self, place: Place, phrase: str) -> bool:
         """Whether a place has the letters and digits of `phrase`."""
-        wanted = letters.alphanumeric(phrase)
-        of_words = "".join(letters.alphanumeric(self.words[word]) for word in place.words)
-        return wanted in (of_words, letters.alphanumeric(self.text[place.start : place.end]))
+        wanted = tokens.alphanumeric(phrase)
+        of_words = "".join(tokens.alphanumeric(self.words[word]) for word in place.words)
+        return wanted in (of_words, tokens.alphanumeric(self.text[place.start : place.end]))
 
     @cached_property
     def _whole_words(self) -> Phrases:
@@ -161,7 +161,7 @@ class Passage:
         return self._occurrences[phrase]
 
 
-class Claim(NamedTuple):
+class Mention(NamedTuple):
     """How a source says which words it means: by their text, by their numbers, by offsets, or in several ways."""
 
     text: str | None = None
@@ -178,28 +178,28 @@ class Claim(NamedTuple):
         return repr(self.text[:200]) if self.text is not None else self.numbers()
 
 
-class Options(NamedTuple):
+class Occurrences(NamedTuple):
     """The `places` that fit a claim, and whether its text is not what its numbers point at."""
 
     places: list[Place]
     contradicts_itself: bool = False
 
 
-def options(passage: Passage, claim: Claim) -> Options:
+def options(passage: Passage, claim: Mention) -> Occurrences:
     """Numbers give one place. Where they point at other words than the claim's text, that text decides."""
     if claim.words is None and claim.offsets is None:
-        return Options(passage.occurrences(claim.text or ""))
+        return Occurrences(passage.occurrences(claim.text or ""))
     numbered = passage.at_words(claim.words) if claim.words is not None else None
     if claim.offsets:
         exact = passage.at_offsets(*claim.offsets)
         if claim.words is None or (exact and numbered and exact.words == numbered.words):
             numbered = exact
     if claim.text is None or (numbered and passage.reads_as(numbered, claim.text)):
-        return Options([numbered] if numbered else [])
+        return Occurrences([numbered] if numbered else [])
     places = passage.occurrences(claim.text)
     if numbered and places:
         places = [min(places, key=numbered.distance)]
-    return Options(places, contradicts_itself=True)
+    return Occurrences(places, contradicts_itself=True)
 
 
 def of_arguments(predicate: Place | None, choices: Sequence[Sequence[Place]]) -> list[Place | None]:

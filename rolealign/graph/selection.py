@@ -1,17 +1,129 @@
-"""Cutting a graph down to some of its arguments, or to some of its propositions."""
+"""Cutting a graph down to what meets a user's conditions."""
 
-from collections.abc import Mapping, Sequence
+import re
+import warnings
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
-from rolealign.errors import RoleAlignError
-from rolealign.graph import conditions, schema, tables
-from rolealign.graph.conditions import Where
+from rolealign import labels
+from rolealign.base.errors import RoleAlignError, RoleAlignWarning, unknown
+from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation
 from rolealign.graph.provenance import Provenance
-from rolealign.graph.tables import Ids, Mask
+from rolealign.graph.schemes import BUILT_IN, Source, described_column, source_column
+from rolealign.graph.tables import Cell, Ids, Mask
+
+# Which arguments meet the conditions that a user puts on their columns.
+
+
+#: For each column a value, a list of values, None, a bound or a function.
+Where = Mapping[str, Cell]
+
+_COMPARISON = re.compile(r"(<=|>=|<|>)\s*(-?\d+(?:\.\d+)?)")
+_WHOLE = re.compile(r"-?[0-9]+")
+_OPERATORS = {"<=": "le", ">=": "ge", "<": "lt", ">": "gt"}
+#: Names that are no slip of the pen, even where this corpus happens not to use them.
+_INVENTORIES: dict[str, Collection[str]] = {
+    **{scheme.name: scheme.inventory for scheme in BUILT_IN.values()},
+    "function": labels.FUNCTIONS,
+    "voice": ("active", "passive"),
+    "split": ("train", "dev", "test"),
+    "pos": labels.PARTS_OF_SPEECH,
+    **{scheme.source_column: list(Source) for scheme in BUILT_IN.values()},
+}
+_OPEN_COLUMNS = ("text", "head")
+
+
+def _label(name: str, column: pd.Series, value: Cell) -> str:
+    text = str(value)
+    known = {*column.cat.categories, *_INVENTORIES.get(name, ())}
+    if text in known or name in _OPEN_COLUMNS:
+        return text
+    if name == "propbank" and (label := labels.propbank_label(text)) and label == labels.Label(label.role):
+        return label.role
+    if name in ("verbnet_class", "verbnet_family") and labels.verbnet_class(text) in known:
+        return labels.verbnet_class(text)
+    if text in list(Source) and name == source_column(described_column(name) or ""):
+        return text
+    if name == "verbnet_class" and any(each.startswith(f"{labels.verbnet_class(text)}-") for each in known):
+        return labels.verbnet_class(text)
+    if not known:
+        raise RoleAlignError(f"no argument of this corpus has a value for {name!r}; read a source that gives it")
+    raise unknown(name, value, known)
+
+
+def _equals(name: str, column: pd.Series, value: Cell) -> pd.Series:
+    if pd.isna(value):
+        return column.isna()
+    if tables.is_label(column):
+        known = tables.distinct(column)
+        if not (_COMPARISON.fullmatch(str(value).strip()) and known and all(map(_WHOLE.fullmatch, known))):
+            return column.isin([_label(name, column, value)])
+        column = pd.Series(tables.map_values(column, float, schema.NUMBER))  # numbered categories have an order
+    if not isinstance(value, str):
+        return column == value
+    if comparison := _COMPARISON.fullmatch(value.strip()):
+        return getattr(column, _OPERATORS[comparison[1]])(float(comparison[2]))
+    try:
+        return column == float({"true": "1", "false": "0"}.get(value.lower(), value))
+    except ValueError:
+        raise RoleAlignError(f"{name} holds numbers, and {value!r} is neither one nor a bound like '<=2'") from None
+
+
+def _mask(name: str, column: pd.Series, condition: Cell) -> Mask:
+    if callable(condition):
+        try:
+            tests = [pd.Series(condition(column.astype("string") if tables.is_label(column) else column))]
+        except (AttributeError, TypeError, ValueError) as error:
+            raise RoleAlignError(f"the test on {name!r} gets the whole column, and failed: {error}") from error
+    else:
+        wanted = condition if pd.api.types.is_list_like(condition) else [condition]
+        tests = [_equals(name, column, value) for value in wanted]
+    mask = np.zeros(len(column), dtype=bool)
+    for test in tests:
+        if len(test) != len(column):
+            raise RoleAlignError(f"the test on {name!r} must take the whole column and give one truth value a row")
+        mask |= test.to_numpy(dtype=bool, na_value=False)
+    return mask
+
+
+def _warn_of_subclasses(column: pd.Series, condition: Cell, met: Mask) -> None:
+    for value in condition if pd.api.types.is_list_like(condition) else [condition]:
+        if not isinstance(value, str):
+            continue
+        number = labels.verbnet_class(value)
+        below = [name for name in column.cat.categories if name.startswith(f"{number}-")]
+        if len(left := column[column.isin(below).to_numpy() & ~met]):
+            warnings.warn(
+                f"verbnet_class={value!r} leaves out the {len(left):,} arguments of its subclasses"
+                f" {', '.join(tables.distinct(left))}; verbnet_family={labels.verbnet_family(number)!r} finds a class"
+                " with all of them",
+                RoleAlignWarning,
+                stacklevel=5,
+            )
+
+
+def _meeting_all(graph: Graph, where: Where) -> Mask:
+    """The arguments that meet every condition."""
+    mask = np.ones(len(graph.arguments), dtype=bool)
+    for name, condition in where.items():
+        column = pd.Series(graph.column(name))
+        mask &= (met := _mask(name, column, condition))
+        if name == "verbnet_class":
+            _warn_of_subclasses(column, condition, met)
+    return mask
+
+
+def _for_provenance(where: Where) -> dict[str, Cell]:
+    """The conditions for a corpus's provenance, with a function's name in its place."""
+    return {name: getattr(test, "__name__", test) if callable(test) else test for name, test in where.items()}
+
+
+# Cutting a graph down to some of its arguments, or to some of its propositions.
 
 
 def _cut_layer(annotation: Annotation, graph: Graph, new: Mapping[str, Ids]) -> Annotation:
@@ -49,7 +161,7 @@ def select(graph: Graph, where: Where) -> Graph:
     """The arguments that meet every condition, with the propositions and sentences that hold them."""
     if not where:
         return graph
-    mask, provenance = conditions.meeting(graph, where), graph.provenance.then("select", **conditions.described(where))
+    mask, provenance = _meeting_all(graph, where), graph.provenance.then("select", **_for_provenance(where))
     return _cut(graph, np.unique(graph.proposition_of[mask]), mask, provenance)
 
 
@@ -84,13 +196,13 @@ def having(graph: Graph, present: Sequence[Where], without: Where | Sequence[Whe
         if not isinstance(where, Mapping):
             raise RoleAlignError(f"describe each argument by a dictionary like {{'propbank': 'ARG1'}}, not {where!r}")
     kept = np.ones(len(graph.propositions), dtype=bool)
-    meeting, described = [], {"arguments": [*map(conditions.described, present)], "without": []}
+    meeting, described = [], {"arguments": [*map(_for_provenance, present)], "without": []}
     for where in present:
-        meeting.append(conditions.meeting(graph, where))
+        meeting.append(_meeting_all(graph, where))
         kept &= _holding(graph, meeting[-1])
     for where in absent:
-        kept &= ~_holding(graph, conditions.meeting(graph, where))
-        described["without"].append(conditions.described(where))
+        kept &= ~_holding(graph, _meeting_all(graph, where))
+        described["without"].append(_for_provenance(where))
     if len(meeting) > 1 and (doubtful := kept & _holding(graph, np.sum(meeting, axis=0) > 1)).any():
         kept[_outnumbered(graph, meeting, doubtful)] = False
     return whole_propositions(graph, kept, graph.provenance.then("having", **described))

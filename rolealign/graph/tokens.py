@@ -1,18 +1,135 @@
-"""The words of many sentences as one table, with what their CoNLL-U lines, their trees and their texts say of each."""
+"""The words of sentences: their letters, and what their CoNLL-U lines say of them."""
 
 import re
-from collections.abc import Callable, Collection
-from functools import cached_property
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rolealign.graph import letters, schema, tables
-from rolealign.graph.conllu_lines import COLUMNS, FORM, ID, token_rows
-from rolealign.graph.forest import Forest
+from rolealign.graph import schema, tables
 from rolealign.graph.tables import Column, Ids, Mask, Row
+from rolealign.graph.trees import Forest
+
+# The CoNLL-U lines in which the graph keeps what is known of a sentence's words. `Tokens` reads many at once.
+
+
+COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(len(COLUMNS))
+
+
+def token_rows(conllu: str) -> list[list[str]]:
+    """The cells of each line that is no comment."""
+    return [line.split("\t") for line in conllu.split("\n") if line and not line.startswith("#")]
+
+
+def word_rows(conllu: str) -> list[list[str]]:
+    """The cells of each word, without the multiword tokens and the empty nodes."""
+    return [row for row in token_rows(conllu) if row[ID].isdecimal()]
+
+
+def bare_lines(words: Sequence[str], lemmas: Mapping[int, str | None] | None = None) -> str:
+    """The lines for words of which nothing is known but the `lemmas` of some, by their number from 0."""
+    blanks = "\t_" * (len(COLUMNS) - LEMMA - 1)
+    spelled = {word: " ".join(lemma.split()) for word, lemma in (lemmas or {}).items() if lemma}
+    return "\n".join(f"{word + 1}\t{form}\t{spelled.get(word, '_')}{blanks}" for word, form in enumerate(words))
+
+
+# The letters of a text, which stay the same however it is cut into words, capitalised or quoted.
+
+
+#: The Penn Treebank's names for brackets, which it also uses inside a word, as in `:-RRB-`.
+_BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lcb-": "{", "-rcb-": "}", "-lsb-": "[", "-rsb-": "]"}
+_BRACKET = re.compile("|".join(_BRACKETS))
+_DOUBLE_QUOTES = '"“”„‟«»'
+_SINGLE_QUOTES = "`´‘’‚‛‹›"
+#: A double quotation mark becomes two single ones, as the Penn Treebank writes it. Invisible characters go.
+_SIGNS = str.maketrans(
+    {
+        **dict.fromkeys(_DOUBLE_QUOTES, "''"),
+        **dict.fromkeys(_SINGLE_QUOTES, "'"),
+        **dict.fromkeys("‐‑–−", "-"),
+        **dict.fromkeys("İı", "i"),  # Turkish pairs its capitals otherwise
+        "—": "--",
+        **dict.fromkeys("\\\u00ad\u200b\ufeff", None),
+    }
+)
+#: A stretch of a text that is spelled on its own: the name of a bracket, or else one character.
+_CHARACTER = re.compile(rf"{_BRACKET.pattern}|\S", re.IGNORECASE)
+
+
+@lru_cache(maxsize=2**17)
+def spelling(text: str) -> str:
+    """`text` in lower case, without white space or a treebank's escapes, and with one kind of quotation mark."""
+    plain = unicodedata.normalize("NFKD", text.translate(_SIGNS)).casefold()
+    plain = _BRACKET.sub(lambda name: _BRACKETS[name[0]], plain)
+    return "".join(plain.split())
+
+
+def spellings(words: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(spelling, words))
+
+
+@lru_cache(maxsize=2**17)
+def alphanumeric(text: str) -> str:
+    """The letters, accents and digits of the `spelling` of `text`."""
+    return "".join(character for character in spelling(text) if unicodedata.category(character)[0] in "LMN")
+
+
+def located(text: str) -> tuple[str, list[tuple[int, int]]]:
+    """The `spelling` of a text, and for each of its letters the start and the end of what it stands for there."""
+    letters = []
+    places = []
+    for character in _CHARACTER.finditer(text):
+        spelled = spelling(character[0])
+        letters.append(spelled)
+        places += [character.span()] * len(spelled)
+    return "".join(letters), places
+
+
+def shared_letters(first: str, second: str) -> list[tuple[int, int, int]]:
+    """The stretches that two spellings have in common: where each starts in both, and its length."""
+    if first == second:
+        return [(0, 0, len(first))]
+    return list(SequenceMatcher(None, first, second, autojunk=False).get_matching_blocks())
+
+
+def _verbatim_offsets(text: str, words: Sequence[str]) -> list[tuple[int, int] | None] | None:
+    """The offsets, if `text` is just these words with or without white space between them."""
+    offsets: list[tuple[int, int] | None] = []
+    end = 0
+    for word in words:
+        start = text.find(word, end)
+        if start < 0 or text[end:start].strip():
+            return None
+        end = start + len(word)
+        offsets.append((start, end))
+    return offsets
+
+
+def offsets_in(text: str, words: Sequence[str]) -> list[tuple[int, int] | None]:
+    """Where each word starts and ends in `text`, as in a slice. It is None for a word that the text lacks."""
+    if verbatim := _verbatim_offsets(text, words):
+        return verbatim
+    letters, places = located(text)
+    spelled = spellings(words)
+    word_of_letter = [word for word, form in enumerate(spelled) for _ in form]
+    word_offsets: list[tuple[int, int] | None] = [None] * len(words)
+    for in_words, in_text, length in shared_letters("".join(spelled), letters):
+        for step in range(length):
+            word = word_of_letter[in_words + step]
+            start, end = places[in_text + step]
+            so_far = word_offsets[word]
+            word_offsets[word] = (so_far[0] if so_far else start, end)
+    return word_offsets
+
+
+# The words of many sentences as one table, with what their CoNLL-U lines, their trees and their texts say of each.
+
 
 #: What stands for a word in a file that may not show its words.
 MASK = "[WORD]"
@@ -44,12 +161,12 @@ def word_offsets(sentence: Row) -> list[tuple[int, int] | None]:
     for row in rows:
         if multiword := re.fullmatch(r"(\d+)-(\d+)", row[ID]):
             members = range(len(words))[int(multiword[1]) - 1 : int(multiword[2])]
-            spelled = "".join(letters.spellings(words[word] for word in members))
-            if members and spelled != letters.spelling(row[FORM]) and row[FORM] in text:
+            spelled = "".join(spellings(words[word] for word in members))
+            if members and spelled != spelling(row[FORM]) and row[FORM] in text:
                 forms[members[0]] = row[FORM]
                 written_as[members.start : members.stop] = [members[0]] * len(members)
     written = list(dict.fromkeys(written_as))
-    offsets = dict(zip(written, letters.offsets(text, [forms[word] for word in written]), strict=True))
+    offsets = dict(zip(written, offsets_in(text, [forms[word] for word in written]), strict=True))
     return [offsets[word] for word in written_as]
 
 

@@ -1,18 +1,80 @@
-"""Typed, read-only views of single rows of the graph."""
+"""Sentences, propositions and arguments as read-only objects, and how they and a corpus are displayed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, overload
+from itertools import groupby
+from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar, overload
 
-from rolealign.base import html
-from rolealign.errors import RoleAlignError
-from rolealign.graph import displays, proposition_tables, rating_sources, spans, tables, tokens
+import numpy as np
+
+from rolealign.base import markup
+from rolealign.base.errors import RoleAlignError
+from rolealign.base.markup import for_notebook
+from rolealign.graph import annotations, rating_sources, spans, tables, tokens, user_tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import scheme
+from rolealign.graph.selection import whole_propositions
 from rolealign.graph.tables import Cell
+from rolealign.graph.user_tables import coverage
 
 if TYPE_CHECKING:
     from nltk import Tree
+
+# A proposition in its sentence: as marked text for a terminal, and as boxes for a notebook.
+
+
+Labels = Sequence[str | None]
+
+
+def marked(words: Sequence[str], predicate: int | None, arguments: Iterable[tuple[Sequence[int], str | None]]) -> str:
+    """The predicate in stars, and each argument in brackets that open with its label, if it has one."""
+    shown = [f"*{word}*" if index == predicate else word for index, word in enumerate(words)]
+    runs = [(run, label) for span, label in arguments for run in spans.runs(at for at in span if at < len(shown))]
+    for (first, last), label in sorted(runs, key=lambda each: each[0][1] - each[0][0]):
+        shown[first] = f"[{label} {shown[first]}" if label else f"[{shown[first]}"
+        shown[last] += "]"
+    return " ".join(shown)
+
+
+class Box(NamedTuple):
+    """Some words, with a label for each layer. They are the `argument` of this number, the `predicate`, or neither."""
+
+    text: str
+    labels: Labels = ()
+    argument: int | None = None
+    predicate: bool = False
+
+
+def boxes(
+    words: Sequence[str],
+    predicate: tuple[int | None, Labels],
+    arguments: Sequence[tuple[Sequence[int] | None, Labels]],
+    lemma: str | None,
+) -> list[Box]:
+    """One box for each stretch of words. What has no words of its own follows the sentence."""
+    word, names = predicate
+    wordless = "∅" if words else "…"
+    parts = [Box(wordless, labels, number) for number, (_, labels) in enumerate(arguments)]
+    parts.append(Box(lemma or "∅", names, predicate=True))
+    extents = [set(span or ()) for span, _ in arguments]
+    extents.append(set() if word is None else {word})
+    # A word that is in several parts goes to the shortest.
+    owner: dict[int, int] = {}
+    for number in sorted(range(len(parts)), key=lambda number: -len(extents[number])):
+        owner.update(dict.fromkeys(extents[number], number))
+    shown = []
+    for part, stretch in groupby(enumerate(words), key=lambda pair: owner.get(pair[0])):
+        text = " ".join(form for _, form in stretch)
+        shown.append(Box(text) if part is None else parts[part]._replace(text=text))
+    for number, box in enumerate(parts):
+        if not words or number not in owner.values():
+            text = " ".join(form for index, form in enumerate(words) if index in extents[number])
+            shown.append(box._replace(text=text or box.text))
+    return shown
+
+
+# Typed, read-only views of single rows of the graph.
+
 
 T = TypeVar("T")
 
@@ -154,7 +216,7 @@ class Proposition(_View):
 
     def __getitem__(self, column: str) -> Cell:
         if not self.arguments:
-            return tables.values(proposition_tables.column(self._graph, column).take([self.id]))[0]
+            return tables.values(user_tables.proposition_column(self._graph, column).take([self.id]))[0]
         values = {argument[column] for argument in self.arguments} - {None}
         if len(values) > 1:
             raise RoleAlignError(f"{column} differs between this proposition's arguments; read it from each of them")
@@ -171,14 +233,14 @@ class Proposition(_View):
             '[Agent My neighbour] *gave* [Theme some seeds] [Recipient to me] .'
         """
         arguments = [(argument.words or (), argument.label(column)) for argument in self.arguments]
-        return displays.marked(words, self.word, arguments) if (words := self.sentence.words) else None
+        return marked(words, self.word, arguments) if (words := self.sentence.words) else None
 
     def __repr__(self) -> str:
         sentence = self.sentence
         return f"<Proposition {self.roleset or self.lemma} in {sentence.document} {sentence.sentence}>"
 
     def _repr_html_(self) -> str:
-        return html.for_notebook("sentence", **self._stacked())
+        return markup.for_notebook("sentence", **self._stacked())
 
     def _stacked(self) -> dict[str, object]:
         """The names of the layers that a notebook shows under the words, and the boxes with their labels."""
@@ -186,7 +248,7 @@ class Proposition(_View):
         arguments = [(argument.words, [argument.label(name) for name in layers]) for argument in self.arguments]
         frames = (self._graph.scheme(name).within for name in layers)
         predicate = (self.word, [within and tables.text(self[within]) for within in frames])
-        return {"layers": layers, "boxes": displays.boxes(self.sentence.words or (), predicate, arguments, self.lemma)}
+        return {"layers": layers, "boxes": boxes(self.sentence.words or (), predicate, arguments, self.lemma)}
 
 
 class Argument(_View):
@@ -258,8 +320,43 @@ class Argument(_View):
         """
         proposition = self.proposition
         words = proposition.sentence.words
-        return displays.marked(words, proposition.word, [(self.words, None)]) if words and self.words else None
+        return marked(words, proposition.word, [(self.words, None)]) if words and self.words else None
 
     def __repr__(self) -> str:
         named = (self.label(name) for name in self._graph.schemes if not scheme(name).groups)
         return f"<Argument {'='.join(filter(None, named))}{f' {self.text!r}' if self.text else ''}>"
+
+
+# A corpus as a notebook shows it.
+
+
+_DRAWN = 3
+
+
+def _first_propositions(graph: Graph) -> list[dict[str, object]]:
+    """Those with words come first. They are cut out, since a view of a large graph lists whole columns."""
+    wordless = tables.missing(graph.sentences["words"])[graph.sentence_of]
+    kept = np.zeros(len(wordless), dtype=bool)
+    kept[np.argsort(wordless, kind="stable")[:_DRAWN]] = True
+    few = whole_propositions(graph, kept, graph.provenance)
+    return [Proposition(few, row)._stacked() for row in range(len(few.propositions))]
+
+
+def sizes(graph: Graph, names: Sequence[str] = ("sentences", "propositions", "arguments")) -> str:
+    return ", ".join(f"{len(graph.tables[name]):,} {name}" for name in names)
+
+
+def corpus_html(graph: Graph) -> str:
+    covered = [row for row in tables.rows(coverage(graph)) if row["arguments"]]
+    layers = tables.rows(annotations.summary(graph))
+    codes = graph.tables["findings"]["code"].value_counts()
+    return for_notebook(
+        "corpus",
+        provenance=graph.provenance,
+        size=sizes(graph),
+        lexicon=sizes(graph, [name for name in ("rolesets", "classes", "links") if len(graph.tables[name])]),
+        coverage=[(row["layer"], row["arguments"], f"{row['share']:.1%}") for row in covered],
+        layers=[(row["name"], row.get("format"), row["propositions"], row["arguments"]) for row in layers],
+        findings=[(code, count) for code, count in codes.items() if count],
+        propositions=_first_propositions(graph),
+    )

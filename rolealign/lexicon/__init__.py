@@ -3,9 +3,8 @@
 from rolealign.lexicon.attestation import Attestation
 from rolealign.lexicon.entries import Lexicon
 from rolealign.lexicon.profiles import Profile
-from rolealign.lexicon.restrictions import Feature, Restriction
 from rolealign.lexicon.rolesets import Example, Role, Roleset
-from rolealign.lexicon.verb_classes import Frame, Member, Predicate, Slot, Term, VerbClass
+from rolealign.lexicon.verb_classes import Feature, Frame, Member, Predicate, Restriction, Slot, Term, VerbClass
 
 __all__ = [
     "Attestation",

@@ -1,4 +1,4 @@
-"""VerbNet set against a corpus: which frames are attested, which patterns it lacks, and how its restrictions hold."""
+"""VerbNet set against a corpus: its frames against the clauses, and its restrictions against the ratings."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,17 +8,85 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rolealign.errors import RoleAlignError
+from rolealign.base.errors import RoleAlignError
 from rolealign.graph import schema, tables
-from rolealign.graph.graph import Graph
+from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.provenance import Provenance
+from rolealign.graph.rating_sources import HIGH
 from rolealign.graph.schemes import INFERRED
 from rolealign.graph.tables import Ids, Mask, Row
-from rolealign.lexicon import clause_patterns, restriction_ratings
-from rolealign.lexicon.clause_patterns import Matcher, Use
+from rolealign.lexicon import clause_patterns
+from rolealign.lexicon.clause_patterns import Matcher, Use, labelled
 from rolealign.lexicon.spellings import Names
-from rolealign.lexicon.verb_classes import Frame
+from rolealign.lexicon.verb_classes import Feature, Frame, Restriction
 from rolealign.methods.result import Result
+
+# VerbNet's selectional restrictions beside the proto-role ratings of the arguments that they restrict.
+
+
+PROPERTIES = ("sentient", "volition", "exists_as_physical")
+NONE = "(none)"
+_LOW = 2
+_ANIMATE = tuple(map(Feature, ("animate", "human", "animal")))
+_CONCRETE = tuple(map(Feature, ("concrete", "solid", "substance", "body_part", "comestible", "garment", "vehicle")))
+
+
+def _expectations(restriction: Restriction) -> dict[str, bool]:
+    """The properties that whatever meets a restriction must have, or cannot have."""
+    if restriction.requires(*_ANIMATE) and not restriction.requires(Feature("organization")):
+        return {"sentient": True}
+    expected = {"sentient": False} if restriction.requires(Feature("animate", positive=False)) else {}
+    if restriction.requires(*_CONCRETE, *_ANIMATE) and not restriction.requires(Feature("organization")):
+        expected["exists_as_physical"] = True
+    return expected
+
+
+def rated_restrictions(
+    graph: Graph, matcher: Matcher, within: Mask | None = None, *, inferred: bool = True
+) -> pd.DataFrame:
+    """The arguments that have a role of their class and an annotated rating, indexed by their rows.
+
+    `contradicted` names a property that the restriction requires and that was rated 2 or less, or that it forbids
+    and that was rated 4 or more. It is `testable` if the restriction says anything about a property that was rated.
+    """
+    present = [name for name in PROPERTIES if f"spr_{name}" in graph.arguments]
+    roles, classes = labelled(graph, within, inferred=inferred)
+    table = pd.DataFrame({name: annotated(graph.arguments, f"spr_{name}") for name in present}, index=roles.index)
+    table = table.assign(
+        lemma=graph.column("lemma"), verbnet_class=classes.array.take(graph.proposition_of), verbnet=roles
+    )[table.notna().any(axis=1)].dropna(subset=["verbnet_class", "verbnet"])
+    found = {}
+    for number, row in zip(table.index, tables.rows(table), strict=True):
+        name, role = matcher.class_of(row["verbnet_class"], row.get("lemma")), matcher.names.role(row["verbnet"])
+        limits = matcher.classes[name].restrictions if name else {}
+        restriction = next((each for spelling, each in limits.items() if matcher.names.role(spelling) == role), None)
+        if restriction is not None:
+            expected = {each: value for each, value in _expectations(restriction).items() if each in row}
+            wrong = (each for each, value in expected.items() if (row[each] <= _LOW if value else row[each] >= HIGH))
+            found[number] = {
+                **row,
+                "verbnet_class": name,
+                "verbnet": role,
+                "restriction": str(restriction) or NONE,
+                "testable": bool(expected),
+                "contradicted": next(wrong, None),
+            }
+    texts = dict.fromkeys(("lemma", "verbnet_class", "verbnet", "restriction", "contradicted"), schema.TEXT)
+    types = {**texts, **dict.fromkeys(present, schema.RATING), "testable": "bool"}
+    return pd.DataFrame([*found.values()], index=[*found], columns=[*types], dtype=object).astype(types)
+
+
+def restriction_summary(arguments: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
+    """For each group, the share of its rated arguments that have each property, which is a rating of 4 or 5."""
+    present = [name for name in PROPERTIES if name in arguments]
+    having = (arguments[present] >= HIGH).astype("Float64")
+    against = pd.Series(np.where(arguments["testable"], arguments["contradicted"].notna(), np.nan), arguments.index)
+    groups = having.assign(contradicted=against.astype("Float64")).groupby([arguments[key] for key in keys])
+    return pd.concat([groups.size().rename("arguments"), groups.mean()], axis=1).reset_index()
+
+
+# VerbNet set against a corpus: which frames are attested, which patterns it lacks, and how its restrictions hold.
+
 
 ATTESTED, POSSIBLE, UNATTESTED = "attested", "possible", "unattested"
 _COUNTS = ("number", "propositions", "fitting", "clear", "incomplete", "verbs", "rated", "example")
@@ -67,7 +135,7 @@ class Attestation(Result):
         ['Agent V Theme {to} Recipient', 'attested']
     """
 
-    _page_maker = "rolealign.report.lexicon.attestation_page:page"
+    _page_maker = "rolealign.report.attestation:page"
 
     version: str
     provenance: Provenance
@@ -216,7 +284,7 @@ class Attestation(Result):
 
     @cached_property
     def _rated(self) -> pd.DataFrame:
-        return restriction_ratings.rated(self._graph, self._matcher, self._within)
+        return rated_restrictions(self._graph, self._matcher, self._within)
 
     @cached_property
     def restrictions(self) -> pd.DataFrame:
@@ -225,12 +293,12 @@ class Attestation(Result):
         It has the number of rated `arguments`, the shares rated 4 or 5 for `sentient`, `volition` and
         `exists_as_physical`, and the share whose rating `contradicted` the restriction, if a rating can.
         """
-        return restriction_ratings.summary(self._rated, ["verbnet", "restriction"])
+        return restriction_summary(self._rated, ["verbnet", "restriction"])
 
     @cached_property
     def class_restrictions(self) -> pd.DataFrame:
         """As `restrictions`, for each `verbnet_class`."""
-        return restriction_ratings.summary(self._rated, ["verbnet_class", "verbnet", "restriction"])
+        return restriction_summary(self._rated, ["verbnet_class", "verbnet", "restriction"])
 
     def __repr__(self) -> str:
         listed = "" if self.listed is None else f", of which {self.listed:.1%} fit a frame of their class"

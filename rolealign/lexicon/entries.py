@@ -8,11 +8,11 @@ from typing import Generic, TypeVar
 import pandas as pd
 
 from rolealign import labels
-from rolealign.base import html
-from rolealign.errors import RoleAlignError, unknown
+from rolealign.base import markup
+from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.graph import schema, spans, tables
 from rolealign.graph.tables import Row
-from rolealign.lexicon import releases, restrictions, verb_classes
+from rolealign.lexicon import releases, verb_classes
 from rolealign.lexicon.rolesets import Example, ExampleArgument, Role, Roleset
 from rolealign.lexicon.spellings import records
 from rolealign.lexicon.verb_classes import Frame, Member, Predicate, Slot, Term, VerbClass
@@ -179,7 +179,11 @@ class Lexicon:
             primary=row.get("primary"),
             secondary=row.get("secondary"),
             syntax=tuple(
-                Slot(slot["category"], slot.get("value"), *(restrictions.parse(slot.get(name)) for name in limits))
+                Slot(
+                    slot["category"],
+                    slot.get("value"),
+                    *(verb_classes.parse_restriction(slot.get(name)) for name in limits),
+                )
                 for slot in self._where("slots", frame=number)
             ),
             semantics=tuple(self._predicate(*each) for each in self._numbered("predicates", frame=number)),
@@ -219,7 +223,7 @@ class Lexicon:
             roles=_distinct(roles, "verbnet"),
             version=entry["version"],
             version_source=entry.get("version_source", "guessed"),
-            restrictions={row["verbnet"]: restrictions.parse(row.get("restrictions")) for row in roles},
+            restrictions={row["verbnet"]: verb_classes.parse_restriction(row.get("restrictions")) for row in roles},
             frames=self._frames(number),
             verbs=verbs,
             subclasses=_distinct(below, "verbnet_class"),
@@ -242,4 +246,4 @@ class Lexicon:
             for name in schema.LEXICON
             if len(table := self._tables[name])
         ]
-        return html.for_notebook("lexicon", tables=rows)
+        return markup.for_notebook("lexicon", tables=rows)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from rolealign.errors import RoleAlignError
-from rolealign.graph import proposition_tables, tables
+from rolealign.base.errors import RoleAlignError
+from rolealign.graph import tables, user_tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import WITHIN, source_column
 from rolealign.graph.tables import Row
@@ -87,7 +87,7 @@ class _Builder:
             tables.rows(described.assign(text=graph.sentences["words"].str.replace("\t", " ")))
         ):
             self._node("sentence", number, row)
-        frame = proposition_tables.frame(graph, (), "propbank").assign(word=graph.propositions["word"])
+        frame = user_tables.proposition_frame(graph, (), "propbank").assign(word=graph.propositions["word"])
         entries = list(tables.rows(with_lexicon_names(graph.propositions)[[*WITHIN.values()]]))
         for number, row in enumerate(tables.rows(frame)):
             node = self._node("predicate", number, row)

@@ -8,8 +8,8 @@ from functools import cached_property
 import pandas as pd
 
 from rolealign import labels
-from rolealign.errors import RoleAlignError, unknown
-from rolealign.graph import proposition_tables, schema, tables
+from rolealign.base.errors import RoleAlignError, unknown
+from rolealign.graph import schema, tables, user_tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.rating_sources import HIGH, property_columns
@@ -22,7 +22,7 @@ from rolealign.lexicon.maps import Maps, without_strays
 from rolealign.lexicon.spellings import Names, records, with_lexicon_names
 from rolealign.methods.result import Result
 
-_spelt = proposition_tables.speller(["propbank", "function", "marker"])
+_spelt = user_tables.speller(["propbank", "function", "marker"])
 
 
 def _is_within(name: str | None, number: str) -> bool:
@@ -72,7 +72,7 @@ class Profile(Result):
         >>> give.write("give-13.1.html")
     """
 
-    _page_maker = "rolealign.report.lexicon.profile_page:page"
+    _page_maker = "rolealign.report.profile:page"
 
     name: str
     kind: str
@@ -148,10 +148,10 @@ class Profile(Result):
         graph, within = self._index.graph, self._within
         kept = graph.core() & within[graph.proposition_of]
         described = clause_patterns.observed(graph, graph.arguments["propbank"])[kept]
-        numbers, found = proposition_tables.patterns(described, graph.proposition_of[kept], len(within))
+        numbers, found = user_tables.patterns(described, graph.proposition_of[kept], len(within))
         table = self._index.propositions.assign(pattern=numbers)[within]
         counts, lengths, rows = self._counts("roleset"), attestation.sentence_lengths(graph), []
-        for row, members in proposition_tables.grouped(table[["roleset", "voice", "pattern"]]):
+        for row, members in user_tables.grouped(table[["roleset", "voice", "pattern"]]):
             row |= {"pattern": _spelt(found[row["pattern"]]), "propositions": len(members)}
             example = attestation.shortest(graph, lengths, members)
             rows.append({**row, "share": len(members) / counts[row.get("roleset")], "example": example})

@@ -1,22 +1,156 @@
-"""What changed between two releases of the PropBank frames, of VerbNet, or of SemLink's maps."""
+"""What changed between two releases of a lexicon."""
 
+import math
+import re
 import warnings
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import partial
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import pandas as pd
 
 from rolealign import labels
-from rolealign.errors import RoleAlignError, RoleAlignWarning
+from rolealign.base.errors import RoleAlignError, RoleAlignWarning
 from rolealign.graph import schema, tables
-from rolealign.lexicon import likeness, maps
-from rolealign.lexicon.likeness import Likeness, Tables, links_from
+from rolealign.lexicon import maps
+from rolealign.lexicon.maps import FRAMES
 from rolealign.lexicon.spellings import NUMBERED, newest, records
 
+# How alike two rolesets of different releases are, by their ids, names, role descriptions and VerbNet classes.
+
+
+Tables = Mapping[str, pd.DataFrame]
+_ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|e|s)$")
+#: A role is renumbered only to one that is described in the same words, and that is more alike by the margin than the
+#: role with its own number. On sections 0 to 22 of the Wall Street Journal, every looser rule spoilt more labels than
+#: it mended.
+_SAME_WORDS, _MARGIN = 0.99, 0.8
+
+
+@dataclass
+class Sense:
+    """One roleset of one release. `roles` has each label's description, and `lemmas` every word that evokes it."""
+
+    id: str
+    predicate: str
+    name: str
+    roles: dict[str, str] = field(default_factory=dict)
+    lemmas: set[str] = field(default_factory=set)
+    classes: set[str] = field(default_factory=set)
+
+    @property
+    def number(self) -> str:
+        return self.id.rpartition(".")[2]
+
+
+def _lemma(text: str) -> str:
+    return re.sub(r"[\s_-]+", "_", text.lower())
+
+
+def links_from(lexicon: Tables, source: str) -> pd.DataFrame:
+    return lexicon["links"][lexicon["links"]["source"] == source]
+
+
+def senses(lexicon: Tables, version: str) -> dict[str, Sense]:
+    """The rolesets of one release, by id. Of two with one id, the first counts."""
+    found: dict[str, Sense] = {}
+    entries: dict[object, Sense] = {}
+    for entry, (name, predicate, title, release) in enumerate(
+        records(lexicon["rolesets"], "roleset", "predicate", "name", "version")
+    ):
+        if release == version and name not in found:
+            lemmas = [_lemma(predicate or labels.roleset_lemma(name)), _lemma(labels.roleset_lemma(name))]
+            found[name] = entries[entry] = Sense(name, lemmas[0], title or "", lemmas={*lemmas})
+    for key, label, description in records(lexicon["roles"], "entry", "propbank", "description"):
+        if key in entries:
+            entries[key].roles.setdefault(label, description or "")
+    for key, alias, label in records(lexicon["aliases"], "entry", "alias", "propbank"):
+        if key in entries and alias and not label:
+            entries[key].lemmas.add(_lemma(alias))
+    for name, number in records(links_from(lexicon, FRAMES + version), "roleset", "verbnet_class"):
+        if number and name in found:
+            found[name].classes.add(labels.verbnet_family(number))
+    return found
+
+
+@lru_cache(maxsize=50_000)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_ENDING.sub("", word) for word in re.findall(r"[^\W\d_]+", text.lower()))
+
+
+class Likeness:
+    """Compares the rolesets of an `old` release with those of a `new` one. Every likeness is from 0 to 1."""
+
+    def __init__(self, old: Mapping[str, Sense], new: Mapping[str, Sense]) -> None:
+        self.old, self.new = old, new
+
+    @cached_property
+    def _weights(self) -> dict[str, float]:
+        """The square of each word's inverse document frequency (Spärck Jones 1972), so that *thing* counts little."""
+        every = [*self.old.values(), *self.new.values()]
+        counts = Counter(word for sense in every for word in _words(" ".join([sense.name, *sense.roles.values()])))
+        return {word: math.log(1 + len(every) / count) ** 2 for word, count in counts.items()}
+
+    def _weight(self, words: Iterable[str]) -> float:
+        return sum(self._weights[word] for word in sorted(words))
+
+    def of_texts(self, one: str, other: str) -> float:
+        """The cosine of two names or descriptions."""
+        first, second = _words(one), _words(other)
+        if not (common := first & second):
+            return 0
+        return self._weight(common) / math.sqrt(self._weight(first) * self._weight(second))
+
+    def of_senses(self, old: Sense, new: Sense) -> float:
+        """The mean likeness of the names and of the roles, whatever the roles' numbers."""
+        descriptions = (" ".join(sense.roles.values()) for sense in (old, new))
+        return (self.of_texts(old.name, new.name) + self.of_texts(*descriptions)) / 2
+
+    @cached_property
+    def _by_lemma(self) -> dict[str, list[Sense]]:
+        found = defaultdict(list)
+        for sense in self.new.values():
+            for lemma in sense.lemmas:
+                found[lemma].append(sense)
+        return found
+
+    def candidates(self, old: Sense) -> list[Sense]:
+        """The new rolesets that a word of the old one evokes, or that word with a particle."""
+        found = {sense.id: sense for lemma in sorted(old.lemmas) for sense in self._by_lemma.get(lemma, ())}
+        return [*found.values()]
+
+    def ranked(self, old: Sense) -> list[tuple[float, Sense]]:
+        """The candidates, the most alike first."""
+        return sorted(((self.of_senses(old, new), new) for new in self.candidates(old)), key=lambda pair: -pair[0])
+
+    def renumbering(self, old: Sense, new: Sense) -> dict[str, str]:
+        """The new label of each old role that has one. A role keeps its label unless the descriptions speak against it.
+
+        The most alike pairs are taken first, one to one. Roles with different labels must be described in the same
+        words, while neither is like the role that has its own label.
+        """
+        alike = {
+            (old_label, new_label): self.of_texts(one, other)
+            for old_label, one in old.roles.items()
+            for new_label, other in new.roles.items()
+        }
+        found: dict[str, str] = {}
+        for (label, successor), score in sorted(alike.items(), key=lambda pair: -pair[1]):
+            rivals = max(alike.get((label, label), 0), alike.get((successor, successor), 0))
+            clear = label == successor or score >= max(_SAME_WORDS, rivals + _MARGIN)
+            if score and clear and label not in found and successor not in found.values():
+                found[label] = successor
+        taken = set(found.values())
+        return found | {label: label for label in old.roles if label not in (*found, *taken) and label in new.roles}
+
+
+# What changed between two releases of the PropBank frames, of VerbNet, or of SemLink's maps.
+
+
 ADDED, REMOVED, RENAMED, SPLIT, CHANGED = KINDS = ("added", "removed", "renamed", "split", "changed")
-FRAMES, NOUN_FRAMES, VERBNET = "PropBank frames", "NomBank frames", "VerbNet"
+FRAME_FILES, NOUN_FRAMES, VERBNET = "PropBank frames", "NomBank frames", "VerbNet"
 #: Each kind of link: the columns that say what is linked, and the column that it is linked to.
 _LINKS = {
     "class link": (("roleset",), "verbnet_class"),
@@ -151,7 +285,7 @@ def _frames(lexicons: Sequence[Tables], versions: Sequence[str]) -> Iterator[_Ro
     facts = partial(_facts_of_both, lexicons, versions)
     old, new = facts("rolesets", ["roleset"], "name")
     kept = {name for (name,) in old.keys() & new.keys()}
-    alike = Likeness(*(likeness.senses(lexicon, version) for lexicon, version in zip(lexicons, versions, strict=True)))
+    alike = Likeness(*(senses(lexicon, version) for lexicon, version in zip(lexicons, versions, strict=True)))
     yield from _compared("roleset", (old, new))
     yield from _successions("roleset", old, new, _roleset_successors(alike))
     # PropBank I gives its numbered roles no function tags, so that gaining one is no change of the role.
@@ -236,7 +370,7 @@ def _verbnet(lexicons: Sequence[Tables], versions: Sequence[str]) -> Iterator[_R
 
 def _releases(lexicon: Tables) -> dict[str, str]:
     """The newest release of each resource that a lexicon holds."""
-    found = {FRAMES: newest(lexicon["rolesets"]), VERBNET: newest(lexicon["classes"])}
+    found = {FRAME_FILES: newest(lexicon["rolesets"]), VERBNET: newest(lexicon["classes"])}
     found[NOUN_FRAMES] = labels.NOMBANK if (lexicon["rolesets"]["version"] == labels.NOMBANK).any() else None
     for name, kinds in _MAPS.items():
         sources = {source for what in kinds for source in tables.distinct(_link_rows(lexicon["links"], what)["source"])}

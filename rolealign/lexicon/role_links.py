@@ -6,7 +6,7 @@ from operator import itemgetter
 import pandas as pd
 
 from rolealign import labels
-from rolealign.errors import RoleAlignError, unknown
+from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.schemes import WITHIN

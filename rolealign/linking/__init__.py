@@ -2,19 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from rolealign.lazy import on_first_use as _on_first_use
+from rolealign.base import on_first_use as _on_first_use
 
 if TYPE_CHECKING:
     from rolealign.linking.evaluation import Evaluation, PairedTest
     from rolealign.linking.experiment import Experiment, evaluate
-    from rolealign.linking.linking_model import LinkingModel
-    from rolealign.linking.not_fitted import NotFittedError
-    from rolealign.linking.replication import replicate
+    from rolealign.linking.learners import NotFittedError
+    from rolealign.linking.replication import Study, replicate
     from rolealign.linking.sprolim.estimator import Sprolim
-    from rolealign.linking.sprolim.number_of_roles import RoleSelection, select_roles
-    from rolealign.linking.sprolim.stability import RoleStability, role_stability
-    from rolealign.linking.study import Study
-    from rolealign.linking.theory import THEORIES, Theory
+    from rolealign.linking.sprolim.number_of_roles import RoleSelection, RoleStability, role_stability, select_roles
+    from rolealign.linking.theory import THEORIES, LinkingModel, Theory
 
 __all__ = [
     "THEORIES",
@@ -41,13 +38,10 @@ if not TYPE_CHECKING:  # or a type checker would accept any name
         {
             "evaluation": ["Evaluation", "PairedTest"],
             "experiment": ["Experiment", "evaluate"],
-            "linking_model": ["LinkingModel"],
-            "replication": ["replicate"],
-            "not_fitted": ["NotFittedError"],
+            "learners": ["NotFittedError"],
+            "replication": ["Study", "replicate"],
             "sprolim.estimator": ["Sprolim"],
-            "sprolim.number_of_roles": ["RoleSelection", "select_roles"],
-            "sprolim.stability": ["RoleStability", "role_stability"],
-            "study": ["Study"],
-            "theory": ["THEORIES", "Theory"],
+            "sprolim.number_of_roles": ["RoleSelection", "RoleStability", "role_stability", "select_roles"],
+            "theory": ["THEORIES", "LinkingModel", "Theory"],
         },
     )

@@ -1,26 +1,29 @@
-"""Nested cross-validation of any theory on some arguments."""
+"""Nested cross-validation of a theory, and of its parts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import product
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.stats import false_discovery_control
 
-from rolealign.errors import one_of
+from rolealign.base.errors import RoleAlignError, one_of
+from rolealign.base.progress import counted
 from rolealign.linking import parallel, scopes
 from rolealign.linking.evaluation import Evaluation
-from rolealign.linking.folds import Folds, Split, inner_folds, split
-from rolealign.linking.learners import Fitted, Learner
+from rolealign.linking.learners import Fitted, Learner, MaximumEntropy
 from rolealign.linking.positions import PositionedArguments
-from rolealign.linking.predictors import Context, Design
+from rolealign.linking.predictors import Design, TheoryContext
 from rolealign.linking.protocols import PROTOCOLS, RoleFits
-from rolealign.linking.scopes import Items
+from rolealign.linking.scopes import Folds, Instances, Split, inner_folds, split
 from rolealign.linking.theory import Bound, Spec, Theory, bind
-from rolealign.methods import f1
-from rolealign.methods.arrays import Floats, Ints, Mask
+from rolealign.methods import Floats, Ints, Mask, f1
 from rolealign.methods.resampling import unit_named
+
+# Nested cross-validation of any theory on some arguments.
 
 
 class _Task(NamedTuple):
@@ -30,7 +33,7 @@ class _Task(NamedTuple):
     item each of its rows is.
     """
 
-    items: Items
+    items: Instances
     outer: Split
     inner: list[Ints]
     facts: pd.DataFrame
@@ -55,7 +58,7 @@ class CrossValidation:
             unit_named(self.group)
 
     def bind(self, theory: Theory | Spec, protocol: str = "hidden") -> Bound:
-        context = Context(self.arguments, self.roles, one_of("protocol", protocol, PROTOCOLS), self.seed)
+        context = TheoryContext(self.arguments, self.roles, one_of("protocol", protocol, PROTOCOLS), self.seed)
         return bind(theory, context, self.learner)
 
     def _task(self, frame: pd.DataFrame, scope: str, share: float) -> _Task:
@@ -124,7 +127,7 @@ def _share_of(training: Mask, groups: Ints, share: float, seed: int) -> Mask:
     return training & np.isin(turn, turns[: max(2, round(share * len(turns)))])
 
 
-def _facts(frame: pd.DataFrame, items: Items, folds: Ints) -> tuple[pd.DataFrame, Ints]:
+def _facts(frame: pd.DataFrame, items: Instances, folds: Ints) -> tuple[pd.DataFrame, Ints]:
     table = frame[["proposition", "lemma", "position"]].iloc[items.rows].astype({"lemma": "string"})
     table = table.assign(fold=folds, true=np.array(items.classes)[items.labels], item=np.arange(len(folds)))
     if items.mirrored:
@@ -143,7 +146,7 @@ def _predictions(task: _Task, probabilities: Floats, seed: int) -> pd.DataFrame:
     )
 
 
-def _coefficients(fitted: Sequence[Fitted], designs: Sequence[Design], items: Items) -> pd.DataFrame | None:
+def _coefficients(fitted: Sequence[Fitted], designs: Sequence[Design], items: Instances) -> pd.DataFrame | None:
     """The weights over the folds, by feature and, with more than two classes, by class. Positive favours a subject."""
     classes = items.classes if len(items.classes) > 2 else ("",)
     by_feature: dict[tuple[str, str], list[float]] = {}
@@ -167,3 +170,41 @@ def _coefficients(fitted: Sequence[Fitted], designs: Sequence[Design], items: It
     if len(classes) > 1:
         return pd.DataFrame(columns, pd.MultiIndex.from_tuples(list(by_feature), names=["class", "feature"]))
     return pd.DataFrame(columns, pd.Index([name for _, name in by_feature], name="feature"))
+
+
+# Why a theory scores as it does: what each of its columns adds, and how much data it needs.
+
+
+SHARES = (0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
+
+
+def ablation(validation: CrossValidation, theory: Bound, scope: str) -> pd.DataFrame:
+    """See `Experiment.ablate`."""
+    if not (ingredients := theory.representation.ingredients):
+        raise RoleAlignError(f"{theory.name} has no column to leave out")
+    validation = replace(validation, arguments=theory.representation.narrowed(validation.arguments))
+    whole = validation.evaluate(theory, scope)[0]
+    rows = {}
+    for name in counted(ingredients, "Leaving out each column"):
+        rest = theory._replace(representation=theory.representation.without(name))
+        if not rest.representation.parts:
+            rest = rest._replace(learner=MaximumEntropy([1.0]))
+        evaluation = validation.evaluate(rest, scope)[0]
+        test = evaluation.compare(whole, random_state=validation.seed)
+        rows[name] = (evaluation.macro_f1, test.difference, test.low, test.high, test.p_value)
+    table = pd.DataFrame.from_dict(rows, "index", columns=["macro_f1", "difference", "low", "high", "p_value"])
+    table["q_value"] = false_discovery_control(table["p_value"].to_numpy())
+    return table.sort_values("difference", kind="stable").rename_axis("without")
+
+
+def learning_curve(validation: CrossValidation, theory: Bound, scope: str, shares: Iterable[float]) -> pd.DataFrame:
+    """See `Experiment.learning_curve`."""
+    listed = list(shares) if isinstance(shares, Iterable) else []
+    if not listed or not all(isinstance(share, Real) and 0 < float(share) <= 1 for share in listed):
+        raise RoleAlignError(f"shares must list numbers above 0 and up to 1, such as [0.1, 0.5, 1], not {shares!r}")
+    rows = {}
+    for share in counted(sorted(set(listed)), "Learning curve"):
+        evaluation = validation.evaluate(theory, scope, share)[0]
+        by_fold = evaluation.fold_scores["f1"].groupby("fold").mean()
+        rows[float(share)] = (round(evaluation.settings["training items"]), evaluation.macro_f1, by_fold.std())
+    return pd.DataFrame.from_dict(rows, "index", columns=["items", "macro_f1", "sd"]).rename_axis("share")

@@ -7,16 +7,16 @@ from typing import TypedDict, Unpack
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from rolealign import progress
+from rolealign.base import progress
+from rolealign.base.errors import RoleAlignWarning
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignWarning
-from rolealign.linking import diagnostics
+from rolealign.linking import cross_validation
 from rolealign.linking.cross_validation import CrossValidation
 from rolealign.linking.evaluation import Evaluation
-from rolealign.linking.folds import Folds
 from rolealign.linking.learners import ALPHAS, Grid, learner_of
 from rolealign.linking.protocols import RoleFits
 from rolealign.linking.representations import column_features
+from rolealign.linking.scopes import Folds
 from rolealign.linking.sprolim.estimator import Sprolim, arguments_for, template
 from rolealign.linking.theory import Bound, Spec, Theory
 from rolealign.methods.resampling import RandomState, seed_of
@@ -157,14 +157,14 @@ class Experiment:
             ['propbank', 'spr_created']
         """
         with progress.shown():
-            return diagnostics.ablation(self._validation, self._bound(representation, protocol), scope)
+            return cross_validation.ablation(self._validation, self._bound(representation, protocol), scope)
 
     def learning_curve(
         self,
         representation: Theory | Spec,
         scope: str = "local",
         *,
-        shares: Iterable[float] = diagnostics.SHARES,
+        shares: Iterable[float] = cross_validation.SHARES,
         protocol: str = "hidden",
     ) -> pd.DataFrame:
         """Evaluate a theory with ever more of each training set, always on the same test folds.
@@ -183,7 +183,9 @@ class Experiment:
             ['items', 'macro_f1', 'sd']
         """
         with progress.shown():
-            return diagnostics.learning_curve(self._validation, self._bound(representation, protocol), scope, shares)
+            return cross_validation.learning_curve(
+                self._validation, self._bound(representation, protocol), scope, shares
+            )
 
     def _bound(self, representation: Theory | Spec, protocol: str) -> Bound:
         """Bind a theory and warn of its caveats, for the methods that return a plain table, which has no notices."""
@@ -193,7 +195,7 @@ class Experiment:
         return theory
 
 
-class Settings(TypedDict, total=False):
+class ExperimentSettings(TypedDict, total=False):
     """The keywords of `Experiment`."""
 
     subset: str | Sequence[str]
@@ -216,7 +218,7 @@ def evaluate(
     scope: str = "local",
     *,
     protocol: str = "hidden",
-    **settings: Unpack[Settings],
+    **settings: Unpack[ExperimentSettings],
 ) -> Evaluation:
     """Cross-validate one linking theory.
 

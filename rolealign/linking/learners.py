@@ -1,4 +1,4 @@
-"""The classifier of a linking theory: the paper's maximum entropy model, or any of scikit-learn's."""
+"""The classifier of a linking theory."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -9,12 +9,32 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy.sparse import csr_array
+from sklearn import exceptions
 from sklearn.base import BaseEstimator, clone, is_classifier
 
-from rolealign.errors import RoleAlignError
+from rolealign.base.errors import RoleAlignError
 from rolealign.linking import maxent
-from rolealign.linking.scopes import Items
-from rolealign.methods.arrays import Floats, Ints, Mask
+from rolealign.linking.scopes import Instances
+from rolealign.methods import Floats, Ints, Mask
+
+# The error of an estimator that was not fitted.
+
+
+class NotFittedError(RoleAlignError, exceptions.NotFittedError):  # type: ignore[misc]
+    """A model was used before `fit`. This is both a `RoleAlignError` and scikit-learn's `NotFittedError`.
+
+    Examples:
+        >>> from rolealign import linking
+        >>> try:
+        ...     linking.Sprolim().profiles()
+        ... except linking.NotFittedError as error:
+        ...     print(error)
+        this Sprolim has not been fitted; call fit(corpus) or Sprolim.open(path)
+    """
+
+
+# The classifier of a linking theory: the paper's maximum entropy model, or any of scikit-learn's.
+
 
 #: The paper's grid for the weight of the L2 penalty.
 ALPHAS = (0.01, 0.1, 1.0, 2.0, 5.0, 10.0)
@@ -25,7 +45,7 @@ Grid = Mapping[str, Sequence[object]]
 class Fitted(Protocol):
     """A classifier that has been fitted to one training set."""
 
-    def probabilities(self, features: csr_array, items: Items, rows: Mask) -> Floats:
+    def probabilities(self, features: csr_array, items: Instances, rows: Mask) -> Floats:
         """Each class's probability for the `rows` of the items."""
 
     @property
@@ -45,7 +65,7 @@ class Learner(ABC):
     def describe(self) -> dict[str, object]: ...
 
     @abstractmethod
-    def jobs(self, features: csr_array, items: Items, splits: Sequence[Ints], seed: int) -> list[Job]:
+    def jobs(self, features: csr_array, items: Instances, splits: Sequence[Ints], seed: int) -> list[Job]:
         """Jobs that together fit a classifier for each split: an inner fold for each item, or −1 to leave it out."""
 
 
@@ -61,7 +81,7 @@ class MaximumEntropy(Learner):
     def describe(self) -> dict[str, object]:
         return {"classifier": "L2 maximum entropy", "alphas": [float(alpha) for alpha in self.alphas]}
 
-    def jobs(self, features: csr_array, items: Items, splits: Sequence[Ints], seed: int) -> list[Job]:
+    def jobs(self, features: csr_array, items: Instances, splits: Sequence[Ints], seed: int) -> list[Job]:
         problem = maxent.Problem(features, len(items.classes), mirrored=items.mirrored)
         size = max(1, problem.room() // (len(self.alphas) * (int(splits[0].max()) + 1)))
         fit = partial(maxent.fit, problem, items.labels, self.alphas)
@@ -73,7 +93,7 @@ class _FittedForeign(NamedTuple):
     n_classes: int
     chosen: dict[str, object]
 
-    def probabilities(self, features: csr_array, items: Items, rows: Mask) -> Floats:
+    def probabilities(self, features: csr_array, items: Instances, rows: Mask) -> Floats:
         """A classifier without probabilities gives its choice a probability of 1."""
         asked = features[np.flatnonzero(rows)].toarray()
         if not hasattr(self.estimator, "predict_proba"):
@@ -99,10 +119,10 @@ class Foreign(Learner):
     def describe(self) -> dict[str, object]:
         return {"classifier": repr(self.classifier), "grid": self.grid}
 
-    def jobs(self, features: csr_array, items: Items, splits: Sequence[Ints], seed: int) -> list[Job]:
+    def jobs(self, features: csr_array, items: Instances, splits: Sequence[Ints], seed: int) -> list[Job]:
         return [partial(self._fit, features, items, folds, seed) for folds in splits]
 
-    def _fit(self, features: csr_array, items: Items, folds: Ints, seed: int) -> list[Fitted]:
+    def _fit(self, features: csr_array, items: Instances, folds: Ints, seed: int) -> list[Fitted]:
         from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
         estimator = seeded(self.classifier, seed)

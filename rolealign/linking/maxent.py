@@ -14,11 +14,11 @@ import numpy as np
 from scipy import linalg, sparse, special
 from scipy.sparse import csr_array
 
-from rolealign.methods.arrays import Floats, Ints, Mask
+from rolealign.methods import Floats, Ints, Mask
 from rolealign.methods.f1 import decide, macro_f1
 
 if TYPE_CHECKING:  # so that a worker needs no pandas
-    from rolealign.linking.scopes import Items
+    from rolealign.linking.scopes import Instances
 
 #: Beyond this many weights a Hessian costs more than it saves.
 _NEWTON_LIMIT = 250
@@ -40,7 +40,7 @@ class MaxEnt(NamedTuple):
     weights: Floats
     alpha: float
 
-    def probabilities(self, features: csr_array, items: "Items", rows: Mask) -> Floats:
+    def probabilities(self, features: csr_array, items: "Instances", rows: Mask) -> Floats:
         return np.asarray(special.softmax((features @ self.weights[:, :-1].T)[rows] + self.weights[:, -1], axis=1))
 
     @property

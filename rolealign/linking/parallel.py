@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from joblib import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 
-from rolealign.errors import RoleAlignError
-from rolealign.progress import track
+from rolealign.base.errors import RoleAlignError
+from rolealign.base.progress import track
 
 T = TypeVar("T")
 

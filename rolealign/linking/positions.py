@@ -8,12 +8,12 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph.graph import annotated
 from rolealign.graph.rating_sources import SOURCE, property_columns
 from rolealign.graph.schemes import INFERRED, PROPBANK, Scheme
-from rolealign.methods.arrays import Floats, Mask
+from rolealign.methods import Floats, Mask
 from rolealign.stats import Population
 
 POSITIONS = ("subject", "object", "indirect_object", "oblique")

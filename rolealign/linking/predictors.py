@@ -12,22 +12,22 @@ from scipy import sparse
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
 
-from rolealign.errors import RoleAlignError, RoleAlignWarning
+from rolealign.base.errors import RoleAlignError, RoleAlignWarning
 from rolealign.graph.rating_sources import property_columns
 from rolealign.graph.schemes import PROPBANK, Scheme, scheme
 from rolealign.linking.learners import seeded
 from rolealign.linking.positions import ANSWERS, Arguments, PositionedArguments, rating_columns
 from rolealign.linking.protocols import RoleFits
 from rolealign.linking.sprolim.estimator import Sprolim, fit_to, from_ratings, record_of, role_names, template
-from rolealign.linking.sprolim.observations import argument_types, rating_array
-from rolealign.methods.arrays import Floats, Mask
+from rolealign.linking.sprolim.model_file import argument_types, rating_array
+from rolealign.methods import Floats, Mask
 
 #: More different numbers than this were hardly meant as categories.
 _FEW_NUMBERS = 20
 _LEAK = "Under the paper's protocol SPROLIM has seen the positions that are tested, so the scores are too high."
 
 
-class Context(NamedTuple):
+class TheoryContext(NamedTuple):
     """What an experiment supplies to a theory: the arguments, SPROLIM and its protocol, and the seed."""
 
     arguments: PositionedArguments
@@ -65,7 +65,7 @@ class Features(ABC):
         """The features, once it is fitted."""
         return self.ingredients
 
-    def bound(self, context: Context) -> Self:
+    def bound(self, context: TheoryContext) -> Self:
         """A copy whose unset options, such as the properties or the seed, are taken from `context`."""
         return self
 
@@ -119,7 +119,7 @@ class Labels(Features):
     def names(self) -> Sequence[str]:
         return self.known
 
-    def bound(self, context: Context) -> Self:
+    def bound(self, context: TheoryContext) -> Self:
         name = self.scheme.name
         values = context.arguments.column(name)
         if pd.api.types.is_numeric_dtype(values) and (count := values.nunique()) > _FEW_NUMBERS:
@@ -172,7 +172,7 @@ class Ratings(Features):
     def names(self) -> Sequence[str]:
         return self.properties
 
-    def bound(self, context: Context) -> Self:
+    def bound(self, context: TheoryContext) -> Self:
         context.arguments.need_ratings()
         return replace(self, properties=self.properties or context.arguments.properties)
 
@@ -204,7 +204,7 @@ class TypeMeans(Ratings):
     def settings(self) -> dict[str, object]:
         return {"types": self.types}
 
-    def bound(self, context: Context) -> Self:
+    def bound(self, context: TheoryContext) -> Self:
         return replace(super().bound(context), types=context.roles.sprolim.types)
 
     def present(self, arguments: Arguments) -> Mask:
@@ -250,7 +250,7 @@ class NaturalRoles(Ratings):
     def settings(self) -> dict[str, object]:
         return {"sprolim": self.roles.sprolim.get_params(), "protocol": self.protocol}
 
-    def bound(self, context: Context) -> Self:
+    def bound(self, context: TheoryContext) -> Self:
         part = replace(self, roles=context.roles, protocol=context.protocol)
         if self.sprolim is not None:
             part = replace(part, roles=replace(context.roles, sprolim=template(self.sprolim, context.seed)))
@@ -305,7 +305,7 @@ class Transformed(Features):
     def settings(self) -> dict[str, object]:
         return {"transformer": repr(self.transformer)}
 
-    def bound(self, context: Context) -> Self:
+    def bound(self, context: TheoryContext) -> Self:
         return replace(self, seed=context.seed)
 
     def present(self, arguments: Arguments) -> Mask:

@@ -17,8 +17,8 @@ from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.sprolim import restarts
 from rolealign.linking.sprolim.estimator import Sprolim, from_ratings, plan_of, record_of
 from rolealign.linking.sprolim.likelihood import Parameters
-from rolealign.linking.sprolim.observations import Observations
-from rolealign.methods.arrays import Floats, Mask
+from rolealign.linking.sprolim.model_file import Observations
+from rolealign.methods import Floats, Mask
 
 PROTOCOLS = ("hidden", "paper", "properties", "single")
 

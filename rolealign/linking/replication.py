@@ -1,33 +1,103 @@
-"""Running the five experiments of White et al., with their baselines and the user's own theories."""
+"""The five experiments of White et al. on one corpus."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import pandas as pd
 
+from rolealign.base.errors import RoleAlignError, whole
+from rolealign.base.progress import counted, shown
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError, whole
+from rolealign.graph.provenance import Provenance
 from rolealign.graph.schemes import FRAMENET, PROPBANK, scheme
-from rolealign.linking import diagnostics, dowty, role_verdicts, verdicts
+from rolealign.linking import cross_validation, representations, verdicts
 from rolealign.linking.cross_validation import CrossValidation
-from rolealign.linking.evaluation import Evaluation
-from rolealign.linking.folds import TooFewError
+from rolealign.linking.evaluation import BASELINES, FULL, Evaluation, Key, Results
 from rolealign.linking.learners import MaximumEntropy
 from rolealign.linking.positions import PositionedArguments
 from rolealign.linking.protocols import PROTOCOLS, RoleFits
 from rolealign.linking.representations import PREFIX, named_scheme
-from rolealign.linking.results import BASELINES, FULL, Key, Results
-from rolealign.linking.scopes import SCOPES
+from rolealign.linking.scopes import SCOPES, TooFewError
 from rolealign.linking.sprolim import restarts
 from rolealign.linking.sprolim.estimator import Sprolim, label_correlations, plan_of, record_of, template
-from rolealign.linking.sprolim.number_of_roles import RoleSelection, candidates, compare_sizes, fit_sizes
-from rolealign.linking.sprolim.observations import Observations
-from rolealign.linking.sprolim.stability import LOOKING, RoleStability, refits, second_corpus, stability_of
-from rolealign.linking.study import Study
+from rolealign.linking.sprolim.model_file import Observations
+from rolealign.linking.sprolim.number_of_roles import (
+    LOOKING,
+    RoleSelection,
+    RoleStability,
+    candidates,
+    compare_sizes,
+    fit_sizes,
+    refits,
+    second_corpus,
+    stability_of,
+)
 from rolealign.linking.theory import THEORIES, Spec, Theory, name_of
 from rolealign.methods.resampling import RandomState, seed_of, unit_named
-from rolealign.progress import counted, shown
+from rolealign.methods.result import Result
+
+# The results of all five experiments of White et al. on one corpus.
+
+
+@dataclass(frozen=True, eq=False)
+class Study(Result):
+    """What `replicate` found. `write` gives the page of `rolealign link`.
+
+    Attributes:
+        claims: By id, the `statement`, `verdict` and `reason` of each claim that the corpus can test.
+        evaluations: An `Evaluation` for each (data, representation, scope, protocol).
+        unseen_verbs: The same with folds by verb.
+        ablations: `Experiment.ablate` of the local model, for each of your theories that has more than one
+            column, and with `diagnose` for the ratings.
+        learning_curves: `Experiment.learning_curve` of the same local models, and of PropBank's.
+        differing_verbs: `Evaluation.differing_verbs` of the local models, for the ratings and for each of your
+            theories against PropBank, by the pair of names.
+        selection, stability, correlations: The number of natural roles, which of them recur, and how they go with
+            PropBank's labels. Without ratings these are None.
+        data_sets: The arguments that each `data` stands for.
+        notices, settings, provenance: How it was made.
+
+    Examples:
+        >>> from rolealign import Corpus, linking
+        >>> study = linking.replicate(Corpus.load("sample"), n_roles=[2], folds=2)
+        >>> list(study.claims)
+        ['statement', 'verdict', 'reason']
+    """
+
+    _page_maker = "rolealign.report.linking:page"
+
+    claims: pd.DataFrame = field(repr=False)
+    evaluations: Results = field(repr=False)
+    unseen_verbs: Mapping[Key, Evaluation] = field(repr=False)
+    ablations: Mapping[str, pd.DataFrame] = field(repr=False)
+    learning_curves: Mapping[str, pd.DataFrame] = field(repr=False)
+    differing_verbs: Mapping[tuple[str, str], pd.DataFrame] = field(repr=False)
+    selection: RoleSelection | None = field(repr=False)
+    stability: RoleStability | None = field(repr=False)
+    correlations: pd.DataFrame | None = field(repr=False)
+    notices: tuple[str, ...]
+    settings: Mapping[str, Any]
+    provenance: Provenance = field(repr=False)
+    data_sets: Mapping[str, PositionedArguments] = field(repr=False)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """The `scores` of every evaluation in one table.
+
+        Examples:
+            >>> from rolealign import Corpus, linking
+            >>> list(linking.replicate(Corpus.load("sample"), n_roles=[2], folds=2).scores)[:6]
+            ['data', 'representation', 'scope', 'protocol', 'class', 'f1']
+        """
+        tables = [e.scores.reset_index().assign(**key._asdict()) for key, e in self.evaluations.items()]
+        table = pd.concat(tables, ignore_index=True)
+        return table[[*Key._fields, *table.columns.drop(list(Key._fields))]]
+
+
+# Running the five experiments of White et al., with their baselines and the user's own theories.
+
 
 #: The evaluations of SPROLIM's mixtures.
 _MIXTURES = [
@@ -78,7 +148,7 @@ class _Bench:
         """The evaluations that need no SPROLIM of the study's."""
         properties = self.data_sets[FULL].properties
         rated = ["spr", "type_mean"] if properties else []
-        if dowty.SIGNS.keys() & properties:
+        if representations.DOWTYS_SIGNS.keys() & properties:
             rated.append("dowty")
         return [
             Key(data, name, scope)
@@ -132,9 +202,9 @@ class _Bench:
             if key := results.find(name, "local"):
                 validation = self.on(key.data)
                 theory = validation.bind(self.theories[name])
-                curves[name] = diagnostics.learning_curve(validation, theory, "local", diagnostics.SHARES)
+                curves[name] = cross_validation.learning_curve(validation, theory, "local", cross_validation.SHARES)
                 if name in names and len(theory.representation.ingredients) > 1:
-                    ablations[name] = diagnostics.ablation(validation, theory, "local")
+                    ablations[name] = cross_validation.ablation(validation, theory, "local")
         return ablations, curves
 
 
@@ -268,7 +338,7 @@ def replicate(
         ablations, learning_curves = bench.diagnose(results, [*users, "spr"] if diagnose else list(users))
         judged = verdicts.of_theories(results, list(users))
         if selection and stability:
-            judged |= role_verdicts.of_roles(selection, stability, full, repeats) | verdicts.of_mixtures(results)
+            judged |= verdicts.of_roles(selection, stability, full, repeats) | verdicts.of_mixtures(results)
     return Study(
         claims=pd.DataFrame(judged.values(), pd.Index(list(judged), name="id"), list(verdicts.Judgment._fields)),
         evaluations=results,

@@ -1,20 +1,27 @@
-"""A representation: several kinds of features side by side, and how a user names them."""
+"""Several kinds of features side by side, and Dowty's rule as one such representation."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.sparse import csr_array
 
+from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError, unknown
 from rolealign.graph.rating_sources import property_columns
 from rolealign.graph.schemes import FRAMENET, PROPBANK, VERBNET, VERBNET_GROUP, Scheme, scheme
+from rolealign.linking.learners import Job, Learner
 from rolealign.linking.positions import ANSWERS, Arguments, PositionedArguments
-from rolealign.linking.predictors import Design, Features, Labels, Number, Ratings
-from rolealign.methods.arrays import Mask
+from rolealign.linking.predictors import Design, Features, Labels, Number, Ratings, TheoryContext
+from rolealign.linking.scopes import Instances, best_in_clause
+from rolealign.methods import Floats, Ints, Mask
+
+# A representation: several kinds of features side by side, and how a user names them.
+
 
 _REMEDIES = {
     PROPBANK.name: "add PropBank or Universal Propositions",
@@ -117,3 +124,89 @@ class Representation:
             return designs[0]
         names = [part.prefix + name for part, design in zip(self.parts, designs, strict=True) for name in design.names]
         return Design(names, sparse.hstack([design.values for design in designs], format="csr"))
+
+
+# The argument selection principle of Dowty (1991): count entailments, all of equal weight.
+
+
+#: An entailment holds if any of its properties is rated likely (4) or very likely (5).
+PROTO_AGENT = {
+    "volition": ("volition",),
+    "sentience or perception": ("sentient", "awareness"),
+    "causation": ("instigation",),
+    "movement": ("change_of_location",),
+    "independent existence": ("existed_before",),
+}
+PROTO_PATIENT = {
+    "change of state": ("change_of_state",),
+    "incremental theme": ("change_of_state_continuous",),
+    "causally affected": ("manipulated_by_another", "predicate_changed_argument", "was_used"),
+    "stationary": ("stationary",),
+    "dependent existence": ("created", "destroyed"),
+}
+
+
+#: 1 for the properties of a proto-agent, and −1 for those of a proto-patient.
+DOWTYS_SIGNS = {
+    name: sign
+    for sign, side in ((1, PROTO_AGENT), (-1, PROTO_PATIENT))
+    for properties in side.values()
+    for name in properties
+}
+
+
+@dataclass(frozen=True)
+class Balance(Ratings):
+    """An argument's proto-agent entailments less its proto-patient ones."""
+
+    prefix = ""
+
+    def bound(self, context: TheoryContext) -> Self:
+        properties = tuple(name for name in super().bound(context).properties if name in DOWTYS_SIGNS)
+        if not properties:
+            raise RoleAlignError("Dowty's rule needs ratings of his entailments, such as spr_volition")
+        return replace(self, properties=properties)
+
+    @property
+    def names(self) -> Sequence[str]:
+        return ["balance"]
+
+    def values(self, arguments: Arguments) -> Floats:
+        holds = super().values(arguments) >= 4
+        agent, patient = (
+            np.count_nonzero([holds[:, np.isin(self.properties, names)].any(axis=1) for names in side.values()], axis=0)
+            for side in (PROTO_AGENT, PROTO_PATIENT)
+        )
+        return np.asarray(agent - patient, dtype=float)[:, None]
+
+
+class _Rule(NamedTuple):
+    seed: int
+    coefficients: None = None
+
+    @property
+    def chosen(self) -> dict[str, object]:
+        return {}
+
+    def probabilities(self, features: csr_array, items: Instances, rows: Mask) -> Floats:
+        """The rule's verdicts as probabilities: 1 or 0, and a half for a pair that it cannot tell apart."""
+        balance, *others = features.toarray().T
+        if items.scope == "sequence":
+            subject = best_in_clause(balance, items.clause, self.seed)
+            direct = best_in_clause(np.where(subject, -np.inf, -balance), items.clause, self.seed)
+            # Where the data have one kind of non-subject only, it is class 1.
+            chosen = np.select([subject, direct], [0, 1], len(items.classes) - 1)
+            return np.asarray(np.eye(len(items.classes))[chosen[rows]])
+        is_subject = np.heaviside(balance - others[0], 0.5) if items.scope == "global" else np.heaviside(balance, 0)
+        return np.column_stack([1 - is_subject, is_subject])[rows]
+
+
+@dataclass(frozen=True)
+class CountingRule(Learner):
+    """The highest balance is the subject's. Nothing is learnt."""
+
+    def describe(self) -> dict[str, object]:
+        return {"classifier": "Dowty's counting rule"}
+
+    def jobs(self, features: csr_array, items: Instances, splits: Sequence[Ints], seed: int) -> list[Job]:
+        return [partial(list, [_Rule(seed)] * len(splits))]

@@ -1,21 +1,26 @@
-"""What a classifier is asked: about one argument, about a pair, or about a whole clause."""
+"""What a classifier is asked, and the folds in which it is tested."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse import csr_array
 
-from rolealign.methods.arrays import Floats, Ints, Mask
+from rolealign.base.errors import RoleAlignError, whole
+from rolealign.methods import Floats, Ints, Mask
+from rolealign.methods.resampling import deal, units
+
+# What a classifier is asked: about one argument, about a pair, or about a whole clause.
+
 
 SCOPES = ("local", "global", "sequence")
 LOCAL_CLASSES = ("non-subject", "subject")
 PAIR_CLASSES = ("reversed", "true")
 
 
-class Items(NamedTuple):
+class Instances(NamedTuple):
     """What is classified: some `rows` of a frame, with their true classes (`labels`, which index `classes`).
 
     `partners` holds a pair's second argument, and otherwise repeats `rows`. Items of one unit never part
@@ -51,13 +56,13 @@ def pairs(clause: Ints) -> tuple[Ints, Ints]:
     return first[first != second], second[first != second]
 
 
-def items_of(frame: pd.DataFrame, scope: str) -> Items:
+def items_of(frame: pd.DataFrame, scope: str) -> Instances:
     """Local: subject or not. Global: true or reversed pair. Sequence: subject, object or oblique."""
     rows = np.arange(len(frame))
     subject = frame["position"].isin(["subject"]).to_numpy()
     clause = clauses(frame)
     if scope == "local":
-        return Items(scope, clause, rows, rows, subject.astype(int), rows, LOCAL_CLASSES)
+        return Instances(scope, clause, rows, rows, subject.astype(int), rows, LOCAL_CLASSES)
     if scope == "global":
         first, second = pairs(clause)
         true = subject[first] & ~subject[second]
@@ -65,21 +70,21 @@ def items_of(frame: pd.DataFrame, scope: str) -> Items:
         rows = np.append(first[true], second[true])
         partners = np.append(second[true], first[true])
         units = np.tile(np.arange(true.sum()), 2)
-        return Items(scope, clause, rows, partners, np.repeat([1, 0], true.sum()), units, PAIR_CLASSES)
+        return Instances(scope, clause, rows, partners, np.repeat([1, 0], true.sum()), units, PAIR_CLASSES)
     position = frame["position"].replace("indirect_object", "object")
     classes = tuple(name for name in ("subject", "object", "oblique") if position.isin([name]).any())
-    return Items(scope, clause, rows, rows, pd.Index(classes).get_indexer(pd.Index(position)), clause, classes)
+    return Instances(scope, clause, rows, rows, pd.Index(classes).get_indexer(pd.Index(position)), clause, classes)
 
 
-def questions(frame: pd.DataFrame, scope: str, classes: tuple[str, ...]) -> Items:
+def questions(frame: pd.DataFrame, scope: str, classes: tuple[str, ...]) -> Instances:
     """Items without answers, for arguments whose positions are not known."""
     clause = clauses(frame)
     rows: Ints = np.arange(len(frame))
     rows, partners = pairs(clause) if scope == "global" else (rows, rows)
-    return Items(scope, clause, rows, partners, np.empty(0, dtype=int), clause[rows], classes)
+    return Instances(scope, clause, rows, partners, np.empty(0, dtype=int), clause[rows], classes)
 
 
-def in_context(features: csr_array, items: Items) -> csr_array:
+def in_context(features: csr_array, items: Instances) -> csr_array:
     """The features of each item.
 
     In a sequence an argument sees the sum and the number of the others, never their order: word order
@@ -110,7 +115,7 @@ def best_in_clause(scores: Floats, clause: Ints, seed: int) -> Mask:
     return marked
 
 
-def subject_by_pairs(probabilities: Floats, items: Items, seed: int) -> tuple[Floats, Ints]:
+def subject_by_pairs(probabilities: Floats, items: Instances, seed: int) -> tuple[Floats, Ints]:
     """An argument is the subject if it comes first in a true pair with each of the others.
 
     Gives each argument's probabilities of non-subject and subject, and its class.
@@ -133,3 +138,77 @@ def one_subject(probabilities: Floats, clause: Ints, seed: int) -> tuple[Floats,
     share = odds / np.bincount(clause, odds)[clause]
     marginal = np.column_stack([share, rest * ((1 - share) / rest.sum(axis=1))[:, None]])
     return marginal, np.where(chosen, 0, 1 + rest.argmax(axis=1))
+
+
+# Folds for cross-validation: stratified, and with every pair, clause or verb whole.
+
+
+#: An outer training set must still fill two inner folds.
+FEWEST = 3
+#: A number of folds, or each argument's fold by its id.
+Folds: TypeAlias = int | Iterable[Hashable]
+
+
+class TooFewError(RoleAlignError):
+    """The corpus is too small for this experiment."""
+
+
+class Split(NamedTuple):
+    """The fold and the group of each item."""
+
+    folds: Ints
+    groups: Ints
+    n_folds: int
+    notices: tuple[str, ...]
+
+
+def inner_folds(items: Instances, groups: Ints, training: Mask, n_folds: int, seed: int) -> Ints:
+    """A fold for each item of `training`, and −1 for the others."""
+    folds = np.full(len(training), -1)
+    folds[training] = deal(groups[training], n_folds, np.random.default_rng(seed), items.labels[training])
+    return folds
+
+
+def groups_of(frame: pd.DataFrame, items: Instances, group: str | None) -> Ints:
+    """For each item, what it must share a fold with."""
+    return items.units if group is None else units(frame, group)[1][items.rows]
+
+
+def most_folds(frame: pd.DataFrame, items: Instances, group: str | None) -> int:
+    """How many groups hold a subject, or a non-subject, whichever is fewer."""
+    groups = groups_of(frame, items, group)
+    subject = frame["position"].isin(["subject"]).to_numpy()[items.rows]
+    possible = min(len(np.unique(groups[side])) for side in (subject, ~subject))
+    if possible < FEWEST:
+        unit = (group or "clause").removesuffix("s")
+        raise TooFewError(
+            f"cross-validation needs subjects and non-subjects in at least {FEWEST} {unit}s,"
+            f" and there are {possible}; add data"
+        )
+    return possible
+
+
+def _given(folds: Iterable[Hashable], frame: pd.DataFrame, items: Instances, groups: Ints) -> Ints:
+    by_argument = (folds if isinstance(folds, pd.Series) else pd.Series(list(folds))).reindex(frame.index)
+    if by_argument.isna().any():
+        raise RoleAlignError("`folds` must be a number, or give a fold for every argument by its id")
+    codes = pd.factorize(by_argument, sort=True)[0]
+    chosen = codes[items.rows]
+    if (chosen != codes[items.partners]).any() or pd.Series(chosen).groupby(groups).nunique().max() > 1:
+        raise RoleAlignError("`folds` parts a pair, clause or verb that must stay whole; give it one fold")
+    if len(np.unique(chosen)) < 2:
+        raise RoleAlignError("`folds` must name at least two folds")
+    return np.unique(chosen, return_inverse=True)[1]
+
+
+def split(frame: pd.DataFrame, items: Instances, folds: Folds, group: str | None, seed: int) -> Split:
+    """`folds` is how many to deal, fewer if the data are too few, or else each argument's own."""
+    possible, groups = most_folds(frame, items, group), groups_of(frame, items, group)
+    if isinstance(folds, Iterable) and pd.api.types.is_list_like(folds):
+        given = _given(folds, frame, items, groups)
+        return Split(given, groups, int(given.max()) + 1, ())
+    asked = whole("folds", folds, 2)
+    n_folds = min(asked, possible)
+    notice = f"The data fill only {n_folds} folds, not {asked}, so the scores are rough."
+    dealt = deal(groups, n_folds, np.random.default_rng(seed), items.labels)
+    return Split(dealt, groups, n_folds, (notice,) if n_folds < asked else ())

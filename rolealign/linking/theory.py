@@ -1,4 +1,4 @@
-"""A linking theory: a representation and a classifier."""
+"""A linking theory, and one that has been fitted."""
 
 from collections.abc import Iterable, Sequence
 from types import MappingProxyType
@@ -8,30 +8,30 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
+from rolealign.base.errors import RoleAlignError, one_of, whole
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError, one_of, whole
 from rolealign.linking import parallel, scopes
-from rolealign.linking.dowty import Balance, CountingRule
-from rolealign.linking.folds import groups_of, inner_folds, most_folds
-from rolealign.linking.learners import ALPHAS, Fitted, Grid, Learner, MaximumEntropy, learner_of
-from rolealign.linking.not_fitted import NotFittedError
+from rolealign.linking.learners import ALPHAS, Fitted, Grid, Learner, MaximumEntropy, NotFittedError, learner_of
 from rolealign.linking.positions import Arguments, PositionedArguments
 from rolealign.linking.predictors import (
-    Context,
     Features,
     NaturalRoles,
     Ratings,
+    TheoryContext,
     Transformed,
     TypeMeans,
     ball,
     discrete,
 )
 from rolealign.linking.protocols import RoleFits
-from rolealign.linking.representations import Representation, column_features
+from rolealign.linking.representations import Balance, CountingRule, Representation, column_features
+from rolealign.linking.scopes import groups_of, inner_folds, most_folds
 from rolealign.linking.sprolim.estimator import Sprolim, arguments_for, template
-from rolealign.methods import f1
-from rolealign.methods.arrays import Floats, Ints
+from rolealign.methods import Floats, Ints, f1
 from rolealign.methods.resampling import RandomState, seed_of
+
+# A linking theory: a representation and a classifier.
+
 
 #: A name, a transformer, or a list of those.
 Spec: TypeAlias = str | BaseEstimator | Features | Iterable[str | BaseEstimator | Features]
@@ -125,7 +125,9 @@ class Theory(BaseEstimator):  # type: ignore[misc]
         seed = seed_of(self.random_state)
         sprolim = template(sprolim, seed)
         arguments = arguments_for(corpus, sprolim, rated=rated, properties=properties, predicted=predicted)
-        _, representation, learner = bind(self, Context(arguments, RoleFits(sprolim), "single", seed), MaximumEntropy())
+        _, representation, learner = bind(
+            self, TheoryContext(arguments, RoleFits(sprolim), "single", seed), MaximumEntropy()
+        )
         arguments = representation.narrowed(arguments)
         items = scopes.items_of(arguments.frame, one_of("scope", scope, scopes.SCOPES))
         n_folds = min(whole("folds", folds, 2), most_folds(arguments.frame, items, group))
@@ -231,7 +233,7 @@ def name_of(spec: object) -> str:
     return spec if isinstance(spec, str) else type(spec).__name__
 
 
-def bind(theory: Theory | Spec, context: Context, default: Learner) -> Bound:
+def bind(theory: Theory | Spec, context: TheoryContext, default: Learner) -> Bound:
     """A theory without a classifier has that of the built-in one that it names, or else the `default`."""
     given = theory if isinstance(theory, Theory) else Theory(theory)
     sources = [given]
@@ -243,3 +245,61 @@ def bind(theory: Theory | Spec, context: Context, default: Learner) -> Bound:
             learner = learner_of(each.classifier, each.grid, ALPHAS if each.alphas is None else each.alphas)
     parts = tuple(part.bound(context) for part in dict.fromkeys(_parts(given.representation, context.arguments)))
     return Bound(name_of(given), Representation(parts), learner)
+
+
+# A theory together with the settings of its fit.
+
+
+class LinkingModel(Theory):
+    """A `Theory` that keeps the settings of its fit, so that they are cloned with it.
+
+    Args:
+        representation, classifier, grid, alphas, random_state: As for `Theory`.
+        scope, rated, properties, predicted, folds, group, sprolim: As for `Theory.fit`.
+
+    Examples:
+        >>> from rolealign import Corpus, linking
+        >>> corpus = Corpus.load("sample")
+        >>> linking.LinkingModel("propbank", "global").fit(corpus).predict(corpus).head(2).tolist()
+        ['subject', 'non-subject']
+    """
+
+    def __init__(
+        self,
+        representation: Spec = "spr",
+        scope: str = "local",
+        *,
+        rated: bool | None = None,
+        properties: Sequence[str] | None = None,
+        predicted: bool = False,
+        folds: int = 10,
+        group: str | None = None,
+        classifier: BaseEstimator | None = None,
+        grid: Grid | None = None,
+        alphas: Sequence[float] = ALPHAS,
+        sprolim: Sprolim | None = None,
+        random_state: RandomState = 0,
+    ) -> None:
+        super().__init__(representation, classifier=classifier, grid=grid, alphas=alphas, random_state=random_state)
+        self.scope = scope
+        self.rated = rated
+        self.properties = properties
+        self.predicted = predicted
+        self.folds = folds
+        self.group = group
+        self.sprolim = sprolim
+
+    def fit(self, corpus: Corpus, y: None = None) -> Self:  # type: ignore[override]
+        """`Theory.fit` with this model's settings.
+
+        Args:
+            corpus: Arguments with their positions.
+            y: Not used.
+
+        Examples:
+            >>> from rolealign import Corpus, linking
+            >>> linking.LinkingModel("propbank", alphas=[2]).fit(Corpus.load("sample")).chosen_
+            {'alpha': 2.0}
+        """
+        names = ("scope", "rated", "properties", "predicted", "folds", "group", "sprolim")
+        return super().fit(corpus, **{name: getattr(self, name) for name in names})

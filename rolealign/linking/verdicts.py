@@ -1,18 +1,29 @@
-"""Verdicts on what White et al. claim about the classifiers, and on a user's own theories."""
+"""Verdicts on what White et al. claim, and on a user's own theories."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import t
+from scipy.stats import norm, t
 
 from rolealign.graph.schemes import PROPBANK, VERBNET
-from rolealign.linking.dowty import SIGNS
-from rolealign.linking.evaluation import PairedTest
-from rolealign.linking.results import FULL, Key, Results
-from rolealign.methods.verdicts import Verdict
+from rolealign.linking.evaluation import FULL, Key, PairedTest, Results
+from rolealign.linking.parallel import on_one_thread
+from rolealign.linking.positions import PositionedArguments
+from rolealign.linking.representations import DOWTYS_SIGNS
+from rolealign.linking.sprolim import restarts
+from rolealign.linking.sprolim.estimator import Sprolim, labelled_mixtures, plan_of
+from rolealign.linking.sprolim.model_file import Observations
+from rolealign.linking.sprolim.number_of_roles import SEEDS, VERBS, RoleSelection, RoleStability
+from rolealign.methods import Floats
+from rolealign.methods.resampling import Resampling, numbered
+from rolealign.methods.result import Verdict
 from rolealign.stats import wording
+
+# Verdicts on what White et al. claim about the classifiers, and on a user's own theories.
+
 
 LEVEL = 0.05
 #: The schemes that the claims name.
@@ -20,7 +31,7 @@ SCHEMES = (PROPBANK.name, VERBNET.name)
 #: The paper calls its natural roles comparable to PropBank when they are up to 0.025 behind.
 _MARGIN = 0.03
 _SCOPES = ("local", "global")
-_DOWTYS = pd.Series(SIGNS | {"changes_possession": -1})
+_DOWTYS = pd.Series(DOWTYS_SIGNS | {"changes_possession": -1})
 
 
 class Judgment(NamedTuple):
@@ -168,3 +179,145 @@ def of_mixtures(results: Results) -> dict[str, Judgment]:
         for name, statement in rivals.items()
     }
     return present({"simplex = propbank": _comparable(results), **judged})
+
+
+# Verdicts on what White et al. claim about the natural roles themselves: their Experiment 3.
+
+
+N_ROLES = 6
+#: Fits that are more nats apart than this are different solutions.
+_APART = 10
+_AGENT = ("volition", "awareness", "instigation")
+_PATIENT = ("change_of_state", "created")
+
+
+def _more_than_two(table: pd.DataFrame) -> Judgment | None:
+    if 2 not in table.index or table.index.max() == 2:
+        return None
+    best = int(table.index[int(table["held_out"].argmax())])
+    larger = table.index[table.index > 2]
+    behind = table["held_out"].max() - table["held_out"]
+    clear = behind > norm.isf(LEVEL / 2 / len(larger)) * table["held_out_se"]
+    reason = "No larger model predicts held-out judgments better than two roles do."
+    if best > 2:
+        gain = f"{behind[2]:.3f} nats each (standard error {table['held_out_se'][2]:.3f})"
+        reason = f"With {best} roles, held-out judgments are predicted better than with two by {gain}."
+    return judgment(
+        "Two proto-roles are not enough.", reason, holds=best > 2 and bool(clear[2]), fails=bool(clear[larger].all())
+    )
+
+
+def _six(table: pd.DataFrame) -> Judgment | None:
+    if len(table) == 1:
+        return None
+    aic, bic = table[["aic", "bic"]].idxmin()
+    held_out = table["held_out"].idxmax()
+    agreed = aic == bic == held_out
+    reason = f"AIC picks {aic}, BIC {bic} and held-out likelihood {held_out}"
+    reason += ", the most that were tried." if held_out == table.index.max() else "."
+    if not agreed:
+        reason += " The number of roles is not settled."
+    return judgment(
+        "There are six natural roles.",
+        reason,
+        holds=agreed and aic == N_ROLES,
+        fails=agreed and aic != N_ROLES and N_ROLES in table.index,
+    )
+
+
+def _plain_restarts(model: Sprolim, arguments: PositionedArguments, number: int) -> list[float]:
+    """The log-likelihoods at which random starts end without the local search, which AdaGrad never has."""
+    if model.solver != "em":
+        return list(model.restarts_)
+    climbs = partial(restarts.plain_climbs, Observations.of(arguments, model.types).counts(), plan_of(model), number)
+    return [fit.log_likelihood for fit in on_one_thread(climbs)]
+
+
+def _one_solution(model: Sprolim, ends: Sequence[float]) -> Judgment | None:
+    if len(ends) < 2 or model.n_roles == 1:
+        return None
+    apart = float(np.ptp(ends))
+    how = "plain EM" if model.solver == "em" else "the paper's AdaGrad"
+    reason = f"From {len(ends)} random starts, {how} ends at log-likelihoods up to {apart:,.0f} nats apart."
+    return judgment("Random restarts reach the same solution.", reason, holds=apart <= _APART, fails=apart > _APART)
+
+
+def _stable(stability: RoleStability) -> Judgment | None:
+    shares = stability.table.reindex(columns=[SEEDS, VERBS])
+    stable = stability.stable
+    if len(shares) == 1 or shares.isna().any(axis=None):
+        return None
+    which = (
+        f"{len(stable)} of the {len(shares)} roles ({listed(stable)})" if stable else f"None of the {len(shares)} roles"
+    )
+    verb = "come" if len(stable) > 1 else "comes"
+    return judgment(
+        "Every natural role is a property of the data, not of one fit.",
+        f"{which} {verb} back with other seeds and on random halves of the verbs.",
+        holds=len(stable) == len(shares),
+        fails=bool((shares < 0.5).any(axis=None)),
+    )
+
+
+def _proto_agent(stability: RoleStability) -> Judgment | None:
+    holds = stability.model.profiles()["holds"].unstack() > 0.5
+    if not {*_AGENT, *_PATIENT} <= set(holds.columns):
+        return None
+    agents = holds.index[holds[list(_AGENT)].all(axis=1) & ~holds[list(_PATIENT)].any(axis=1)]
+    stable = [role for role in agents if role in stability.stable]
+    description = "is mostly volitional, aware and an instigator, and mostly neither changed nor created"
+    reason = f"No role {description}."
+    if len(agents):
+        reason = f"{[*stable, *agents][0]} {description}. It is {'' if stable else 'not '}a stable role."
+    return judgment("One natural role is Dowty's proto-agent.", reason, holds=bool(stable), fails=not len(agents))
+
+
+def explained(labels: pd.Series, weights: pd.DataFrame, groups: pd.Series, seed: int) -> tuple[float, float, float]:
+    """The share of the variance in `weights` that `labels` explain, with a 95% bootstrap interval over `groups`."""
+    group = pd.factorize(groups)[0]
+    label = pd.factorize(labels)[0]
+    values = weights.to_numpy()
+    # For each group and label: the number of rows, the sum of their squares, and their sum in each column.
+    sums = np.zeros((group.max() + 1, label.max() + 1, values.shape[1] + 2))
+    np.add.at(sums, (group, label), np.column_stack([np.ones(len(values)), (values**2).sum(axis=1), values]))
+
+    def unexplained(totals: Floats) -> Floats:
+        between = (totals[..., 2:] ** 2).sum(axis=-1) / totals[..., 0].clip(1)
+        return np.asarray((totals[..., 1] - between).sum(axis=-1))
+
+    def share(totals: Floats) -> Floats:
+        overall = unexplained(totals.sum(axis=-2, keepdims=True))
+        return np.asarray(1 - unexplained(totals) / overall.clip(1e-12))
+
+    return float(share(sums.sum(axis=0))), *Resampling(999, random_state=seed).interval(sums, share)
+
+
+def _not_propbank(model: Sprolim, arguments: PositionedArguments) -> Judgment | None:
+    if model.n_roles == 1 or arguments.column(PROPBANK.name).isna().all():
+        return None
+    labels, weights = labelled_mixtures(model, arguments, PROPBANK)
+    share, low, high = explained(
+        labels, weights, pd.Series(numbered(arguments.frame.loc[labels.index], "verb")), plan_of(model).seed
+    )
+    return judgment(
+        "The natural roles are not PropBank's roles in disguise.",
+        f"PropBank's labels explain {share:.0%} of the variance in the mixtures ({low:.0%} to {high:.0%}).",
+        holds=high < 0.5,
+        fails=low > 0.9,
+    )
+
+
+def of_roles(
+    selection: RoleSelection, stability: RoleStability, arguments: PositionedArguments, repeats: int
+) -> dict[str, Judgment]:
+    """The verdicts that these fits allow. `repeats` is the number of random starts to compare."""
+    return present(
+        {
+            "more_than_two": _more_than_two(selection.table),
+            "six_roles": _six(selection.table),
+            "one_solution": _one_solution(selection.best, _plain_restarts(selection.best, arguments, repeats)),
+            "stable_roles": _stable(stability),
+            "proto_agent": _proto_agent(stability),
+            "not_propbank": _not_propbank(selection.best, arguments),
+        }
+    )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rolealign.methods.arrays import Floats, Ints
+from rolealign.methods import Floats, Ints
 
 COUNTS = ["correct", "excess", "missed"]
 

@@ -1,10 +1,6 @@
-"""How far a figure depends on the sample: the units that are resampled, the bootstrap, and a randomisation test.
+"""Drawing from a sample in whole units: the bootstrap, randomisation tests and folds."""
 
-The bootstrap and the test work on counts, with a row for each unit. Equal rows are drawn together, so a large corpus
-costs little more than a small one. scipy's `bootstrap` and `permutation_test` draw every unit singly, which is far
-slower (benchmarks/linking.py).
-"""
-
+import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from numbers import Real
@@ -12,8 +8,15 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from rolealign.errors import RoleAlignError, unknown, whole
-from rolealign.methods.arrays import Floats, Ints
+from rolealign.base.errors import RoleAlignError, unknown, whole
+from rolealign.methods import Floats, Ints
+
+# How far a figure depends on the sample: the units that are resampled, the bootstrap, and a randomisation test.
+#
+# The bootstrap and the test work on counts, with a row for each unit. Equal rows are drawn together, so a large corpus
+# costs little more than a small one. scipy's `bootstrap` and `permutation_test` draw every unit singly, which is far
+# slower (benchmarks/linking.py).
+
 
 #: As in scikit-learn: a seed, a generator to draw one from, or None for a new one each time.
 RandomState = int | np.random.RandomState | None
@@ -176,3 +179,32 @@ class Resampling:
         from scipy import special
 
         return np.asarray(-special.stdtrit(freedom, (1 - self.confidence) / (2 * tests)))
+
+
+# Folds for cross-validation, each of which holds its documents, clauses or verbs whole.
+
+
+def deal(groups: Ints, n_folds: int, rng: np.random.Generator, labels: Ints | None = None) -> Ints:
+    """A fold for each row, given its group. With fewer groups than `n_folds`, each group is a fold.
+
+    Without `labels`, every fold gets as many groups as the others, at random. With them, groups go, largest first, to
+    the fold with the fewest rows. Those with the same counts of each label follow one another in random order, so
+    every fold gets its share of them.
+
+    scikit-learn's `GroupKFold` fills folds by the same rule, but several times more slowly (benchmarks/linking.py).
+    Before version 1.9 it also orders groups of one size arbitrarily, so a seed would not fix the folds.
+    """
+    distinct, group = np.unique(groups, return_inverse=True)
+    counts = np.ones((len(distinct), 1), dtype=int)
+    if labels is not None:
+        counts = np.zeros((len(distinct), labels.max() + 1), dtype=int)
+        np.add.at(counts, (group, labels), 1)
+    sizes = counts.sum(axis=1)
+    order = np.lexsort([rng.permutation(len(counts)), *counts.T, -sizes])
+    filled = [(0, fold) for fold in range(n_folds)]
+    assigned = []
+    for size in sizes[order].tolist():
+        rows, fold = filled[0]
+        heapq.heapreplace(filled, (rows + size, fold))
+        assigned.append(fold)
+    return np.array(assigned, dtype=np.int64)[np.argsort(order)][group]

@@ -4,7 +4,7 @@ A result inherits `methods.result.Result`, and its `_page_maker` names the funct
 
     def draw(figure):                      # an empty matplotlib figure, already in the shared style
         axes = figure.subplots()
-        axes.barh(scores.index, scores["f1"], color=style.COLORS[0])
+        axes.barh(scores.index, scores["f1"], color=charts.COLORS[0])
         axes.set_xlabel("F1")
 
     Page(

@@ -10,13 +10,12 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from rolealign.atomic import replacing
-from rolealign.base import html
-from rolealign.errors import RoleAlignError, unknown
+from rolealign.base import markup
+from rolealign.base.errors import RoleAlignError, unknown
+from rolealign.base.paths import expanded, replacing
 from rolealign.graph.provenance import Provenance
-from rolealign.locations import expanded
-from rolealign.report import figure_formats, latex, table_formats
-from rolealign.report.blocks import Block, Figure, Note, Section, Table, Verdict
+from rolealign.report import charts, table_formats
+from rolealign.report.blocks import Block, Figure, Note, Section, ShownVerdict, Table
 
 FORMATS = ("md", "tex", "csv", "json", "svg", "pdf")
 JSON_VERSION = 1
@@ -65,7 +64,7 @@ class Page:
         return [block for section in self.sections for block in section.blocks if isinstance(block, Figure)]
 
     @property
-    def highlights(self) -> list[tuple[Section, Sequence[str | Verdict]]]:
+    def highlights(self) -> list[tuple[Section, Sequence[str | ShownVerdict]]]:
         """What heads the page, by section: the verdicts, or if there are none, the findings."""
         judged = any(section.verdicts for section in self.sections)
         listed = ((section, section.verdicts if judged else section.findings) for section in self.sections)
@@ -78,12 +77,12 @@ class Page:
 
     def to_html(self) -> str:
         """One page with no script and no link to another file."""
-        return html.render(
-            "page.html", page=self, grid_of=table_formats.first_rows, svg_of=figure_formats.inline, kind=_kind
+        return markup.render(
+            "page.html", page=self, grid_of=table_formats.first_rows, svg_of=charts.inline_svg, kind=_kind
         )
 
     def _repr_html_(self) -> str:
-        return html.for_notebook("page", title=self.title, html=self.to_html())
+        return markup.for_notebook("page", title=self.title, html=self.to_html())
 
     def to_text(self) -> str:
         """The notices and findings, for a terminal."""
@@ -159,14 +158,14 @@ class Page:
 
     def _render(self, block: Table | Figure, suffix: str, label_prefix: str) -> str | bytes:
         if isinstance(block, Figure):
-            return figure_formats.render(block, suffix)
+            return charts.render(block, suffix)
         if suffix == "json":
             return _json(self._signed(table_formats.record(block)))
         if suffix == "csv":
             return table_formats.comma_separated(block)
         if suffix == "md":
             return table_formats.markdown(block, self.provenance.notices)
-        return latex.document(block, self.provenance.notices, label_prefix)
+        return table_formats.latex(block, self.provenance.notices, label_prefix)
 
     def _signed(self, content: Mapping[str, object]) -> dict[str, object]:
         made = {"settings": self.settings, "provenance": self.provenance.to_dict()}

@@ -1,11 +1,14 @@
-"""The annotators' disagreements as a table, and the one annotation that follows from the decisions in it."""
+"""What several annotators marked, how far that is beyond chance, and deciding their disputes."""
 
 import os
 import warnings
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import combinations
+from math import nan
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,23 +16,147 @@ import numpy as np
 import pandas as pd
 
 from rolealign import labels
-from rolealign.atomic import replacing
-from rolealign.cells import unprotect
-from rolealign.errors import RoleAlignError, RoleAlignWarning
-from rolealign.formats import delimited, sheets, sources, workbooks
+from rolealign.base.errors import RoleAlignError, RoleAlignWarning
+from rolealign.base.markup import unprotect
+from rolealign.base.paths import expanded, replacing
+from rolealign.formats import sheets, sources, workbooks
 from rolealign.formats.records import Records
 from rolealign.graph import schemes, spans, tables
-from rolealign.graph.findings import announce_damage
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation, Layer
+from rolealign.graph.provenance import announce_damage
 from rolealign.graph.schemes import PROPBANK, ROLESET
 from rolealign.graph.shown_values import set_labels
-from rolealign.graph.tables import Column
-from rolealign.locations import expanded
+from rolealign.graph.tables import Column, Ids
+from rolealign.methods import Floats
 from rolealign.scoring import breakdowns
 from rolealign.scoring.breakdowns import NONE
-from rolealign.scoring.markings import Marking, Predicate
+from rolealign.scoring.items import Item, Items
 from rolealign.scoring.sides import Side, Sides
+
+# Agreement beyond chance on nominal categories: κ (Cohen 1960; Fleiss 1971) and α (Krippendorff 2004).
+
+
+#: In place of a category, for an annotator who did not judge the item.
+ABSENT = -1
+#: How many items have each combination of categories, one from each annotator.
+Judgments = Mapping[tuple[int, ...], int]
+
+
+class Coefficients(NamedTuple):
+    """`items` is the number that two or more annotators judged, and `observed` how often two of them agree."""
+
+    items: int
+    observed: float
+    kappa: float
+    alpha: float
+
+
+def _totals(codes: Ids, weights: Ids, size: int) -> Floats:
+    """For each annotator, in the rows, how often each category was given."""
+    return np.array([np.bincount(given[given >= 0], weights[given >= 0], size) for given in codes.T], dtype=np.float64)
+
+
+def _beyond_chance(observed: float, expected: float) -> float:
+    return float((observed - expected) / (1 - expected)) if expected < 1 - 1e-12 else nan
+
+
+def coefficients(judgments: Judgments) -> Coefficients:
+    """κ is Cohen's for two annotators. For more it is Fleiss's, on the items that all of them judged.
+
+    α allows for missing judgments. Both are NaN where only one category was ever given.
+    """
+    pairable = {codes: count for codes, count in judgments.items() if count and len(codes) - codes.count(ABSENT) > 1}
+    if not pairable:
+        return Coefficients(0, nan, nan, nan)
+    codes, weights = np.array([*pairable], dtype=np.int64), np.array([*pairable.values()], dtype=np.int64)
+    judges, size = (codes >= 0).sum(axis=1), int(codes.max()) + 1
+    agreeing = np.sum([(one == other) & (one >= 0) for one, other in combinations(codes.T, 2)], axis=0)
+    share = agreeing / (judges * (judges - 1) / 2)
+    observed, given = float(np.average(share, weights=weights * judges)), _totals(codes, weights, size).sum(axis=0)
+    alpha = _beyond_chance(observed, (given * (given - 1)).sum() / (given.sum() * (given.sum() - 1)))
+    kappa, complete = nan, judges == codes.shape[1]
+    if complete.any():
+        shares = _totals(codes[complete], weights[complete], size) / weights[complete].sum()
+        expected = shares[0] @ shares[1] if len(shares) == 2 else (shares.mean(axis=0) ** 2).sum()
+        kappa = _beyond_chance(float(np.average(share[complete], weights=weights[complete])), expected)
+    return Coefficients(int(weights.sum()), observed, kappa, alpha)
+
+
+# What several annotators marked on the predicates that they share, place by place.
+
+
+_OUTSIDE, _FIRST, _INSIDE = range(3)
+
+
+class Marking(NamedTuple):
+    """A place that some annotator marked as an argument, with each annotator's item there, or None."""
+
+    proposition: int
+    items: tuple[Item | None, ...]
+
+    @property
+    def item(self) -> Item:
+        """That of the first annotator who marked it."""
+        return next(item for item in self.items if item)
+
+    @property
+    def labels(self) -> set[str]:
+        return {item.label for item in self.items if item and item.label}
+
+
+class MarkedPredicate(NamedTuple):
+    """A proposition that two or more annotators have. `present` says which; `length` is 0 without words to count."""
+
+    row: int
+    lemma: str | None
+    present: tuple[bool, ...]
+    length: int
+    markings: list[Marking]
+
+    @property
+    def unmarked(self) -> tuple[int, ...]:
+        """The categories of a word that is in no argument."""
+        return tuple(_OUTSIDE if present else ABSENT for present in self.present)
+
+    def marked_words(self, markings: Iterable[Marking]) -> Counter[tuple[int, ...]]:
+        """For each word of these, and each annotator: whether it begins an argument, continues one or is in none."""
+        words: dict[int, list[int]] = {}
+        for marking in markings if self.length else ():
+            for number, item in enumerate(marking.items):
+                for first, last in item.runs if item else ():
+                    for word in range(first, last + 1):
+                        words.setdefault(word, [*self.unmarked])[number] = _FIRST if word == first else _INSIDE
+        return Counter(map(tuple, words.values()))
+
+
+def _markings(row: int, sides: Sequence[Sequence[Item]]) -> list[Marking]:
+    """An annotator who gives one place two labels has marked it twice."""
+    by_place: dict[tuple[str, int], list[Item | None]] = {}
+    for number, items in enumerate(sides):
+        times = Counter[str]()
+        for item in sorted(items, key=lambda item: item.label or ""):
+            by_place.setdefault((item.place, times[item.place]), [None] * len(sides))[number] = item
+            times[item.place] += 1
+    return sorted(
+        (Marking(row, tuple(items)) for items in by_place.values()),
+        key=lambda marking: (marking.item.runs, marking.item.row),
+    )
+
+
+def marked_predicates(sides: Sides, items: Items, *, with_words: bool) -> Iterator[MarkedPredicate]:
+    """The shared predicates, in the order of the text."""
+    graph, by_side = sides.graph, [items.of(number) for number in range(len(sides.sides))]
+    lengths = graph.tokens.lengths.tolist()
+    for row in np.flatnonzero(sides.shared_by_two).tolist():
+        markings, sentence = _markings(row, [side[row] for side in by_side]), int(graph.sentence_of[row])
+        has_words = with_words and all(marking.item.is_on_words for marking in markings)
+        lemma, present = graph.cell("propositions", "lemma", row), tuple(sides.have[:, row].tolist())
+        yield MarkedPredicate(row, lemma, present, lengths[sentence] if has_words else 0, markings)
+
+
+# The annotators' disagreements as a table, and the one annotation that follows from the decisions in it.
+
 
 _LAYER, _DECISION = "adjudicated", "decision"
 #: The columns that must come back as they were written, so that a decision cannot land on another row.
@@ -51,7 +178,7 @@ def write(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
     if expanded(path).exists():
         raise RoleAlignError("exists, and may hold decisions; choose another name", file=os.fspath(path))
     with replacing(path) as temporary:
-        (workbooks.write if Path(path).suffix.lower() == ".xlsx" else delimited.write)(table, temporary)
+        (workbooks.write if Path(path).suffix.lower() == ".xlsx" else sheets.write_delimited)(table, temporary)
 
 
 def _read(path: str | os.PathLike[str]) -> pd.DataFrame:
@@ -74,7 +201,7 @@ def _read(path: str | os.PathLike[str]) -> pd.DataFrame:
 class Disputes:
     """The arguments and senses on which the annotators of a shared predicate differ."""
 
-    def __init__(self, sides: Sides, predicates: Sequence[Predicate], scheme: str) -> None:
+    def __init__(self, sides: Sides, predicates: Sequence[MarkedPredicate], scheme: str) -> None:
         self._sides, self._predicates, self._scheme = sides, predicates, scheme
         self._sense = sides.graph.scheme(scheme).sense
         self._names = [side.name for side in sides.sides]

@@ -13,18 +13,16 @@ from typing import Generic, TypeVar
 import numpy as np
 import pandas as pd
 
-from rolealign.errors import RoleAlignError
+from rolealign.base.errors import RoleAlignError
 from rolealign.graph import schemes, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.methods.result import Result
-from rolealign.scoring import adjudication, markings, side_by_side
+from rolealign.scoring import adjudication, side_by_side
+from rolealign.scoring.adjudication import ABSENT, Coefficients, Judgments, MarkedPredicate, Marking, coefficients
 from rolealign.scoring.breakdowns import NONE
-from rolealign.scoring.coefficients import ABSENT, Coefficients, Judgments, coefficients
 from rolealign.scoring.items import Items
-from rolealign.scoring.markings import Marking, Predicate
-from rolealign.scoring.sides import Sides
-from rolealign.scoring.units import Unit, choose_unit
+from rolealign.scoring.sides import Sides, Unit, choose_unit
 
 #: A `Corpus`, which is defined above this package.
 CorpusT = TypeVar("CorpusT", covariant=True)
@@ -32,7 +30,7 @@ Tally = Counter[tuple[int, ...]]
 TASKS = ("identification", "labelling")
 
 
-def _identification(predicates: Iterable[Predicate]) -> Tally:
+def _identification(predicates: Iterable[MarkedPredicate]) -> Tally:
     """The judgments on every word of each predicate's sentence, including the words that nobody marked."""
     tally = Tally()
     for predicate in predicates:
@@ -79,7 +77,7 @@ class Agreement(Result, Generic[CorpusT]):
         (('propbank', 'semlink'), 1.0)
     """
 
-    _page_maker = "rolealign.report.scoring.agreement_page:page"
+    _page_maker = "rolealign.report.differences:agreement_page"
 
     unit: str
     scheme: str
@@ -106,8 +104,8 @@ class Agreement(Result, Generic[CorpusT]):
         return Items(self._sides, Unit(self.unit), self.scheme, whole=True, wanted=self._sides.shared_by_two)
 
     @cached_property
-    def _predicates(self) -> list[Predicate]:
-        return [*markings.predicates(self._sides, self._items, with_words=self.unit != Unit.POINTERS)]
+    def _predicates(self) -> list[MarkedPredicate]:
+        return [*adjudication.marked_predicates(self._sides, self._items, with_words=self.unit != Unit.POINTERS)]
 
     @cached_property
     def _markings(self) -> list[Marking]:
@@ -212,7 +210,7 @@ class Agreement(Result, Generic[CorpusT]):
     @cached_property
     def by_verb(self) -> pd.DataFrame:
         """Both tasks for each lemma. A coefficient is NaN where only one category was ever given."""
-        verbs: dict[str, list[Predicate]] = defaultdict(list)
+        verbs: dict[str, list[MarkedPredicate]] = defaultdict(list)
         for predicate in self._predicates:
             verbs[predicate.lemma or NONE].append(predicate)
         rows = {}

@@ -1,16 +1,19 @@
-"""A ledger as tables for a reader: by label, by kind of error, by the values of a column, and error by error."""
+"""A ledger as figures and tables for a reader."""
 
 import numpy as np
 import pandas as pd
 
-from rolealign.graph import displays, schema, spans, tables
+from rolealign.graph import schema, spans, tables, views
 from rolealign.graph.graph import Graph
+from rolealign.graph.schemes import ROLESET
 from rolealign.graph.tables import Column, Ids
 from rolealign.methods.f1 import COUNTS, Counts
-from rolealign.scoring.ledger import Part
-from rolealign.scoring.outcomes import Kind
-from rolealign.scoring.sides import Side, Sides
-from rolealign.scoring.tallies import counted, tallied, with_figures
+from rolealign.scoring.items import REFERENCE
+from rolealign.scoring.ledger import Kind, Ledger, Part, counted, equal_pairs, tallied, with_figures
+from rolealign.scoring.sides import Side, Sides, senses_differ
+
+# A ledger as tables for a reader: by label, by kind of error, by the values of a column, and error by error.
+
 
 #: Stands in a table for a value that a side lacks, such as the label of a place where it has no argument.
 NONE = "(none)"
@@ -108,7 +111,7 @@ def contexts(graph: Graph, propositions: Ids, words: list[list[int]]) -> list[st
     texts = tables.values(graph.sentences["words"].array.take(graph.sentence_of[propositions]))
     predicates = tables.values(graph.propositions["word"].array.take(propositions))
     return [
-        text and displays.marked(text.split("\t"), predicate, [(marked, None)])
+        text and views.marked(text.split("\t"), predicate, [(marked, None)])
         for text, predicate, marked in zip(texts, predicates, words, strict=True)
     ]
 
@@ -148,3 +151,45 @@ def errors(sides: Sides, rows: pd.DataFrame, sense_column: str) -> pd.DataFrame:
         details[f"{name}_context"] = tables.as_labels(contexts(sides.graph, propositions, marked))
         details |= {f"{name}_{key}": cells for key, cells in origins(side, propositions, arguments).items()}
     return tables.plain(pd.DataFrame(columns | details))
+
+
+# The strict measure of Jindal et al. (2023), in which an error at one step carries over to the next.
+#
+# A sense is its whole roleset. Under a wrong sense, every core argument is wrong. An argument and its `C-` parts are
+# one item, which is right only if all of them are. An `R-` part is right only if the argument that it refers to is
+# right.
+
+
+def _whole_arguments(items: pd.DataFrame) -> pd.DataFrame:
+    """A row for each argument and each `R-` part. `places` are the argument's, and `reference` is the part's."""
+    argument = np.where(items["row"] < 0, items["row"].max() + 1 + np.arange(len(items)), items["row"])
+    is_reference = items["prefix"].to_numpy() == REFERENCE
+    place = tables.as_labels(items["place"])
+    own = np.flatnonzero(~is_reference)
+    own = own[np.lexsort((place.codes[own], argument[own]))]
+    arguments, places = tables.joined(place.take(own), argument[own], " ")
+    leading = own[np.diff(argument[own], prepend=-1) > 0]
+    rows = np.append(leading, np.flatnonzero(is_reference))
+    columns = {
+        "places": tables.take(places, pd.Index(arguments).get_indexer(pd.Index(argument[rows]))),
+        "reference": tables.take(place, np.where(is_reference[rows], rows, -1)),
+    }
+    return tables.with_columns(items[["proposition", "row", "role"]].iloc[rows], columns)
+
+
+def strict_counts(sides: Sides, ledger: Ledger, scheme: str, sense: str, *, with_senses: bool) -> Counts:
+    """The arguments and, `with_senses`, the senses too."""
+    wrong_sense = senses_differ(sides, sense, whole=True)
+    of_senses = ledger.rows[ledger.rows["part"] == Part.SENSE]
+    missed = of_senses.loc[of_senses["kind"] == Kind.MISSED, "proposition"]
+    wrong_sense[missed] = True
+    gold, system = map(_whole_arguments, ledger.items)
+    found = gold.iloc[equal_pairs(gold, system, "proposition", "role", "places", "reference")[0]]
+    is_core = sides.core(sides.sides[0], scheme, found["row"].to_numpy()).to_numpy(bool, na_value=False)
+    depends_on_sense = is_core | (sense != ROLESET)
+    correct = int((~(depends_on_sense & wrong_sense[found["proposition"]])).sum())
+    arguments = Counts(correct, len(system) - correct, len(gold) - correct)
+    if not with_senses:
+        return arguments
+    right = (of_senses["kind"] == Kind.CORRECT) & ~wrong_sense[of_senses["proposition"]]
+    return Counts(*map(sum, zip(arguments, counted(of_senses, right), strict=True)))

@@ -10,19 +10,18 @@ from typing import Generic, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rolealign.align import earlier
-from rolealign.errors import RoleAlignError
+from rolealign.align import assembly
+from rolealign.base.errors import RoleAlignError
 from rolealign.graph import spans, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.tables import Column
 from rolealign.lexicon import releases
 from rolealign.methods.result import Result
-from rolealign.scoring import breakdowns, outcomes, side_by_side
+from rolealign.scoring import breakdowns, ledger, side_by_side
 from rolealign.scoring.agreement import Agreement, CorpusT
 from rolealign.scoring.items import Item, Items
-from rolealign.scoring.sides import Sides
-from rolealign.scoring.units import Unit, choose_unit
+from rolealign.scoring.sides import Sides, Unit, choose_unit
 
 ENDS = ("before", "after")
 ADDED, REMOVED, RELABELLED, MOVED, SENSE = KINDS = ("added", "removed", "relabelled", "moved", "sense")
@@ -64,7 +63,7 @@ class Changes(Result, Generic[CorpusT]):
         43
     """
 
-    _page_maker = "rolealign.report.scoring.diff_page:page"
+    _page_maker = "rolealign.report.differences:diff_page"
 
     scheme: str
     provenance: Provenance
@@ -158,12 +157,12 @@ class Changes(Result, Generic[CorpusT]):
         changes, stayed = list[_Change](), Counter[tuple[int, str | None]]()
         for row in sorted({*first, *second}):
             old, new = first[row], second[row]
-            stayed.update((row, item.label) for item, _ in outcomes.paired(old, new, outcomes.identical))
-            for item, other in outcomes.paired(old, new, outcomes.same_place):
+            stayed.update((row, item.label) for item, _ in ledger.paired(old, new, ledger.identical))
+            for item, other in ledger.paired(old, new, ledger.same_place):
                 stayed[row, item.label] += 1
                 changes.append(_Change(row, "argument", RELABELLED, item, other))
-            for fit in (outcomes.shifted, outcomes.same_label):
-                changes += (_Change(row, "argument", MOVED, *pair) for pair in outcomes.paired(old, new, fit))
+            for fit in (ledger.shifted, ledger.same_label):
+                changes += (_Change(row, "argument", MOVED, *pair) for pair in ledger.paired(old, new, fit))
             changes += (_Change(row, "argument", REMOVED, before=item) for item in old if item.label)
             changes += (_Change(row, "argument", ADDED, after=item) for item in new if item.label)
         return changes, stayed
@@ -273,7 +272,7 @@ def changes(
     first: Graph, second: Graph, scheme: str, unit: str | None, corpus: Callable[[Graph], CorpusT]
 ) -> Changes[CorpusT]:
     """The tables are worked out when they are first asked for."""
-    result = Changes(scheme, earlier.combined(first.provenance, second.provenance), (first, second), unit, corpus)
+    result = Changes(scheme, assembly.combined(first.provenance, second.provenance), (first, second), unit, corpus)
     if not result.annotated and not result.releases:
         raise RoleAlignError(
             "there is nothing to compare: both need propositions, or frames, or VerbNet, or maps of the same kind"

@@ -1,6 +1,6 @@
-"""The ledger of a scoring: a row for each gold item, each system item, or each pair of the two."""
+"""The ledger of a score: a row for each item, with what became of it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from itertools import zip_longest
 from typing import NamedTuple
@@ -11,12 +11,90 @@ import pandas as pd
 from rolealign.graph import spans, tables
 from rolealign.graph.schemes import PROPBANK, ROLESET
 from rolealign.graph.tables import Column, Ids, Mask
-from rolealign.scoring import senses
-from rolealign.scoring.items import Items, by_proposition, runs_of
-from rolealign.scoring.outcomes import Kind, outcomes
-from rolealign.scoring.pieces import MAIN
-from rolealign.scoring.sides import Side, Sides
-from rolealign.scoring.units import Unit
+from rolealign.methods.f1 import COUNTS, Counts, figures
+from rolealign.scoring.items import MAIN, Item, Items, by_proposition, runs_of
+from rolealign.scoring.sides import Side, Sides, Unit, senses_differ
+
+# Pairing the items of two sides within a proposition, and naming what is wrong with those that differ.
+
+
+class Kind(StrEnum):
+    """What became of an item. The kinds of error follow He et al. (2017)."""
+
+    CORRECT = "correct"
+    LABEL = "wrong label"
+    BOUNDARY = "boundary"
+    SPLIT = "split or merged"
+    MISSED = "missed"
+    EXTRA = "extra"
+    SENSE = "wrong sense"
+
+
+class Outcome(NamedTuple):
+    """The items of each side that belong together. Only a split or a merger has more than one on a side."""
+
+    kind: Kind
+    gold: tuple[Item, ...]
+    system: tuple[Item, ...]
+
+
+def paired(gold: list[Item], system: list[Item], fit: Callable[[Item, Item], bool]) -> Iterator[tuple[Item, Item]]:
+    """Take the pairs that `fit` out of the two lists, one to one."""
+    for item in list(gold):
+        for place, other in enumerate(system):
+            if fit(item, other):
+                gold.remove(item)
+                yield item, system.pop(place)
+                break
+
+
+def same_place(one: Item, other: Item) -> bool:
+    return one.place == other.place
+
+
+def same_label(one: Item, other: Item) -> bool:
+    return one.label == other.label
+
+
+def identical(one: Item, other: Item) -> bool:
+    return one.place == other.place and one.label == other.label
+
+
+def shifted(one: Item, other: Item) -> bool:
+    """The same label on some of the same words. A head counts as the phrase that it heads."""
+    if one.label != other.label:
+        return False
+    if not (one.runs and other.runs):
+        return one.row == other.row
+    one_phrase, other_phrase = ({*item.words, *spans.decode(item.span)} for item in (one, other))
+    return not (one_phrase.isdisjoint(other.words) and other_phrase.isdisjoint(one.words))
+
+
+def _cut_up(wholes: list[Item], pieces: list[Item]) -> Iterator[tuple[tuple[Item, ...], tuple[Item, ...]]]:
+    """Take out each item that the other side has in pieces: as several arguments, or as one with a `C-` seam."""
+    for whole in list(wholes):
+        words = set(whole.words)
+        inside = tuple(piece for piece in pieces if piece.runs and words.issuperset(piece.words))
+        seam = len(inside) == 1 and same_label(whole, inside[0]) and len(inside[0].runs) > len(whole.runs)
+        if len(inside) > 1 or seam:
+            wholes.remove(whole)
+            pieces[:] = [piece for piece in pieces if piece not in inside]
+            yield (whole,), inside
+
+
+def outcomes(gold: Sequence[Item], system: Sequence[Item]) -> list[Outcome]:
+    """An outcome for every item of both sides. No item may have the place of one on the other side."""
+    missed, extra = (sorted(items, key=lambda item: item.runs) for items in (gold, system))
+    judged = [Outcome(Kind.SPLIT, whole, pieces) for whole, pieces in _cut_up(missed, extra)]
+    judged += (Outcome(Kind.SPLIT, pieces, whole) for whole, pieces in _cut_up(extra, missed))
+    judged += (Outcome(Kind.BOUNDARY, (one,), (other,)) for one, other in paired(missed, extra, shifted))
+    judged += (Outcome(Kind.MISSED, (item,), ()) for item in missed)
+    judged += (Outcome(Kind.EXTRA, (), (item,)) for item in extra)
+    return judged
+
+
+# The ledger of a scoring: a row for each gold item, each system item, or each pair of the two.
+
 
 #: The labels under which the predicate's own words, and its sense, are counted.
 VERB, SENSE = "V", "sense"
@@ -195,7 +273,7 @@ def _of_senses(sides: Sides, column: str) -> pd.DataFrame:
     in_gold, in_system = (~tables.missing(side.at("propositions", column, every)) for side in sides.sides)
     have = sides.have.copy()
     have[1] &= in_system | (have[0] & ~in_gold)
-    wrong = senses.differ(sides, column, whole=False) | (in_system & ~in_gold)
+    wrong = senses_differ(sides, column, whole=False) | (in_system & ~in_gold)
     return _of_predicates(Part.SENSE, SENSE, have, wrong, Kind.SENSE)
 
 
@@ -224,10 +302,31 @@ def ledger(sides: Sides, unit: Unit, scheme: str, sense: str) -> Ledger:
                 left_out.append(f"{what} were left out: {len(particles):,}.")
     gold, system, unlabelled = _scorable(both[0], both[1], scheme)
     gold, system = gold.reset_index(drop=True), system.reset_index(drop=True)
-    in_wrong_frame = senses.differ(sides, sense, whole=True) & (sense != ROLESET)
+    in_wrong_frame = senses_differ(sides, sense, whole=True) & (sense != ROLESET)
     parts = [_of_arguments(gold, system, in_wrong_frame), _of_senses(sides, sense)]
     if unit == Unit.SPANS and with_verbs:
         parts.append(_of_verbs(sides))
     starts = np.cumsum([0, *map(len, parts[:-1])])
     rows = tables.stack([part.assign(error=part["error"] + start) for part, start in zip(parts, starts, strict=True)])
     return Ledger(rows, (gold, system), [*left_out, *unlabelled])
+
+
+# What the rows of a ledger add to the three counts behind a score.
+
+
+def tallied(rows: pd.DataFrame, right: "pd.Series[bool] | None" = None) -> pd.DataFrame:
+    """What each row of a ledger adds to the three counts. By default a row is right if its kind is `correct`."""
+    right = rows["kind"] == Kind.CORRECT if right is None else right
+    columns = (right, rows["system"].notna() & ~right, rows["gold"].notna() & ~right)
+    return pd.DataFrame(dict(zip(COUNTS, columns, strict=True))).astype("int64")
+
+
+def counted(rows: pd.DataFrame, right: "pd.Series[bool] | None" = None) -> Counts:
+    """The sums of `tallied`."""
+    return Counts(*tallied(rows, right).sum().tolist())
+
+
+def with_figures(counts: pd.DataFrame) -> pd.DataFrame:
+    """A table of the three counts, with precision, recall and F1 added."""
+    harmonic, precision, recall = figures(counts[COUNTS].to_numpy(dtype=float)).T
+    return counts.assign(precision=precision, recall=recall, f1=harmonic)

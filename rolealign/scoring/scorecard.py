@@ -7,19 +7,17 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 
-from rolealign.errors import RoleAlignError
+from rolealign.base.errors import RoleAlignError
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.methods.f1 import Counts, f1
 from rolealign.methods.resampling import UNITS, Resampling
 from rolealign.methods.result import Result
-from rolealign.scoring import breakdowns, senses, strict
+from rolealign.scoring import breakdowns, sides
 from rolealign.scoring.breakdowns import NONE
-from rolealign.scoring.ledger import Ledger, Part
-from rolealign.scoring.outcomes import Kind
+from rolealign.scoring.ledger import Kind, Ledger, Part, counted, tallied
 from rolealign.scoring.sides import Sides
-from rolealign.scoring.tallies import counted, tallied
 from rolealign.version import __version__
 
 #: With fewer documents than this, an interval from resampling them is too narrow, so the default is sentences.
@@ -57,7 +55,7 @@ class Scorecard(Result):
         ('spans', 1.0, 43)
     """
 
-    _page_maker = "rolealign.report.scoring.score_page:page"
+    _page_maker = "rolealign.report.score:score_page"
 
     unit: str
     scheme: str
@@ -135,7 +133,7 @@ class Scorecard(Result):
     @property
     def senses(self) -> Counts | None:
         """The counts of the predicates' senses alone, or None if a side has no senses."""
-        given = all(senses.has_senses(side, self._sense) for side in self._sides.sides)
+        given = all(sides.has_senses(side, self._sense) for side in self._sides.sides)
         return counted(self._part(Part.SENSE)) if given else None
 
     @property
@@ -152,7 +150,9 @@ class Scorecard(Result):
         """
         if self.senses is None:
             return None
-        return strict.counts(self._sides, self._ledger, self.scheme, self._sense, with_senses=self.counts_senses)
+        return breakdowns.strict_counts(
+            self._sides, self._ledger, self.scheme, self._sense, with_senses=self.counts_senses
+        )
 
     @cached_property
     def _perfect(self) -> tables.Mask:
@@ -347,7 +347,7 @@ class ScoreDifference(Result):
         <ScoreDifference in F1: +0.00% (+0.00% to +0.00%), p = 1.000>
     """
 
-    _page_maker = "rolealign.report.scoring.score_page:page"
+    _page_maker = "rolealign.report.score:score_page"
 
     first: Scorecard
     second: Scorecard

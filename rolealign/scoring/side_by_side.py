@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rolealign.align import intake
-from rolealign.errors import RoleAlignError, unknown
-from rolealign.graph import findings, layers, schema, tables
+from rolealign.base.errors import RoleAlignError, unknown
+from rolealign.graph import layers, provenance, schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation, Layer, Pairing
 from rolealign.graph.tables import Column, Ids, Mask
@@ -202,7 +202,7 @@ def of_corpora(graphs: Mapping[str, Graph]) -> Sides:
             unplaced=_why_unplaced(arguments, joined, graph),
             retokenised=len(moved),
             blank_traces=any(layer.format == "conllup" for layer in _read_layers(graph)),
-            damaged=int(graph.tables["findings"]["code"].isin(findings.DAMAGE).sum()),
+            damaged=int(graph.tables["findings"]["code"].isin(provenance.DAMAGE).sum()),
         )
         sides.append(side)
         if not (sentences & sides[0].sentences).any():

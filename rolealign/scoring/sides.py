@@ -1,17 +1,22 @@
-"""The annotations that are compared, each as one layer of one graph."""
+"""The annotations that are compared, and by which places and senses they can be."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from rolealign.errors import RoleAlignError, unknown
+from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.graph import schema, schemes, tables
 from rolealign.graph.graph import Graph
-from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK, source_column
+from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK, ROLESET, source_column
 from rolealign.graph.tables import Column, Ids, Mask
+from rolealign.methods import resampling
+
+# The annotations that are compared, each as one layer of one graph.
+
 
 _OF_PREDICATE = ("predicate", "word", "lemma", "roleset")
 
@@ -192,3 +197,120 @@ class Sides:
         }
         counts = [[*has.sum(axis=1).tolist(), int(has.all(axis=0).sum())] for has in rows.values()]
         return pd.DataFrame(counts, pd.Index([*rows], name="counted"), [*(side.name for side in self.sides), "paired"])
+
+
+# What two arguments must share to be in the same place, and whether the sides give places that can be compared.
+
+
+class Unit(StrEnum):
+    """What two arguments must share to be in the same place."""
+
+    SPANS = "spans"
+    HEADS = "heads"
+    POINTERS = "pointers"
+
+
+#: The kinds of place, each with the columns that give it.
+_WORDS = ("span", "head_word", schema.LOST_PLACE)
+_STRINGS = ("text", "head")
+_KINDS = (_WORDS, _STRINGS, ("pointer",))
+
+
+def _gives(side: Side, columns: tuple[str, ...]) -> bool:
+    return side.arguments.empty or any(side.fills("arguments", name) for name in columns)
+
+
+def _kinds_of_place(sides: Sides, side: Side) -> Ids:
+    """For each proposition, a bit for each kind of place that one of its arguments has."""
+    owners = sides.graph.proposition_of[side.arguments.index]
+    kinds = np.zeros(len(sides.graph.propositions), dtype=np.int64)
+    for bit, columns in enumerate(_KINDS):
+        for name in columns:
+            kinds[owners[~tables.missing(side.column("arguments", name))]] |= 1 << bit
+    return kinds
+
+
+def incomparable(sides: Sides) -> tuple[int, int]:
+    """Of the propositions to which all sides give places, how many have no kind of place in common, and all."""
+    kinds = np.array([_kinds_of_place(sides, side) for side in sides.sides])
+    placed = kinds[:, (kinds > 0).all(axis=0)]
+    return int((np.bitwise_and.reduce(placed, axis=0) == 0).sum()), placed.shape[1]
+
+
+def _check_places(sides: Sides) -> None:
+    for side in sides.sides:
+        if not any(_gives(side, columns) for columns in _KINDS):
+            raise RoleAlignError(
+                f"the arguments of {side.name} have labels but no place, and labels are what is compared. Add one of"
+                " the columns span, text, head, head_word or pointer. Character offsets go in start and end, and need"
+                " the words of their sentences"
+            )
+    without_common_kind, total = incomparable(sides)
+    if 2 * without_common_kind > total:
+        pointing = [side.name for side in sides.sides if side.fills("arguments", "pointer")]
+        remedy = f"the trees that {pointing[0]} points into" if pointing else "the words of the sentences"
+        raise RoleAlignError(
+            f"{' and '.join(side.name for side in sides.sides)} give their arguments' places in ways that cannot be"
+            f" compared, for {without_common_kind:,} of {total:,} predicates; read {remedy} too (--with)"
+        )
+
+
+def choose_unit(sides: Sides, asked: str | None) -> Unit:
+    """Spans if every side annotates them, else heads if every side has words, else pointers."""
+    if asked is not None and asked not in list(Unit):
+        if str(asked).removesuffix("s") in resampling.UNITS:
+            raise RoleAlignError(f"a score's unit is spans, heads or pointers; to resample {asked}, give `resample`")
+        raise unknown("unit", asked, Unit)
+    _check_places(sides)
+    without_words = [side.name for side in sides.sides if not _gives(side, (*_WORDS, *_STRINGS))]
+    if asked is None:
+        if without_words:
+            return Unit.POINTERS
+        return Unit.SPANS if all(side.spans or side.arguments.empty for side in sides.sides) else Unit.HEADS
+    if asked != Unit.POINTERS and without_words:
+        raise RoleAlignError(
+            f"the arguments of {without_words[0]} have no words; read its treebank, or compare pointers"
+        )
+    for side in sides.sides:
+        if asked == Unit.SPANS and not side.spans and not _gives(side, ("span",)):
+            raise RoleAlignError(f"{side.name} has heads without a tree, and so no spans; compare heads")
+        if asked == Unit.POINTERS and not _gives(side, ("pointer",)):
+            raise RoleAlignError(f"the arguments of {side.name} have no pointers; compare spans or heads")
+    return Unit(asked)
+
+
+# A predicate's sense: its roleset or, where the labels belong to frames, its frame.
+
+
+def has_senses(side: Side, column: str) -> bool:
+    """Also true of a side with no predicate at all, so that gold's senses count as missed."""
+    return side.propositions.empty or side.fills("propositions", column)
+
+
+def _without_zeros(roleset: str) -> str:
+    lemma, dot, number = roleset.rpartition(".")
+    return f"{lemma}{dot}{int(number)}" if number.isdecimal() else roleset
+
+
+def _compared(side: Side, column: str, rows: Ids, *, whole: bool) -> Column:
+    senses = side.at("propositions", column, rows)
+    if column != ROLESET:
+        return tables.map_labels(senses, str.casefold)
+    senses = tables.map_labels(senses, _without_zeros)
+    return senses if whole else tables.map_labels(senses, lambda roleset: roleset.rpartition(".")[2])
+
+
+def senses_differ(sides: Sides, column: str, *, whole: bool) -> Mask:
+    """The propositions to which both sides give a sense, and not the same one.
+
+    `give.1` is `give.01`. Unless the `whole` roleset counts, only what follows its lemma does, as in CoNLL-2009.
+    """
+    every = np.arange(len(sides.graph.propositions))
+    first, second = (_compared(side, column, every, whole=whole) for side in sides.sides)
+    return ~tables.equal(first, second) & ~tables.missing(first) & ~tables.missing(second)
+
+
+def senses_only_in_gold(sides: Sides, column: str) -> int:
+    """How many of the predicates that both sides have get a sense only from the first."""
+    gold, system = (side.at("propositions", column, np.flatnonzero(sides.shared)) for side in sides.sides)
+    return int((~tables.missing(gold) & tables.missing(system)).sum())

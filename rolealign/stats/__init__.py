@@ -3,16 +3,15 @@
 `import rolealign` imports this package, so scipy is imported inside the functions that use it.
 """
 
-from rolealign.stats.annotators import agreement
+from rolealign.stats.analysis import Options, Population, Predicates
 from rolealign.stats.comparison import Comparison, compare
-from rolealign.stats.confidence_intervals import Intervals, intervals
 from rolealign.stats.cooccurrence import RoleSets, role_sets
 from rolealign.stats.error_reduction import Generalisation, generalisation
-from rolealign.stats.groups.group_comparison import GroupComparison, compare_groups
-from rolealign.stats.inventory import Inventories, inventories
-from rolealign.stats.joint_distribution import JointTables, joint_tables
-from rolealign.stats.keywords import Options
+from rolealign.stats.group_comparison import GroupComparison, compare_groups
+from rolealign.stats.headline import Intervals, intervals
+from rolealign.stats.inventory import Inventories, JointTables, inventories, joint_tables
 from rolealign.stats.measures import (
+    agreement,
     conditional_entropy,
     distribution,
     entropy,
@@ -22,10 +21,8 @@ from rolealign.stats.measures import (
     mutual_information,
     symmetric_uncertainty,
 )
-from rolealign.stats.population import Population, Predicates
 from rolealign.stats.pronouns import Animacy, animacy
-from rolealign.stats.syntax import GrammaticalFunctions, grammatical_functions
-from rolealign.stats.thematic_hierarchy import Hierarchy, hierarchy
+from rolealign.stats.syntax import GrammaticalFunctions, Hierarchy, grammatical_functions, hierarchy
 
 __all__ = [
     "Animacy",

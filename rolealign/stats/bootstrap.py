@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from rolealign import progress
-from rolealign.methods.arrays import Floats, Ints
+from rolealign.base import progress
+from rolealign.methods import Floats, Ints
 from rolealign.methods.resampling import Resampling
 
 if TYPE_CHECKING:

@@ -1,22 +1,113 @@
-"""The claims of Merlo & van der Plas (2009), each with a verdict and its reason."""
+"""The claims of Merlo & van der Plas (2009), with their evidence and their verdicts."""
 
 import math
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from rolealign.methods.resampling import Resampling
-from rolealign.methods.verdicts import Verdict
-from rolealign.stats import contexts, error_reduction, evidence
+from rolealign.methods import Floats, Ints
+from rolealign.methods.resampling import Resampling, deal
+from rolealign.methods.result import Verdict
+from rolealign.stats import chance, error_reduction, headline, measures
+from rolealign.stats.analysis import NoDataError
+from rolealign.stats.chance import HeldOut, Information
+from rolealign.stats.counts import codes_of, keyed
 from rolealign.stats.error_reduction import Generalisation
-from rolealign.stats.evidence import Difference, Evidence, Figures
-from rolealign.stats.keyed_tables import keyed
-from rolealign.stats.labellings import unit_name
-from rolealign.stats.population import NoDataError
-from rolealign.stats.subcorpus import Subcorpus, standing_for
+from rolealign.stats.subcorpus import Subcorpus, standing_for, unit_name
 from rolealign.stats.wording import labels, number, percent, sentence
+
+# The figures behind a claim about information: as the paper counts them, by chance, in a placebo, and held out.
+
+
+PLACEBOS = 20
+#: The units are dealt at random into at most this many folds, and the jackknife leaves out each fold in turn.
+_FOLDS = 30
+
+
+class Figures(NamedTuple):
+    """One scheme's figures on one scale. The first scheme has no placebo, as the placebos are made from it."""
+
+    value: float
+    chance: float
+    adjusted: float
+    held_out: float
+    placebo: float = math.nan
+    placebo_low: float = math.nan
+    placebo_high: float = math.nan
+
+
+class Difference(NamedTuple):
+    """The second scheme's figure less the first's."""
+
+    estimate: float
+    low: float = math.nan
+    high: float = math.nan
+
+
+class Evidence:
+    """What each scheme's labels share with one of `headline.SOURCES`.
+
+    `u` and `bits` hold each scheme's `Figures` on the two scales, and `count` is the number of observations.
+    """
+
+    def __init__(self, subcorpus: Subcorpus, source: str, resampling: Resampling) -> None:
+        context = headline.context(subcorpus, source)
+        unit = subcorpus.units[context.rows]
+        fold = deal(unit, _FOLDS, resampling.generator())
+        self.count, self._resampling = len(unit), resampling
+        self.u: dict[str, Figures] = {}
+        self.bits: dict[str, Figures] = {}
+        self._jackknife: dict[str, Floats] = {}
+        for name in subcorpus.schemes:
+            labels = context.observe(codes_of(subcorpus.frame[name]))
+            held_out = HeldOut(labels, context.codes, unit)
+            if resampling.resamples and fold.any():
+                self._jackknife[name] = held_out.without_each(fold)[:, 0]
+            draws = 0 if name == subcorpus.schemes[0] else PLACEBOS
+            drawn = chance.placebos(subcorpus.frame, subcorpus.schemes[0], name, draws, resampling.generator())
+            placebos = [Information.of(*_plug_in(context.observe(each), context.codes)) for each in drawn]
+            self.u[name], self.bits[name] = _figures(labels, context.codes, held_out.information, placebos)
+
+    def difference(self, a: str, b: str) -> Difference:
+        """In held-out U, with the interval of a paired delete-a-group jackknife (Kott 2001).
+
+        A unit bears on the figure twice, as it is predicted and as it helps to predict the others. Resampling the
+        units' scores alone would miss the second part, so the whole figure is computed anew without each fold.
+        """
+        estimate = self.u[b].held_out - self.u[a].held_out
+        if not self._jackknife:
+            return Difference(estimate)
+        gaps = self._jackknife[b] - self._jackknife[a]
+        margin = float(self._resampling.critical_t(len(gaps) - 1)) * math.sqrt((len(gaps) - 1) * gaps.var())
+        return Difference(estimate, max(estimate - margin, -1.0), min(estimate + margin, 1.0))
+
+
+def _plug_in(labels: Ints, context: Ints) -> tuple[float, float]:
+    """I(label; context), and the sum of the two entropies."""
+    joint = np.unique(labels * (int(context.max()) + 1) + context, return_counts=True)[1]
+    first, second = (measures.bits(np.bincount(codes)) for codes in (labels, context))
+    return float(measures.shared(first, second, measures.bits(joint))), first + second
+
+
+def _figures(
+    labels: Ints, context: Ints, held_out: Information, placebos: list[Information]
+) -> tuple[Figures, Figures]:
+    """As U and in bits. The adjusted U is the adjusted mutual information of Vinh, Epps & Bailey (2010)."""
+    (bits, entropies), expected = _plug_in(labels, context), chance.expected_information(labels, context)
+    most_above_chance = entropies / 2 - expected
+    adjusted = Information((bits - expected) / most_above_chance if most_above_chance > 1e-9 else 0.0, bits - expected)
+    columns = [Information.of(bits, entropies), Information.of(expected, entropies), adjusted, held_out]
+    if placebos:
+        columns += [summary(placebos, axis=0) for summary in (np.mean, np.min, np.max)]
+    u, in_bits = np.array(columns).T.tolist()
+    return Figures(*u), Figures(*in_bits)
+
+
+# The claims of Merlo & van der Plas (2009), each with a verdict and its reason.
+
 
 _TOLERANCE = 1e-9
 _NEEDS_SEEN_VERBS = "this is tested on verbs that were seen, so it needs another unit of resampling than the verb"
@@ -26,7 +117,7 @@ _OTHER_TASKS = {"without_verb": "without the verb", "unseen_verbs": "on unseen v
 class Claim(NamedTuple):
     """The paper says `statement` of PropBank as a and VerbNet as b, and so expects b less a to have the `sign`.
 
-    `source` is the context in `contexts.SOURCES` that the labels are measured against. The claim about the labeller
+    `source` is the context in `headline.SOURCES` that the labels are measured against. The claim about the labeller
     has none.
     """
 
@@ -45,7 +136,7 @@ CLAIMS = {
 }
 
 
-class Judgment(NamedTuple):
+class ClaimRow(NamedTuple):
     """A row of `Comparison.claims`."""
 
     statement: str
@@ -56,7 +147,7 @@ class Judgment(NamedTuple):
     reason: str
 
 
-class _Finding(NamedTuple):
+class _Assessment(NamedTuple):
     """`sign` is that of the difference where the data decide it, and otherwise 0."""
 
     reason: str
@@ -94,12 +185,12 @@ class Judge:
                     rows |= {(name, scale, each): (count, *row) for each, row in figures.items()}
         return keyed(rows, ["claim", "scale", "scheme"], ["count", *Figures._fields])
 
-    def judge(self, name: str, second: str | None) -> Judgment:
+    def judge(self, name: str, second: str | None) -> ClaimRow:
         claim, subcorpus, first = CLAIMS[name], self._subcorpus, self._subcorpus.asked[0]
         if second is None:
             unnamed = "Other labels" if claim.statement.startswith("{b}") else "other labels"
             statement = claim.statement.format(a=labels(first), b=unnamed)
-            finding = _Finding("Only one scheme was counted, and the claim is about two.")
+            finding = _Assessment("Only one scheme was counted, and the claim is about two.")
         else:
             # The paper measures information in VerbNet's groups, but its Table 2 is of the roles themselves.
             a, b = (standing_for(each, subcorpus.schemes, subcorpus.asked) for each in (first, second))
@@ -108,17 +199,17 @@ class Judge:
             try:
                 finding = self._find(name, pair, other)
             except NoDataError as error:
-                finding = _Finding(sentence(str(error)))
+                finding = _Assessment(sentence(str(error)))
         verdict = Verdict.of(holds=finding.sign == claim.sign, fails=finding.sign == -claim.sign)
-        return Judgment(statement, *finding.difference, verdict.value, finding.reason)
+        return ClaimRow(statement, *finding.difference, verdict.value, finding.reason)
 
-    def _find(self, name: str, pair: tuple[str, str], other: tuple[str, str]) -> _Finding:
+    def _find(self, name: str, pair: tuple[str, str], other: tuple[str, str]) -> _Assessment:
         """`other` is the pair with VerbNet's groups for its roles or the reverse. It is mentioned if it disagrees."""
         measure, source = CLAIMS[name].measure, CLAIMS[name].source
         test = partial(self._by_information, measure, source) if source else self._by_labeller
         finding = test(*pair)
         if circular := self._circular(name, pair):
-            return _Finding(circular, finding.difference)
+            return _Assessment(circular, finding.difference)
         if other != pair and (sign := test(*other).sign) != finding.sign:
             which = "roles ungrouped" if source else "groups in place of its roles"
             remark = f"With VerbNet's {which}, {self._which_is_higher(source, *other, sign)}."
@@ -126,7 +217,7 @@ class Judge:
         return finding
 
     def _information(self, source: str) -> Evidence:
-        if self._unit == "verb" and source in contexts.OF_THE_VERB:
+        if self._unit == "verb" and source in headline.OF_THE_VERB:
             raise NoDataError(_NEEDS_SEEN_VERBS)
         if source not in self._gathered:
             self._gathered[source] = Evidence(self._subcorpus, source, self._resampling)
@@ -170,7 +261,7 @@ class Judge:
                 )
         return None
 
-    def _by_information(self, measure: str, source: str, a: str, b: str) -> _Finding:
+    def _by_information(self, measure: str, source: str, a: str, b: str) -> _Assessment:
         """The held-out U decides, unless the figures in bits or those adjusted for chance point the other way."""
         found = self._information(source)
         u, bits, difference = found.u, found.bits, found.difference(a, b)
@@ -189,7 +280,7 @@ class Judge:
                 reverse = f"{how} the order is the reverse ({number(second)} and {number(first)})"
                 parts.append(f"{reverse}, so the answer depends on the {what}.")
                 sign = 0
-        return _Finding(" ".join([*parts, *_placebo_sentence(u[b], b, evidence.PLACEBOS)]), difference, sign)
+        return _Assessment(" ".join([*parts, *_placebo_sentence(u[b], b, PLACEBOS)]), difference, sign)
 
     def _which_is_higher(self, source: str | None, a: str, b: str, sign: int) -> str:
         if sign:
@@ -201,12 +292,12 @@ class Judge:
                 return f"{labels(in_u)} are higher in U and {labels(in_bits)} in bits"
         return "the data do not decide"
 
-    def _by_labeller(self, a: str, b: str) -> _Finding:
+    def _by_labeller(self, a: str, b: str) -> _Assessment:
         scores, reduction = self._scores()[1], self.generalisation.summary["reduction"]
         gaps = self.generalisation.differences
         difference = Difference(*(float(gaps[column]["with_verb", a, b]) for column in ("value", "low", "high")))
         if math.isnan(difference.estimate):
-            return _Finding("The majority baseline of one scheme makes no errors to remove.")
+            return _Assessment("The majority baseline of one scheme makes no errors to remove.")
         others = [
             f"{number(reduction[task, b], '.1%')} and {number(reduction[task, a], '.1%')} {how}"
             for task, how in _OTHER_TASKS.items()
@@ -219,7 +310,7 @@ class Judge:
             *_placebo_sentence(scores[b], b, error_reduction.PLACEBOS, ".1%"),
             f"The labeller removes {', and '.join(others)}.",
         ]
-        return _Finding(" ".join(parts), difference, _sign(difference))
+        return _Assessment(" ".join(parts), difference, _sign(difference))
 
     def _difference_sentence(self, difference: Difference) -> str:
         estimate, low, high = map(number, difference)
@@ -242,6 +333,6 @@ def _placebo_sentence(figures: Figures, name: str, draws: int, spec: str = ".3f"
     gives = f"A placebo for {labels(name)} gives {mean} ({low} to {high} in {draws} draws)"
     if figures.placebo_low - _TOLERANCE <= figures.value <= figures.placebo_high + _TOLERANCE:
         return [f"{gives}, so labels that ignore what the verbs mean could give the same figure."]
-    if draws < evidence.PLACEBOS:  # too few to tell that the real figure lies outside their range
+    if draws < PLACEBOS:  # too few to tell that the real figure lies outside their range
         return [f"{gives}."]
     return [f"{gives}, which is {'less' if figures.placebo < figures.value else 'more'} than the real labels give."]

@@ -1,36 +1,177 @@
 """The whole comparison of two or more role schemes."""
 
+import math
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Unpack
 
 import pandas as pd
 
+from rolealign.base import progress
+from rolealign.base.errors import RoleAlignWarning
+from rolealign.base.progress import track
+from rolealign.convert.policies import POLICIES, TRAINED
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignWarning
-from rolealign.graph.schemes import VERBNET, VERBNET_GROUP
+from rolealign.graph.schemes import PROPBANK, VERBNET, VERBNET_GROUP
+from rolealign.labels import PARTS_OF_SPEECH
 from rolealign.methods.resampling import RandomState
-from rolealign.progress import track
-from rolealign.stats import (
-    confidence_intervals,
-    cooccurrence,
-    error_reduction,
-    inventory,
-    joint_distribution,
-    merlo_van_der_plas,
-    pronouns,
-    sensitivity,
-    syntax,
-    thematic_hierarchy,
-)
-from rolealign.stats.analysis import Analysis
+from rolealign.stats import cooccurrence, error_reduction, headline, inventory, measures, pronouns, syntax
+from rolealign.stats.analysis import Analysis, NoDataError, Options, lacking, resampling_of, settings_of
 from rolealign.stats.claims import Judge
-from rolealign.stats.example_sentences import examples as choose_examples
-from rolealign.stats.keywords import Options, resampling_of
-from rolealign.stats.labellings import Grouping
-from rolealign.stats.population import NoDataError
-from rolealign.stats.subcorpus import select
+from rolealign.stats.subcorpus import Grouping, Subcorpus, labelling, select
+
+# How the headline figures depend on the policy by which VerbNet roles were inferred.
+
+
+def needs_conversion(corpus: Corpus, a: str | None, b: str | None, options: Options) -> bool:
+    """Whether VerbNet roles are wanted, and the maps are all there is to give them."""
+    named = {a, b} - {None}
+    if named:
+        named |= set(settings_of(options).get("also", ()))
+    if options.get("annotated_only") or (named and not named & {VERBNET.name, VERBNET_GROUP.name}):
+        return False
+    if not corpus.has_maps or PROPBANK.name not in corpus.schemes:
+        return False
+    roles_wanted = VERBNET.name in (named or corpus.schemes) or options.get("groups") is not None
+    # Where groups will do, annotated groups leave nothing to infer.
+    found = (labelling(corpus, each) for each in ([VERBNET] if roles_wanted else [VERBNET, VERBNET_GROUP]))
+    return not any((labels.notna() & ~inferred).any() for labels, inferred in found)
+
+
+def _under_each_policy(
+    corpus: Corpus, a: str | None, b: str | None, options: Options, train: Corpus | None, show: bool
+) -> pd.DataFrame:
+    """A column for each policy that can run. Each labels other arguments, and the first row counts them."""
+    columns: dict[str, dict[tuple[str, str], float]] = {}
+    used = {}
+    runnable = [policy for policy in POLICIES if train is not None or policy not in TRAINED]
+    for policy in progress.track(runnable, "Other policies", show=show):
+        converted = corpus.convert(to=VERBNET.name, policy=policy, train=train if policy in TRAINED else None)
+        try:
+            subcorpus = select(converted, a, b, options)
+        except NoDataError:
+            used[policy], columns[policy] = 0, {}
+        else:
+            used[policy], columns[policy] = subcorpus.population.used, headline.values(subcorpus)
+    keys = dict.fromkeys(key for column in columns.values() for key in column)
+    rows = [list(used.values()), *([column.get(key) for column in columns.values()] for key in keys)]
+    index = pd.MultiIndex.from_tuples([("arguments", ""), *keys], names=["measure", "scheme"])
+    return pd.DataFrame(rows, index, runnable, dtype=float)
+
+
+# A sentence for each pair of labels.
+
+
+_MOST_PAIRS = 200
+#: The example of a pair is chosen from its first few arguments, as the one whose sentence is nearest this length.
+_CANDIDATES, _BEST_LENGTH = 12, 70
+
+
+def example_sentences(corpus: Corpus, subcorpus: Subcorpus) -> pd.DataFrame:
+    """The `count` of each pair of labels, commonest first, with one `argument` and its `sentence`."""
+    frame, schemes = subcorpus.frame, list(subcorpus.asked)
+    counts = frame.groupby(schemes, observed=True)["proposition"].transform("size")
+    candidates = frame[frame["text"].notna()].groupby(schemes, observed=True).head(_CANDIDATES)
+    groups = sorted(candidates.groupby(schemes, observed=True), key=lambda group: -counts[group[1].index[0]])
+    rows = {}
+    for labels, group in groups[:_MOST_PAIRS]:
+        contexts = {i: text for i in group.index.tolist() if (text := corpus.arguments[i].context())}
+        if contexts:
+            best = min((abs(len(text) - _BEST_LENGTH), i) for i, text in contexts.items())[1]
+            rows[labels] = (counts[best], best, contexts[best])
+    if not rows:
+        raise lacking("a sentence", "text")
+    index = pd.MultiIndex.from_tuples(
+        list(rows), names=["a", "b", *(f"also_{i}" for i in range(1, len(schemes) - 1))][: len(schemes)]
+    )
+    return pd.DataFrame(list(rows.values()), index, ["count", "argument", "sentence"])
+
+
+# The figures that Merlo & van der Plas (2009) published, beside the same figures from a corpus.
+
+
+_PAIRS = 106_459
+#: The figures that are much the same in a small sample as in a large one, and the size of the sample itself.
+_SHOWN_FOR_SMALL_SAMPLES = ("pairs", "ARG0", "ARG1", "ARG2", "entropy", "observed", "expected")
+#: The paper counts verbs. A tagger's slips make a few of them look like something else.
+_MOST_NON_VERBS = 0.01
+#: Each figure's key, its title, and its value for PropBank and for VerbNet groups.
+_PUBLISHED = (
+    ("pairs", "Role pairs", _PAIRS, None),
+    ("ARG0", "Share of ARG0", 0.388, None),
+    ("ARG1", "Share of ARG1", 0.517, None),
+    ("ARG2", "Share of ARG2", 0.090, None),
+    ("entropy", None, 1.37, 2.06),
+    ("entropy_given_verb", None, 1.11, 1.03),
+    ("information_verb", None, 0.26, 1.03),
+    ("unordered", "Role sets, unordered", 62, 116),
+    ("ordered", "Role sets, ordered", 62, 116),
+    ("observed", "Commonest role set, observed", 0.85, 0.62),
+    ("expected", "Commonest role set, expected", 0.20, 0.14),
+    ("u_set_class", None, 0.21, 0.46),
+    ("u_set_verb", None, 0.23, 0.43),
+    ("joint_entropy_function", None, 2.61, 3.32),
+    ("u_function", None, 0.49, 0.39),
+    ("joint_entropy_deprel", None, 2.61, 3.32),
+    ("u_deprel", None, 0.49, 0.39),
+    ("f", "Animacy ANOVA, F", 4.94, 5.62),
+)
+_SCHEMES = (PROPBANK.name, VERBNET_GROUP.name)
+
+
+def _comparable(subcorpus: Subcorpus) -> bool:
+    """Whether these are the arguments that the paper counts, under its schemes and groups, with no other filter."""
+    frame, settings = subcorpus.frame, subcorpus.settings
+    if len(subcorpus.asked) > 2 or not set(_SCHEMES) <= set(subcorpus.schemes):
+        return False
+    labelled_alike = settings.get("grouping") == Grouping.PAPER and not any(map(subcorpus.count_inferred, _SCHEMES))
+    filtered = (
+        any(settings.get(option) for option in ("sections", "split", "exclude_lemmas", "complete_only", "unpooled"))
+        or set(settings.get("exclude_sections", ())) - {23}
+        or any(step.startswith("select(") for step in subcorpus.provenance.steps)
+    )
+    verbs = frame["pos"].isin(set(PARTS_OF_SPEECH) - {"verb"}).mean() < _MOST_NON_VERBS
+    return bool(labelled_alike and settings["core_only"] and not filtered and verbs and frame["section"].notna().all())
+
+
+def _published_beside_ours(subcorpus: Subcorpus) -> pd.DataFrame | None:
+    """None unless the population is comparable. A small one gets only the figures that its size does not move."""
+    if not _comparable(subcorpus):
+        return None
+    section, small = subcorpus.frame["section"], subcorpus.population.used < _PAIRS / 2
+    like_paper = subcorpus.keep(section != 23, "in section 23")
+    ours = _figures(subcorpus)
+    without = ours
+    if like_paper is not subcorpus:
+        without = {} if like_paper.frame.empty else _figures(like_paper)
+    rows = {
+        (name or headline.MEASURES[key].title, scheme): (value, without.get((key, scheme), math.nan), ours[key, scheme])
+        for key, name, *printed in _PUBLISHED
+        for scheme, value in zip(_SCHEMES, printed, strict=True)
+        if value is not None and (key, scheme) in ours and (key in _SHOWN_FOR_SMALL_SAMPLES or not small)
+    }
+    index = pd.MultiIndex.from_tuples(list(rows), names=["figure", "scheme"])
+    return pd.DataFrame(list(rows.values()), index, ["published", "without_section_23", "ours"], dtype=object)
+
+
+def _figures(subcorpus: Subcorpus) -> dict[tuple[str, str], float]:
+    found, role_sets = headline.values(subcorpus), cooccurrence.analyse(subcorpus)
+    shares = measures.distribution(subcorpus.frame[PROPBANK.name])["share"]
+    found["pairs", PROPBANK.name] = subcorpus.population.used
+    found |= {(label, PROPBANK.name): shares[label] for label in shares.index}
+    for scheme in _SCHEMES:
+        found |= {(key, scheme): role_sets.summary[key][scheme] for key in ("unordered", "ordered")}
+        found |= {(key, scheme): role_sets.unordered[scheme][key].iloc[0] for key in ("observed", "expected")}
+    if not {"animate", "inanimate"} & set(subcorpus.settings):
+        with suppress(NoDataError):
+            f = pronouns.anova(pronouns.narrow(subcorpus))["f"]
+            found |= {("f", scheme): f[scheme] for scheme in _SCHEMES}
+    return found
+
+
+# The whole comparison of two or more role schemes.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,14 +207,14 @@ class Comparison(Analysis):
     coverage: pd.DataFrame
     inferred: Mapping[str, int]
     missing: Mapping[str, str]
-    intervals: confidence_intervals.Intervals
+    intervals: headline.Intervals
     inventories: inventory.Inventories
     role_sets: cooccurrence.RoleSets
-    joint_tables: joint_distribution.JointTables | None = None
+    joint_tables: inventory.JointTables | None = None
     functions: syntax.GrammaticalFunctions | None = None
     deprels: syntax.GrammaticalFunctions | None = None
     animacy: pronouns.Animacy | None = None
-    hierarchy: thematic_hierarchy.Hierarchy | None = None
+    hierarchy: syntax.Hierarchy | None = None
     generalisation: error_reduction.Generalisation | None = None
     examples: pd.DataFrame | None = None
     published: pd.DataFrame | None = None
@@ -121,7 +262,7 @@ def compare(
         ['PropBank labels follow syntax more closely than VerbNet groups.', 'supported']
     """
     resampling = resampling_of(resamples, confidence, unit, random_state)
-    mapped = isinstance(corpus, Corpus) and sensitivity.needs_conversion(corpus, a, b, options)
+    mapped = isinstance(corpus, Corpus) and needs_conversion(corpus, a, b, options)
     if mapped and VERBNET.name not in corpus.schemes:
         corpus = corpus.convert(to=VERBNET.name, policy="unique")
     if train is not None and not mapped:
@@ -131,16 +272,16 @@ def compare(
     judge = Judge(subcorpus, resampling)
     # Each step fills the field of its name, which a type checker cannot follow.
     steps: dict[str, Callable[[], Any]] = {
-        "inventories": lambda: inventory.analyse(subcorpus),
-        "joint_tables": lambda: joint_distribution.analyse(subcorpus),
+        "inventories": lambda: inventory.inventories_of(subcorpus),
+        "joint_tables": lambda: inventory.joint_tables_of(subcorpus),
         "role_sets": lambda: cooccurrence.analyse(subcorpus),
-        "functions": lambda: syntax.analyse(subcorpus, "function"),
-        "deprels": lambda: syntax.analyse(subcorpus, "deprel"),
+        "functions": lambda: syntax.functions_of(subcorpus, "function"),
+        "deprels": lambda: syntax.functions_of(subcorpus, "deprel"),
         "animacy": lambda: pronouns.analyse(subcorpus, resampling),
-        "hierarchy": lambda: thematic_hierarchy.analyse(subcorpus, "function"),
+        "hierarchy": lambda: syntax.hierarchy_of(subcorpus, "function"),
         "generalisation": lambda: judge.generalisation,
-        "examples": lambda: choose_examples(corpus, subcorpus) if examples else None,
-        "published": lambda: merlo_van_der_plas.beside_ours(subcorpus),
+        "examples": lambda: example_sentences(corpus, subcorpus) if examples else None,
+        "published": lambda: _published_beside_ours(subcorpus),
     }
     results, missing = {}, {}
     for name, step in track(steps.items(), "Comparing", show=progress):
@@ -148,10 +289,10 @@ def compare(
             results[name] = step()
         except NoDataError as error:
             missing[name] = str(error)
-    intervals = confidence_intervals.analyse(subcorpus, resampling, progress)
+    intervals = headline.intervals_of(subcorpus, resampling, progress)
     settings = intervals.settings.copy()
     if mapped:
-        policies = sensitivity.under_each(corpus, a, b, options, train, progress)
+        policies = _under_each_policy(corpus, a, b, options, train, progress)
         if settings.get("grouping") == Grouping.CORPUS:  # a conversion gives its roles the paper's groups
             policies = policies.drop(VERBNET_GROUP.name, level="scheme", errors="ignore")
         results["policies"] = policies

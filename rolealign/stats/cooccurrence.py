@@ -10,13 +10,10 @@ import numpy as np
 import pandas as pd
 
 from rolealign.corpus import Corpus
-from rolealign.methods.arrays import Ints
+from rolealign.methods import Ints
 from rolealign.stats import measures
-from rolealign.stats.analysis import Analysis
-from rolealign.stats.counts import alphabetical_codes, cells, representatives
-from rolealign.stats.keyed_tables import row_per_scheme
-from rolealign.stats.keywords import Options
-from rolealign.stats.population import Population
+from rolealign.stats.analysis import Analysis, Options, Population
+from rolealign.stats.counts import alphabetical_codes, cells, representatives, row_per_scheme
 from rolealign.stats.subcorpus import Subcorpus, select
 
 

@@ -9,19 +9,15 @@ import numpy as np
 import pandas as pd
 
 from rolealign.align import languages
+from rolealign.base.errors import RoleAlignError
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError
 from rolealign.graph.schemes import VERBNET_GROUP
-from rolealign.methods.arrays import Ints
+from rolealign.methods import Ints
 from rolealign.methods.resampling import RandomState, Resampling
 from rolealign.stats import measures
-from rolealign.stats.analysis import Analysis
-from rolealign.stats.counts import codes_of, crosstab
-from rolealign.stats.keyed_tables import row_per_scheme
-from rolealign.stats.keywords import Options, resampling_of
-from rolealign.stats.labellings import Grouping
-from rolealign.stats.population import NoDataError, lacking
-from rolealign.stats.subcorpus import Subcorpus, select
+from rolealign.stats.analysis import Analysis, NoDataError, Options, lacking, resampling_of
+from rolealign.stats.counts import codes_of, crosstab, row_per_scheme
+from rolealign.stats.subcorpus import Grouping, Subcorpus, select
 
 _KINDS = ["animate", "inanimate"]
 _PERMUTATIONS = 9999

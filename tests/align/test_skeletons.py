@@ -7,7 +7,8 @@ import zipfile
 import pytest
 from helpers import cells, quietly, written
 
-from rolealign import Corpus, datasets, recipes
+from rolealign import Corpus, datasets
+from rolealign.datasets import loading
 from rolealign.datasets.resources import RECIPES
 from rolealign.formats import cell_grid
 
@@ -216,7 +217,7 @@ def release(tmp_path):
 
 def loaded(name, release, *paths):
     members = {release: RECIPES[name].members_to_read["propbank-release"]}
-    return Corpus(recipes.graph_of(datasets.Dataset(name, paths, skeletons=release, members=members)))
+    return Corpus(loading.graph_of(datasets.Dataset(name, paths, skeletons=release, members=members)))
 
 
 def test_ontonotes_joins_pointers_skeletons_lists_and_semlink(release, tmp_path):

@@ -4,7 +4,7 @@ import pytest
 from helpers import cells, written
 
 from rolealign import Corpus
-from rolealign.align.text import word_maps
+from rolealign.align import passages
 
 PARSE = """1 Owls owl NOUN NNS _ 4 nsubj _ _
 2 ca can AUX MD _ 4 aux _ _
@@ -34,7 +34,7 @@ EXPECTED = [
     ],
 )
 def test_a_token_stands_for_those_that_spell_it(source, target, expected):
-    assert [list(pieces) for pieces in word_maps.word_map(source.split(), target.split())] == expected
+    assert [list(pieces) for pieces in passages.word_map(source.split(), target.split())] == expected
 
 
 def test_a_label_on_a_head_goes_to_the_piece_that_governs_the_others(tmp_path):

@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from rolealign.datasets import transfer
+from rolealign.datasets import downloads
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -42,7 +42,7 @@ def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("ROLEALIGN_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "*")
     monkeypatch.setattr(nltk.data, "path", [str(tmp_path / "nltk")])
-    monkeypatch.setattr(transfer, "_BACKOFF", 0)
+    monkeypatch.setattr(downloads, "_BACKOFF", 0)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setenv("ROLEALIGN_MIRROR", f"http://127.0.0.1:{closed.getsockname()[1]}")

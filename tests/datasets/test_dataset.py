@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from rolealign import datasets
+from rolealign.base.errors import RoleAlignError
 from rolealign.datasets import resources
-from rolealign.errors import RoleAlignError
 
 WSJ = [
     "nltk_data/corpora/propbank.zip",

@@ -9,8 +9,8 @@ import typer
 from typer.testing import CliRunner
 
 from rolealign import datasets
-from rolealign.datasets import resources, transfer
-from rolealign.errors import RoleAlignError
+from rolealign.base.errors import RoleAlignError
+from rolealign.datasets import downloads, resources
 
 TEXT = b"one line of roles\n" * 9000
 CLASSES = {"v2/a.xml": b"<a/>", "v2/b.xml": b"<b/>"}
@@ -40,7 +40,7 @@ def small_registry(mirror, monkeypatch):
         (mirror.folder / path).parent.mkdir(parents=True, exist_ok=True)
         (mirror.folder / path).write_bytes(content)
         about = (resource, resource.title(), "1", "CC0 [toy]", "Doe (2001)")
-        return resources.Entry(*about, path, f"{mirror.url}/publisher/{path}", digest, **more)
+        return resources.PublishedFile(*about, path, f"{mirror.url}/publisher/{path}", digest, **more)
 
     listing = "".join(f"{sha(content)}  {name}\n" for name, content in CLASSES.items())
     whole = packed({"v1/a.xml": b"<old/>", "v2/old/c.xml": b"<c/>", "LICENSE": b"free", **CLASSES})
@@ -139,7 +139,7 @@ def test_faults_of_every_kind_share_the_three_tries(mirror, faults):
 
 
 def test_a_silent_server_is_given_up_on(mirror, monkeypatch):
-    monkeypatch.setattr(transfer, "_TIMEOUT", 0.05)
+    monkeypatch.setattr(downloads, "_TIMEOUT", 0.05)
     mirror.faults["r/roles.txt"] = ["silent"] * 3
     with pytest.raises(RoleAlignError, match="no answer"):
         datasets.fetch("roles")
@@ -151,7 +151,7 @@ def test_an_interruption_leaves_nothing(cache, monkeypatch):
         assert not (cache / "r/roles.txt").exists()
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(transfer, "track", interrupted)
+    monkeypatch.setattr(downloads, "track", interrupted)
     with pytest.raises(KeyboardInterrupt):
         datasets.fetch("roles")
     assert files_in(cache) == []
@@ -230,7 +230,7 @@ def test_a_mirrors_password_is_not_printed(mirror, monkeypatch, capsys):
 
 
 def test_the_command_prints_results_apart_from_progress(tmp_path):
-    from rolealign.cli.fetch import fetch
+    from rolealign.cli.info import fetch
 
     app = typer.Typer()
     app.command()(fetch)

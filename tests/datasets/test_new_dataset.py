@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import rolealign
-from rolealign import cache
+from rolealign.datasets import loading
 
 ENTRY = """
 [datasets.tales]
@@ -62,17 +62,17 @@ def test_a_change_to_code_or_data_anywhere_in_the_package_outdates_the_cache(
     package, changed, sample, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("ROLEALIGN_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(cache, "__file__", str(package / "cache.py"))
+    monkeypatch.setattr(loading, "__file__", str(package / "datasets" / "loading.py"))
     builds = []
 
     def build():
         builds.append(sample._graph)
         return sample._graph
 
-    cache.cached("mine", [], build)
-    cache.cached("mine", [], build)
+    loading.cached("mine", [], build)
+    loading.cached("mine", [], build)
     assert len(builds) == 1
     (package / changed).parent.mkdir(parents=True, exist_ok=True)
     (package / changed).write_text("# changed")
-    cache.cached("mine", [], build)
+    loading.cached("mine", [], build)
     assert len(builds) == 2

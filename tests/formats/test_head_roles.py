@@ -5,7 +5,7 @@ from helpers import cells, fixture, quietly, text_of, written
 from marks import slow_except
 
 from rolealign import Corpus, RoleAlignWarning
-from rolealign.formats import role_labels
+from rolealign.formats import conll_roles
 
 
 def tabbed(text):
@@ -110,7 +110,7 @@ def test_conll_2009_keeps_each_languages_labels_and_comes_back_byte_for_byte(lan
     ],
 )
 def test_a_files_labels_tell_their_scheme(texts, scheme):
-    assert role_labels.scheme_of(texts) == scheme
+    assert conll_roles.scheme_of(texts) == scheme
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_a_files_labels_tell_their_scheme(texts, scheme):
     [("ARG1", "a1", "a1"), ("ARG2", "A1", "A2"), ("ARGM-LOC", "AM-TMP", "AM-LOC"), ("ARG2", "arg1-pat", "ARG2")],
 )
 def test_a_label_that_has_changed_is_not_written_in_its_old_spelling(role, spelled, expected):
-    assert role_labels.label_text({"propbank": role, "label_in_file": spelled}) == expected
+    assert conll_roles.label_text({"propbank": role, "label_in_file": spelled}) == expected
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ import pytest
 from helpers import cells, quietly, written
 
 from rolealign import Corpus, RoleAlignError
-from rolealign.formats import delimited
+from rolealign.formats import sheets
 
 
 @pytest.fixture
@@ -145,6 +145,6 @@ def test_cells_are_trimmed_and_merged_however_varied_the_column_is(times, read):
 def test_the_quick_look_at_quotes_misses_no_stray_one(delimiter):
     rng = random.Random(0)
     texts = ["".join(rng.choices(f'""{delimiter}\n\r é', k=rng.randrange(9))) for _ in range(600)]
-    passed = [text for text in texts if delimited._is_plainly_quoted(memoryview(text.encode()), delimiter)]
+    passed = [text for text in texts if sheets._is_plainly_quoted(memoryview(text.encode()), delimiter)]
     assert any(text.startswith('"') for text in passed)
-    assert not [text for text in passed if [*delimited._stray_quotes(text, delimiter, 2)]]
+    assert not [text for text in passed if [*sheets._stray_quotes(text, delimiter, 2)]]

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from rolealign import Corpus, RoleAlignError, RoleAlignWarning
 from rolealign.formats import registry
-from rolealign.formats.awkward_text import ANY
-from rolealign.formats.codec import Writer
+from rolealign.formats.codec import ANY_TEXT, Writer
 
 LABELS = st.sampled_from(["ARG0", "ARG1", "ARG2-to", "ARG3-EXT", "ARGA", "ARGM-TMP", "ARGM-at"])
 ROLESETS = st.sampled_from(["give.01", "give_up.07", "co-own.02", "try.XX", "make.LV"])
@@ -196,7 +195,7 @@ def test_a_failed_write_leaves_the_file_intact(tmp_path, monkeypatch):
         temporary.write_text("half")
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setitem(registry.WRITERS, "conllu", Writer("conllu", (".conllu",), full_disk, bool, ANY))
+    monkeypatch.setitem(registry.WRITERS, "conllu", Writer("conllu", (".conllu",), full_disk, bool, ANY_TEXT))
     with pytest.raises(RoleAlignError, match="No space left"):
         fixture("up.conllu").write(path)
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("a.conllu", "earlier")]

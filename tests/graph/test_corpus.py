@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rolealign import Corpus, RoleAlignError, labels
-from rolealign.graph import findings, spans
+from rolealign.graph import provenance, spans
 
 
 @pytest.fixture(scope="module")
@@ -191,7 +191,7 @@ def test_propbank_labels(text, parts):
 def test_every_finding_code_is_declared_and_documented():
     root = Path(__file__).parents[2]
     documented = re.findall(r"^\| `([a-z0-9-]+)` \|", (root / "docs" / "findings.md").read_text(encoding="utf-8"), re.M)
-    assert documented == [*findings.DAMAGE, *findings.NOTES]
+    assert documented == [*provenance.DAMAGE, *provenance.NOTES]
     sources = "".join(
         p.read_text(encoding="utf-8") for f in ("formats", "align") for p in (root / "rolealign" / f).glob("*.py")
     )

@@ -13,7 +13,8 @@ import pytest
 from compatibility.test_stored_files import texts
 from helpers import FORMATS, assert_same_graph, cells, fixture, quietly
 
-from rolealign import Corpus, RoleAlignError, cache, stats
+from rolealign import Corpus, RoleAlignError, stats
+from rolealign.datasets import loading
 from rolealign.graph import schema, storage
 
 STORED = FORMATS.parent / "stored"
@@ -185,7 +186,7 @@ def test_duckdb_queries_the_saved_tables(sample, tmp_path):
 
 
 @pytest.fixture
-def loading(tmp_path, monkeypatch):
+def cached_load(tmp_path, monkeypatch):
     """Loads one source through an empty cache, and counts how often it had to be read."""
     monkeypatch.setenv("ROLEALIGN_CACHE", str(tmp_path / "cache"))
 
@@ -194,36 +195,36 @@ def loading(tmp_path, monkeypatch):
             load.reads += 1
             return Corpus.read(load.source)._graph
 
-        return Corpus(cache.cached("mine", [load.source], read))
+        return Corpus(loading.cached("mine", [load.source], read))
 
     load.source, load.reads = Path(shutil.copy(FORMATS / "prop.txt", tmp_path)), 0
     return load
 
 
-def test_the_cache_is_keyed_by_content_and_version(loading, tmp_path, monkeypatch):
-    assert_same_graph(loading(), loading(), ignore=())
-    assert loading.reads == 1
-    loading.source.write_text(loading.source.read_text().replace("ARG2", "ARG3"))
-    assert cells(loading(), "propbank")[1] == "ARG3"
-    monkeypatch.setattr(cache, "__version__", "99")
-    loading()
-    assert loading.reads == 3
+def test_the_cache_is_keyed_by_content_and_version(cached_load, tmp_path, monkeypatch):
+    assert_same_graph(cached_load(), cached_load(), ignore=())
+    assert cached_load.reads == 1
+    cached_load.source.write_text(cached_load.source.read_text().replace("ARG2", "ARG3"))
+    assert cells(cached_load(), "propbank")[1] == "ARG3"
+    monkeypatch.setattr(loading, "__version__", "99")
+    cached_load()
+    assert cached_load.reads == 3
     assert len(list((tmp_path / "cache").rglob("*.rolealign"))) == 1
 
 
-def test_a_damaged_cache_rebuilds_itself(loading, tmp_path):
-    loading()
+def test_a_damaged_cache_rebuilds_itself(cached_load, tmp_path):
+    cached_load()
     [entry] = (tmp_path / "cache").rglob("*.rolealign")
     entry.write_bytes(entry.read_bytes().replace(b"PAR1", b"PAR2", 1))
-    assert_same_graph(loading(), fixture("prop.txt"))
-    loading()
-    assert loading.reads == 2
+    assert_same_graph(cached_load(), fixture("prop.txt"))
+    cached_load()
+    assert cached_load.reads == 2
 
 
-def test_a_cache_that_cannot_be_written_only_costs_time(loading, tmp_path):
+def test_a_cache_that_cannot_be_written_only_costs_time(cached_load, tmp_path):
     (tmp_path / "cache").write_text("a file in the way")
-    assert len(loading()) == len(loading()) == 9
-    assert loading.reads == 2
+    assert len(cached_load()) == len(cached_load()) == 9
+    assert cached_load.reads == 2
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rolealign import Corpus, RoleAlignError
-from rolealign.lexicon import Feature, Restriction, restrictions
+from rolealign.lexicon import Feature, Restriction, verb_classes
 
 CLASS = """<VNCLASS ID="ladle-9.9">
 <MEMBERS><MEMBER name="ladle" wn="ladle%2:35:00 ?ladle%2:35:01" grouping="ladle.01" features="+liquid"/></MEMBERS>
@@ -88,7 +88,7 @@ def _restrictions(parts):
 
 @given(_restrictions(st.recursive(FEATURES, _restrictions, max_leaves=5)))
 def test_a_restriction_is_read_back_from_its_text(restriction):
-    assert restrictions.parse(str(restriction)) == restriction
+    assert verb_classes.parse_restriction(str(restriction)) == restriction
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from rolealign import Corpus, RoleAlignError
-from rolealign.errors import RoleAlignWarning
+from rolealign.base.errors import RoleAlignWarning
 from rolealign.linking import Experiment, Sprolim, Theory, evaluate
 
 pytestmark = pytest.mark.usefixtures("one_thread")

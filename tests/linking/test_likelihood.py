@@ -6,10 +6,9 @@ import pytest
 from scipy.optimize import minimize
 
 from rolealign.linking.sprolim import likelihood
-from rolealign.linking.sprolim.adagrad import ascend, onto_simplex
-from rolealign.linking.sprolim.em import Table, climb
 from rolealign.linking.sprolim.likelihood import UNSEEN, Parameters
 from rolealign.linking.sprolim.restarts import merge_equal
+from rolealign.linking.sprolim.solvers import CountTable, ascend, climb, onto_simplex
 
 
 @pytest.fixture
@@ -30,11 +29,11 @@ def parameters(counts):
 
 
 def expectation(counts, parameters):
-    return [part[0] for part in Table(counts).expect(Parameters.stack([parameters]))]
+    return [part[0] for part in CountTable(counts).expect(Parameters.stack([parameters]))]
 
 
 def climbed(counts, start, **settings):
-    return climb(Table(counts), Parameters.stack([start]), **settings)[0].log_likelihood
+    return climb(CountTable(counts), Parameters.stack([start]), **settings)[0].log_likelihood
 
 
 def logistic(x):
@@ -92,7 +91,7 @@ def test_models_in_a_stack_climb_as_they_do_alone(counts):
         [likelihood.random_parameters(counts, 3, rng) for _ in range(3)],
         [counts, counts[::-1], 2 * counts],
     )
-    together = climb(Table(np.array(tables)), Parameters.stack(starts), max_iter=12, tol=1e-3)
+    together = climb(CountTable(np.array(tables)), Parameters.stack(starts), max_iter=12, tol=1e-3)
     alone = [climbed(*each, max_iter=12, tol=1e-3) for each in zip(tables, starts, strict=True)]
     assert [fit.log_likelihood for fit in together] == pytest.approx(alone, abs=1e-2)
 
@@ -108,7 +107,7 @@ def test_both_solvers_find_the_optimum_of_one_role(counts):
 
     best = -minimize(loss, np.zeros(12)).fun
     assert climbed(counts, start, max_iter=500, tol=1e-9) == pytest.approx(best, abs=0.01)
-    *_, last = ascend(Table(counts), start, max_iter=3000, tol=1e-9)
+    *_, last = ascend(CountTable(counts), start, max_iter=3000, tol=1e-9)
     assert last.log_likelihood == pytest.approx(best, abs=0.01)
 
 

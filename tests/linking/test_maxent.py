@@ -8,7 +8,7 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
 from rolealign.linking import maxent, scopes
 from rolealign.methods import f1
-from rolealign.methods.folds import deal
+from rolealign.methods.resampling import deal
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 

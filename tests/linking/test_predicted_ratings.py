@@ -5,7 +5,7 @@ import pytest
 from sklearn.compose import make_column_transformer
 
 from rolealign import Corpus, RoleAlignError
-from rolealign.errors import RoleAlignWarning
+from rolealign.base.errors import RoleAlignWarning
 from rolealign.linking import Experiment, LinkingModel, Sprolim, evaluate, replicate, select_roles
 
 SAID = "position went into the prediction"

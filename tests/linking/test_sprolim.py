@@ -6,7 +6,7 @@ from scipy.special import expit
 from scipy.stats import spearmanr
 
 from rolealign import Corpus, RoleAlignError
-from rolealign.errors import RoleAlignWarning
+from rolealign.base.errors import RoleAlignWarning
 from rolealign.linking import Sprolim, select_roles
 from rolealign.linking.sprolim.likelihood import rating_probabilities
 

@@ -12,7 +12,7 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardSc
 from sklearn.tree import DecisionTreeClassifier
 
 from rolealign import Corpus, RoleAlignError
-from rolealign.errors import RoleAlignWarning
+from rolealign.base.errors import RoleAlignWarning
 from rolealign.linking import THEORIES, Experiment, LinkingModel, Sprolim, Theory, evaluate
 
 pytestmark = pytest.mark.usefixtures("one_thread")

@@ -7,7 +7,7 @@ from sklearn.metrics import r2_score
 
 from rolealign import Corpus
 from rolealign.linking import Sprolim, replicate
-from rolealign.linking.role_verdicts import explained
+from rolealign.linking.verdicts import explained
 
 
 @pytest.fixture(scope="module")

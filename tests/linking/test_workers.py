@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from rolealign import RoleAlignError, progress
+from rolealign import RoleAlignError
+from rolealign.base import progress
 from rolealign.linking import Experiment, Sprolim, evaluate, replicate
 
 SCRIPT = """

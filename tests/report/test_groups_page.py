@@ -7,7 +7,7 @@ import pytest
 from stats.simulation import Language
 
 from rolealign import Corpus, stats
-from rolealign.report.comparison import context_sections
+from rolealign.report import context_sections
 
 AWKWARD = "<b>$x_1 & 50%"
 

@@ -9,12 +9,12 @@ import pytest
 from lxml import etree
 from markdown_it import MarkdownIt
 
-from rolealign.cells import unprotect
-from rolealign.errors import RoleAlignError
+from rolealign.base.errors import RoleAlignError
+from rolealign.base.markup import unprotect
 from rolealign.graph.provenance import Provenance, Resource
 from rolealign.report.blocks import Figure, Note, Section, Table
+from rolealign.report.charts import short
 from rolealign.report.page import Page
-from rolealign.report.style import short
 from rolealign.report.table_formats import show
 
 AWKWARD = ["<b>&_%", "=1+1", "$x^2$", "[a]|*b*", "\\input{x}", "--><i>", "#~`"]

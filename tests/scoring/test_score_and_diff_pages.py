@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from rolealign import Corpus, RoleAlignError
 from rolealign.cli import app
 from rolealign.report.blocks import Stretch
-from rolealign.report.scoring import passages
+from rolealign.report.score import _excerpt, excerpts
 
 pytestmark = pytest.mark.slow
 GOLD = ["[A0 <script>x</script>] *lend.01 lent* [A1 a pan]", "[A0 =1+1] *bake.01 baked* [A1 100% pies]"]
@@ -80,7 +80,7 @@ def test_the_level_of_an_interval_is_not_rounded(run):
 def test_a_long_sentence_is_cut_around_what_is_marked():
     words = [f"w{number}" for number in range(60)]
     row = {"document": "tale", "sentence": 0, "word": 8, "gold": "ARG1", "gold_words": "9-40"}
-    (line,) = passages._excerpt(row, {"gold": "Gold"}, lambda *_: words).lines
+    (line,) = _excerpt(row, {"gold": "Gold"}, lambda *_: words).lines
     assert line[1] == [
         Stretch("… w4 w5 w6 w7"),
         Stretch("w8", predicate=True),
@@ -101,5 +101,5 @@ def test_an_argument_without_a_place_is_not_drawn_on_its_predicate():
         for arguments in ({"ARG0": "Ola"}, {"ARG0": "Ola", "ARG1": "a boat"})
     )
     score = gold.score(system)
-    (excerpt,) = passages.excerpts(score.errors, {"gold": "Gold", "system": "System"}, score.words, "gold_context")
+    (excerpt,) = excerpts(score.errors, {"gold": "Gold", "system": "System"}, score.words, "gold_context")
     assert excerpt.lines == [("Gold", [Stretch("nothing")]), ("System", [Stretch("ARG1")])]

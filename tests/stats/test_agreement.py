@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rolealign import Corpus, RoleAlignError, stats
-from rolealign.stats.annotators import ordinal_alpha
+from rolealign.stats.measures import ordinal_alpha
 
 
 def by_coincidences(items):

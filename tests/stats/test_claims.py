@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_mutual_info_score, mutual_info_score, norma
 from stats.simulation import Language, planted_labels, random_labels
 
 from rolealign import Corpus, stats
-from rolealign.stats import chance, held_out
+from rolealign.stats import chance
 from rolealign.stats.counts import codes_of
 
 
@@ -40,7 +40,7 @@ def held_out_bits(frame, scheme, prior):
 
 
 def fitted(frame, scheme):
-    return held_out.HeldOut(*(codes_of(frame[column]) for column in (scheme, "lemma", "document")))
+    return chance.HeldOut(*(codes_of(frame[column]) for column in (scheme, "lemma", "document")))
 
 
 def test_the_table_has_the_five_claims(result):

@@ -9,7 +9,7 @@ from sklearn.preprocessing import OneHotEncoder
 from stats.simulation import random_labels
 
 from rolealign import Corpus, RoleAlignError, stats
-from rolealign.stats.labeller import Labeller
+from rolealign.stats.error_reduction import Labeller
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ from sklearn.metrics import normalized_mutual_info_score as nmi
 from stats.simulation import Language
 
 from rolealign import Corpus, RoleAlignError, stats
-from rolealign.stats.groups import distributions, shares
-from rolealign.stats.groups.partition import partition
+from rolealign.stats import group_differences
+from rolealign.stats.partition import partition
 
 LANGUAGE = Language(200)
 
@@ -80,17 +80,22 @@ def test_shares_in_documents_of_one_size_are_compared_by_welchs_test():
     rng, unit = np.random.default_rng(0), np.arange(20).repeat(30)
     item = (rng.random(600) < rng.random(20)[unit]).astype(int)
     item[300:] = 1 - item[:300]  # the same spread in both groups, so that neither is raised
-    first, second = (shares.Sums(*each) for each in shares.sums(item, 0 * item, unit, unit // 10, 2))
+    first, second = (
+        group_differences.Sums(*each) for each in group_differences.sums(item, 0 * item, unit, unit // 10, 2)
+    )
     test = scipy.stats.ttest_ind(*item.reshape(2, 10, 30).mean(axis=2), equal_var=False)
-    found = shares.contrast(first, second)
+    found = group_differences.contrast(first, second)
     assert (found.p[1], found.freedom[1]) == pytest.approx((test.pvalue, test.df))
 
 
 def test_a_rare_item_that_a_small_group_lacks_is_no_difference():
     unit = np.arange(400).repeat(10)
     item = ((unit >= 8) & (unit % 8 == 0)).astype(int)  # one document in eight, and none of the first eight
-    first, second = (shares.Sums(*each) for each in shares.sums(item, 0 * item, unit, (unit >= 8).astype(int), 2))
-    assert shares.contrast(first, second).p[1] > 0.2
+    first, second = (
+        group_differences.Sums(*each)
+        for each in group_differences.sums(item, 0 * item, unit, (unit >= 8).astype(int), 2)
+    )
+    assert group_differences.contrast(first, second).p[1] > 0.2
 
 
 def within_verbs(frame, label):
@@ -112,7 +117,7 @@ def test_the_decomposition_is_that_of_a_regression_and_its_jackknife():
         whole = [(rest["propbank"] == "ARG2").groupby(rest["part"]).mean().diff().iloc[1] for rest in rests]
         variances += (len(rests) - 1) * np.var([whole - same, same], axis=1)
     groups = partition(Corpus.from_frame(frame), "propbank", None, "part", None, {})
-    errors = [part.standard_error[2] for part in distributions.Distributions(groups, "propbank").decompose(0, 1)]
+    errors = [part.standard_error[2] for part in group_differences.Distributions(groups, "propbank").decompose(0, 1)]
     assert max(errors[1:]) > errors[0] and errors[1:] == pytest.approx(np.maximum(np.sqrt(variances), errors[0]))
 
 
@@ -194,7 +199,7 @@ def test_a_role_set_holds_only_its_own_groups_arguments(sample):
 def test_rare_labels_are_tested_as_one(frame):
     many = frame.assign(mine="L" + (frame.index % 90).astype(str))
     result = stats.compare_groups(Corpus.from_frame(many), "mine", by="part", resamples=0)
-    assert (len(result.distributions["mine"]), len(result.decomposition)) == (90, distributions.MOST_LABELS + 1)
+    assert (len(result.distributions["mine"]), len(result.decomposition)) == (90, group_differences.MOST_LABELS + 1)
     assert result.decomposition["difference"].sum() == pytest.approx(0)
 
 

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rolealign.errors import RoleAlignError, unknown
+from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.graph import tables
 from rolealign.graph.tables import Mask
 

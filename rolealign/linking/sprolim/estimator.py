@@ -11,15 +11,15 @@ import pandas as pd
 from scipy.special import expit
 from sklearn.base import BaseEstimator, clone
 
+from rolealign.base.errors import RoleAlignError, RoleAlignWarning, one_of
 from rolealign.corpus import Corpus
-from rolealign.errors import RoleAlignError, RoleAlignWarning, one_of
 from rolealign.graph.schemes import PROPBANK, Scheme, Source
-from rolealign.linking.not_fitted import NotFittedError
+from rolealign.linking.learners import NotFittedError
 from rolealign.linking.positions import Arguments, PositionedArguments
 from rolealign.linking.sprolim import likelihood, model_file, restarts
 from rolealign.linking.sprolim.likelihood import UNSEEN, Fit, Parameters
-from rolealign.linking.sprolim.observations import TYPES, Observations, argument_types, rating_array
-from rolealign.methods.arrays import Floats, Ints
+from rolealign.linking.sprolim.model_file import TYPES, Observations, argument_types, rating_array
+from rolealign.methods import Floats, Ints
 from rolealign.methods.resampling import RandomState, seed_of
 
 _Arguments = TypeVar("_Arguments", bound=Arguments)
@@ -95,7 +95,7 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
         """
         return self._restore(record_of(fit_to(rated_arguments(corpus, self), self)))
 
-    def _restore(self, record: model_file.Record) -> Self:
+    def _restore(self, record: model_file.SavedModel) -> Self:
         parameters, self.log_likelihood_, self.n_iter_, self.converged_ = record.fit
         roles = pd.Index(role_names(len(parameters.linking)), name="role")
         properties = pd.Index(record.properties, name="property")
@@ -255,18 +255,20 @@ class Sprolim(BaseEstimator):  # type: ignore[misc]
         return cls(**record.settings)._restore(record)
 
 
-def record_of(model: Sprolim) -> model_file.Record:
+def record_of(model: Sprolim) -> model_file.SavedModel:
     """All that a fitted model knows."""
     if not hasattr(model, "_record"):
         raise NotFittedError("this Sprolim has not been fitted; call fit(corpus) or Sprolim.open(path)")
     return model._record
 
 
-def plan_of(sprolim: Sprolim) -> restarts.Plan:
+def plan_of(sprolim: Sprolim) -> restarts.FitPlan:
     """The solver's settings, checked. Without a seed of its own, each plan has a new one."""
     one_of("kind of type", sprolim.types, TYPES)
     seed = seed_of(sprolim.random_state)
-    return restarts.Plan(sprolim.n_roles, sprolim.solver, sprolim.n_init, sprolim.max_iter, sprolim.tol, seed).checked()
+    return restarts.FitPlan(
+        sprolim.n_roles, sprolim.solver, sprolim.n_init, sprolim.max_iter, sprolim.tol, seed
+    ).checked()
 
 
 def _with_warning(arguments: _Arguments) -> _Arguments:
@@ -298,7 +300,7 @@ def fit_to(arguments: PositionedArguments, sprolim: Sprolim) -> Sprolim:
 
 
 def model_of(
-    fits: Sequence[Fit], plan: restarts.Plan, sprolim: Sprolim, observed: Observations, arguments: Arguments
+    fits: Sequence[Fit], plan: restarts.FitPlan, sprolim: Sprolim, observed: Observations, arguments: Arguments
 ) -> Sprolim:
     """The best of the `fits` as a new model, with the settings of `sprolim` and the size and the seed of `plan`."""
     model: Sprolim = clone(sprolim).set_params(n_roles=plan.n_roles, random_state=plan.seed)
@@ -307,7 +309,7 @@ def model_of(
     if arguments.prediction_notice:
         provenance = replace(provenance, notices=(*provenance.notices, arguments.prediction_notice))
         model.set_params(predicted=True)
-    record = model_file.Record(
+    record = model_file.SavedModel(
         fit=restarts.best_of(fits, counts),
         types=observed.type_names,
         sizes=np.bincount(observed.types),

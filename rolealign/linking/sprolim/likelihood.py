@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from rolealign.methods.arrays import Floats, Ints, Mask
+from rolealign.methods import Floats, Ints, Mask
 
 LEVELS = 6
 #: Stands for a judgment or a position that the model is not given.

@@ -1,26 +1,87 @@
-"""A fitted SPROLIM as a JSON file."""
+"""SPROLIM's data: the arguments that it counts, and a fitted model as a file."""
 
 import hashlib
 import json
 import os
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rolealign.atomic import replacing
-from rolealign.errors import RoleAlignError
+from rolealign.base.errors import RoleAlignError
+from rolealign.base.paths import expanded, replacing
 from rolealign.graph.provenance import Provenance
-from rolealign.linking.sprolim.likelihood import Fit, Parameters
-from rolealign.locations import expanded
-from rolealign.methods.arrays import Ints
+from rolealign.graph.schemes import PROPBANK
+from rolealign.linking.positions import Arguments, PositionedArguments
+from rolealign.linking.sprolim.likelihood import UNSEEN, Fit, Parameters, count
+from rolealign.methods import Floats, Ints, Mask
+from rolealign.methods.resampling import numbered
+
+# Arguments as the arrays that SPROLIM counts.
+
+
+TYPES = ("roleset", "lemma")
+
+
+def argument_types(frame: pd.DataFrame, types: str) -> tuple[Ints, pd.MultiIndex]:
+    """Each argument's type, and the types as (verb, label) in sorted order.
+
+    A verb without a roleset counts as `lemma.XX`, as in PropBank. An argument without a verb or a label
+    cannot be matched with any other, and is a type of its own.
+    """
+    verb = frame["lemma"].astype("string")
+    label = frame[PROPBANK.name].astype("string")
+    if types == "roleset":
+        verb = frame["roleset"].astype("string").fillna(verb + ".XX")
+    alone = "argument " + frame.index.to_series().astype("string")
+    keys = pd.MultiIndex.from_arrays([verb.fillna(alone), label.fillna(alone)])
+    codes, distinct = keys.factorize(sort=True)
+    return codes, pd.MultiIndex.from_tuples(list(distinct), names=["verb", "label"])
+
+
+def rating_array(arguments: Arguments, properties: Sequence[str]) -> Ints:
+    """Arguments × properties: 0 for not applicable, 1 to 5, or `UNSEEN`."""
+    values = arguments.ratings(properties)
+    if not (np.isin(values, range(6)) | np.isnan(values)).all():
+        raise RoleAlignError("SPROLIM needs whole ratings from 1 to 5, with 0 for not applicable")
+    return np.asarray(np.nan_to_num(values, nan=UNSEEN), dtype=int)
+
+
+class Observations(NamedTuple):
+    """One row per argument, with the names of the types and of the properties. `verbs` numbers each type's lemma."""
+
+    types: Ints
+    ratings: Ints
+    subject: Ints
+    type_names: pd.MultiIndex
+    properties: tuple[str, ...]
+    verbs: Ints
+
+    @classmethod
+    def of(cls, arguments: PositionedArguments, types: str) -> "Observations":
+        codes, names = argument_types(arguments.frame, types)
+        ratings = rating_array(arguments, arguments.properties)
+        lemmas = numbered(arguments.frame, "verb")[np.unique(codes, return_index=True)[1]]
+        return cls(codes, ratings, arguments.subject.astype(int), names, arguments.properties, pd.factorize(lemmas)[0])
+
+    def counts(self) -> Floats:
+        return count(self.types, self.ratings, self.subject, len(self.type_names))
+
+    def without_positions(self, hidden: Mask | bool = True) -> "Observations":
+        """These observations with the positions of the `hidden` arguments, or of all, taken out."""
+        return self._replace(subject=np.where(hidden, UNSEEN, self.subject))
+
+
+# A fitted SPROLIM as a JSON file.
+
 
 FORMAT = "rolealign-sprolim"
 VERSION = 1
 _SETTINGS = ("n_roles", "types", "properties", "solver", "n_init", "max_iter", "tol", "random_state")
 
 
-class Record(NamedTuple):
+class SavedModel(NamedTuple):
     """All that a fitted model knows. `sizes` counts the arguments of each of the `types`."""
 
     fit: Fit
@@ -41,7 +102,7 @@ def _digest(model: object) -> str:
     return hashlib.sha256(_text(model).encode()).hexdigest()
 
 
-def write(record: Record, path: str | os.PathLike[str]) -> None:
+def write(record: SavedModel, path: str | os.PathLike[str]) -> None:
     model = {
         **record._asdict(),
         "fit": {**record.fit._asdict(), "parameters": record.fit.parameters._asdict()},
@@ -52,9 +113,9 @@ def write(record: Record, path: str | os.PathLike[str]) -> None:
         temporary.write_text(_text(content) + "\n", encoding="utf-8")
 
 
-def _record(model: dict[str, Any]) -> Record:
+def _record(model: dict[str, Any]) -> SavedModel:
     parameters = Parameters(**{k: np.array(v, dtype=float) for k, v in model["fit"]["parameters"].items()})
-    record = Record(
+    record = SavedModel(
         Fit(**{**model["fit"], "parameters": parameters}),
         pd.MultiIndex.from_tuples(model["types"], names=["verb", "label"]),
         np.array(model["sizes"], dtype=int),
@@ -73,7 +134,7 @@ def _record(model: dict[str, Any]) -> Record:
     return record
 
 
-def read(path: str | os.PathLike[str]) -> Record:
+def read(path: str | os.PathLike[str]) -> SavedModel:
     name = str(path)
     try:
         content = json.loads(expanded(path).read_bytes())

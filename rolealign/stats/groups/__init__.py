@@ -1,1 +1,0 @@
-"""Genres, corpora, languages and other groups of arguments, compared with each other."""
