@@ -72,14 +72,14 @@ def test_a_long_read_shows_a_line_and_wipes_it(kind, job, at_once, monkeypatch):
 )
 def test_every_way_of_getting_a_corpus_names_its_step(kind, job, expected, sample, at_once, monkeypatch):
     monkeypatch.setattr(sys, "stderr", stream := kind())
-    conform = tables.conform
+    frame_of = tables.frame_of
 
     def slowly(*given, **options):
         if expected not in stream.getvalue():
             stream.await_drawing()
-        return conform(*given, **options)
+        return frame_of(*given, **options)
 
-    monkeypatch.setattr(tables, "conform", slowly)
+    monkeypatch.setattr(tables, "frame_of", slowly)
     job()
     assert expected in stream.getvalue()
 

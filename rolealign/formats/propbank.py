@@ -78,9 +78,8 @@ def _of_nouns(propositions: pd.DataFrame) -> pd.DataFrame:
     return tables.with_columns(propositions, {"roleset": tables.as_labels(lemma + "." + sense), **columns})
 
 
-_FIELDS = {"noun": lambda text: {"lemma": labels.given(text)}, "sense": _sense}
+_NOUN_FIELDS = {"noun": lambda text: {"lemma": labels.given(text)}, "sense": _sense}
 _NOMBANK = Layer(labels.NOMBANK, rank=15, language="en")
-_LAYOUT = LineLayout("nombank", _NOMBANK, _FIELDS, pointer_lines.propbank, "9:1-ARG1", complete=_of_nouns)
 
 
 # SemLink's token files, versions 1.1, 1.2.2c and 2: PropBank lines with VerbNet and FrameNet labels.
@@ -208,6 +207,11 @@ def _read(file: File, records: Records) -> None:
 
 READERS = [
     pointer_lines.reader(
+        LineLayout("nombank", _NOMBANK, _NOUN_FIELDS, propbank, "9:1-ARG1", complete=_of_nouns),
+        35,
+        r"\S+\s+(\d\d|XX)\s+\d+:\d",
+    ),
+    pointer_lines.reader(
         LineLayout("propbank", _PROPBANK, _FIRST, propbank, "9:1-ARG1", complete=pointer_lines.of_verbs),
         35,
         r"\S+\s+\S+\.\w+\s+[a-z3-]{5}(\s|$)",
@@ -217,7 +221,6 @@ READERS = [
         35,
         r"\S+\s+\S+\s+\S+\.\w+\s+[a-z3-]{5}(\s+\d+:|$)",
     ),
-    pointer_lines.reader(_LAYOUT, 35, r"\S+\s+(\d\d|XX)\s+\d+:\d"),
     pointer_lines.reader(
         LineLayout("semlink", _SEMLINK, _V122C, _label, "9:1-ARG1=Theme"),
         30,

@@ -70,9 +70,7 @@ def claims(result: stats.Comparison) -> Section:
             "The claims of Merlo & van der Plas (2009). An estimate is the second scheme's figure less the first's."
         )
         blocks.append(Table("claims", caption, table.drop(columns="Reason"), folded=True))
-        blocks.append(
-            Table("claim-reasons", "The reason for each verdict.", table[["ShownVerdict", "Reason"]], folded=True)
-        )
+        blocks.append(Table("claim-reasons", "The reason for each verdict.", table[["Verdict", "Reason"]], folded=True))
     if len(figures := result.evidence):
         names = [_measure(claim, scale) for claim, scale, _ in figures.index]
         shown = figures.set_axis(pd.MultiIndex.from_arrays([names, [title(key[2]) for key in figures.index]]))
