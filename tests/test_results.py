@@ -126,7 +126,8 @@ def test_what_the_verb_tells_is_not_judged_on_verbs_that_were_held_out(sample):
     assert list(result.claims.index[refused]) == ["verb_specific", "set_specific", "generalises"]
     lows = result.intervals.estimates["low"]
     assert lows["u_verb"].isna().all() and lows["entropy"].notna().all()
-    assert "Seen verbs are tested" not in result._page().to_html()
+    assert "Seen verbs are tested" not in str(result._page().sections)
+    assert "no task tests verbs that were seen" in str(result._page().sections)
 
 
 def test_a_unit_that_the_corpus_or_the_keyword_lacks_is_refused(sample):

@@ -137,7 +137,8 @@ class Earlier:
         starts = {table: sum(len(each.tables[table]) for each in self.graphs) for table in layers.TABLES}
         sentences = records.sentences.extend(graph.sentences.assign(graph=number))
         judgments = graph.tables["judgments"]
-        judged, record = tables.ids(judgments["argument"]), np.full(len(judgments), -1)
+        judged = tables.ids(judgments["argument"])
+        record = np.full(len(judgments), -1)
         for annotation in graph.annotations:
             if annotation.layer.derivation:
                 moved = {name: table.set_axis(table.index + starts[name]) for name, table in annotation.tables.items()}
@@ -218,10 +219,10 @@ class Assembly:
     def moved(self, table: str) -> Ids:
         """The row in this graph of each row of the finished graphs, or -1."""
         shown = self._earlier.shown(table)
-        found = np.full(sum(len(graph.tables[table]) for graph in self._earlier.graphs), -1)
+        new_rows = np.full(sum(len(graph.tables[table]) for graph in self._earlier.graphs), -1)
         rows = np.flatnonzero((shown >= 0) & (self.new[table] >= 0))[::-1]
-        found[shown[rows]] = self.new[table][rows]
-        return found
+        new_rows[shown[rows]] = self.new[table][rows]
+        return new_rows
 
     def read_layers(self, propositions: pd.DataFrame, arguments: pd.DataFrame) -> Iterator[Annotation]:
         of_propositions = tables.columns_of(propositions)

@@ -41,8 +41,10 @@ def columns(
     """What `find` gives for the `chosen` propositions, as whole columns that are blank elsewhere."""
     if not chosen.any():
         return
-    propositions, arguments = frames["propositions"], frames["arguments"]
-    sentence_of, owner = tables.ids(propositions["sentence_id"]), tables.ids(arguments["proposition"])
+    propositions = frames["propositions"]
+    arguments = frames["arguments"]
+    sentence_of = tables.ids(propositions["sentence_id"])
+    owner = tables.ids(arguments["proposition"])
     wanted = np.unique(sentence_of[chosen])
 
     def in_batch(start: int) -> list[Found]:
@@ -51,8 +53,8 @@ def columns(
         place = tables.renumbering(above, len(propositions))[owner]
         rows = {"propositions": above, "arguments": (below := np.flatnonzero(place >= 0))}
         parts = sentences.iloc[batch], propositions.iloc[above], arguments.iloc[below]
-        found = find(Batch(*parts, sentence[above], place[below]))
-        return [(table, column, rows[table][places], values) for table, column, places, values in found]
+        analysed = find(Batch(*parts, sentence[above], place[below]))
+        return [(table, column, rows[table][places], values) for table, column, places, values in analysed]
 
     changes: dict[tuple[str, str], list[tuple[Ids, Column]]] = defaultdict(list)
     starts = range(0, len(wanted), _SENTENCES)
@@ -60,8 +62,9 @@ def columns(
         for table, column, rows, values in results:
             changes[table, column].append((rows, values))
     for (table, column), parts in changes.items():
-        filled, found = np.concatenate([at for at, _ in parts]), tables.concatenate([values for _, values in parts])
-        yield table, column, tables.take(found, tables.renumbering(filled, len(frames[table])))
+        filled = np.concatenate([at for at, _ in parts])
+        analysed = tables.concatenate([values for _, values in parts])
+        yield table, column, tables.take(analysed, tables.renumbering(filled, len(frames[table])))
 
 
 # A predicate's part of speech, from the tags of its word.

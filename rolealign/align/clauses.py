@@ -155,7 +155,8 @@ class Functions:
     def _objects(self, subjects: Mask) -> tuple[Mask, Mask]:
         """The noun phrases after the verb, or at the start of a small clause there; and the first of two objects."""
         forest, node = self._forest, self._spans.node
-        parent, possible = forest.parent[node], self._nominal & ~self._before & self._can_be_object
+        parent = forest.parent[node]
+        possible = self._nominal & ~self._before & self._can_be_object
         complement = possible & ~subjects & (self._inside | (self._beside & (self._top == self._verb)))
         small = self._clauses.is_clause[parent] & self._is_predicates_phrase(forest.parent[parent])
         small &= forest.start[parent] == forest.start[node]
@@ -214,8 +215,8 @@ def _first_stretch(span: pd.Series) -> tuple[Ids, Ids, Ids]:
     """The first and the last word of each span's first stretch, and its last word of all; -1 without a span."""
     labelled = tables.as_labels(span)
     runs = [spans.stretches(text) for text in labelled.categories.tolist()]
-    found = np.array([*((*each[0], each[-1][1]) for each in runs), (-1, -1, -1)], dtype=np.int64)[labelled.codes]
-    return found[:, 0], found[:, 1], found[:, 2]
+    bounds = np.array([*((*each[0], each[-1][1]) for each in runs), (-1, -1, -1)], dtype=np.int64)[labelled.codes]
+    return bounds[:, 0], bounds[:, 1], bounds[:, 2]
 
 
 def _is_continued(parts: pd.Series) -> Mask:
@@ -226,7 +227,8 @@ def syntax_of(language: Language, batch: Batch) -> Iterator[Found]:
     """Voices and parts of speech, and each argument's function, position, head and marker."""
     sentences, propositions, arguments, tree, owner = batch
     forest = Forest(sentences["tree"])
-    offset, length = forest.first_word[tree], np.diff(forest.first_word)[tree]
+    offset = forest.first_word[tree]
+    length = np.diff(forest.first_word)[tree]
     word, (first, last, final) = tables.ids(propositions["word"]), _first_stretch(arguments["span"])
     fits = np.flatnonzero(word < length)
     clauses = Clauses(forest, forest.leaf[(offset + word)[fits]], propositions["lemma"].iloc[fits], language)

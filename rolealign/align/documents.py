@@ -108,23 +108,23 @@ def _documents(mentions: list[_NamedDocument], records: Records) -> list[list[_N
     """Mentions of one base name, sorted into documents. One that fits several equally well is left out."""
     if len(mentions) == 1:
         return [mentions]
-    found: list[list[_NamedDocument]] = []
+    documents: list[list[_NamedDocument]] = []
     for mention in sorted(mentions, key=lambda each: (not each.genre, each.stated, not each.path, -len(each.folders))):
         fitting: dict[float, list[list[_NamedDocument]]] = defaultdict(list)
-        for document in found:
+        for document in documents:
             scores = [_likeness(mention, member, closely=len(mentions) <= _FEW) for member in document]
             if None not in scores:
                 fitting[max(filter(None, scores), default=0)].append(document)
         best = fitting[max(fitting)] if fitting else []
         if not best:
-            found.append([mention])
+            documents.append([mention])
         elif len(best) == 1:
             best[0].append(mention)
         else:
             options = " or ".join(str(document[0].path or document[0].file) for document in best[:3])
             message = f"{mention.name} could be {options}, so it stands alone; give enough of its path to tell"
             records.report("ambiguous-document", mention.file, mention.line, message)
-    return found
+    return documents
 
 
 def _name(document: list[_NamedDocument]) -> str:

@@ -53,7 +53,8 @@ def _stretches(span: Column, head: Ids) -> tuple[Ids, Ids, Ids]:
 
 
 def wording(batch: Batch) -> Iterator[Found]:
-    head, sentence_of = tables.ids(batch.arguments["head_word"]), batch.sentence_of[batch.owner]
+    head = tables.ids(batch.arguments["head_word"])
+    sentence_of = batch.sentence_of[batch.owner]
     first, last, row = _stretches(batch.arguments["span"].array, head)
     position = first[np.diff(row, prepend=-1) > 0]
     placed = np.flatnonzero(position >= 0)
@@ -75,7 +76,8 @@ def wording(batch: Batch) -> Iterator[Found]:
     tags = tables.take(batch.arguments["tag"].array, rows)
     cut = np.flatnonzero(~tables.map_labels(tags, lambda tag: tag if labels.segments(tag) else None).isna())
     if len(cut):
-        predicate, changed = tables.ids(batch.propositions["word"])[batch.owner], []
+        predicate = tables.ids(batch.propositions["word"])[batch.owner]
+        changed = []
         for place, at, tag in zip(cut.tolist(), rows[cut].tolist(), tables.values(tags[cut]), strict=True):
             span = (places[bounds[place] : bounds[place + 1]] - start[at]).tolist()
             forms = _cut(sentences[sentence_of[at]].as_py(), span, tag, predicate[at])

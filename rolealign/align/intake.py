@@ -99,10 +99,12 @@ def assemble(
     """
     _check(sources, layer, language)
     records = Records(replace(options or ReadOptions(), schemes=base.own_schemes if base else ()))
-    finished, provenance = assembly.Earlier(records), base.provenance if base else Provenance()
+    finished = assembly.Earlier(records)
+    provenance = base.provenance if base else Provenance()
     if base:
         finished.add(base)
-    first_part, first_sentence = len(records.parts), len(records.sentences)
+    first_part = len(records.parts)
+    first_sentence = len(records.sentences)
     for graph in (source for source in sources if isinstance(source, Graph)):
         finished.add(graph := assembly.beside(graph, provenance.resources))
         provenance = assembly.combined(provenance, graph.provenance)

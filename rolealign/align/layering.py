@@ -50,7 +50,7 @@ def _signed(propositions: pd.DataFrame, place: Ids, rows: Ids) -> pd.DataFrame:
 
 def superseded(propositions: pd.DataFrame, place: Ids, records: Records) -> Mask:
     """The other versions of a proposition that has an adjudicated one in a layer of the same kind."""
-    found = np.zeros(len(propositions), dtype=bool)
+    is_superseded = np.zeros(len(propositions), dtype=bool)
     for series in dict.fromkeys(part.layer.series for part in records.parts):
         rows = np.concatenate([part.ids for part in records.parts if part.layer.series == series])
         if not _several(propositions, "annotator", rows):
@@ -59,14 +59,14 @@ def superseded(propositions: pd.DataFrame, place: Ids, records: Records) -> Mask
         gold = signed["annotator"].str.lower().isin([GOLD])
         kept = signed[gold].drop_duplicates("site").set_index("site")
         others = signed[~gold & signed["site"].isin(kept.index)]
-        found[others.index] = True
+        is_superseded[others.index] = True
         for other, winner in zip(tables.rows(others), tables.rows(kept.loc[others["site"]]), strict=True):
             message = (
                 f"the version by {other['annotator']} was set aside for the gold one at {winner.get('file')}:"
                 f"{winner.get('line')}; to keep both, join it from a file of its own with `layer`"
             )
             records.report("superseded", other.get("file"), other.get("line"), message)
-    return found
+    return is_superseded
 
 
 def _units(part: LayerPart, propositions: pd.DataFrame, place: Ids, rows: Ids) -> Iterator[Ids]:
@@ -102,7 +102,7 @@ def _name(part: LayerPart, covered: set[int], found: list[LayerSlot]) -> str:
 
 def slots(propositions: pd.DataFrame, place: Ids, left_out: Mask, records: Records) -> list[LayerSlot]:
     """The layers, in the order in which they are joined."""
-    found: list[LayerSlot] = []
+    layer_slots: list[LayerSlot] = []
     units = [
         (part, rows)
         for part in records.parts
@@ -110,20 +110,20 @@ def slots(propositions: pd.DataFrame, place: Ids, left_out: Mask, records: Recor
     ]
     for part, rows in units:
         covered = set(place[rows].tolist()) if len(units) > 1 else set[int]()  # or nothing can clash
-        layer = replace(part.layer, name=_name(part, covered, found))
+        layer = replace(part.layer, name=_name(part, covered, layer_slots))
         fitting = (
             slot
-            for slot in found
+            for slot in layer_slots
             if (slot.layer.name, slot.layer.pairing) == (layer.name, layer.pairing)
             and VERSION_1 not in (slot.layer.format, layer.format)
             and covered.isdisjoint(slot.places)
         )
         if part.graph == 0 or not (slot := next(fitting, None)):
-            found.append(slot := LayerSlot(layer))
+            layer_slots.append(slot := LayerSlot(layer))
         formats = dict.fromkeys([*slot.layer.format.split("+"), *layer.format.split("+")])
         schemes = tuple(dict.fromkeys([*slot.layer.schemes, *layer.schemes]))
         slot.layer = replace(slot.layer, format="+".join(formats), schemes=schemes)
         slot.pieces.append(rows)
         slot.parts.append(part)
         slot.places |= covered
-    return sorted(found, key=lambda slot: slot.layer.rank)
+    return sorted(layer_slots, key=lambda slot: slot.layer.rank)

@@ -87,7 +87,8 @@ class Joiner:
             arguments, ["position", *_EVIDENCE["arguments"], schema.LOST_PLACE, "file", "line"]
         )
         self._by_label = by_label
-        self.proposition_into, self.argument_into = np.arange(len(propositions)), np.arange(len(arguments))
+        self.proposition_into = np.arange(len(propositions))
+        self.argument_into = np.arange(len(arguments))
         self.owner = tables.ids(arguments["proposition"]).copy()
         #: False for the arguments that an enriching layer loses; its slot loses the propositions.
         self.retained = np.ones(len(arguments), dtype=bool)
@@ -128,10 +129,10 @@ class Joiner:
         names = ("propbank", "pointer", "treebank", "position", "span", "head_word", "parts", "text", "head")
         columns = [self.arguments[name].array[rows] for name in (*names, schema.LOST_PLACE)]
         columns += [self.propositions[name].array[self.owner[rows]] for name in ("predicate", "sentence_id")]
-        found = defaultdict(list)
+        descriptions = defaultdict(list)
         for owner, *values in zip(self.owner[rows].tolist(), rows.tolist(), *map(tables.values, columns), strict=True):
-            found[owner].append(ArgumentRecord(*values))
-        return found
+            descriptions[owner].append(ArgumentRecord(*values))
+        return descriptions
 
     def _arguments_of(self, propositions: Ids) -> Ids:
         wanted = np.zeros(len(self.propositions), dtype=bool)

@@ -115,13 +115,13 @@ def _check_lexicon(records: Records) -> None:
     for table, key, what in (("rolesets", "roleset", "the frames"), ("classes", "verbnet_class", "VerbNet")):
         if not records.tables[table]:
             continue
-        found = records.tables[table].frame()
-        for row in tables.rows(found[found.duplicated([key, "version"])]):
+        entries = records.tables[table].frame()
+        for row in tables.rows(entries[entries.duplicated([key, "version"])]):
             message = f"{row[key]} is defined twice; both are in the lexicon's tables, and a look-up gives the first"
             records.report("duplicate-entry", row["file"], row.get("line"), message)
-        if len(versions := sorted(set(found["version"]) - {labels.NOMBANK})) > 1:
+        if len(versions := sorted(set(entries["version"]) - {labels.NOMBANK})) > 1:
             message = f"versions {', '.join(versions)} of {what} were read; a look-up gives the newest"
-            records.report("several-versions", found["file"].iloc[-1], None, message)
+            records.report("several-versions", entries["file"].iloc[-1], None, message)
 
 
 def _unchanged(slots: Sequence[LayerSlot]) -> int:
@@ -131,11 +131,11 @@ def _unchanged(slots: Sequence[LayerSlot]) -> int:
 
 def _standing_findings(earlier: Earlier, paired_again: Sequence[Annotation]) -> list[pd.DataFrame]:
     """The findings of the finished graphs, less those about being alone that were looked for again."""
-    found = []
+    standing = []
     for graph in earlier.graphs:
         table = graph.tables["findings"]
-        found.append(table[~(tables.among(table["code"], _ALONE) & findings_about(table, paired_again))])
-    return found
+        standing.append(table[~(tables.among(table["code"], _ALONE) & findings_about(table, paired_again))])
+    return standing
 
 
 class Aligned(NamedTuple):
@@ -186,11 +186,11 @@ def build(records: Records, earlier: Earlier, provenance: Provenance, *, compari
         if computed_layers.rating_columns(each.arguments) and not each.layer.pairing.pooled
     }
     read = computed_layers.rated(read, judgments, sorted(judged - stated))
-    found = [*_standing_findings(earlier, read[unchanged:]), records.tables["findings"].frame()]
+    all_findings = [*_standing_findings(earlier, read[unchanged:]), records.tables["findings"].frame()]
     built = {
         **assembly.tables,
         "judgments": tables.conform(judgments, "judgments"),
-        "findings": tables.conform(ordered_findings(tables.stack(found)), "findings"),
+        "findings": tables.conform(ordered_findings(tables.stack(all_findings)), "findings"),
         **{name: records.tables[name].frame() for name in schema.LEXICON},
     }
     graph = set_labels(Graph(built, provenance), [*read, *assembly.derived_layers()])

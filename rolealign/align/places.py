@@ -27,7 +27,8 @@ _FIXED = object()
 
 def _interleaved(leading: list[int], others: list[list[int]]) -> list[int]:
     """`leading`, with each sentence that only another source has after the one that it follows there."""
-    known, after = set(leading), defaultdict[int | None, list[int]](list)
+    known = set(leading)
+    after = defaultdict[int | None, list[int]](list)
     for rows in others:
         last = None
         for row in rows:
@@ -83,7 +84,8 @@ def renumber(merger: Merger) -> None:
 
 
 def _has_phrase(sentence: Row | None, argument: Row) -> bool:
-    words, span = (sentence or {}).get("words", "").split("\t"), spans.decode(argument["span"])
+    words = (sentence or {}).get("words", "").split("\t")
+    span = spans.decode(argument["span"])
     if sentence is None or span[-1] >= len(words):
         return False
     spelled = "".join(tokens.spellings(words[word] for word in span))
@@ -194,13 +196,15 @@ def _by_name(propositions: pd.DataFrame, merger: Merger) -> tuple[tables.Ids, pd
     group, first = tables.groups_of([document, sentence, treebank, alone])
     known = _known_names(merger)
     place_of, leading = tables.groups_of([document[first], sentence[first], alone[first]])
-    found = np.full(len(first), -1)
+    sentence_rows = np.full(len(first), -1)
     rows = np.flatnonzero(tables.among(document[first], {each[0] for each in known}) & (alone[first] < 0))
     named = zip(*(tables.values(column[first[rows]]) for column in (document, sentence, treebank)), strict=True)
-    found[rows] = [known.get(key, known.get(key[:2], -1)) for key in named]
-    new = np.flatnonzero(found[leading] < 0)
-    found = np.where(found < 0, len(merger.sentences) + tables.renumbering(new, len(leading))[place_of], found)
-    return found[group], tables.select(propositions, ["document", "sentence", "path"], first[leading[new]])
+    sentence_rows[rows] = [known.get(key, known.get(key[:2], -1)) for key in named]
+    new = np.flatnonzero(sentence_rows[leading] < 0)
+    sentence_rows = np.where(
+        sentence_rows < 0, len(merger.sentences) + tables.renumbering(new, len(leading))[place_of], sentence_rows
+    )
+    return sentence_rows[group], tables.select(propositions, ["document", "sentence", "path"], first[leading[new]])
 
 
 def report_missing_trees(sentences: pd.DataFrame, propositions: pd.DataFrame, records: Records) -> None:
@@ -219,7 +223,8 @@ def report_missing_trees(sentences: pd.DataFrame, propositions: pd.DataFrame, re
         message = f"{row['document']} has trees, but none for sentence {row.get('sentence')}; check that it is whole"
         records.report("bad-pointer", row.get("file"), row.get("line"), message)
     if expected.empty:
-        row, tree = next(tables.rows(places.iloc[:1])), next(tables.rows(trees.iloc[:1]))
+        row = next(tables.rows(places.iloc[:1]))
+        tree = next(tables.rows(trees.iloc[:1]))
         both = [f"{place.get('document')} ({place['treebank']})" for place in (row, tree)]
         message = f"no pointer fits a tree: they go to documents like {both[0]}, and the trees are like {both[1]}"
         records.report("bad-pointer", row.get("file"), row.get("line"), message)
@@ -281,8 +286,8 @@ def _with_splits(sentences: pd.DataFrame, listed: pd.DataFrame, records: Records
     document, first_rows = tables.groups(sentences, ["genre", "document"])
     named = tables.rows(sentences[["genre", "document"]].iloc[first_rows])
     keys = ((row.get("genre"), paths.genre_and_stem(row.get("document", ""))[1]) for row in named)
-    found = tables.coded([splits.get(key, {}).get("split") for key in keys], document)
-    return tables.with_columns(sentences, {"split": tables.filled(found, sentences["split"].array)})
+    split_labels = tables.coded([splits.get(key, {}).get("split") for key in keys], document)
+    return tables.with_columns(sentences, {"split": tables.filled(split_labels, sentences["split"].array)})
 
 
 def _languages(records: Records, sentence_of: tables.Ids, count: int) -> Column:

@@ -39,9 +39,9 @@ class _PointerNodes(NamedTuple):
 
     def first(self, values: Ids, chosen: Mask | slice, count: int) -> Ids:
         """For each of `count` rows, the value of its first `chosen` piece, or -1."""
-        found = np.full(count, -1)
-        found[self.owner[chosen][::-1]] = values[chosen][::-1]
-        return found
+        firsts = np.full(count, -1)
+        firsts[self.owner[chosen][::-1]] = values[chosen][::-1]
+        return firsts
 
 
 def _pieces(forest: TracedForest, pointers: Column, tree: Ids) -> _PointerNodes:
@@ -165,7 +165,8 @@ def _markers(forest: TracedForest, nodes: Ids, language: Language) -> Ids:
 def _arguments(forest: TracedForest, batch: Batch, verbs: Ids, language: Language) -> Iterator[Found]:
     pointers, verb, count = batch.arguments["pointer"].array, verbs[batch.owner], len(batch.owner)
     tree = batch.sentence_of[batch.owner]
-    offset, treebank = forest.first_word[tree], batch.arguments["treebank"].array
+    offset = forest.first_word[tree]
+    treebank = batch.arguments["treebank"].array
     counts_these = tables.missing(treebank) | tables.equal(treebank, batch.sentences["treebank"].array.take(tree))
     tree = np.where(counts_these & (verb >= 0) & ~tables.missing(pointers), tree, -1)
     pieces = _pieces(forest, pointers, tree)
@@ -196,8 +197,10 @@ def _arguments(forest: TracedForest, batch: Batch, verbs: Ids, language: Languag
 
 def syntax(language: Language, batch: Batch) -> Iterator[Found]:
     """The words of each predicate and argument, and each argument's head, relative pronouns, marker and function."""
-    forest, tree = TracedForest(batch.sentences["tree"]), batch.sentence_of
-    offset, terminal = forest.first_word[tree], tables.ids(batch.propositions["predicate"])
+    forest = TracedForest(batch.sentences["tree"])
+    tree = batch.sentence_of
+    offset = forest.first_word[tree]
+    terminal = tables.ids(batch.propositions["predicate"])
     verbs = forest.node(tree, terminal, np.zeros_like(tree))
     verbs[~forest.is_word[verbs]] = -1
     rows, lost = np.flatnonzero(verbs >= 0), np.flatnonzero(verbs < 0)

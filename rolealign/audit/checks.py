@@ -94,7 +94,8 @@ class Checks:
         for roleset, label in records(graph.tables["roles"], "roleset", "propbank"):
             self._frames[self.names.roleset(roleset)].add(label)
         versions = set(graph.tables["rolesets"]["version"].unique())
-        self._has_nombank, self._has_propbank = labels.NOMBANK in versions, bool(versions - {labels.NOMBANK})
+        self._has_nombank = labels.NOMBANK in versions
+        self._has_propbank = bool(versions - {labels.NOMBANK})
 
     def against_verbnet(self, claim: Assertion) -> Problems:
         """A claim is held to the version that it names if that is loaded, and else to the newest."""
@@ -106,7 +107,8 @@ class Checks:
         version = claim.version if claim.version in self._classes else self.names.verbnet
         if not name or not version:
             return
-        what, release = claim.roleset or claim.lemma, self._releases[version]
+        what = claim.roleset or claim.lemma
+        release = self._releases[version]
         puts = f"{claim.speaker} {f'puts {what} in' if what else 'names'} class {name}"
         whole = claim.without_role()
         if name not in self._classes[version]:
@@ -188,7 +190,8 @@ class Checks:
             message += f", but {', '.join(classes(second))} {where(second[0])}"
             yield "classes-disagree", first[0].without_role(), message
         for link in (link for link in first if link.verbnet):
-            key, name = (link.propbank, link.verbnet_class), link.verbnet_class or ""
+            key = (link.propbank, link.verbnet_class)
+            name = link.verbnet_class or ""
             alike = [each for each in first if (each.propbank, each.verbnet_class) == key]
             rivals = [
                 each
@@ -297,7 +300,8 @@ def _claims(table: pd.DataFrame) -> Iterator[Assertion]:
 
 def _in_maps(checks: Checks, maps: Maps) -> Problems:
     """A fault of a whole entry is reported once, at its first line."""
-    links, strays = list(_claims(maps.links)), maps.links["stray"].fillna(False).tolist()
+    links = list(_claims(maps.links))
+    strays = maps.links["stray"].fillna(False).tolist()
     seen = set()
     for link, stray in zip(links, strays, strict=True):
         for code, claim, message in [*checks.against_all(link), *([checks.stray(link)] if stray else [])]:
@@ -349,8 +353,10 @@ def _in_annotations(checks: Checks, graph: Graph, wanted: Collection[str]) -> Pr
             if (proposition, message) not in seen:
                 seen.add((proposition, message))
                 yield code, placed(code, claim, row), message
-    found = [*_usage_contradictions(graph, checks.names, wanted)]
-    for (code, row, message), claim in zip(found, _claims(rows.iloc[[row for _, row, _ in found]]), strict=True):
+    contradictions = [*_usage_contradictions(graph, checks.names, wanted)]
+    for (code, row, message), claim in zip(
+        contradictions, _claims(rows.iloc[[row for _, row, _ in contradictions]]), strict=True
+    ):
         whole = code == "pattern-not-listed"
         yield code, placed(code, claim.without_role() if whole else claim, row), message
 
@@ -384,14 +390,15 @@ def audit(graph: Graph) -> Audit:
     lacking = {code: [need for need in needs if not available[need]] for code, needs in CHECKS.items()}
     if all(needs for code, needs in lacking.items() if code != "stray-link") and not maps.links["stray"].any():
         raise RoleAlignError("there is nothing to compare; read two of: a map, VerbNet, the frames, annotations")
-    checks, provenance = Checks(graph, maps), graph.provenance.then("audit")
+    checks = Checks(graph, maps)
+    provenance = graph.provenance.then("audit")
     for scheme in BUILT_IN:  # inferred labels are not audited
         provenance = notices.recorded(provenance, scheme, ())
     wanted = [code for code, needs in lacking.items() if not needs]
-    found = [*_in_maps(checks, maps), *_in_annotations(checks, graph, wanted)]
-    found.sort(key=lambda problem: list(CHECKS).index(problem[0]))
+    contradictions = [*_in_maps(checks, maps), *_in_annotations(checks, graph, wanted)]
+    contradictions.sort(key=lambda problem: list(CHECKS).index(problem[0]))
     rows = pd.DataFrame(
-        [(code, claim.file, claim.line, message, *claim[: len(_STATED)]) for code, claim, message in found],
+        [(code, claim.file, claim.line, message, *claim[: len(_STATED)]) for code, claim, message in contradictions],
         columns=_COLUMNS,
         dtype=object,
     ).astype({**dict.fromkeys(_COLUMNS, schema.TEXT), "line": "Int64"})

@@ -23,15 +23,15 @@ def expanded(path: str | os.PathLike[str]) -> Path:
         raise RoleAlignError(f"{text!r} is not the name of a file or folder")
     try:
         literal = Path(text).parts[:1] != ("~",) and os.path.lexists(text)  # such as `~notes.csv`
-        found = Path(text) if literal else Path(text).expanduser()
+        full_path = Path(text) if literal else Path(text).expanduser()
     except RuntimeError as error:
         raise RoleAlignError("names no user's home folder; for your own, start with ~/", file=text) from error
     try:
-        found.resolve().exists()
+        full_path.resolve().exists()
     except (OSError, RuntimeError) as error:  # the latter for a loop of links
         reason = getattr(error, "strerror", "its links go round in a circle")
         raise RoleAlignError(f"cannot be reached ({reason})", file=text) from error
-    return found
+    return full_path
 
 
 # Writing a file so that a failure leaves the earlier one whole.

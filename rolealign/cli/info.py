@@ -125,17 +125,17 @@ def lookup(
         destination.check(corpus)
         destination.deliver(corpus.profile(roleset)._page(), corpus)
         return
-    found = corpus.lookup(roleset, label)
+    profile = corpus.lookup(roleset, label)
     if destination.as_json:
-        print_json({"rows": found, "provenance": corpus.provenance.to_dict()})
+        print_json({"rows": profile, "provenance": corpus.provenance.to_dict()})
         return
     if corpus.provenance.dataset == "sample":
         typer.echo(f"notice: {corpus.provenance.notices[0]} Name a map or a dataset after the role.", err=True)
     for (name, role, text), rows in groupby(
-        tables.rows(found), lambda row: (row["roleset"], row["propbank"], row.get("description"))
+        tables.rows(profile), lambda row: (row["roleset"], row["propbank"], row.get("description"))
     ):
         typer.echo("\n  ".join([f"{name} {role}" + (f": {text}" if text else ""), *map(_line, rows)]))
-    if found.empty:
+    if profile.empty:
         typer.echo(f"{roleset}: no role is described, linked or used")
 
 
@@ -181,10 +181,10 @@ def audit(
     for code, reason in skipped.items():
         typer.echo(f"{code:<22} not run: {reason}")
     for code in rows["code"].unique():
-        found = rows[rows["code"] == code]
-        shown = found if every or codes else found.drop_duplicates("message").head(_SHOWN)
+        of_code = rows[rows["code"] == code]
+        shown = of_code if every or codes else of_code.drop_duplicates("message").head(_SHOWN)
         typer.echo(f"\n{code}")
         for row in tables.rows(shown):
             typer.echo(f"  {file_and_line(row)}: {row['message']}")
-        if len(shown) < len(found):
-            typer.echo(f"  and {len(found) - len(shown):,} more: --code {code}")
+        if len(shown) < len(of_code):
+            typer.echo(f"  and {len(of_code) - len(shown):,} more: --code {code}")

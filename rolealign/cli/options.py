@@ -273,10 +273,10 @@ def split_names(text: str | None) -> list[str] | None:
 
 def numbers(option: str, text: str, lowest: int) -> list[int]:
     """`2-4,8` is 2, 3, 4 and 8."""
-    found: list[int] = []
+    listed: list[int] = []
     for part in text.split(","):
         match = re.fullmatch(r"([0-9]{1,2})(?:-([0-9]{1,2}))?", part.strip())
         if not match or not lowest <= int(match[1]) <= int(match[2] or match[1]):
             raise RoleAlignError(f"cannot read {option} {text!r}; write numbers from {lowest} to 99, like 6 or 2-21,24")
-        found += range(int(match[1]), int(match[2] or match[1]) + 1)
-    return found
+        listed += range(int(match[1]), int(match[2] or match[1]) + 1)
+    return listed

@@ -87,7 +87,8 @@ def _print_matches(found: Corpus, limit: int, output: Path | None, *, whole: boo
     if whole:
         wordless = wordless.groupby(arguments["proposition"]).all()
         wordless = wordless.reindex(range(len(found.propositions)), fill_value=True)
-    shown, count = wordless.sort_values(kind="stable").index[: limit or None].tolist(), len(wordless)
+    shown = wordless.sort_values(kind="stable").index[: limit or None].tolist()
+    count = len(wordless)
     if as_json:
         if whole:
             examples = found.proposition_frame(["text", "function"], by=next(iter(found.schemes), "propbank"))
@@ -132,23 +133,23 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Print the arguments, or the whole propositions, that meet every condition, in their sentences."""
-    found = reading.open(sources)
+    corpus = reading.open(sources)
     if by and not patterns:
         raise RoleAlignError("--by needs --patterns, as in --patterns propbank,function --by lemma")
     if whole := bool(present or absent or patterns):
         arguments, without = (
-            [_where(found, option, _BETWEEN.split(each)) for each in given or ()]
+            [_where(corpus, option, _BETWEEN.split(each)) for each in given or ()]
             for option, given in (("--with", present), ("--without", absent))
         )
         if where:
-            found = found.having(_where(found, "--where", where))
-        found = found.having(*arguments, without=without) if arguments or without else found
+            corpus = corpus.having(_where(corpus, "--where", where))
+        corpus = corpus.having(*arguments, without=without) if arguments or without else corpus
     else:
-        found = found.select(**_where(found, "--where", where or ()))
+        corpus = corpus.select(**_where(corpus, "--where", where or ()))
     if output:
-        check_output(output, found)
-        found.write(output)
+        check_output(output, corpus)
+        corpus.write(output)
     if patterns:
-        _print_patterns(found.patterns(split_names(patterns) or (), by=split_names(by) or ()), limit, as_json=as_json)
+        _print_patterns(corpus.patterns(split_names(patterns) or (), by=split_names(by) or ()), limit, as_json=as_json)
     else:
-        _print_matches(found, limit, output, whole=whole, as_json=as_json)
+        _print_matches(corpus, limit, output, whole=whole, as_json=as_json)

@@ -153,16 +153,16 @@ def _groups(path: Path | None) -> dict[str, str | list[str]] | None:
 
 def _theories(options: list[str]) -> dict[str, list[str]]:
     """`mine=verbnet,salience` is a theory called mine. Without a name it is called by its columns."""
-    found: dict[str, list[str]] = {}
+    named_theories: dict[str, list[str]] = {}
     for option in options:
         name, _, listed = option.rpartition("=")
         columns = split_names(listed) or []
         if not all(columns):
             raise RoleAlignError(f"cannot read --theory {option!r}; list columns, like mine=verbnet,salience")
-        if (name := name.strip() or " + ".join(columns)) in found:
+        if (name := name.strip() or " + ".join(columns)) in named_theories:
             raise RoleAlignError(f"two theories are called {name!r}; give each its own name")
-        found[name] = columns
-    return found
+        named_theories[name] = columns
+    return named_theories
 
 
 def link(

@@ -50,12 +50,12 @@ def class_kind(number: str) -> str:
 
 def vector(blocks: Iterable[Block], label: str | None) -> dict[str, float]:
     """A sparse vector in which each kind of evidence has the length of its weight."""
-    found: dict[str, float] = {}
+    features: dict[str, float] = {}
     for name, weight, values in blocks:
         present = [value for value in dict.fromkeys(values) if value]
         name = name.replace("*", f" {label}")
-        found |= {f"{name}={value}": weight / len(present) ** 0.5 for value in present}
-    return found
+        features |= {f"{name}={value}": weight / len(present) ** 0.5 for value in present}
+    return features
 
 
 class Descriptions:
@@ -133,7 +133,8 @@ class RoleFeatures:
             yield "lemma*", 0.5, [lemma]
             yield "class*", 1, [group, labels.verbnet_family(group), class_kind(group)] if group else []
             return
-        roles, name = self._frames.roles.get(group or "", {}), self._frames.names.get(group or "", "")
+        roles = self._frames.roles.get(group or "", {})
+        name = self._frames.names.get(group or "", "")
         text, tag = roles.get(label, ("", None))
         described, general = words_of(text), delexicalised(text, lemma)
         others = {key: delexicalised(value[0], lemma) for key, value in roles.items() if key != label}

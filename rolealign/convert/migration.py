@@ -94,7 +94,8 @@ class FromFrames:
 
     def label(self, old: str, new: str, label: str) -> Counterpart:
         """A modifier has no counterpart and no reason: it is the same in every roleset."""
-        before, after = self._likeness.old.get(old), self._likeness.new.get(new)
+        before = self._likeness.old.get(old)
+        after = self._likeness.new.get(new)
         successors = self._renumbering(old, new) if before and after else {}
         if successors.get(label, label) != label:
             return _mapped(successors[label], "same description")
@@ -107,11 +108,11 @@ class FromFrames:
 
 def role_sets(owners: tables.Ids, names: Sequence[str | None]) -> dict[int, RoleSet]:
     """For each proposition, from the proposition and the label of each argument."""
-    found: dict[int, list[str]] = defaultdict(list)
+    sets_of_roles: dict[int, list[str]] = defaultdict(list)
     for owner, name in zip(owners.tolist(), names, strict=True):
         if name in labels.CORE_LABELS:
-            found[owner].append(name)
-    return defaultdict(tuple, {owner: tuple(sorted(names_of)) for owner, names_of in found.items()})
+            sets_of_roles[owner].append(name)
+    return defaultdict(tuple, {owner: tuple(sorted(names_of)) for owner, names_of in sets_of_roles.items()})
 
 
 def _stated(annotations: Sequence[Annotation], table: str, column: str) -> dict[int, str]:
@@ -181,8 +182,8 @@ class FromExamples:
 
     def label(self, old: str, new: str, label: str, roles: RoleSet) -> Counterpart:
         default = self._frames.label(old, new, label)
-        found = _likeliest(default, label, self._known(self._label_keys(old, new, label, roles)))
-        return Counterpart() if found.value == label and label not in labels.CORE_LABELS else found
+        likeliest = _likeliest(default, label, self._known(self._label_keys(old, new, label, roles)))
+        return Counterpart() if likeliest.value == label and label not in labels.CORE_LABELS else likeliest
 
 
 # Moving rolesets and labels to another release of the frames, as a layer of inferred values.
@@ -241,7 +242,8 @@ def _training_layers(train: Graph, given: Sequence[str] | None, old: set[str], n
         for name in (name for name in given if name not in newness):
             raise unknown("layer with rolesets", name, newness)
         return given[0], given[1]
-    first, last = min(newness, key=newness.__getitem__), max(newness, key=newness.__getitem__)
+    first = min(newness, key=newness.__getitem__)
+    last = max(newness, key=newness.__getitem__)
     if not newness[first] <= 0 <= newness[last] or newness[first] == newness[last]:
         raise RoleAlignError(
             f"the rolesets of train do not tell which of its layers ({', '.join(newness)}) is of which release; name"
@@ -264,10 +266,11 @@ def _decided(graph: Graph, frames: FromFrames, examples: FromExamples | None) ->
         new = roleset(old, roles)
         if name is None or old is None or new.value is None:
             return Counterpart(reason="roleset not migrated" if name in labels.CORE_LABELS else None)
-        found = examples.label(old, new.value, name, roles) if examples else frames.label(old, new.value, name)
-        return found._replace(source=new.source) if found.value and new.source is Source.PREDICTED else found
+        decision = examples.label(old, new.value, name, roles) if examples else frames.label(old, new.value, name)
+        return decision._replace(source=new.source) if decision.value and new.source is Source.PREDICTED else decision
 
-    rolesets, names = tables.values(rolesets_of(graph)), tables.values(graph.arguments[PROPBANK.name])
+    rolesets = tables.values(rolesets_of(graph))
+    names = tables.values(graph.arguments[PROPBANK.name])
     sets = role_sets(graph.proposition_of, names if examples else [None] * len(names))
     owners = graph.proposition_of.tolist()
     return {
@@ -321,7 +324,9 @@ def migrate(graph: Graph, plan: MigrationPlan) -> Graph:
         )
     frames_in = {release: plan.graph_with_frames(graph, release) for release in (source, to)}
     old, new = (releases.senses(each.tables, release) for release, each in frames_in.items())
-    frames, examples, settings = FromFrames(releases.Likeness(old, new)), None, {"to": to, "source": source}
+    frames = FromFrames(releases.Likeness(old, new))
+    examples = None
+    settings = {"to": to, "source": source}
     if plan.train is not None:
         layers = _training_layers(plan.train, plan.layers, {*old}, {*new})
         examples = FromExamples(frames, plan.train, *layers)

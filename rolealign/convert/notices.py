@@ -44,10 +44,11 @@ def _of_label(route: Route, names: Names, case: Case, group: str | None, n: int,
 
 def with_caveats(route: Route, names: Names, case: Case, decision: Decision) -> Decision:
     """`decision` with the caveats of each label, joined by `|`."""
-    group, verdicts = case.group(route.target) or decision.group, list(decision.verdicts)
+    group = case.group(route.target) or decision.group
+    verdicts = list(decision.verdicts)
     for n, verdict in enumerate(verdicts):
-        if verdict.label and (found := "|".join(_of_label(route, names, case, group, n, verdict.label))):
-            verdicts[n] = verdict._replace(caveat=found)
+        if verdict.label and (caveats := "|".join(_of_label(route, names, case, group, n, verdict.label))):
+            verdicts[n] = verdict._replace(caveat=caveats)
     return Decision(decision.group, tuple(verdicts))
 
 
@@ -243,9 +244,12 @@ def _guessed(graph: Graph) -> Iterator[str]:
 
 def of_labels(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map], marked: pd.Series) -> Iterator[str]:
     """The notices of a conversion. `used` counts the labels that each map gave, and `marked` has their caveats."""
-    counts, conflicts = count_caveats(marked), [*_mixtures(graph, train, maps, used)]
-    if found := [f"{name!r} ({counts[name]:,})" for name in RULED_OUT if counts[name]]:
-        conflicts.append(f"labels that VerbNet {maps.names.verbnet} rules out have the caveat {' or '.join(found)}.")
+    counts = count_caveats(marked)
+    conflicts = [*_mixtures(graph, train, maps, used)]
+    if ruled_out := [f"{name!r} ({counts[name]:,})" for name in RULED_OUT if counts[name]]:
+        conflicts.append(
+            f"labels that VerbNet {maps.names.verbnet} rules out have the caveat {' or '.join(ruled_out)}."
+        )
     yield from conflicts
     if conflicts and (guessed := dict.fromkeys(name for each in (graph, train) if each for name in _guessed(each))):
         yield (

@@ -258,17 +258,19 @@ class Frequencies:
         target, context = self.route.target, self.route.context(case)
         if context is None or context not in self.groups:
             return []
-        found = []
+        kept_readings = []
         for group in sorted(
             self.groups[context], key=lambda group: (-self._likelihood(case, context, group), group or "")
         ):
             seen = self._seen(case, context, group)
             offers = (Offer(_commonest_first(counts), TRAIN) if counts else Offer() for counts in seen)
-            found.append(Reading(group, TRAIN, tuple(offers)))
+            kept_readings.append(Reading(group, TRAIN, tuple(offers)))
         if known := case.group(target):
-            found = nearest(found, target, known) or [each for each in found if each.group is None]
+            kept_readings = nearest(kept_readings, target, known) or [
+                each for each in kept_readings if each.group is None
+            ]
         mapped = self.route.readings(case)
-        whole = [filled(each, nearest(mapped, target, each.group) if each.group else mapped) for each in found]
+        whole = [filled(each, nearest(mapped, target, each.group) if each.group else mapped) for each in kept_readings]
         return fitting(whole, case.labels(target))
 
     def expected(self, case: Case, readings: Sequence[Reading]) -> list[dict[str, float]]:
@@ -277,15 +279,15 @@ class Frequencies:
         logs = [self._likelihood(case, context, each.group) for each in readings]
         weights = [exp(each - max(logs)) for each in logs]
         seen = [self._seen(case, context, each.group) for each in readings]
-        found = []
+        expectations = []
         for n in range(len(case.slots)):
             counts: dict[str, float] = defaultdict(float)
             total = sum(each[n].total() for each in seen)
             for weight, each in zip(weights, seen, strict=True):
                 for label, count in each[n].items():
                     counts[label] += total * weight / sum(weights) * count / each[n].total()
-            found.append(counts)
-        return found
+            expectations.append(counts)
+        return expectations
 
     def decide(self, case: Case) -> Decision:
         """The likeliest reading that was seen, or else the policy `first`. An adjunct may have its usual label."""

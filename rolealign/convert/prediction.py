@@ -155,11 +155,12 @@ class Candidates(NamedTuple):
 
 
 def _options(case: Case, readings: Sequence[Reading]) -> list[Candidates]:
-    found, doubt = [], "?" * any(each.unlinked for each in readings)
+    options = []
+    doubt = "?" if any(each.unlinked for each in readings) else ""
     for n, candidates in enumerate(policies.candidates(case, readings)):
         sources = (map_.source + doubt for each in readings if (map_ := each.offers[n].map))
-        found.append(Candidates(candidates, next(sources, "")))
-    return found
+        options.append(Candidates(candidates, next(sources, "")))
+    return options
 
 
 def _shares(guess: Guess, candidates: Sequence[str]) -> Guess:
@@ -264,8 +265,10 @@ class Predictor:
             offered = _options(without_target, route.readings(without_target))
             for question, label, options in zip(questions, case.labels(route.target), offered, strict=True):
                 if question and question in held_out and label:
-                    guess, seen = held_out[question], self._counts.overall[context, question.label]
-                    share, guessed = _shares(guess, options.labels).get(label, 0), guess.get(label, 0)
+                    guess = held_out[question]
+                    seen = self._counts.overall[context, question.label]
+                    share = _shares(guess, options.labels).get(label, 0)
+                    guessed = guess.get(label, 0)
                     rows.append((share, max(guessed, _FLOOR), seen[label], seen.total(), count))
                     sources.append(options.source)
         shares, guesses, same, total, counts = np.array(rows, dtype=float).reshape(-1, 5).T
@@ -289,7 +292,9 @@ class Predictor:
 
     def _decide(self, case: Case, guesses: Sequence[Guess], min_confidence: float) -> Decision:
         route, seen, mapped = self._route, self._counts.readings(case), self._route.readings(case)
-        offered, given, blend = _options(case, mapped), case.labels(route.source), self._blends[route.by_lemma(case)]
+        offered = _options(case, mapped)
+        given = case.labels(route.source)
+        blend = self._blends[route.by_lemma(case)]
 
         def likelihood(reading: Reading) -> float:
             """A role that the reading lacks is left to the classifier, which is trusted the less for it."""
@@ -302,7 +307,8 @@ class Predictor:
         chosen = seen[0] if seen else max(mapped, key=likelihood, default=None)
         offers = chosen.offers if chosen else [Offer()] * len(given)
         decision = policies.decide(route, case, [*seen, *mapped], chosen.group if chosen else None, offers)
-        verdicts, known = list(decision.verdicts), case.labels(route.target)
+        verdicts = list(decision.verdicts)
+        known = case.labels(route.target)
         taken_by = {label or each.label: source for label, each, source in zip(known, verdicts, given, strict=True)}
         # The classifier has a guess for anything, even for an adjunct that the annotators always left unlabelled.
         learnt = [

@@ -81,7 +81,8 @@ def guess(graph: Graph, settings: ConversionSettings, wanted: Mask, *, hide_sens
 
     assert settings.train is not None
     train, names = settings.train, Names(graph, settings.train)
-    training, evidence = _training_ratings(train), rating_features.evidence(graph, names)
+    training = _training_ratings(train)
+    evidence = rating_features.evidence(graph, names)
     if len(evidence) and not _ratable(graph).any():
         raise RoleAlignError("no core argument has a PropBank label, a VerbNet role or a function to predict from")
     if hide_senses:
@@ -129,7 +130,8 @@ def convert(graph: Graph, settings: ConversionSettings, *, overwrite: bool) -> G
     if count := int(ratings.notna().any(axis=1).sum()):
         predicted = f"{count:,} arguments have predicted ratings, not annotated ones; {SOURCE} tells them apart."
         messages = [predicted, *messages]
-    arguments, basis = pd.DataFrame(columns, index=ratings.index), (*_BASIS, "roleset")
+    arguments = pd.DataFrame(columns, index=ratings.index)
+    basis = (*_BASIS, "roleset")
     layer = converted_labels.annotation(graph, SPR, basis, arguments, overwrite=overwrite, fills=SOURCE)
     provenance = graph.provenance.then("convert", **settings.described(overwrite=overwrite))
     provenance = notices.without_outdated(notices.recorded(provenance, SPR, messages), SOURCE)

@@ -55,7 +55,8 @@ def _function(frame: pd.DataFrame, passive: tables.Mask) -> tables.Column:
     function: tables.Column = tables.map_labels(
         frame["function"], lambda name: name if name in ("subject", "object") else "other"
     )
-    promoted, demoted = frame["function"].isin(["subject"]), frame["propbank"].isin(["ARG0"])
+    promoted = frame["function"].isin(["subject"])
+    demoted = frame["propbank"].isin(["ARG0"])
     for name, rows in (("object", promoted), ("subject", demoted)):
         function = tables.where(passive & rows.to_numpy(), tables.label(name, len(frame)), function)
     return function
@@ -161,7 +162,8 @@ class RatingFeatures:
         counts = training.groupby(["lemma", "roleset"], observed=True).size()
         self._commonest: dict[Text, str] = dict(counts.sort_values(kind="stable").index)
         self._entries = ChainMap(*(each.verbnet for each in maps))
-        self._classes, self._frames = maps[0].names.classes_of, Descriptions(maps[0].names, graphs)
+        self._classes = maps[0].names.classes_of
+        self._frames = Descriptions(maps[0].names, graphs)
         parts: list[tuple[Callable[..., Iterator[Block]], str]] = [
             (self._role, "lemma roleset"),
             (_verb, "lemma function"),
@@ -178,13 +180,16 @@ class RatingFeatures:
 
     def _role(self, label: Text, lemma: Text, roleset: Text) -> Iterator[Block]:
         """What the frames and the maps say of the role."""
-        roleset, lemma = roleset or self._commonest.get(lemma), (lemma or "").partition("_")[0]
-        roles, name = self._frames.roles.get(roleset or "", {}), self._frames.names.get(roleset or "", "")
+        roleset = roleset or self._commonest.get(lemma)
+        lemma = (lemma or "").partition("_")[0]
+        roles = self._frames.roles.get(roleset or "", {})
+        name = self._frames.names.get(roleset or "", "")
         text, tag = roles.get(label or "", ("", None))
         described, general = words_of(text), delexicalised(text, lemma)
         entries = self._entries.get(roleset or "", [])
         classes = [each.group for each in entries if each.group] or self._classes.get(lemma, [])
-        verbs, others = [lemma, *words_of(name)], {key: each[0] for key, each in roles.items() if key != label}
+        verbs = [lemma, *words_of(name)]
+        others = {key: each[0] for key, each in roles.items() if key != label}
         yield "roleset*", 0.7, [roleset]
         yield "role tag", 1, [tag]
         yield "word", 0.7, described + general

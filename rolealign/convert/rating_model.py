@@ -57,7 +57,8 @@ class RatingModel:
             return model.fit(matrix[rows], targets[rows], weights[rows])
 
         fold = np.tile(deal(np.arange(len(evidence)), _FOLDS, random), 2)
-        scores, flags = np.zeros(targets.shape), np.zeros_like(_flags(both, both))
+        scores = np.zeros(targets.shape)
+        flags = np.zeros_like(_flags(both, both))
         for held_out in (fold == number for number in range(_FOLDS)):
             scores[held_out] = ridge(~held_out).predict(matrix[held_out])
             flags[held_out] = _flags(both[held_out], both[~held_out])
@@ -86,11 +87,12 @@ class RatingModel:
             [each.predict_proba(self._inputs(scores, flags, n))[:, 1] for n, each in enumerate(self._calibrations)]
         )
         levels = self._levels.predict(scores).reshape(*probability.shape, -1)
-        low, high = levels[..., :HIGH].argmax(axis=2), HIGH + levels[..., HIGH:].argmax(axis=2)
+        low = levels[..., :HIGH].argmax(axis=2)
+        high = HIGH + levels[..., HIGH:].argmax(axis=2)
         return Predictions(np.where(probability >= THRESHOLD, high, low).astype(np.int8), probability)
 
     def predict(self, evidence: pd.DataFrame) -> Predictions:
         """The likelier of 4 and 5 where a property is predicted to hold, and else the likeliest of 0 to 3."""
         batches = (evidence.iloc[start : start + _BATCH] for start in range(0, len(evidence), _BATCH))
-        found = [self._predict(self._matrix(each), _flags(each, self._training)) for each in batches]
-        return Predictions(*map(np.concatenate, zip(*found, strict=True)))
+        predictions = [self._predict(self._matrix(each), _flags(each, self._training)) for each in batches]
+        return Predictions(*map(np.concatenate, zip(*predictions, strict=True)))

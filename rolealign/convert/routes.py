@@ -167,8 +167,8 @@ class Reading(NamedTuple):
 
 
 def _reading(entry: Entry, given: Sequence[str | None]) -> Reading:
-    found = (entry.roles.get(label or "") for label in given)
-    offers = (Offer(roles, entry.map) if roles else Offer() for roles in found)
+    offered = (entry.roles.get(label or "") for label in given)
+    offers = (Offer(roles, entry.map) if roles else Offer() for roles in offered)
     return Reading(entry.group, entry.map, tuple(offers), not entry.roles)
 
 
@@ -215,7 +215,8 @@ def _combine_maps(readings: list[Reading], case: Case, scheme: Scheme) -> list[R
         readings = [reading for reading in readings if kinship_in(scheme.name, reading.group, group)]
     leading = [reading for reading in readings if reading.map == readings[0].map]
     later = [reading for reading in readings if reading.map != readings[0].map]
-    linked, whole = [reading for reading in leading if not reading.unlinked], []
+    linked = [reading for reading in leading if not reading.unlinked]
+    whole = []
     for reading in nearest(leading, scheme, group) if group else leading:
         completed = filled(reading, nearest([each for each in later if not each.unlinked], scheme, reading.group))
         family = [

@@ -27,7 +27,8 @@ PROPOSITION_KEYS = ("document", "sentence", "predicate", "lemma")
 
 def calibration_error(confidence: ArrayLike, correct: ArrayLike, weights: ArrayLike | None = None) -> float:
     """The mean gap between confidence and accuracy, over ten bins of equal width."""
-    confidence, correct = np.asarray(confidence, dtype=float), np.asarray(correct, dtype=float)
+    confidence = np.asarray(confidence, dtype=float)
+    correct = np.asarray(correct, dtype=float)
     weights = np.ones(len(correct)) if weights is None else np.asarray(weights, dtype=float)
     bins = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
     return float(np.abs(np.bincount(bins, weights * (confidence - correct))).sum() / weights.sum())
@@ -144,7 +145,7 @@ class RatingScore(Score):
     @property
     def by_property(self) -> pd.DataFrame:
         """For each property: its `ratings`, how many are `high`, `f1` and `baseline_f1`."""
-        found = {
+        figures = {
             name: (
                 len(ratings),
                 int((ratings["annotated"] >= HIGH).sum()),
@@ -153,7 +154,7 @@ class RatingScore(Score):
             )
             for name, ratings in self.rows.groupby("property")
         }
-        return pd.DataFrame.from_dict(found, "index", columns=["ratings", "high", "f1", "baseline_f1"])
+        return pd.DataFrame.from_dict(figures, "index", columns=["ratings", "high", "f1", "baseline_f1"])
 
     @property
     def overall(self) -> pd.DataFrame:

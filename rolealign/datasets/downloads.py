@@ -34,14 +34,14 @@ DAMAGED = (BadZipFile, EOFError, RuntimeError, ValueError, zlib.error)
 def archive_members(archive: ZipFile, patterns: Iterable[str]) -> list[tuple[str, ZipInfo]]:
     """The files that match a pattern, in order, by their names below the archive's top folder."""
     wanted = [pattern.split("/") for pattern in patterns]
-    found = []
+    members_kept = []
     for member in archive.infolist():
         parts = member.filename.split("/")[1:]
         if not member.is_dir() and any(
             len(parts) == len(pattern) and all(map(fnmatchcase, parts, pattern)) for pattern in wanted
         ):
-            found.append(("/".join(parts), member))
-    return sorted(found, key=lambda pair: pair[0])
+            members_kept.append(("/".join(parts), member))
+    return sorted(members_kept, key=lambda pair: pair[0])
 
 
 def of_members(path: Path, patterns: Iterable[str]) -> str:
@@ -273,10 +273,10 @@ def fetch(
     """
     wanted = resources.select(name)
     within = None if to is None else expanded(to).absolute()
-    found = {} if force else {entry: path for entry in wanted if (path := resources.find(entry, within))}
-    missing = [entry for entry in wanted if entry not in found]
+    present = {} if force else {entry: path for entry in wanted if (path := resources.find(entry, within))}
+    missing = [entry for entry in wanted if entry not in present]
     new = download(missing, within or resources.cache_folder(), progress=progress)
-    return tuple(new.get(entry) or _inspect(entry, found[entry]) for entry in wanted)
+    return tuple(new.get(entry) or _inspect(entry, present[entry]) for entry in wanted)
 
 
 def download(entries: Iterable[PublishedFile], folder: Path, *, progress: bool) -> dict[PublishedFile, Fetched]:

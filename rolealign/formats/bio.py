@@ -34,13 +34,13 @@ def marks_of(tags: TextColumn, lines: Sequence[int], file: File, records: Record
     marks: list[Mark] = []
     opened = None
     for word, tag in enumerate(tags):
-        if not (found := _TAG.fullmatch("S-V" if tag == "V" else tag)):
+        if not (match := _TAG.fullmatch("S-V" if tag == "V" else tag)):
             if tag != "O":
                 message = f"{quoted(tag)} was left out: a tag looks like B-ARG0, I-ARG0 or O"
                 records.report("bad-label", file.name, lines[word], message)
             opened = None
             continue
-        place, label = found.groups()
+        place, label = match.groups()
         if place in "IEL" and label == opened:
             marks[-1] = marks[-1]._replace(span=range(marks[-1].span[0], word + 1))
         else:
@@ -170,10 +170,10 @@ def _read_lines(file: File, records: Records) -> None:
 
 def _has_roles(column: TextColumn) -> bool:
     """Chunks and names have such tags too, but no `V` and no PropBank label."""
-    found = [tag[2] for text in column if (tag := _TAG.fullmatch(text))]
-    if 2 * (len(found) + column.count("O")) <= len(column):
+    tag_labels = [tag[2] for text in column if (tag := _TAG.fullmatch(text))]
+    if 2 * (len(tag_labels) + column.count("O")) <= len(column):
         return False
-    return not found or "V" in found or any(map(labels.propbank_label, found))
+    return not tag_labels or "V" in tag_labels or any(map(labels.propbank_label, tag_labels))
 
 
 def _first_tagged(columns: Sequence[TextColumn]) -> int:

@@ -73,7 +73,7 @@ def awkward_changes(graph: Graph, spelling: Spelling, scheme: str, *, words: boo
         if refused:
             raise RoleAlignError(f"this format cannot spell the {kind} {quoted(refused[0])}; correct it, or use .jsonl")
         if changed:
-            others = f" and of {len(changed) - 1:,} more" * (len(changed) > 1)
+            others = f" and of {len(changed) - 1:,} more" if len(changed) > 1 else ""
             yield f"the exact spelling of the {kind} {quoted(changed[0])}{others}"
 
 

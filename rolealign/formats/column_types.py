@@ -90,7 +90,8 @@ def _matching(distinct: pd.Index, pattern: str) -> pd.Index:
 def _read_marks(cells: Cells, name: str, kind: str | None, *, users: bool) -> None:
     """Take `NA` and its like for missing, except in text, and then take the protecting apostrophes off."""
     distinct = _distinct(cells, name)
-    marks, words = distinct[distinct.isin(MISSING_MARKS)], kind == TEXT or (not kind and name in WORD_COLUMNS)
+    marks = distinct[distinct.isin(MISSING_MARKS)]
+    words = kind == TEXT or (not kind and name in WORD_COLUMNS)
     if len(marks) and not kind and (words or users):
         reading = f"kept as a word; if it means that there is none, give {_option(name, LABEL)}"
         reading = reading if words else f"read as missing; if it is a label, give {_option(name, TEXT)}"
@@ -147,30 +148,30 @@ def _numbers(cells: Cells, name: str, kind: str | None, source: Stored) -> dict[
     """The value of each cell that is a number. Unless `kind` gives the decimal mark, the column's other cells do."""
     distinct = _distinct(cells, name)
     if kind in _MARKS:
-        found = _as_floats(distinct, kind)
+        floats = _as_floats(distinct, kind)
     else:
         read = {each: _as_floats(distinct, each) for each in _MARKS}
         fits = {each: ~np.isnan(numbers) for each, numbers in read.items()}
         shown = [each for each in _MARKS if (fits[each] & (fits[POINT] != fits[COMMA])).any()]
         mark = shown[0] if len(shown) == 1 else COMMA if source.delimiter == ";" else POINT
         other = POINT if mark == COMMA else COMMA
-        found = np.where(fits[mark], read[mark], read[other])
+        floats = np.where(fits[mark], read[mark], read[other])
         doubtful = fits[POINT] & fits[COMMA] & (read[POINT] != read[COMMA]) & (len(shown) != 1)
         # A comma-separated file without a decimal comma has no points between thousands.
         if source.delimiter in (",", None) and not source.commas and COMMA not in shown:
             doubtful &= distinct.str.contains(",")
         for row in np.flatnonzero(doubtful)[:1]:
             message = (
-                f"{distinct[row]} in {name} was read as {found[row]:g}, and could be {read[other][row]:g}; "
+                f"{distinct[row]} in {name} was read as {floats[row]:g}, and could be {read[other][row]:g}; "
                 f"give {_option(name, mark)} to confirm, or the type {other}"
             )
             cells.report("two-readings", name, distinct[row], message)
-    same = pd.Series(found).duplicated(keep=False).to_numpy() & ~np.isnan(found)
+    same = pd.Series(floats).duplicated(keep=False).to_numpy() & ~np.isnan(floats)
     if not kind and same.any():
-        first, second = distinct[found == found[same][0]][:2]
+        first, second = distinct[floats == floats[same][0]][:2]
         message = f"{first} and {second} in {name} were read as one number; if they differ, give {_option(name, LABEL)}"
         cells.report("column-type", name, second, message)
-    return {cell: value for cell, value in zip(distinct.tolist(), found.tolist(), strict=True) if math.isfinite(value)}
+    return {cell: value for cell, value in zip(distinct.tolist(), floats.tolist(), strict=True) if math.isfinite(value)}
 
 
 def _report_similar(cells: Cells, name: str) -> None:
@@ -197,7 +198,8 @@ def read(cells: Cells, name: str, kind: str | None, source: Stored) -> Column:
     above = "sentences" if name in schema.SENTENCE_COLUMNS else "propositions"
     table = above if name in (*schema.SENTENCE_COLUMNS, *schema.PROPOSITION_COLUMNS) else "arguments"
     known = schema.LABEL if name == "proposition" else schema.dtype_of(table, name)
-    stored, numeric = source.kinds.get(name), kind in (NUMBER, POINT, COMMA)
+    stored = source.kinds.get(name)
+    numeric = kind in (NUMBER, POINT, COMMA)
     if kind and known and numeric == (known == schema.LABEL):
         message = f"{name} always holds {'labels' if numeric else 'numbers'}, so it cannot have the type {kind}"
         raise RoleAlignError(message, file=cells.file)

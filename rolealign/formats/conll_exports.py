@@ -43,7 +43,8 @@ class _Identifiers:
     """Gives each sentence of a file the comments that CoNLL-U requires, with a `sent_id` that no other has."""
 
     def __init__(self, graph: Graph, keys: Sequence[str]) -> None:
-        self._keys, self._given = keys, set(graph.sentences["sent_id"].dropna())
+        self._keys = keys
+        self._given = set(graph.sentences["sent_id"].dropna())
         self._used: set[str] = set()
         #: How many sentences could not keep their own `sent_id`.
         self.renamed = 0
@@ -59,7 +60,8 @@ class _Identifiers:
         return name
 
     def completed(self, comments: list[str], sentence: Row, tokens: Sequence[Sequence[str]]) -> list[str]:
-        name, keys = self._unique(sentence), [key_and_value(comment)[0] for comment in comments]
+        name = self._unique(sentence)
+        keys = [key_and_value(comment)[0] for comment in comments]
         values = {
             "sent_id": name,
             "source_sent_id": f". . {name}",
@@ -83,7 +85,8 @@ def sentences_to_write(graph: Graph, lost: Losses, required: Sequence[str] = ())
     `required` names the comments that each sentence must have, among `sent_id`, `source_sent_id` and `text`.
     """
     identifiers = _Identifiers(graph, required)
-    propositions, arguments = list(tables.rows(graph.propositions)), list(tables.rows(graph.arguments))
+    propositions = list(tables.rows(graph.propositions))
+    arguments = list(tables.rows(graph.arguments))
     places, written, first = Places(""), 0, True
     sentences = zip(tables.rows(graph.sentences.drop(columns="tree")), user_tables.lemmas_and_tags(graph), strict=True)
     for number, (sentence, (lemmas, tags)) in enumerate(sentences):

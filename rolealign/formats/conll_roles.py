@@ -34,16 +34,16 @@ _SHORT = re.compile(r"A[0-9AM]\b")
 
 
 def _without_part(text: str) -> tuple[str | None, str]:
-    found = _PART.fullmatch(text)
-    return (found[1] and text[0], found[2]) if found else (None, text)
+    match = _PART.fullmatch(text)
+    return (match[1] and text[0], match[2]) if match else (None, text)
 
 
 @lru_cache(maxsize=4096)
 def _propbank_label(text: str) -> labels.Label | None:
     part, name = _without_part(text)
     label = labels.propbank_label(f"ARGM-{name}" if _BARE_TAGS.fullmatch(name) else name)
-    if label and (found := _ANCORA.fullmatch(name)) and "-" not in label.role:
-        label = labels.Label(label.role, tag=None if found[1] == "null" else found[1])
+    if label and (match := _ANCORA.fullmatch(name)) and "-" not in label.role:
+        label = labels.Label(label.role, tag=None if match[1] == "null" else match[1])
     return label and label._replace(part=part or label.part)
 
 
@@ -108,7 +108,8 @@ def label_text(argument: Row, scheme: str = PROPBANK.name) -> str:
     """
     if scheme != PROPBANK.name:
         return re.sub(r"\s+", "_", tables.text(argument[scheme]) or "")
-    usual, spelled = _usual(argument), str(argument.get(schema.SPELLING) or "").partition(" ")[0]
+    usual = _usual(argument)
+    spelled = str(argument.get(schema.SPELLING) or "").partition(" ")[0]
     if spelled and _usual(parse_label(spelled, scheme)[0]) == usual:
         return spelled
     return shortened(usual) if _SHORT.match(spelled) else usual
@@ -296,7 +297,8 @@ def read_role_columns(block: Block, sentence: int, layout: RoleColumns, file: Fi
             message = f"the labels of {row[0]} were left out: only a word can carry one"
             records.report("bad-label", file.name, line, message)
     words = block.words()
-    rows, lines = [block.rows[row] for row in words], [block.lines[row] for row in words]
+    rows = [block.rows[row] for row in words]
+    lines = [block.lines[row] for row in words]
     rolesets = [row[layout.roleset] if len(row) > layout.roleset else "_" for row in rows]
     cells = [row[layout.roleset + 1 :] for row in rows]
     named = [word for word, roleset in enumerate(rolesets) if roleset not in BLANK]
@@ -313,5 +315,7 @@ def read_role_columns(block: Block, sentence: int, layout: RoleColumns, file: Fi
             if cell not in BLANK
             for label in dict.fromkeys(cell.split("|"))
         ]
-        found = proposition_rows(word, rolesets[word], rows[word][layout.lemma], marks, file, records, layout.scheme)
-        add_proposition(found, sentence, lines[word], file, records)
+        proposition = proposition_rows(
+            word, rolesets[word], rows[word][layout.lemma], marks, file, records, layout.scheme
+        )
+        add_proposition(proposition, sentence, lines[word], file, records)

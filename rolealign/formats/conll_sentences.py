@@ -66,7 +66,7 @@ def _as_given(block: Block) -> Block:
     pairs = [key_and_value(comment) for comment in block.comments]
     added = {ADDED, *dict(pairs).get(ADDED, "").split()}
     given = (comment for comment, (key, _) in zip(block.comments, pairs, strict=True) if key not in added)
-    block.comments = [f"# sent_id = {found[1]}" if (found := _SENT_ID.match(each)) else each for each in given]
+    block.comments = [f"# sent_id = {match[1]}" if (match := _SENT_ID.match(each)) else each for each in given]
     return block
 
 
@@ -122,12 +122,12 @@ class Places:
             if key in ("newdoc", "newdoc id"):
                 self._unnamed += not value
                 place.update(document=value or f"{self._stem}-{self._unnamed}", sentence=0, genre=None)
-            elif found := re.fullmatch(r"doc-name:\s*(\S+)", key):  # the Finnish PropBank's
-                place.update(document=document_name(found[1]), sentence=0, genre=None)
+            elif match := re.fullmatch(r"doc-name:\s*(\S+)", key):  # the Finnish PropBank's
+                place.update(document=document_name(match[1]), sentence=0, genre=None)
             elif key in ("language", "lang", "meta::language") and value:
                 place["language"] = value
-            elif found := _SENT_ID.match(comment):
-                place["sent_id"] = found[1]
+            elif match := _SENT_ID.match(comment):
+                place["sent_id"] = match[1]
             place.update(self._from_our_comment(comment))
         self._place = place
         return place
@@ -135,10 +135,10 @@ class Places:
     @staticmethod
     def _from_our_comment(comment: str) -> Row:
         text = r'("(?:[^"\\]|\\["\\/bfnrt]|\\u00[0-9a-f]{2})*"|null)'
-        found = re.fullmatch(
+        match = re.fullmatch(
             rf"# rolealign = \[{text}, (0|[1-9][0-9]{{0,8}}|null), {text}(?:, {text}, {text})?\]", comment
         )
-        values = [json.loads(value, strict=False) for value in found.groups() if value] if found else []
+        values = [json.loads(value, strict=False) for value in match.groups() if value] if match else []
         return dict(zip(_IN_OUR_COMMENT, values, strict=False))
 
     @classmethod
@@ -147,7 +147,8 @@ class Places:
 
     def with_our_comment(self, comments: list[str], sentence: Row, *, always: bool) -> list[str]:
         """`comments`, with ours added if a reader would otherwise misplace `sentence`."""
-        wanted, inferred = [sentence.get(key) for key in _IN_OUR_COMMENT], self.next(comments)
+        wanted = [sentence.get(key) for key in _IN_OUR_COMMENT]
+        inferred = self.next(comments)
         document = sentence.get("document", "")
         implied = [
             inferred.get("genre") or genre_and_stem(document)[0],

@@ -44,12 +44,12 @@ def without_roles(token: Sequence[str]) -> list[str]:
 
 def _roles(token: Sequence[str]) -> Iterator[tuple[str, str, str]]:
     """The predicate's ID, the scheme and the label of each role that a token has."""
-    for found in filter(None, map(_FINNISH.fullmatch, token[DEPS].split("|"))):
-        yield found[1], PROPBANK.name, re.sub(r"_(?=[0-9A]$)", "", found[2].upper()).replace("_", "-")
-    for found in filter(None, map(_ARGUMENTS.fullmatch, token[MISC].split("|"))):
-        for entry in found[2].split(","):
+    for match in filter(None, map(_FINNISH.fullmatch, token[DEPS].split("|"))):
+        yield match[1], PROPBANK.name, re.sub(r"_(?=[0-9A]$)", "", match[2].upper()).replace("_", "-")
+    for match in filter(None, map(_ARGUMENTS.fullmatch, token[MISC].split("|"))):
+        for entry in match[2].split(","):
             predicate, _, label = entry.partition(":")
-            yield predicate, unquote(found[1] or PROPBANK.name), unquote(label)
+            yield predicate, unquote(match[1] or PROPBANK.name), unquote(label)
 
 
 def _read_inline_roles(block: Block, sentence: int, file: File, records: Records) -> None:
@@ -65,8 +65,8 @@ def _read_inline_roles(block: Block, sentence: int, file: File, records: Records
                 message = f"the labels of {token[ID]} were left out: only a word can carry one"
                 records.report("bad-label", file.name, line, message)
             continue
-        for found in filter(None, map(_PREDICATE.fullmatch, token[MISC].split("|"))):
-            rolesets[words[token[ID]]].append(unquote(found[1]) or None)
+        for match in filter(None, map(_PREDICATE.fullmatch, token[MISC].split("|"))):
+            rolesets[words[token[ID]]].append(unquote(match[1]) or None)
         for predicate, scheme, label in _roles(token):
             if predicate not in words:
                 problem = "it must start with the ID of a word of this sentence"

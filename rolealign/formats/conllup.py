@@ -131,13 +131,13 @@ def _meanings(names: Sequence[str], file: File, records: Records) -> dict[str, s
     roles: dict[str, str] = {}
     for namespace in _NAMESPACES:
         in_namespace = (name for name in names if name.upper().rpartition(":")[0] == namespace)
-        found = {
+        meanings = {
             n: role for n in in_namespace if (role := _ROLES.get(n.upper()) or _ROLES.get(n.upper().rpartition(":")[2]))
         }
-        if set(found.values()).isdisjoint(roles.values()):
-            roles |= found
+        if set(meanings.values()).isdisjoint(roles.values()):
+            roles |= meanings
         else:
-            message = f"the roles are read from {' '.join(roles)}, and {' '.join(found)} are kept as text"
+            message = f"the roles are read from {' '.join(roles)}, and {' '.join(meanings)} are kept as text"
             records.report("superseded", file.name, 1, message)
     return roles | {name: name for name in names if _is_ours(name)}
 
@@ -156,7 +156,8 @@ def _read(file: File, records: Records) -> None:
     names.insert(0, names.pop(id_column))
     meanings = _meanings(names, file, records)
     extra = [name for name in names if name not in STANDARD and name not in meanings]
-    places, inline = conll_sentences.Places(file.name), conllu._has_inline_roles(file)
+    places = conll_sentences.Places(file.name)
+    inline = conllu._has_inline_roles(file)
     blocks = list(conll_sentences.blocks(file, records, id_column))
     scheme = _scheme(blocks, [names.index(name) for name, role in meanings.items() if role in ("heads", "spans")])
     for position, block in enumerate(blocks):

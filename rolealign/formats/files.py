@@ -195,7 +195,7 @@ def _on_disk(path: Path, budget: _Budget) -> list[tuple[str, Path]]:
         raise RoleAlignError(_unreadable(error), file=str(path)) from None
     if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
         raise RoleAlignError("is a pipe or a device; save its content to a file", file=str(path))
-    found = []
+    on_disk = []
     for inner in _below(path) if stat.S_ISDIR(mode) else [path]:
         name = (PurePosixPath(budget.source) / inner.relative_to(path).as_posix()).as_posix()
         with suppress(OSError):  # reading it will say why
@@ -203,12 +203,13 @@ def _on_disk(path: Path, budget: _Budget) -> list[tuple[str, Path]]:
             if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
                 continue
             budget.spend(name, status.st_size)
-        found.append((name, inner))
-    return sorted(found)
+        on_disk.append((name, inner))
+    return sorted(on_disk)
 
 
 def _unreadable(error: OSError) -> str:
-    return f"cannot be read ({error.strerror})" + "; check its permissions" * isinstance(error, PermissionError)
+    advice = "; check its permissions" if isinstance(error, PermissionError) else ""
+    return f"cannot be read ({error.strerror}){advice}"
 
 
 def _content(name: str, path: Path, named: bool) -> File:
@@ -236,5 +237,5 @@ def digest(path: Path) -> str:
 def files_in(path: Path, name: str, members: str = "") -> list[File]:
     """Every file of a source, called by its path below `name`. Of a zip, only those with a match for `members`."""
     budget = _Budget(name, members)
-    found = _on_disk(path, budget)
-    return [file for name, inner in found for file in _unpack(_content(name, inner, inner == path), budget)]
+    on_disk = _on_disk(path, budget)
+    return [file for name, inner in on_disk for file in _unpack(_content(name, inner, inner == path), budget)]

@@ -38,7 +38,7 @@ def _token(row: Sequence[str]) -> list[str]:
 
 
 def _elements(block: Block, file: File, records: Records) -> Iterator[Mark]:
-    found: list[tuple[str, list[int]]] = []
+    elements: list[tuple[str, list[int]]] = []
     unfinished = None
     for word, (row, line) in enumerate(zip(block.rows, block.lines, strict=True)):
         tag = _BIO.fullmatch(row[_TAG])
@@ -47,14 +47,14 @@ def _elements(block: Block, file: File, records: Records) -> Iterator[Mark]:
             records.report("bad-label", file.name, line, message)
         kind, element = tag.groups() if tag else (None, None)
         if kind == "I" and element == unfinished:
-            found[-1][1].append(word)
+            elements[-1][1].append(word)
         elif element:
-            found.append((element, [word]))
+            elements.append((element, [word]))
             if kind == "I":
                 message = f"{row[_TAG]} does not follow B-{element}, and was read as the start of an argument"
                 records.report("bad-label", file.name, line, message)
         unfinished = None if kind == "S" else element
-    return (Mark(element, block.lines[words[0]], None, words) for element, words in found)
+    return (Mark(element, block.lines[words[0]], None, words) for element, words in elements)
 
 
 def _add_frame(block: Block, sentence: int, file: File, records: Records) -> None:
@@ -91,7 +91,8 @@ def read(file: File, records: Records) -> None:
             continue
         key = (block.rows[0][_NUMBER], *(row[_FORM] for row in block.rows))
         if key not in sentences:
-            tokens, place = [_token(row) for row in block.rows], places.next(block.comments)
+            tokens = [_token(row) for row in block.rows]
+            place = places.next(block.comments)
             sentences[key] = conll_sentences.add_sentence(block, tokens, _KEPT, file, records, **place)
         _add_frame(block, sentences[key], file, records)
 

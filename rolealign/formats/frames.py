@@ -59,9 +59,11 @@ def _span(start: str, end: str) -> str | None:
 def _targets(element: Element) -> list[Row]:
     """The classes, frames and roles that an element links to, in any version's spelling."""
     if element.tag in ("rolelink", "lexlink"):
-        name, role = attribute(element, "class"), (element.text or "").strip() or None
-        found = re.search(r"\d[\d.]*", element.get("version", ""))
-        resource, version = element.get("resource", "").lower(), found[0] if found else None
+        name = attribute(element, "class")
+        role = (element.text or "").strip() or None
+        version_match = re.search(r"\d[\d.]*", element.get("version", ""))
+        resource = element.get("resource", "").lower()
+        version = version_match[0] if version_match else None
         if resource == "framenet":
             return [{"framenet_frame": name, "framenet": role, "version": version}]
         classes = [name] if resource == "verbnet" and name not in (None, "best_guess", "expired") else []
@@ -113,13 +115,13 @@ class _FrameFile:
 
     def _links(self, linking: Sequence[tuple[Element, str | None]], roleset: str) -> None:
         """`<lexlink>` says which classes a roleset belongs to, so a `<rolelink>` to another one is stray."""
-        found = [(element, label, target) for element, label in linking for target in _targets(element)]
+        targets = [(element, label, target) for element, label in linking for target in _targets(element)]
         families = {
             labels.verbnet_family(target["verbnet_class"])
-            for element, _, target in found
+            for element, _, target in targets
             if element.tag == "lexlink" and "verbnet_class" in target
         }
-        for element, label, target in found:
+        for element, label, target in targets:
             name = target.get("verbnet_class")
             stray = bool(families and name and labels.verbnet_family(name) not in families)
             link = {"version": None, **target, "stray": stray and element.tag == "rolelink"}
@@ -201,7 +203,8 @@ def _predicate(example: Row, found: rolesets.Located) -> Row:
     """Of several words, as in *had given*, the predicate is the one that begins most like its lemma."""
     roleset, row = example["roleset"], Row()
     if example["version"] == labels.NOMBANK:
-        roleset, row = re.sub(r"-n(?=\.\w+$)", "", roleset), {"inventory": labels.NOMBANK, "pos": "noun"}
+        roleset = re.sub(r"-n(?=\.\w+$)", "", roleset)
+        row = {"inventory": labels.NOMBANK, "pos": "noun"}
     lemma = labels.roleset_lemma(roleset)
     word = max(found.predicate, key=lambda at: _shared_letters(found.words[at], lemma), default=None)
     voice = example.get("voice") if example.get("voice") in ("active", "passive") else None
@@ -240,8 +243,9 @@ def example_records(graph: Graph, version: str | None) -> tuple[Records, str]:
     for number, example in enumerate(tables.rows(graph.tables["examples"])):
         if example["version"] != version:
             continue
-        given, origin = arguments[number], {"file": example["file"], "line": example.get("line")}
-        found = rolesets.located(
+        given = arguments[number]
+        origin = {"file": example["file"], "line": example.get("line")}
+        example_places = rolesets.located(
             example.get("text"),
             example.get("predicate"),
             tuple(spans.decode(example.get("predicate_span"))),
@@ -249,15 +253,15 @@ def example_records(graph: Graph, version: str | None) -> tuple[Records, str]:
         )
         records.origins[example["file"]] = Origin(version, LAYER.name, is_corpus=True)
         document = PurePosixPath(example["file"]).stem
-        text = {"words": "\t".join(found.words) or None, "sent_id": example.get("name"), "treebank": WORDS}
+        text = {"words": "\t".join(example_places.words) or None, "sent_id": example.get("name"), "treebank": WORDS}
         sentence = records.sentences.add(document=document, sentence=counted[document], **text, **origin)
         counted[document] += 1
-        if not found.predicate:
+        if not example_places.predicate:
             fault = "is not in it, or is there twice" if "predicate" in example else "is not marked"
             message = f"the predicate of this example of {example['roleset']} {fault}"
             records.report("words-not-found", origin["file"], origin["line"], message)
-        proposition = records.propositions.add(**_predicate(example, found), sentence_id=sentence, **origin)
-        for argument in _arguments(given, found, origin["file"], records):
+        proposition = records.propositions.add(**_predicate(example, example_places), sentence_id=sentence, **origin)
+        for argument in _arguments(given, example_places, origin["file"], records):
             records.arguments.add(**argument, proposition=proposition, file=origin["file"])
     records.close(LAYER)
     return records, version

@@ -40,7 +40,8 @@ def _chunks(file: File) -> Iterator[tuple[int, str]]:
     start = depth = 0
     following = 1
     for line in _OUTDENTED.split(text):  # with the indented lines after it
-        number, following = following + len(line) - len(line.lstrip("\n")), following + line.count("\n") + 1
+        number = following + len(line) - len(line.lstrip("\n"))
+        following = following + line.count("\n") + 1
         line = line.lstrip("\n")
         if not line or line.isspace() or (line.startswith("*x*") and "(" not in line.partition("\n")[2]):  # a header
             continue

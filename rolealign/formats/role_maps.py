@@ -94,8 +94,9 @@ def _read_json(file: File, records: Records) -> None:
         raise RoleAlignError(message, file=file.name, line=getattr(error, "lineno", 1)) from None
     line, offset = 1, 0
     for key, value in entries:
-        found = max(file.text.find(json.dumps(key), offset), offset)
-        line, offset = line + file.text.count("\n", offset, found), found
+        position = max(file.text.find(json.dumps(key), offset), offset)
+        line = line + file.text.count("\n", offset, position)
+        offset = position
         for link in _json_links(key, value):
             if link:
                 records.tables["links"].add(source="semlink-2", file=file.name, line=line, **link)

@@ -46,8 +46,8 @@ def _stray_quotes(text: str, delimiter: str, width: int) -> Iterator[int]:
     sound = re.compile(rf'(?:[^"]++|(?<={edge})"|"[^"\r\n]*+(?:""[^"\r\n]*+)*+{closing})*+')
     wrapped = re.compile(rf'"[^"]*+(?:""[^"]*+)*+{closing}')
     at = start = 0
-    while (found := sound.match(text, at)) and found.end() < len(text):
-        quote = found.end()
+    while (match := sound.match(text, at)) and match.end() < len(text):
+        quote = match.end()
         start = max(start, text.rfind("\n", start, quote) + 1, text.rfind("\r", start, quote) + 1)
         if (cell := wrapped.match(text, quote)) and (rest := _REST_OF_LINE.match(text, cell.end())):
             lines = _LINE_END.split(text[start : rest.end()])
@@ -113,7 +113,8 @@ def _checked_quotes(
     if delimiter != "\t" and _is_plainly_quoted(data, delimiter):
         return data, True
     text = file.decoded.text[len(head) :]
-    strays, line = [*_stray_quotes(text, delimiter, width)], 1 + len(_LINE_END.findall(head))
+    strays = [*_stray_quotes(text, delimiter, width)]
+    line = 1 + len(_LINE_END.findall(head))
     if delimiter == "\t" and '"' not in _LINE_END.split(head.rstrip())[-1]:
         # Most programs write tabs without quoting, and a spreadsheet quotes only the cells that need it.
         needed = re.search(r'(?<![^\t\r\n])"[^"]*[^"\t\r\n]""[^\t\r\n]|(?<![^\t\r\n])"""[^"\t\r\n]', text)
@@ -168,7 +169,8 @@ def read_delimited(
     if mended:
         fitting = np.concatenate([fitting, [*mended]])
         more = _parse("\n".join(mended.values()).encode(), delimiter, width, quoting=quoting)[0]
-        table, fitting = pa.concat_tables([table, more]).take(np.argsort(fitting)), np.sort(fitting)
+        table = pa.concat_tables([table, more]).take(np.argsort(fitting))
+        fitting = np.sort(fitting)
     if line_end != "\n" and lengths.max() > 1:
         return [pc.replace_substring(column, line_end, "\n") for column in table.columns], lines[fitting]
     return table.columns, lines[fitting]
@@ -218,7 +220,8 @@ def _first_row(lines: list[str], delimiter: str) -> tuple[list[str], int]:
 
 def find_header(file: File, expected: Collection[str], least: int) -> Header | None:
     """The first of the opening lines that names `least` of the `expected` columns, under any usual separator."""
-    start, hints = file.text[:65_536], {name.partition("_")[0] for name in expected}
+    start = file.text[:65_536]
+    hints = {name.partition("_")[0] for name in expected}
     lines = start.split("\n", 50)[:50]
     for number, line in enumerate(lines):
         if line.count('"') % 2 or any(map(line.casefold().__contains__, hints)):
@@ -260,7 +263,8 @@ def read_sheet(file: File, header: Header, records: Records, *, may_be_empty: bo
         columns, lines = file.columns_below(header.line, records)
     else:
         columns, lines = read_delimited(file, header.delimiter, header.last_line, header.names, records)
-    names, named = column_names(header, len(columns)), [*filter(None, header.names)]
+    names = column_names(header, len(columns))
+    named = [*filter(None, header.names)]
     if twice := next((name for name, count in Counter(names).items() if count > 1), None):
         raise RoleAlignError(f"two columns are called {twice!r}; rename one", file=file.name, line=header.line)
     labelled = threads.largest_first(partial(tables.from_arrow, tidy=_trimmed), columns, lambda cells: cells.nbytes)

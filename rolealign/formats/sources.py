@@ -97,21 +97,21 @@ def _sort_out(found: list[File], forced: str | None, records: Records) -> list[t
 
 def opened(path: Path, name: str, records: Records, members: str = "") -> list[File]:
     """The files of a source, each with its encoding if that is stated. The sheets of a workbook count as files."""
-    found = []
+    inner_files = []
     for file in files.files_in(path, name, members):
         if workbooks.is_workbook(file):
-            found += workbooks.worksheets(file, records)
+            inner_files += workbooks.worksheets(file, records)
         else:
             file.encoding = records.options.encoding
-            found.append(file)
-    return found
+            inner_files.append(file)
+    return inner_files
 
 
 def _require_records(sources: dict[str, list[File]], records: Records) -> None:
     """A source of which nothing could be read is not what it claims to be."""
     fruitful = {name for kind, rows in records.tables.items() if kind != "findings" for name in rows.files()}
-    for source, found in sources.items():
-        names = {file.name for file in found}
+    for source, source_files in sources.items():
+        names = {file.name for file in source_files}
         if names and not names & fruitful:
             findings = records.tables["findings"].frame()
             reasons = findings[findings["file"].isin(names) & findings["code"].isin(DAMAGE)]
@@ -161,11 +161,13 @@ def read(
         if storage.is_saved(path):
             raise RoleAlignError("is a saved corpus; open it with Corpus.open, and add files with `join`", file=name)
         digest = threads.meanwhile(files.digest, path)
-        found = opened(path, name, records, (members or {}).get(path, ""))
-        readable = _sort_out(found, format, records)
+        source_files = opened(path, name, records, (members or {}).get(path, ""))
+        readable = _sort_out(source_files, format, records)
         if not readable:
             findings = records.tables["findings"].frame()
-            bad = findings[findings["code"].isin(["bad-file"]) & findings["file"].isin([each.name for each in found])]
+            bad = findings[
+                findings["code"].isin(["bad-file"]) & findings["file"].isin([each.name for each in source_files])
+            ]
             reason = f"; {bad['file'].iloc[0]} {bad['message'].iloc[0]}" if len(bad) else ""
             raise RoleAlignError(f"holds no file that rolealign reads (see docs/formats.md){reason}", file=name)
         for kind, file in readable:

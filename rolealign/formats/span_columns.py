@@ -159,12 +159,12 @@ def _predicates(named: dict[str, TextColumn], marks: list[list[Mark]]) -> list[t
         return list(zip(words, marks, strict=True))
     words = [word for word in words if labels.given(markers[word])]
     verbs = [(predicate_word(column_marks, words), column_marks) for column_marks in marks if column_marks or words]
-    found = [(word, column_marks) for word, column_marks in verbs if word is not None]
-    if len(found) < len(verbs) and not markers:
+    predicates = [(word, column_marks) for word, column_marks in verbs if word is not None]
+    if len(predicates) < len(verbs) and not markers:
         raise ValueError("one of its role columns marks no predicate with V")
-    if len(found) < len(verbs) or not {word for word, _ in found}.issuperset(words):
+    if len(predicates) < len(verbs) or not {word for word, _ in predicates}.issuperset(words):
         raise ValueError(f"it has {len(words)} predicates, but {len(marks)} role columns")
-    return found
+    return predicates
 
 
 def _names(named: dict[str, TextColumn], word: int) -> tuple[str | None, str | None, str | None]:
@@ -187,7 +187,8 @@ def _named(lemma: str | None, roleset: str | None, frame_file: str | None) -> Ro
 
 
 def _add(sentence: _ColumnSentence, place: tuple[str, int], scheme: str, file: File, records: Records) -> None:
-    block, named = sentence.block, dict(zip(sentence.names, sentence.before, strict=True))
+    block = sentence.block
+    named = dict(zip(sentence.names, sentence.before, strict=True))
     predicates = _predicates(named, sentence.marks)
     names = {word: _names(named, word) for word, _ in predicates}
     try:
@@ -234,7 +235,8 @@ def read(file: File, records: Records, notation: Notation) -> None:
     sentences = _sentences(file, records, notation)
     scheme = conll_roles.scheme_of(mark.label for each in sentences for marks in each.marks for mark in marks)
     for sentence in sentences:
-        first, lines = dict(zip(sentence.names, sentence.block.rows[0], strict=False)), sentence.block.lines
+        first = dict(zip(sentence.names, sentence.block.rows[0], strict=False))
+        lines = sentence.block.lines
         document = document_name(first["document"]) if "document" in first else document
         number = int(first["sentence"][:9]) if "sentence" in first else seen[document]
         seen[document] += 1
@@ -260,10 +262,10 @@ def _bracketed(column: TextColumn, lines: Sequence[int], file: File, records: Re
     for word, cell in enumerate(column):
         if cell == "*":
             continue
-        if not (found := CELL.fullmatch(cell)) or found[2].count(")") > len(opened) + found[1].count("("):
+        if not (match := CELL.fullmatch(cell)) or match[2].count(")") > len(opened) + match[1].count("("):
             raise ValueError(f"{cell!r} on line {lines[word]} does not fit the brackets of its column")
-        opened += [(label, word) for label in found[1].split("(")[1:]]
-        for _ in range(found[2].count(")")):
+        opened += [(label, word) for label in match[1].split("(")[1:]]
+        for _ in range(match[2].count(")")):
             label, first = opened.pop()
             marks.append(Mark(label, lines[first], None, range(first, word + 1)))
     if opened:
@@ -277,7 +279,7 @@ def _recognise(file: File) -> bool:
         return True
     lines = [line for line in file.head if not line.startswith("#")]
     if lines and all(line.rpartition("\t")[2].rpartition(" ")[2] == "-" and "(" not in line for line in lines):
-        lines = [found[0] for found in islice(re.finditer(r"(?m)^.*\*.*$", file.text[:1_000_000]), 200)]
+        lines = [match[0] for match in islice(re.finditer(r"(?m)^.*\*.*$", file.text[:1_000_000]), 200)]
     if not any("*" in line for line in lines):
         return False
     rows = [line.split() for line in lines]

@@ -78,7 +78,8 @@ def sentences(graph: Graph, lost: Losses, *, gapping: bool = False, masked: bool
         gapping: The format can give one word several propositions.
         masked: The format can do without the words themselves.
     """
-    propositions, arguments = list(tables.rows(graph.propositions)), list(tables.rows(graph.arguments))
+    propositions = list(tables.rows(graph.propositions))
+    arguments = list(tables.rows(graph.arguments))
     rows = zip(tables.rows(graph.sentences), user_tables.lemmas_and_tags(graph), strict=True)
     for number, (row, (lemmas, tags)) in enumerate(rows):
         sentence = _sentence(row, lemmas, tags) if masked or "words" in row else None

@@ -67,7 +67,8 @@ def _spr1(cells: Cells) -> tuple[Columns, Columns]:
 
 def _spr2(cells: Cells) -> tuple[Columns, Columns]:
     """The sentence is a position, from 1, in a UD file, which stands in for the document."""
-    identifier, example = r"(.+?)\s+0*([1-9][0-9]{0,6})", "en-ud-dev.conllu 12"
+    identifier = r"(.+?)\s+0*([1-9][0-9]{0,6})"
+    example = "en-ud-dev.conllu 12"
     first, last = (
         cells.parse(f"arg_tokens_{end}", values.index, schema.INDEX, needed=True) for end in ("begin", "end")
     )
@@ -117,11 +118,11 @@ def _reader(declared: Layer, parse: Callable[[Cells], tuple[Columns, Columns]]) 
         return sheets.find_header(file, _NEEDS[layer], len(_NEEDS[layer]) - 1)
 
     def read(file: File, records: Records) -> None:
-        if not (found := header(file)):
+        if not (file_header := header(file)):
             raise RoleAlignError(f"has no header with {', '.join(_NEEDS[layer])}", file=file.name, line=1)
-        for name in set(_NEEDS[layer]).difference(found.names):
-            raise RoleAlignError(f"lacks the column {name}; put it back", file=file.name, line=found.line)
-        cells = Cells(sheets.read_sheet(file, found, records), file.name, records)
+        for name in set(_NEEDS[layer]).difference(file_header.names):
+            raise RoleAlignError(f"lacks the column {name}; put it back", file=file.name, line=file_header.line)
+        cells = Cells(sheets.read_sheet(file, file_header, records), file.name, records)
         of_predicate, of_argument = parse(cells)
         of_predicate["predicate"] = cells.parse("pred_token", values.index, schema.INDEX, needed=True)
         function = _matching("|".join(_FUNCTIONS), "subj, obj or other", lambda m: _FUNCTIONS[m[0].lower()])

@@ -97,7 +97,8 @@ def _read_sheet(sheet: pd.DataFrame, stored: column_types.Stored, file: str, rec
     shared = [name for name in (*_ABOVE, "treebank", *schema.ORIGIN_COLUMNS) if name in frame]
     propositions = tables.frame_of({name: _first_given(frame[name].array, group, firsts) for name in shared})
     for name in set(_ABOVE).intersection(frame.columns).difference(keys):
-        given, kept = frame[name].array, propositions[name].array.take(group)
+        given = frame[name].array
+        kept = propositions[name].array.take(group)
         for row in np.flatnonzero(~tables.equal(given, kept) & ~tables.missing(given)).tolist():
             message = f"{name} is {given[row]!r} here and {kept[row]!r}, which was kept, in an earlier row"
             records.report("label-disagreement", file, int(sheet.index[row]), f"{message} of the proposition")

@@ -170,7 +170,8 @@ def write(frame: pd.DataFrame, path: Path) -> None:
     for number, name in enumerate(frame.columns, 1):
         column = sheet.column_dimensions[get_column_letter(number)]
         longest = max(map(len, [name, *(tables.distinct(frame[name].iloc[:1000]) if name in texts else ())]))
-        column.width, column.number_format = min(longest + 2, 60), "@" if name in texts else "General"
+        column.width = min(longest + 2, 60)
+        column.number_format = "@" if name in texts else "General"
     for number in range(len(frame.columns) + 1, len(frame.columns) + 11):  # for the user's own columns
         sheet.column_dimensions[get_column_letter(number)].number_format = "@"
 
@@ -179,7 +180,8 @@ def write(frame: pd.DataFrame, path: Path) -> None:
             return value
         cell = WriteOnlyCell(sheet)
         if isinstance(value, float):  # openpyxl would round it to 16 digits
-            cell.value, cell.data_type = repr(value), "n" if math.isfinite(value) else "s"
+            cell.value = repr(value)
+            cell.data_type = "n" if math.isfinite(value) else "s"
         else:
             cell.value = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
             cell.data_type, cell.number_format = "s", "@"

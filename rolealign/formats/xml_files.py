@@ -63,7 +63,8 @@ def roots(files: Sequence[File], records: Records, *names: str) -> Iterator[tupl
             except RoleAlignError as error:
                 problem, line = error.message, error.line or 1
             except etree.XMLSyntaxError as error:
-                problem, line = (f"is not well-formed XML ({error.msg}); repair or remove it", error.lineno or 1)
+                problem = f"is not well-formed XML ({error.msg}); repair or remove it"
+                line = error.lineno or 1
             else:
                 if root.tag not in names:
                     problem = f"starts with <{root.tag!s}>, not <{names[0]}>; leave the format to be recognised"

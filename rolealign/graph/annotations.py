@@ -27,7 +27,7 @@ def summary(graph: Graph) -> pd.DataFrame:
         named = [each for each in graph.annotations if each.layer.name == name]
         layer = named[0].layer
         counts = {table: [each.tables[table].index.to_numpy() for each in named] for table in layers.TABLES}
-        counts["propositions"] += [graph.proposition_of[found] for found in counts["arguments"]]
+        counts["propositions"] += [graph.proposition_of[argument_rows] for argument_rows in counts["arguments"]]
         treebanks = {
             name
             for each in named
@@ -38,7 +38,7 @@ def summary(graph: Graph) -> pd.DataFrame:
             {
                 "name": name,
                 "format": layer.format,
-                **{table: len(np.unique(np.concatenate(found))) for table, found in counts.items()},
+                **{table: len(np.unique(np.concatenate(parts))) for table, parts in counts.items()},
                 "treebank": "+".join(sorted(treebanks)) or None,
                 "language": layer.language,
             }
@@ -105,7 +105,8 @@ def _disagreements(graph: Graph, table: str) -> Iterator[Finding]:
         code = _code(table, column)
         if not code or (column != "roleset" and sum(column in each.tables[table] for each in graph.annotations) < 2):
             continue
-        value, winners = statements.values(column), statements.winners(column)
+        value = statements.values(column)
+        winners = statements.winners(column)
         if np.count_nonzero(~tables.missing(value)) == np.count_nonzero(winners >= 0):
             continue  # every value is shown
         lost = ~tables.missing(value) & ~tables.equal(value, tables.take(value, winners[statements.row]))
@@ -136,8 +137,8 @@ def with_disagreements(graph: Graph) -> Graph:
     table = graph.tables["findings"]
     stale = table["code"].isin(_CODES) & table["message"].str.contains(_KEPT, regex=False)
     stale &= provenance.findings_about(table, graph.annotations)
-    found = [finding for name in layers.TABLES for finding in _disagreements(graph, name)]
-    return graph.changed(graph.provenance, findings=provenance.ordered_findings(table[~stale], found))
+    disagreements = [finding for name in layers.TABLES for finding in _disagreements(graph, name)]
+    return graph.changed(graph.provenance, findings=provenance.ordered_findings(table[~stale], disagreements))
 
 
 def has_losers(graph: Graph) -> bool:
@@ -156,7 +157,8 @@ def with_outdated(graph: Graph, before: Graph, new_rows: Ids) -> Graph:
             rows = annotation.arguments.index.to_numpy()
             changed = np.zeros(len(rows), dtype=bool)
             for name in set(derivation.basis).intersection(before.columns, graph.columns):
-                then, now = tables.take(before.column(name), rows), tables.take(graph.column(name), new_rows[rows])
+                then = tables.take(before.column(name), rows)
+                now = tables.take(graph.column(name), new_rows[rows])
                 changed |= ~tables.missing(then) & ~tables.equal(then, now)
             shown = tables.take(graph.column(derivation.scheme), new_rows[rows])
             changed &= tables.equal(annotation.arguments[derivation.scheme].array, shown)

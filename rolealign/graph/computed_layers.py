@@ -59,13 +59,13 @@ def rated(annotations: Sequence[Annotation], judgments: pd.DataFrame, names: Col
     """`annotations` with their predicted ratings marked, and the judged arguments of the layers `names` rated anew,
     each layer by its own judgments.
     """
-    found = [_with_arguments(each, rating_sources.marked(each.arguments)) for each in annotations]
+    marked = [_with_arguments(each, rating_sources.marked(each.arguments)) for each in annotations]
     for name in names:
         given = judgments[judgments["layers"].isin([name])]
-        parts = [number for number, each in enumerate(found) if each.layer.name == name]
-        ratings = _ratings(given, found[parts[0]].layer.aggregation)
+        parts = [number for number, each in enumerate(marked) if each.layer.name == name]
+        ratings = _ratings(given, marked[parts[0]].layer.aggregation)
         for number in parts:
-            arguments = found[number].arguments
+            arguments = marked[number].arguments
             judged = arguments.index.isin(given["argument"])
             stale = [column for column in arguments.columns if column.startswith(schema.RATING_PREFIXES)]
             columns = {column: arguments[column].mask(judged).array for column in stale}
@@ -73,8 +73,10 @@ def rated(annotations: Sequence[Annotation], judgments: pd.DataFrame, names: Col
                 values = new.reindex(arguments.index).array
                 columns[column] = tables.filled(values, columns.get(column, values))
             empty = [column for column, values in columns.items() if tables.missing(values).all()]
-            found[number] = _with_arguments(found[number], tables.with_columns(arguments, columns).drop(columns=empty))
-    return found
+            marked[number] = _with_arguments(
+                marked[number], tables.with_columns(arguments, columns).drop(columns=empty)
+            )
+    return marked
 
 
 def aggregate(graph: Graph, how: str, protocols: Collection[str] | None, *, pilots: bool) -> Graph:
@@ -88,7 +90,8 @@ def aggregate(graph: Graph, how: str, protocols: Collection[str] | None, *, pilo
     protocols = [protocols] if isinstance(protocols, str) else protocols
     for protocol in set(protocols or ()).difference(known):
         raise unknown("protocol", protocol, known)
-    names, aggregation = tables.distinct(judgments["layers"]), Aggregation(how, tuple(protocols or ()), pilots)
+    names = tables.distinct(judgments["layers"])
+    aggregation = Aggregation(how, tuple(protocols or ()), pilots)
     annotations = [
         replace(each, layer=replace(each.layer, aggregation=aggregation)) if each.layer.name in names else each
         for each in graph.annotations

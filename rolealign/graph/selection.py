@@ -161,7 +161,8 @@ def select(graph: Graph, where: Where) -> Graph:
     """The arguments that meet every condition, with the propositions and sentences that hold them."""
     if not where:
         return graph
-    mask, provenance = _meeting_all(graph, where), graph.provenance.then("select", **_for_provenance(where))
+    mask = _meeting_all(graph, where)
+    provenance = graph.provenance.then("select", **_for_provenance(where))
     return _cut(graph, np.unique(graph.proposition_of[mask]), mask, provenance)
 
 
@@ -171,9 +172,9 @@ def whole_propositions(graph: Graph, kept: Mask, provenance: Provenance) -> Grap
 
 
 def _holding(graph: Graph, arguments: Mask) -> Mask:
-    found = np.zeros(len(graph.propositions), dtype=bool)
-    found[graph.proposition_of[arguments]] = True
-    return found
+    holds = np.zeros(len(graph.propositions), dtype=bool)
+    holds[graph.proposition_of[arguments]] = True
+    return holds
 
 
 def _outnumbered(graph: Graph, meeting: Sequence[Mask], doubtful: Mask) -> Ids:
@@ -196,7 +197,8 @@ def having(graph: Graph, present: Sequence[Where], without: Where | Sequence[Whe
         if not isinstance(where, Mapping):
             raise RoleAlignError(f"describe each argument by a dictionary like {{'propbank': 'ARG1'}}, not {where!r}")
     kept = np.ones(len(graph.propositions), dtype=bool)
-    meeting, described = [], {"arguments": [*map(_for_provenance, present)], "without": []}
+    meeting = []
+    described = {"arguments": [*map(_for_provenance, present)], "without": []}
     for where in present:
         meeting.append(_meeting_all(graph, where))
         kept &= _holding(graph, meeting[-1])

@@ -108,10 +108,14 @@ class Statements:
         """For each row, the earliest usable statement among those with the least `lateness`, or -1."""
         if self._one_for_each_row:
             return self.row if usable.all() else np.where(usable, self.row, -1)
-        found, total = np.flatnonzero(usable), max(len(self.row), 1)
+        usable_rows, total = np.flatnonzero(usable), max(len(self.row), 1)
         none = np.iinfo(np.int64).max
         best = np.full(self._count, none)
-        np.minimum.at(best, self.row[found], found if lateness is None else lateness[found] * total + found)
+        np.minimum.at(
+            best,
+            self.row[usable_rows],
+            usable_rows if lateness is None else lateness[usable_rows] * total + usable_rows,
+        )
         return np.where(best == none, -1, best if lateness is None else best % total)
 
     @cached_property
@@ -133,13 +137,14 @@ class Statements:
 
     @cached_property
     def _on_other_tokens(self) -> Mask:
-        graph, found = self._graph, [np.zeros(0, dtype=bool)]
+        graph, parts = self._graph, [np.zeros(0, dtype=bool)]
         for annotation, part in zip(graph.annotations, self._parts, strict=True):
-            stated, other = annotation.propositions, np.zeros(len(graph.sentence_of), dtype=bool)
+            stated = annotation.propositions
+            other = np.zeros(len(graph.sentence_of), dtype=bool)
             if "sentence_id" in stated:
                 other[stated.index] = tables.ids(stated["sentence_id"]) != graph.sentence_of[stated.index]
-            found.append(other[graph.proposition_of[part.index] if self.table == "arguments" else part.index])
-        return np.concatenate(found)
+            parts.append(other[graph.proposition_of[part.index] if self.table == "arguments" else part.index])
+        return np.concatenate(parts)
 
     def agree(self, column: str, statements: Ids) -> Mask:
         """Whether each statement has the same label as the one chosen for its row, or one of the two has none."""
@@ -210,7 +215,8 @@ class Statements:
             return self.leaders
         if column == schema.SPELLING:
             return self._spellers()
-        usable, lateness = ~tables.missing(self.values(column)), self._lateness
+        usable = ~tables.missing(self.values(column))
+        lateness = self._lateness
         if not usable.any():
             return np.full(self._count, -1)
         if column in schema.WORD_INDEXES[self.table]:
@@ -276,7 +282,8 @@ def _with_companions(columns: Iterable[str]) -> set[str]:
 
 def _sources(statements: Statements, column: str, stated: Column) -> Column:
     """A label whose layer does not say where it came from was annotated."""
-    winners, name = statements.winners(column), schemes.source_column(column)
+    winners = statements.winners(column)
+    name = schemes.source_column(column)
     unstated = (winners >= 0) & tables.missing(stated)
     if name not in schema.TABLES[statements.table]:  # a blank in the user's own column stays one
         unstated &= ~np.append(statements.holds(name), False)[winners]
@@ -287,7 +294,8 @@ def _groups(statements: Statements, shown: dict[str, Column]) -> dict[str, Colum
     """Each role's usual group, unless its layer, or another that is at least as sure, gives a group of its own."""
     count, group = len(shown[VERBNET.name]), VERBNET_GROUP
     usual = tables.map_labels(shown[VERBNET.name], labels.VERBNET_GROUPS.get)
-    winners, ranks = statements.winners(group.name), source_ranks(shown[VERBNET.source_column])
+    winners = statements.winners(group.name)
+    ranks = source_ranks(shown[VERBNET.source_column])
     stated = winners >= 0
     if stated.any():
         stated_ranks = statements.sources(group.name)[winners]
@@ -296,10 +304,10 @@ def _groups(statements: Statements, shown: dict[str, Column]) -> dict[str, Colum
     groups = tables.where(stated, shown[group.name], usual)
     absent = tables.missing(groups)
     sources = ranked_sources(np.where(absent, -1, ranks))
-    found = {group.name: groups, group.source_column: sources}
+    group_columns = {group.name: groups, group.source_column: sources}
     if (reason := group.explanation("reason")) in shown:
-        found[reason] = tables.where(absent, shown[reason], tables.label(None, count))
-    return found
+        group_columns[reason] = tables.where(absent, shown[reason], tables.label(None, count))
+    return group_columns
 
 
 def _lemmas(graph: Graph, stated: Column, word: Column) -> Column:

@@ -64,7 +64,8 @@ def _lexicon(graph: Graph) -> Iterator[str]:
 
 
 def _layer_faults(graph: Graph, annotation: Annotation) -> Iterator[str]:
-    layer, propositions = f"its layer {annotation.layer.name}", annotation.propositions
+    layer = f"its layer {annotation.layer.name}"
+    propositions = annotation.propositions
     for name, table in annotation.tables.items():
         if not _are_within(table.index.to_numpy(np.int64), graph.tables[name]):
             yield f"{layer} is about {name} that it does not have"

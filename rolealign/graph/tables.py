@@ -126,10 +126,12 @@ def from_arrow(texts: pa.Array | pa.ChunkedArray, tidy: Callable[[pa.Array], pa.
         names, codes = texts.combine_chunks(), np.arange(len(texts))
     else:
         encoded = texts.dictionary_encode().combine_chunks()
-        names, codes = encoded.dictionary, encoded.indices.fill_null(-1).to_numpy()
+        names = encoded.dictionary
+        codes = encoded.indices.fill_null(-1).to_numpy()
     names = tidy(names) if tidy else names
     order = pc.sort_indices(names).to_numpy()[: len(names) - names.null_count]
-    ranks, names = np.full(len(names) + 1, -1, dtype=np.int32), names.take(order)
+    ranks = np.full(len(names) + 1, -1, dtype=np.int32)
+    names = names.take(order)
     new = np.ones(len(names), dtype=bool)
     new[1:] = pc.not_equal(names[1:], names[:-1]).to_numpy(zero_copy_only=False)
     ranks[order] = np.cumsum(new) - 1
@@ -424,8 +426,8 @@ def plain(frame: pd.DataFrame) -> pd.DataFrame:
 def ids(column: Column | pd.Series) -> Ids:
     """An integer column, or the codes of a categorical one, with -1 for missing."""
     array = array_of(column)
-    found = array.codes if isinstance(array, pd.Categorical) else array.to_numpy(dtype=np.int64, na_value=-1)
-    return np.asarray(found, dtype=np.int64)
+    numbers = array.codes if isinstance(array, pd.Categorical) else array.to_numpy(dtype=np.int64, na_value=-1)
+    return np.asarray(numbers, dtype=np.int64)
 
 
 def values(column: Column | pd.Series) -> list[Cell]:
@@ -453,10 +455,10 @@ def rows(frame: pd.DataFrame) -> Iterator[Row]:
 
 def by_key(items: Iterable[T], key: Callable[[T], K]) -> defaultdict[K, list[T]]:
     """The items of each key, in their order. A key that none has gives an empty list."""
-    found = defaultdict(list)
+    groups_by_key = defaultdict(list)
     for item in items:
-        found[key(item)].append(item)
-    return found
+        groups_by_key[key(item)].append(item)
+    return groups_by_key
 
 
 def renumbering(kept: Ids, length: int) -> Ids:

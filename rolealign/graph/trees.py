@@ -181,7 +181,8 @@ class Forest:
     def _by_parent(self) -> tuple[Ids, Ids, Ids]:
         """All nodes with sisters side by side, and where the children of each node start and end among them."""
         nodes = np.concatenate([tables.NO_ROWS, *self.downward()])
-        first, after = np.zeros_like(self.parent), np.zeros_like(self.parent)
+        first = np.zeros_like(self.parent)
+        after = np.zeros_like(self.parent)
         starts = np.flatnonzero(np.diff(self.parent[nodes], prepend=-1))
         parents = self.parent[nodes[starts]]
         first[parents], after[parents] = starts, np.append(starts[1:], len(nodes))
@@ -197,8 +198,8 @@ class Forest:
         """For each of `nodes`, the nearest later sister among the `chosen`, or -1."""
         others, count = np.flatnonzero(chosen), len(self.parent)
         keys = np.sort(self.parent[others] * count + others)
-        found = np.append(keys, -1)[np.searchsorted(keys, self.parent[nodes] * count + nodes, "right")]
-        return np.where((found >= 0) & (found // count == self.parent[nodes]), found % count, -1)
+        following = np.append(keys, -1)[np.searchsorted(keys, self.parent[nodes] * count + nodes, "right")]
+        return np.where((following >= 0) & (following // count == self.parent[nodes]), following % count, -1)
 
     def downward(self) -> Iterator[Ids]:
         """The nodes below the roots, level by level."""
@@ -209,10 +210,11 @@ class Forest:
 
     def child(self, chosen: Mask, *, last: bool = False) -> Ids:
         """For each node, its first or last child among the `chosen`, or -1."""
-        found, nodes = np.full(len(self.parent), -1), np.flatnonzero(chosen & (self.parent >= 0))
+        child_of = np.full(len(self.parent), -1)
+        nodes = np.flatnonzero(chosen & (self.parent >= 0))
         nodes = nodes if last else nodes[::-1]
-        found[self.parent[nodes]] = nodes
-        return found
+        child_of[self.parent[nodes]] = nodes
+        return child_of
 
     def climbed(self, nodes: Ids, allowed: Callable[[Ids, Ids], Mask], until: Mask | None = None) -> Ids:
         """Each of `nodes` moved up for as long as `allowed(parents, places in nodes)` says so, or `until` a node."""

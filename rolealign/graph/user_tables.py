@@ -60,8 +60,8 @@ def patterns(arguments: pd.DataFrame, proposition_of: Ids, count: int) -> tuple[
     ordered = kind_of[np.lexsort((kind_of, proposition_of))].tolist()
     starts = np.searchsorted(proposition_of, np.arange(count + 1)).tolist()
     numbers: dict[tuple[int, ...], int] = {}
-    found = [numbers.setdefault(tuple(ordered[start:stop]), len(numbers)) for start, stop in pairwise(starts)]
-    return np.array(found, dtype=np.int64), [tuple(kinds[kind] for kind in pattern) for pattern in numbers]
+    pattern_numbers = [numbers.setdefault(tuple(ordered[start:stop]), len(numbers)) for start, stop in pairwise(starts)]
+    return np.array(pattern_numbers, dtype=np.int64), [tuple(kinds[kind] for kind in pattern) for pattern in numbers]
 
 
 def grouped(table: pd.DataFrame) -> Iterator[tuple[Row, Ids]]:
@@ -89,8 +89,10 @@ def _pattern_column(graph: Graph, columns: Sequence[str], *, core: bool) -> pd.C
     if not columns:
         raise RoleAlignError("name a column to describe the arguments by, such as 'propbank'")
     kept = graph.core(columns) | (not core)
-    numbers, found = patterns(graph.frame(columns)[kept], graph.proposition_of[kept], len(graph.propositions))
-    return tables.coded([*map(speller(columns), found)], numbers)
+    numbers, distinct_patterns = patterns(
+        graph.frame(columns)[kept], graph.proposition_of[kept], len(graph.propositions)
+    )
+    return tables.coded([*map(speller(columns), distinct_patterns)], numbers)
 
 
 def pattern_counts(graph: Graph, columns: Sequence[str], by: Sequence[str], *, core: bool) -> pd.DataFrame:
@@ -116,13 +118,14 @@ def _by_label(graph: Graph, columns: Sequence[str], by: str) -> dict[str, Column
             f"a column for each label of {by} would make {cells:,} cells, and the limit is {MAX_CELLS:,};"
             " select some of the propositions first"
         )
-    values, found = {name: graph.column(name) for name in columns}, dict[str, Column]()
+    values = {name: graph.column(name) for name in columns}
+    label_columns = dict[str, Column]()
     for (label, number), arguments in places:
         source = np.full(len(graph.propositions), -1)
         source[arguments["proposition"].to_numpy()] = arguments.index.to_numpy()
         prefix = f"{label}#{int(str(number)) + 1}" if number else label
-        found |= {f"{prefix}_{name}": tables.take(values[name], source) for name in columns}
-    return found
+        label_columns |= {f"{prefix}_{name}": tables.take(values[name], source) for name in columns}
+    return label_columns
 
 
 def proposition_frame(graph: Graph, columns: Sequence[str], by: str) -> pd.DataFrame:

@@ -55,15 +55,16 @@ def rated_restrictions(
     table = table.assign(
         lemma=graph.column("lemma"), verbnet_class=classes.array.take(graph.proposition_of), verbnet=roles
     )[table.notna().any(axis=1)].dropna(subset=["verbnet_class", "verbnet"])
-    found = {}
+    restriction_rows = {}
     for number, row in zip(table.index, tables.rows(table), strict=True):
-        name, role = matcher.class_of(row["verbnet_class"], row.get("lemma")), matcher.names.role(row["verbnet"])
+        name = matcher.class_of(row["verbnet_class"], row.get("lemma"))
+        role = matcher.names.role(row["verbnet"])
         limits = matcher.classes[name].restrictions if name else {}
         restriction = next((each for spelling, each in limits.items() if matcher.names.role(spelling) == role), None)
         if restriction is not None:
             expected = {each: value for each, value in _expectations(restriction).items() if each in row}
             wrong = (each for each, value in expected.items() if (row[each] <= _LOW if value else row[each] >= HIGH))
-            found[number] = {
+            restriction_rows[number] = {
                 **row,
                 "verbnet_class": name,
                 "verbnet": role,
@@ -73,7 +74,9 @@ def rated_restrictions(
             }
     texts = dict.fromkeys(("lemma", "verbnet_class", "verbnet", "restriction", "contradicted"), schema.TEXT)
     types = {**texts, **dict.fromkeys(present, schema.RATING), "testable": "bool"}
-    return pd.DataFrame([*found.values()], index=[*found], columns=[*types], dtype=object).astype(types)
+    return pd.DataFrame([*restriction_rows.values()], index=[*restriction_rows], columns=[*types], dtype=object).astype(
+        types
+    )
 
 
 def restriction_summary(arguments: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
@@ -253,7 +256,8 @@ class Attestation(Result):
 
     def _frame_row(self, frame: Frame, uses: Sequence[Use]) -> Row:
         compared = [use for use in uses if not use.reason]
-        fitting, clear = [use for use in compared if frame in use.fitting], [use for use in uses if frame in use.clear]
+        fitting = [use for use in compared if frame in use.fitting]
+        clear = [use for use in uses if frame in use.clear]
         incomplete = [use for use in uses if use.reason and frame in use.fitting]
         counted = {"propositions": compared, "fitting": fitting, "clear": clear, "incomplete": incomplete}
         return {

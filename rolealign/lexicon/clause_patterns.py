@@ -165,7 +165,8 @@ def frame_fit(form: Shape, arguments: Sequence[SeenArgument], voice: str | None)
     for reading in [voice] if voice in ("active", "passive") else ["active", "passive"]:
         places = _passive(form.places) if reading == "passive" else [*form.places]
         if _covers([_without_subject(each, reading or "") for each in places] if subjectless else places, arguments):
-            fits, shown = True, shown or all(any(place.shown_by(each) for place in places) for each in arguments)
+            fits = True
+            shown = shown or all(any(place.shown_by(each) for place in places) for each in arguments)
     return fits, form.plain and shown
 
 
@@ -221,7 +222,8 @@ class Matcher:
 
     def class_of(self, name: str, lemma: str | None) -> str | None:
         """The class as this VerbNet numbers it. If just one subclass of it lists the verb, that subclass."""
-        current, listing = self.names.in_verbnet(name, lemma or ""), self.classes_listing(lemma or "")
+        current = self.names.in_verbnet(name, lemma or "")
+        listing = self.classes_listing(lemma or "")
         below = {other for other in listing if other.startswith(f"{current}-")}
         return below.pop() if len(below) == 1 and current not in listing else current
 
@@ -271,11 +273,11 @@ class Matcher:
 
     @cached_property
     def _with_role(self) -> dict[str, set[str]]:
-        found = defaultdict(set)
+        with_role = defaultdict(set)
         for name, roles in self.names.class_roles.items():
             for role in roles if self._shapes(name) else ():
-                found[role].add(name)
-        return found
+                with_role[role].add(name)
+        return with_role
 
     def _try_classes(self, arguments: Sequence[SeenArgument], voice: str | None) -> list[tuple[str, bool]]:
         """For each class that has these roles, its family and whether one of its frames fits."""
@@ -326,9 +328,9 @@ def uses(graph: Graph, matcher: Matcher, within: Mask | None = None, *, inferred
     arguments = observed(graph, tables.map_labels(roles, matcher.names.role))[kept]
     numbers, patterns = user_tables.patterns(arguments, graph.proposition_of[kept], len(classes))
     described = graph.propositions[["lemma", "voice", "pos"]].assign(verbnet_class=classes, pattern=numbers)
-    found = []
+    frame_uses = []
     for row, propositions in user_tables.grouped(described if within is None else described[within]):
         pattern = tuple(map(SeenArgument._make, patterns[row["pattern"]]))
         use = Use(row.get("lemma"), row.get("verbnet_class"), row.get("voice"), pattern, propositions)
-        found.append(matcher.matched(use, row.get("pos")))
-    return found
+        frame_uses.append(matcher.matched(use, row.get("pos")))
+    return frame_uses

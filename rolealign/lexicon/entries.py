@@ -121,10 +121,10 @@ class Lexicon:
         return _Entries(by_number, self._index("classes", lambda entry: entry["name"]), self._class)
 
     def _grouped(self, table: str, keys: tuple[str, ...]) -> Mapping[tuple[object, ...], list[int]]:
-        found: dict[tuple[object, ...], list[int]] = defaultdict(list)
+        rows_by_key: dict[tuple[object, ...], list[int]] = defaultdict(list)
         for number, key in enumerate(records(self._tables[table], *keys)):
-            found[key].append(number)
-        return found
+            rows_by_key[key].append(number)
+        return rows_by_key
 
     def _numbered(self, table: str, **equal: object) -> list[tuple[int, Row]]:
         """The rows that have these values, each with its number."""
@@ -142,7 +142,8 @@ class Lexicon:
         return Example(row.get("name"), row.get("text"), row.get("predicate"), arguments)
 
     def _roleset(self, number: int) -> Roleset:
-        entry, roles = self._rows("rolesets")[number], self._where("roles", entry=number)
+        entry = self._rows("rolesets")[number]
+        roles = self._where("roles", entry=number)
         links = [
             row for row in self._where("links", roleset=entry["roleset"], file=entry["file"]) if not row.get("stray")
         ]

@@ -30,25 +30,25 @@ class Senses:
         Those of `give_up` are also under `give`. An alias counts only for a word that has no roleset itself.
         """
         framed = self._tables["rolesets"]["roleset"].dropna().unique()
-        found, aliased = defaultdict(list), defaultdict(list)
+        by_lemma, aliased = defaultdict(list), defaultdict(list)
         for roleset in sorted(
             {*map(self._names.roleset, [*self._mapped, *framed])}, key=lambda name: ("_" in name, name)
         ):
             lemma = labels.roleset_lemma(roleset).lower()
             for name in dict.fromkeys([lemma, lemma.partition("_")[0]]):
-                found[name].append(roleset)
+                by_lemma[name].append(roleset)
         aliases = self._tables["aliases"]
         aliases = aliases[aliases["alias"].notna() & aliases["propbank"].isna()]
         for roleset, alias in sorted({*records(aliases, "roleset", "alias")}):
             aliased[alias.lower().replace(" ", "_")].append(self._names.roleset(roleset))
-        return aliased | found
+        return aliased | by_lemma
 
     @cached_property
     def _labels(self) -> dict[str, set[str]]:
-        found = defaultdict(set)
+        role_labels = defaultdict(set)
         for roleset, label in records(self._tables["roles"], "roleset", "propbank"):
-            found[self._names.roleset(roleset)].add(label)
-        return found
+            role_labels[self._names.roleset(roleset)].add(label)
+        return role_labels
 
     def of(self, lemma: str | None, given: Collection[str | None] = ()) -> list[str]:
         """Those of the lemma's rolesets that lack the fewest of the `given` labels, in the order of their numbers."""
@@ -166,7 +166,7 @@ class Maps:
 
         An entry leads from `label` to `role` within one `group`. A link without a usable role still lists its group.
         """
-        found: dict[tuple[str, Map, str], dict[str, tuple[str, ...]]] = {}
+        grouped: dict[tuple[str, Map, str], dict[str, tuple[str, ...]]] = {}
         links = self.links.assign(verbnet=self.links["verbnet"].mask(self.misspelt))
         classless = links["source"].isin(self.user_maps if role == "verbnet" else []) & links[role].notna()
         links = without_strays(links[links[key].notna() & (links[group].notna() | classless)])
@@ -178,31 +178,31 @@ class Maps:
         for source, version, entry_id, name, given, target in records(
             links, "source", "version", key, group, label, role
         ):
-            roles = found.setdefault((entry_id, Map(source, version), name), {})
+            roles = grouped.setdefault((entry_id, Map(source, version), name), {})
             if given and target:
                 given = self.names.role(given)
                 roles[given] = tuple(dict.fromkeys([*roles.get(given, ()), spell(target)]))
-        return ((entry_id, Entry(map_, name, roles)) for (entry_id, map_, name), roles in found.items())
+        return ((entry_id, Entry(map_, name, roles)) for (entry_id, map_, name), roles in grouped.items())
 
     @cached_property
     def verbnet(self) -> dict[str, list[Entry]]:
         """For each roleset, its classes, from PropBank's labels to VerbNet's."""
-        found = defaultdict(list)
+        verbnet_maps = defaultdict(list)
         for roleset, (map_, name, roles) in self._grouped("roleset", "verbnet_class", "propbank", "verbnet"):
             roleset = self.names.roleset(roleset)
             lemma = labels.roleset_lemma(roleset)
             roles = self.names.updated(roles, name, lemma) if name and map_.verbnet == "2.1" else roles
-            found[roleset].append(Entry(map_, name and self.names.verb_class(name, lemma), roles))
-        return dict(found)
+            verbnet_maps[roleset].append(Entry(map_, name and self.names.verb_class(name, lemma), roles))
+        return dict(verbnet_maps)
 
     @cached_property
     def framenet(self) -> dict[str, list[Entry]]:
         """For each roleset, its frames, from PropBank's labels to frame elements."""
-        found = defaultdict(list)
+        framenet_maps = defaultdict(list)
         for roleset, entry in self._grouped("roleset", "framenet_frame", "propbank", "framenet"):
             if entry.roles or (entry.group or "")[:1].isupper():  # the frames' lists have slips, such as a lone comma
-                found[self.names.roleset(roleset)].append(entry)
-        return dict(found)
+                framenet_maps[self.names.roleset(roleset)].append(entry)
+        return dict(framenet_maps)
 
     def between(self, source: Scheme, target: Scheme) -> Mapping[str | None, list[Entry]]:
         """For each roleset, class or frame of `source`, the entries that lead from its labels to those of `target`.
@@ -234,16 +234,16 @@ class Maps:
     @cached_property
     def elements(self) -> dict[str, list[tuple[str, Entry]]]:
         """For each frame, the classes linked to it, from VerbNet's roles to frame elements."""
-        found = defaultdict(list)
+        frame_elements = defaultdict(list)
         for name, entry in self._grouped("verbnet_class", "framenet_frame", "verbnet", "framenet"):
-            found[entry.group or ""].append((name, entry))
-        return dict(found)
+            frame_elements[entry.group or ""].append((name, entry))
+        return dict(frame_elements)
 
     @cached_property
     def members(self) -> dict[str, list[tuple[str, str, str]]]:
         """For each lemma, the source, class and frame of its links as a member of a class."""
-        found = defaultdict(list)
+        class_members = defaultdict(list)
         links = self.links.dropna(subset=["lemma", "verbnet_class", "framenet_frame"])
         for lemma, source, name, frame in records(links, "lemma", "source", "verbnet_class", "framenet_frame"):
-            found[lemma].append((source, name, frame))
-        return dict(found)
+            class_members[lemma].append((source, name, frame))
+        return dict(class_members)

@@ -139,7 +139,8 @@ def network_of(graph: Graph, *, whole_lexicon: bool) -> "networkx.MultiDiGraph":
     except ImportError:
         raise RoleAlignError("to_networkx needs networkx; install it with `pip install networkx`") from None
     network = networkx.MultiDiGraph()
-    builder, whole = _Builder(graph, network), whole_lexicon or graph.propositions.empty
+    builder = _Builder(graph, network)
+    whole = whole_lexicon or graph.propositions.empty
     builder.add_annotations()
     if whole:
         builder.add_lexicon()

@@ -93,7 +93,8 @@ class Profile(Result):
     @cached_property
     def rolesets(self) -> pd.DataFrame:
         """Each `roleset` with its `name` and how many of the `propositions` have it, the most frequent first."""
-        counts, entries = self._counts("roleset"), self._index.lexicon.rolesets
+        counts = self._counts("roleset")
+        entries = self._index.lexicon.rolesets
         rows = (
             {"roleset": name, "name": entries[name].name if name in entries else None, "propositions": counts[name]}
             for name in sorted(self._rolesets, key=lambda name: -counts[name])
@@ -103,7 +104,8 @@ class Profile(Result):
     @cached_property
     def classes(self) -> pd.DataFrame:
         """Each `verbnet_class` with its `name`, unless VerbNet lacks it, and its number of `propositions`."""
-        counts, entries = self._counts("verbnet_class"), self._index.lexicon.classes
+        counts = self._counts("verbnet_class")
+        entries = self._index.lexicon.classes
         rows = (
             {
                 "verbnet_class": name,
@@ -117,7 +119,8 @@ class Profile(Result):
     @cached_property
     def verbs(self) -> pd.DataFrame:
         """Each `lemma` with its `verbnet_class`, whether VerbNet has it `listed` there, and its `propositions`."""
-        entries, used = self._index.lexicon.classes, self._index.propositions[self._within]
+        entries = self._index.lexicon.classes
+        used = self._index.propositions[self._within]
         counts = Counter(records(used.dropna(subset=["lemma", "verbnet_class"]), "lemma", "verbnet_class"))
         listed = {
             (lemma, name): None
@@ -148,11 +151,11 @@ class Profile(Result):
         graph, within = self._index.graph, self._within
         kept = graph.core() & within[graph.proposition_of]
         described = clause_patterns.observed(graph, graph.arguments["propbank"])[kept]
-        numbers, found = user_tables.patterns(described, graph.proposition_of[kept], len(within))
+        numbers, distinct_patterns = user_tables.patterns(described, graph.proposition_of[kept], len(within))
         table = self._index.propositions.assign(pattern=numbers)[within]
         counts, lengths, rows = self._counts("roleset"), attestation.sentence_lengths(graph), []
         for row, members in user_tables.grouped(table[["roleset", "voice", "pattern"]]):
-            row |= {"pattern": _spelt(found[row["pattern"]]), "propositions": len(members)}
+            row |= {"pattern": _spelt(distinct_patterns[row["pattern"]]), "propositions": len(members)}
             example = attestation.shortest(graph, lengths, members)
             rows.append({**row, "share": len(members) / counts[row.get("roleset")], "example": example})
         rows.sort(key=lambda row: -row["propositions"])
@@ -165,7 +168,8 @@ class Profile(Result):
         A class's roles are VerbNet's, and a verb's are like `give.01 ARG0`. The `baseline` is the share among the
         other rated arguments of the corpus that have the same label. Predicted ratings do not count.
         """
-        graph, scheme = self._index.graph, "verbnet" if self.kind == "class" else "propbank"
+        graph = self._index.graph
+        scheme = "verbnet" if self.kind == "class" else "propbank"
         label = pd.Series(tables.map_labels(graph.arguments[scheme], self._index.names.role), dtype=schema.TEXT)
         roleset = (
             self._index.propositions["roleset"].astype("string").fillna("unknown_sense").iloc[graph.proposition_of]
@@ -179,8 +183,8 @@ class Profile(Result):
             inside = selected[having.index]
             baseline = having[~inside].groupby(label).mean()
             for (name, bare_label), group in having[inside].groupby([role, label]):
-                found = {"rated": len(group), "share": group.mean(), "baseline": baseline.get(bare_label)}
-                rows.append({"role": name, "property": column.removeprefix("spr_"), **found})
+                figures = {"rated": len(group), "share": group.mean(), "baseline": baseline.get(bare_label)}
+                rows.append({"role": name, "property": column.removeprefix("spr_"), **figures})
         return typed_table(sorted(rows, key=lambda row: row["role"]), "role property rated share baseline")
 
     @cached_property
@@ -243,7 +247,8 @@ def profile(graph: Graph, name: str) -> Profile:
     if not isinstance(name, str) or not name.strip():
         raise RoleAlignError("give a verb, a roleset or a class to look up, such as 'give' or 'give-13.1'")
     name, index = name.strip().replace(" ", "_"), _Index(graph)
-    provenance, number = graph.provenance.then("profile", name=name), labels.verbnet_class(name)
+    provenance = graph.provenance.then("profile", name=name)
+    number = labels.verbnet_class(name)
     used = (index.propositions["verbnet_class"], index.links["verbnet_class"])
     if name in index.lexicon.classes:
         return _of_class(index, index.lexicon.classes[name].id, provenance)

@@ -55,14 +55,14 @@ def links_from(lexicon: Tables, source: str) -> pd.DataFrame:
 
 def senses(lexicon: Tables, version: str) -> dict[str, Sense]:
     """The rolesets of one release, by id. Of two with one id, the first counts."""
-    found: dict[str, Sense] = {}
+    by_id: dict[str, Sense] = {}
     entries: dict[object, Sense] = {}
     for entry, (name, predicate, title, release) in enumerate(
         records(lexicon["rolesets"], "roleset", "predicate", "name", "version")
     ):
-        if release == version and name not in found:
+        if release == version and name not in by_id:
             lemmas = [_lemma(predicate or labels.roleset_lemma(name)), _lemma(labels.roleset_lemma(name))]
-            found[name] = entries[entry] = Sense(name, lemmas[0], title or "", lemmas={*lemmas})
+            by_id[name] = entries[entry] = Sense(name, lemmas[0], title or "", lemmas={*lemmas})
     for key, label, description in records(lexicon["roles"], "entry", "propbank", "description"):
         if key in entries:
             entries[key].roles.setdefault(label, description or "")
@@ -70,9 +70,9 @@ def senses(lexicon: Tables, version: str) -> dict[str, Sense]:
         if key in entries and alias and not label:
             entries[key].lemmas.add(_lemma(alias))
     for name, number in records(links_from(lexicon, FRAMES + version), "roleset", "verbnet_class"):
-        if number and name in found:
-            found[name].classes.add(labels.verbnet_family(number))
-    return found
+        if number and name in by_id:
+            by_id[name].classes.add(labels.verbnet_family(number))
+    return by_id
 
 
 @lru_cache(maxsize=50_000)
@@ -110,16 +110,16 @@ class Likeness:
 
     @cached_property
     def _by_lemma(self) -> dict[str, list[Sense]]:
-        found = defaultdict(list)
+        senses_by_lemma = defaultdict(list)
         for sense in self.new.values():
             for lemma in sense.lemmas:
-                found[lemma].append(sense)
-        return found
+                senses_by_lemma[lemma].append(sense)
+        return senses_by_lemma
 
     def candidates(self, old: Sense) -> list[Sense]:
         """The new rolesets that a word of the old one evokes, or that word with a particle."""
-        found = {sense.id: sense for lemma in sorted(old.lemmas) for sense in self._by_lemma.get(lemma, ())}
-        return [*found.values()]
+        by_id = {sense.id: sense for lemma in sorted(old.lemmas) for sense in self._by_lemma.get(lemma, ())}
+        return [*by_id.values()]
 
     def ranked(self, old: Sense) -> list[tuple[float, Sense]]:
         """The candidates, the most alike first."""
@@ -136,14 +136,16 @@ class Likeness:
             for old_label, one in old.roles.items()
             for new_label, other in new.roles.items()
         }
-        found: dict[str, str] = {}
+        new_numbers: dict[str, str] = {}
         for (label, successor), score in sorted(alike.items(), key=lambda pair: -pair[1]):
             rivals = max(alike.get((label, label), 0), alike.get((successor, successor), 0))
             clear = label == successor or score >= max(_SAME_WORDS, rivals + _MARGIN)
-            if score and clear and label not in found and successor not in found.values():
-                found[label] = successor
-        taken = set(found.values())
-        return found | {label: label for label in old.roles if label not in (*found, *taken) and label in new.roles}
+            if score and clear and label not in new_numbers and successor not in new_numbers.values():
+                new_numbers[label] = successor
+        taken = set(new_numbers.values())
+        return new_numbers | {
+            label: label for label in old.roles if label not in (*new_numbers, *taken) and label in new.roles
+        }
 
 
 # What changed between two releases of the PropBank frames, of VerbNet, or of SemLink's maps.
@@ -231,7 +233,8 @@ def _successions(what: str, old: Facts, new: Facts, successors: Mapping[str, Seq
     """An id with one successor other than itself was renamed, and one with several was split."""
     for name, later in sorted(successors.items()):
         if first := next((each for each in later if each != name), None):
-            before, after = old[name,]._replace(value=name), new[first,]._replace(value=", ".join(later))
+            before = old[name,]._replace(value=name)
+            after = new[first,]._replace(value=", ".join(later))
             yield _Row(SPLIT if len(later) > 1 else RENAMED, what, name, before, after)
 
 
@@ -328,7 +331,8 @@ def _class_successors(old: Facts, new: Facts, members: Sequence[Facts]) -> dict[
 
 def _members(old: Facts, new: Facts) -> Iterator[_Row]:
     """A verb that left just one class and joined just one other has changed its class."""
-    left, joined = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    left = defaultdict[str, list[str]](list)
+    joined = defaultdict[str, list[str]](list)
     for side, keys in ((left, old.keys() - new.keys()), (joined, new.keys() - old.keys())):
         for number, lemma in sorted(keys):
             side[lemma].append(number)
@@ -362,7 +366,8 @@ def _verbnet(lexicons: Sequence[Tables], versions: Sequence[str]) -> Iterator[_R
     # A corpus that rolealign's first release saved has neither syntactic frames nor restrictions.
     if all(frames := facts("frames", ["verbnet_class", "syntax"], "semantics")):
         yield from _compared("syntactic frame", frames, owners=kept)
-        limits, shared = facts("class_roles", ["verbnet_class", "verbnet"], "restrictions"), roles[0].keys() & roles[1]
+        limits = facts("class_roles", ["verbnet_class", "verbnet"], "restrictions")
+        shared = roles[0].keys() & roles[1]
         yield from _compared("restriction", [{key: side[key] for key in shared} for side in limits])
     links = [_of_version(lexicon, "links", version) for lexicon, version in zip(lexicons, versions, strict=True)]
     yield from _links(["frame link"], [side[side["source"] == "verbnet"] for side in links], owners=kept)
@@ -370,12 +375,12 @@ def _verbnet(lexicons: Sequence[Tables], versions: Sequence[str]) -> Iterator[_R
 
 def _releases(lexicon: Tables) -> dict[str, str]:
     """The newest release of each resource that a lexicon holds."""
-    found = {FRAME_FILES: newest(lexicon["rolesets"]), VERBNET: newest(lexicon["classes"])}
-    found[NOUN_FRAMES] = labels.NOMBANK if (lexicon["rolesets"]["version"] == labels.NOMBANK).any() else None
+    newest_releases = {FRAME_FILES: newest(lexicon["rolesets"]), VERBNET: newest(lexicon["classes"])}
+    newest_releases[NOUN_FRAMES] = labels.NOMBANK if (lexicon["rolesets"]["version"] == labels.NOMBANK).any() else None
     for name, kinds in _MAPS.items():
         sources = {source for what in kinds for source in tables.distinct(_link_rows(lexicon["links"], what)["source"])}
-        found[name] = next((source for source in _SEMLINK if source in sources), None)
-    return {name: release for name, release in found.items() if release}
+        newest_releases[name] = next((source for source in _SEMLINK if source in sources), None)
+    return {name: release for name, release in newest_releases.items() if release}
 
 
 def differences(old: Tables, new: Tables) -> Differences:
@@ -402,10 +407,10 @@ def differences(old: Tables, new: Tables) -> Differences:
 
 
 def diff(old: Tables, new: Tables) -> pd.DataFrame:
-    found = differences(old, new)
-    if not found.compared:
+    changes = differences(old, new)
+    if not changes.compared:
         kinds = " and ".join(", ".join(_releases(lexicon)) or "nothing" for lexicon in (old, new))
         raise RoleAlignError(f"the two lexicons have no resource of the same kind: they hold {kinds}")
-    for notice in found.notices:
+    for notice in changes.notices:
         warnings.warn(notice, RoleAlignWarning, stacklevel=3)
-    return found.rows
+    return changes.rows

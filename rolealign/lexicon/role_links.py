@@ -25,12 +25,12 @@ def _rolesets(graph: Graph, names: Names, asked: str) -> list[str]:
     known = {names.roleset(name) for name in spellings}
     if not known:
         raise RoleAlignError("there is nothing to look up in; read a map, such as vnpbMappings or pb-vn2.json")
-    found = sorted(name for name in known if names.roleset(asked) == name or asked == labels.roleset_lemma(name))
+    matching = sorted(name for name in known if names.roleset(asked) == name or asked == labels.roleset_lemma(name))
     noun = labels.of_noun(asked)
-    found = found or sorted(name for name in known if noun in (name, labels.roleset_lemma(name)))
-    if not found:
+    matching = matching or sorted(name for name in known if noun in (name, labels.roleset_lemma(name)))
+    if not matching:
         raise unknown("roleset", asked, spellings if "." in asked else map(labels.roleset_lemma, known))
-    return found
+    return matching
 
 
 def _by(column: str, table: pd.DataFrame) -> dict[str, list[Row]]:

@@ -64,10 +64,10 @@ def _places(phrases: Phrases, phrase: str) -> list[Span]:
 
 def _unambiguous(options: Sequence[Sequence[Span]]) -> list[Span]:
     """For the predicate and each argument, the only place that fits it and that none of the others has taken."""
-    found: list[Span] = [places[0] if len(places) == 1 else () for places in options]
-    taken = {word for span in found for word in span}
+    settled: list[Span] = [places[0] if len(places) == 1 else () for places in options]
+    taken = {word for span in settled for word in span}
     free = ([span for span in places if taken.isdisjoint(span)] for places in options)
-    return [span or (places[0] if len(places) == 1 else ()) for span, places in zip(found, free, strict=True)]
+    return [span or (places[0] if len(places) == 1 else ()) for span, places in zip(settled, free, strict=True)]
 
 
 def located(
@@ -84,8 +84,8 @@ def located(
             options.append(_places(whole, overt(part)))
         else:  # a particle may stand apart from its verb
             options.append(_places(whole, part or "") or _places(whole, next(iter(_words(part)), "")))
-    found = _unambiguous(options)
-    return Located(words, found[0], found[1:])
+    settled = _unambiguous(options)
+    return Located(words, settled[0], settled[1:])
 
 
 # PropBank's rolesets as typed entries, with their roles and examples.

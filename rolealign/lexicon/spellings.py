@@ -100,8 +100,8 @@ class Names:
         self._kept_classes = {*self.class_roles, *self._annotated("propositions", "verbnet_class")}
 
     def _annotated(self, table: str, column: str) -> set[str]:
-        found = (annotated(graph.tables[table], column).dropna().unique() for graph in self._graphs)
-        return {name for names in found for name in names}
+        annotated_labels = (annotated(graph.tables[table], column).dropna().unique() for graph in self._graphs)
+        return {name for names in annotated_labels for name in names}
 
     def role(self, name: str) -> str:
         """A VerbNet role by its name in 3.x, with one spelling of Cause and Causer."""
@@ -119,10 +119,10 @@ class Names:
 
     @cached_property
     def classes_of(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
+        classes = defaultdict(list)
         for lemma, name in records(self._members, "lemma", "verbnet_class"):
-            found[lemma].append(name)
-        return found
+            classes[lemma].append(name)
+        return classes
 
     def in_verbnet(self, name: str, lemma: str) -> str | None:
         """`name` if the loaded VerbNet has it, else its one nearest relative there that lists `lemma`."""

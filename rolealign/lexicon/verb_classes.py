@@ -162,8 +162,8 @@ class Slot:
         """The words of which one must stand here."""
         if self.role or not self.value:
             return ()
-        found = self.value.split("|") if "|" in self.value or self.category == "LEX" else self.value.split()
-        return tuple(dict.fromkeys(word for each in found if (word := each.strip(" ?").replace("_", " "))))
+        alternatives = self.value.split("|") if "|" in self.value or self.category == "LEX" else self.value.split()
+        return tuple(dict.fromkeys(word for each in alternatives if (word := each.strip(" ?").replace("_", " "))))
 
     def __str__(self) -> str:
         limits = "".join(f"[{each}]" for each in (self.restrictions, self.syntactic_restrictions) if each)
@@ -292,5 +292,5 @@ class VerbClass:
 def features(text: str | None) -> tuple[str, ...]:
     """`+speed +manner; result: +dry` has three. A feature that has a name and values is kept whole."""
     parts = [part.strip() for part in (text or "").split(";")]
-    found = [each for part in parts for each in ([part] if ":" in part else re.findall(r"[+-]?[^\s+,]+", part))]
-    return tuple(dict.fromkeys(found))
+    feature_texts = [each for part in parts for each in ([part] if ":" in part else re.findall(r"[+-]?[^\s+,]+", part))]
+    return tuple(dict.fromkeys(feature_texts))

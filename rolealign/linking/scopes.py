@@ -203,7 +203,8 @@ def _given(folds: Iterable[Hashable], frame: pd.DataFrame, items: Instances, gro
 
 def split(frame: pd.DataFrame, items: Instances, folds: Folds, group: str | None, seed: int) -> Split:
     """`folds` is how many to deal, fewer if the data are too few, or else each argument's own."""
-    possible, groups = most_folds(frame, items, group), groups_of(frame, items, group)
+    possible = most_folds(frame, items, group)
+    groups = groups_of(frame, items, group)
     if isinstance(folds, Iterable) and pd.api.types.is_list_like(folds):
         given = _given(folds, frame, items, groups)
         return Split(given, groups, int(given.max()) + 1, ())

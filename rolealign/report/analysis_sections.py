@@ -73,7 +73,8 @@ def _folded_pairs(pairs: pd.DataFrame, rows: int | None = None, columns: int | N
         order = commonest(pairs["count"].groupby(level=side).sum()).tolist()
         if limit is not None and len(order) > limit + 1:
             rest = f"({len(order) - limit:,} others)"
-            column, order = column.where(column.isin(order[:limit]), rest), [*order[:limit], rest]
+            column = column.where(column.isin(order[:limit]), rest)
+            order = [*order[:limit], rest]
         sides.append(column)
         orders.append(order)
     return crosstab(sides[0], sides[1], pairs["count"]).loc[orders[0], orders[1]]
@@ -82,7 +83,8 @@ def _folded_pairs(pairs: pd.DataFrame, rows: int | None = None, columns: int | N
 def joint(result: stats.JointTables) -> Section:
     a, b = leading(result.schemes)[:2]
     named = {pair: counts.rename_axis([*map(title, pair)]) for pair, counts in result.pairs.items()}
-    counts, row = _folded_pairs(named[a, b], rows=3), result.summary.loc[[(a, b)]].iloc[0]
+    counts = _folded_pairs(named[a, b], rows=3)
+    row = result.summary.loc[[(a, b)]].iloc[0]
     mostly = [
         f"{cells.max() / cells.sum():.0%} of {label} is {cells.idxmax()}" for label, cells in counts.head(3).iterrows()
     ]
@@ -100,7 +102,8 @@ def joint(result: stats.JointTables) -> Section:
         shown = _folded_pairs(tall, rows=24, columns=7)
         blocks.append(charts.heat_map(name, f"{caption}, in % of all arguments. A dot is none.", shown))
         if min(height, width) > _MOST_COLUMNS:
-            caption, table = f"{caption}: the pairs that occur, commonest first.", pairs.rename(columns=str.capitalize)
+            caption = f"{caption}: the pairs that occur, commonest first."
+            table = pairs.rename(columns=str.capitalize)
         else:
             caption, table = f"{caption}, as counts.", _folded_pairs(tall)
         blocks.append(Table(name, caption, table, limit=100, folded=True))
@@ -281,7 +284,8 @@ def animacy(result: stats.Animacy) -> Section:
         findings = ["The pronouns are all of one kind or of one role, so animacy cannot be tested."]
     panels = {title(name): charts.folded(result.tables[name], 10) for name in schemes}
     headings = {"chi2": "χ²", "df": "df", "p": "p", "cramers_v": "V", "p_independent": "p if independent"}
-    independence, unit = tests[list(headings)].rename(columns=headings), result.settings["unit"]
+    independence = tests[list(headings)].rename(columns=headings)
+    unit = result.settings["unit"]
     anova = result.anova.set_axis(["F", "df between", "df within", "p"], axis=1)
     merged = result.settings.get("grouping") == Grouping.PAPER
     blocks: list[Block] = [

@@ -65,12 +65,15 @@ def with_verbnet_roles(graph: Graph, row: int | None) -> list[Drawn]:
 
 
 def of_example(example: Example) -> Drawn:
-    found = rolesets.located(example.text, example.predicate, (), [argument[1:] for argument in example.arguments])
+    example_places = rolesets.located(
+        example.text, example.predicate, (), [argument[1:] for argument in example.arguments]
+    )
     arguments = [
-        (words, argument.label or "?") for argument, words in zip(example.arguments, found.arguments, strict=True)
+        (words, argument.label or "?")
+        for argument, words in zip(example.arguments, example_places.arguments, strict=True)
     ]
     caption = f"From the frame file: {example.name}" if example.name else "From the frame file"
-    return Drawn(caption, _marked(found.words, next(iter(found.predicate), None), arguments))
+    return Drawn(caption, _marked(example_places.words, next(iter(example_places.predicate), None), arguments))
 
 
 # The page of VerbNet against a corpus, and the parts of it that the page of a verb has too.
@@ -101,7 +104,8 @@ def population_of(attestation: Attestation) -> str:
 def fit_finding(attestation: Attestation) -> list[str]:
     if attestation.listed is None:
         return []
-    fitting, uses = round(attestation.listed * attestation.compared), counted(attestation.compared, "use")
+    fitting = round(attestation.listed * attestation.compared)
+    uses = counted(attestation.compared, "use")
     finding = f"{fitting:,} of the {uses} compared ({attestation.listed:.0%}) fit a frame of their class."
     count, in_class, in_other_class = attestation.baseline
     if count == attestation.compared:
@@ -115,7 +119,8 @@ def fit_finding(attestation: Attestation) -> list[str]:
 
 
 def _frames(attestation: Attestation) -> Section:
-    verdicts, frames = attestation.frames["verdict"].value_counts(), attestation.frames
+    verdicts = attestation.frames["verdict"].value_counts()
+    frames = attestation.frames
     attested, possible = (int(verdicts.get(name, 0)) for name in (ATTESTED, POSSIBLE))
     findings = [
         f"Of the {counted(len(frames), 'frame')} of the classes that are used, {attested:,} are attested,"
@@ -144,7 +149,8 @@ def _patterns(attestation: Attestation) -> Section:
         name = attestation._matcher.classes[row["verbnet_class"]].name
         remark = f"{row['pattern']} · {counted(row['propositions'], 'use')}, {row['share']:.0%} of the class"
         cards.append(Card(name, remark, share=row["share"], examples=drawn))
-    patterns, uses = len(attestation.lacking), int(attestation.lacking["propositions"].sum())
+    patterns = len(attestation.lacking)
+    uses = int(attestation.lacking["propositions"].sum())
     findings = [f"{counted(patterns, 'pattern')}, with {counted(uses, 'use')}, fit no frame of their class."]
     blocks: list[Block] = []
     if cards:

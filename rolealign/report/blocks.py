@@ -163,11 +163,11 @@ def shown_words(words: Sequence[str], predicate: int | None, arguments: Iterable
     if not landmarks:
         return dict(enumerate(words))
     near = {word for mark in landmarks for word in range(mark - _CONTEXT_WORDS, mark + _CONTEXT_WORDS + 1)}
-    found: dict[int, str] = {}
+    shown: dict[int, str] = {}
     for kept, stretch in groupby(range(len(words)), near.__contains__):
         run = [*stretch]
-        found |= {word: words[word] for word in run} if kept or len(run) < _CONTEXT_WORDS else {run[0]: "…"}
-    return found
+        shown |= {word: words[word] for word in run} if kept or len(run) < _CONTEXT_WORDS else {run[0]: "…"}
+    return shown
 
 
 def stretches(

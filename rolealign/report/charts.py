@@ -197,7 +197,8 @@ def heat_map(name: str, caption: str, table: pd.DataFrame) -> Figure:
     """Each cell's percentage of all counts, shaded by its square root so that small cells show."""
 
     def draw(figure: "Canvas") -> None:
-        axes, shares = figure.subplots(), 100 * table.to_numpy() / table.to_numpy().sum()
+        axes = figure.subplots()
+        shares = 100 * table.to_numpy() / table.to_numpy().sum()
         shade = np.sqrt(shares / shares.max())
         axes.pcolormesh(np.ma.masked_equal(shade, 0), vmin=-0.08, vmax=1, edgecolors="white", linewidth=1)
         for (row, column), share in np.ndenumerate(shares):
@@ -220,7 +221,8 @@ def heat_map(name: str, caption: str, table: pd.DataFrame) -> Figure:
 def draw_intervals(axes: "Axes", table: pd.DataFrame, series: int, shift: float) -> "Line2D":
     """A point with its interval for each row, `shift` rows further down, in the colour and mark of that series."""
     heights = np.arange(len(table)) + shift
-    color, mark = COLORS[series % len(COLORS)], MARKS[series % len(MARKS)]
+    color = COLORS[series % len(COLORS)]
+    mark = MARKS[series % len(MARKS)]
     axes.hlines(heights, table["low"], table["high"], color, linewidth=1.6)
     return axes.plot(table["value"], heights, mark, color=color, markersize=3.2)[0]
 
@@ -286,7 +288,8 @@ def flow(name: str, caption: str, table: pd.DataFrame) -> Figure:
         left, right = map(tops, sizes)
         colors = [COLORS[i % len(COLORS)] for i in range(len(table))]
         for row, column in zip(*shares.nonzero(), strict=True):
-            start, end = left[row] + shares[row, :column].sum(), right[column] + shares[:row, column].sum()
+            start = left[row] + shares[row, :column].sum()
+            end = right[column] + shares[:row, column].sum()
             edge = start + (end - start) * x * x * (3 - 2 * x)
             axes.fill_between(x, edge, edge + shares[row, column], color=colors[row], alpha=0.5, linewidth=0)
         axes.bar(0, sizes[0], -0.035, left, align="edge", color=colors, edgecolor=colors, linewidth=0.4)

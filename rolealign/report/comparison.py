@@ -141,7 +141,8 @@ _RELIABLE_UNITS = 50
 
 
 def intervals(result: stats.Intervals) -> Section:
-    resamples, units = result.settings["resamples"], counted(result.units, result.unit)
+    resamples = result.settings["resamples"]
+    units = counted(result.units, result.unit)
     blocks: list[Block] = [
         "Value is the figure as the paper computes it. With many rare verbs it overstates association, so"
         f" Corrected takes off the bias found by leaving out each {result.unit} in turn. "

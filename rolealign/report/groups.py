@@ -245,7 +245,8 @@ def distributions(result: stats.GroupComparison) -> Section:
         " chance is its mean when units are dealt to the two groups at random."
     ]
     for scheme, counts in result.distributions.items():
-        part, shown = slug(result.schemes, scheme), scheme in leading(result.schemes)
+        part = slug(result.schemes, scheme)
+        shown = scheme in leading(result.schemes)
         if shown:
             findings.append(_furthest_apart(result, scheme))
             caption = f"The distribution of {labels(scheme)} in each group."

@@ -162,8 +162,8 @@ def _true_probability(study: Study, keys: list[Key]) -> Table:
         if key.representation not in BASELINES:
             published = dict(zip(POSITIONS, linking_parts.TRUE_PROBABILITY.get(key[:3], ()), strict=False))
             where = (key.scope, data_name(study, key.data), name(study, key))
-            found = study.evaluations[key].true_probability
-            rows += [(*where, words(at), found[at], published.get(at)) for at in found.index]
+            probabilities = study.evaluations[key].true_probability
+            rows += [(*where, words(at), probabilities[at], published.get(at)) for at in probabilities.index]
     frame = pd.DataFrame(rows, columns=["scope", "data", "theory", "position", "probability", "published"])
     caption = "Mean held-out probability of the true class, by position (the paper's Table 4)."
     return Table("true-probability", caption, frame, {"published": ".2f"}, folded=True)
@@ -205,7 +205,8 @@ def traditional(study: Study) -> Section:
 
 
 def properties(study: Study) -> Section:
-    title, names = "Which properties make a subject", list(study.data_sets[FULL].properties)
+    title = "Which properties make a subject"
+    names = list(study.data_sets[FULL].properties)
     by_scope = {
         key.scope: weights.loc[names]
         for key in _in_scope(study, "local", "global")
@@ -239,7 +240,8 @@ def _unseen_verbs(study: Study) -> tuple[str, Table]:
     finding = "On verbs that training has not seen, no theory loses more than 0.01 of macro F1."
     if losses:
         finding = f"On verbs that training has not seen, macro F1 falls by up to {listed(losses)}."
-        finding += " No other theory loses more than 0.01." * (len(losses) < len(worst))
+        if len(losses) < len(worst):
+            finding += " No other theory loses more than 0.01."
     caption = "Macro F1 when all of a verb's clauses share a fold, so that none of its positions is seen in training."
     return finding, Table("unseen-verbs", caption, frame)
 

@@ -119,7 +119,8 @@ def score_table(label: str, caption: str, study: Study, keys: Sequence[Key]) -> 
 
 def summary_table(label: str, caption: str, study: Study, keys: Sequence[Key]) -> Table:
     """Macro F1, with a row for each theory and a column for each scope."""
-    rows, by_protocol = dict[Key, dict[str, object]](), any(key.protocol for key in keys)
+    rows = dict[Key, dict[str, object]]()
+    by_protocol = any(key.protocol for key in keys)
     for key in keys:
         row = rows.setdefault(key._replace(scope=""), _heading(study, key, by_protocol=by_protocol))
         published = [published_scores(key, class_name) for class_name in study.evaluations[key].classes]
@@ -172,7 +173,8 @@ def draw_coefficients(by_scope: Mapping[str, pd.DataFrame], figure: "Figure") ->
     height = 0.8 / len(by_scope)
     for i, (scope, table) in enumerate(by_scope.items()):
         mean, low, high = table.loc[order, ["mean", "min", "max"]].to_numpy().T
-        places, whiskers = np.arange(len(order)) - 0.4 + (i + 0.5) * height, np.abs([mean - low, high - mean])
+        places = np.arange(len(order)) - 0.4 + (i + 0.5) * height
+        whiskers = np.abs([mean - low, high - mean])
         axes.barh(places, mean, height, label=scope, xerr=whiskers, error_kw={"lw": 0.7, "ecolor": charts.INK})
     axes.axvline(0, color=charts.MUTED, lw=0.6)
     axes.set_yticks(range(len(order)), [charts.short(label.replace("_", " "), 28) for label in order])

@@ -52,7 +52,8 @@ def section(study: Study) -> Section:
         return Section("roles", title, missing=linking_parts.NO_RATINGS)
     table, model = study.selection.table, study.selection.best
     how = "was set to" if len(table) == 1 else "by AIC, the paper's criterion, is"
-    findings, profiles = [f"The number of roles {how} {model.n_roles}. That model is shown below."], model.profiles()
+    findings = [f"The number of roles {how} {model.n_roles}. That model is shown below."]
+    profiles = model.profiles()
     formats = dict.fromkeys(("log-likelihood", "AIC", "BIC", "range of restarts"), ",.0f")
     blocks: list[Block] = [
         "SPROLIM makes each argument type a mixture of roles, and each role a distribution over every"
@@ -128,7 +129,8 @@ def stability(study: Study) -> Section:
 
 
 def as_a_theory(study: Study) -> Section:
-    title, results = "Natural roles as a linking theory", study.evaluations
+    title = "Natural roles as a linking theory"
+    results = study.evaluations
     keys = [key for key in results if key.protocol and key.scope != "sequence"]
     if study.selection is None or not keys:
         return Section("mixtures", title, missing=linking_parts.NO_RATINGS)

@@ -149,7 +149,8 @@ class Page:
         }
         if only is None:
             return paths
-        names, chosen = {block.name for block in paths.values()}, set[str]()
+        names = {block.name for block in paths.values()}
+        chosen = set[str]()
         for pattern in (each.strip() for each in (only.split(",") if isinstance(only, str) else only)):
             if not (matching := {name for name in names if fnmatchcase(name, pattern)}):
                 raise unknown("table or figure in these formats", pattern, names)

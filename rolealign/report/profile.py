@@ -85,7 +85,8 @@ def _facts(profile: Profile, entry: VerbClass) -> Iterator[Line]:
 
 def _class_panels(profile: Profile) -> Iterator[Panel]:
     """On the page of a class, each subclass shows only the frames that it adds."""
-    attestation, entries = profile.attestation, profile._index.lexicon.classes
+    attestation = profile.attestation
+    entries = profile._index.lexicon.classes
     for place, row in enumerate(tables.rows(profile.classes.dropna(subset="name"))):
         entry = entries[row["verbnet_class"]]
         if profile.kind == "class":
@@ -181,7 +182,8 @@ def _roleset_panels(profile: Profile) -> Iterator[Panel]:
         for table in (profile.links, profile.patterns)
     )
     for place, row in enumerate(tables.rows(profile.rolesets)):
-        name, entry = row["roleset"], index.lexicon.rolesets.get(row["roleset"])
+        name = row["roleset"]
+        entry = index.lexicon.rolesets.get(row["roleset"])
 
         def class_title(number: str, lemma: str = labels.roleset_lemma(name)) -> str:
             current = index.current(number, lemma) or number

@@ -48,7 +48,8 @@ def _pieces(row: Row, side: str) -> list[tuple[list[int], str]]:
     """A split argument has several labels and spans, each joined by a plus sign."""
     if f"{side}_words" not in row:
         return []
-    places, names = row[f"{side}_words"].split(" + "), row.get(side, "?").split(" + ")
+    places = row[f"{side}_words"].split(" + ")
+    names = row.get(side, "?").split(" + ")
     return [(spans.decode(place), name) for place, name in zip(places, names, strict=False)]
 
 
@@ -56,7 +57,8 @@ def _in_brief(row: Row, side: str) -> list[Stretch]:
     """Without a text, the label and the numbers of its words, or its pointer."""
     if side not in row:
         return [Stretch("nothing")]
-    pointer, numbers = row.get(f"{side}_pointer"), row.get(f"{side}_words")
+    pointer = row.get(f"{side}_pointer")
+    numbers = row.get(f"{side}_words")
     place = f"pointer {pointer}" if pointer else numbers and f"words {numbers}"
     return [Stretch(place, row[side]) if place else Stretch(row[side])]
 
@@ -115,7 +117,8 @@ def confusion(matrix: pd.DataFrame, name: str) -> Figure:
     errors = matrix.where(~np.eye(len(matrix), dtype=bool), 0)
     worst = (errors.sum(axis=0) + errors.sum(axis=1)).drop(NONE).nlargest(_MOST_LABELS).index
     kept = [label for label in matrix.index if label in worst or label == NONE]
-    counts, names = errors.loc[kept, kept].to_numpy(), [charts.short(label, 14) for label in kept]
+    counts = errors.loc[kept, kept].to_numpy()
+    names = [charts.short(label, 14) for label in kept]
 
     def draw(figure: "Canvas") -> None:
         axes = figure.subplots()
@@ -256,7 +259,8 @@ def _of_system(section: Section, place: str) -> Section:
 
 
 def _paired_test(test: ScoreDifference) -> Section:
-    level, unit = float(test.first.settings["confidence"]), test.first.resample
+    level = float(test.first.settings["confidence"])
+    unit = test.first.resample
     spread = "" if isnan(test.low) else f"{percent(level)} interval {100 * test.low:+.2f} to {100 * test.high:+.2f}; "
     figures = (
         f"The second's F1 less the first's is {100 * test.difference:+.2f} points ({spread}{p_value(test.p_value)})."
@@ -288,7 +292,8 @@ def score_page(
     if isinstance(result, Scorecard):
         card, systems = result, result.files[1]
     else:
-        card, systems = result.first, f"{result.first.files[1]} (first) and {result.second.files[1]} (second)"
+        card = result.first
+        systems = f"{result.first.files[1]} (first) and {result.second.files[1]} (second)"
     subtitle = (
         f"{systems} against {card.files[0]}: {scheme(card.scheme).title} labels on {card.unit}"
         f"{', with senses' if card.counts_senses else ''}"

@@ -160,7 +160,8 @@ def latex(table: Table, notices: Sequence[str] = (), label_prefix: str = "") -> 
     """Booktabs tables to `\\input`. One that is too long for a page is a longtable."""
     header, rows, numeric = grid(table)
     columns = [_column([name, *(row[i] for row in rows)], numeric[i]) for i, name in enumerate(header)]
-    caption, label = _escape(table.caption), f"\\label{{tab:{label_prefix}{table.name}}}"
+    caption = _escape(table.caption)
+    label = f"\\label{{tab:{label_prefix}{table.name}}}"
     below = [f"\\par\\smallskip{{\\footnotesize {_escape(' '.join(notices))}\\par}}"] if notices else []
     lines = [r"% \usepackage{booktabs,graphicx,longtable}"]
     for place, part in enumerate(_parts(columns, table.frame.index.nlevels)):
@@ -213,7 +214,8 @@ def _parts(columns: list[_ColumnWidths], keys: int) -> Iterator[list[_ColumnWidt
 
 def _widths(columns: list[_ColumnWidths]) -> list[float]:
     """Spare width goes to the columns that wrap, in proportion to their need. With none spare, text columns shrink."""
-    spare, lacking = _LINE_WIDTH - _needed(columns), sum(column.natural - column.least for column in columns)
+    spare = _LINE_WIDTH - _needed(columns)
+    lacking = sum(column.natural - column.least for column in columns)
     if spare >= lacking:
         return [column.natural for column in columns]
     if spare >= 0:
@@ -233,7 +235,8 @@ def _cell(text: str, width: float, *, heading: bool, right: bool) -> str:
 
 
 def _table(columns: list[_ColumnWidths], caption: str, below: list[str]) -> list[str]:
-    widths, rows = _widths(columns), list(zip(*(column.cells for column in columns), strict=True))
+    widths = _widths(columns)
+    rows = list(zip(*(column.cells for column in columns), strict=True))
     head, *body = (
         " & ".join(
             _cell(text, width, heading=not place, right=column.numeric)

@@ -69,11 +69,13 @@ def coefficients(judgments: Judgments) -> Coefficients:
     pairable = {codes: count for codes, count in judgments.items() if count and len(codes) - codes.count(ABSENT) > 1}
     if not pairable:
         return Coefficients(0, nan, nan, nan)
-    codes, weights = np.array([*pairable], dtype=np.int64), np.array([*pairable.values()], dtype=np.int64)
+    codes = np.array([*pairable], dtype=np.int64)
+    weights = np.array([*pairable.values()], dtype=np.int64)
     judges, size = (codes >= 0).sum(axis=1), int(codes.max()) + 1
     agreeing = np.sum([(one == other) & (one >= 0) for one, other in combinations(codes.T, 2)], axis=0)
     share = agreeing / (judges * (judges - 1) / 2)
-    observed, given = float(np.average(share, weights=weights * judges)), _totals(codes, weights, size).sum(axis=0)
+    observed = float(np.average(share, weights=weights * judges))
+    given = _totals(codes, weights, size).sum(axis=0)
     alpha = _beyond_chance(observed, (given * (given - 1)).sum() / (given.sum() * (given.sum() - 1)))
     kappa, complete = nan, judges == codes.shape[1]
     if complete.any():
@@ -146,12 +148,15 @@ def _markings(row: int, sides: Sequence[Sequence[Item]]) -> list[Marking]:
 
 def marked_predicates(sides: Sides, items: Items, *, with_words: bool) -> Iterator[MarkedPredicate]:
     """The shared predicates, in the order of the text."""
-    graph, by_side = sides.graph, [items.of(number) for number in range(len(sides.sides))]
+    graph = sides.graph
+    by_side = [items.of(number) for number in range(len(sides.sides))]
     lengths = graph.tokens.lengths.tolist()
     for row in np.flatnonzero(sides.shared_by_two).tolist():
-        markings, sentence = _markings(row, [side[row] for side in by_side]), int(graph.sentence_of[row])
+        markings = _markings(row, [side[row] for side in by_side])
+        sentence = int(graph.sentence_of[row])
         has_words = with_words and all(marking.item.is_on_words for marking in markings)
-        lemma, present = graph.cell("propositions", "lemma", row), tuple(sides.have[:, row].tolist())
+        lemma = graph.cell("propositions", "lemma", row)
+        present = tuple(sides.have[:, row].tolist())
         yield MarkedPredicate(row, lemma, present, lengths[sentence] if has_words else 0, markings)
 
 
@@ -226,8 +231,8 @@ class Disputes:
         pointers: Column = tables.label(None, len(rows))
         for number, side in enumerate(self._sides.sides):
             marks = (dispute.marking and dispute.marking.items[number] for dispute in disputes)
-            found = np.array([item.row if item else -1 for item in marks], dtype=np.int64)
-            pointers = tables.filled(pointers, side.at("arguments", "pointer", found))
+            item_rows = np.array([item.row if item else -1 for item in marks], dtype=np.int64)
+            pointers = tables.filled(pointers, side.at("arguments", "pointer", item_rows))
         columns = {
             "id": np.arange(1, len(rows) + 1),
             "what": tables.as_labels(["argument" if item else "sense" for item in items]),
@@ -275,7 +280,7 @@ class Disputes:
             return zip(*(tables.values(tables.as_labels(frame[name])) for name in names), strict=True)
 
         numbers = {key: number for number, key in enumerate(texts(self.table, *_KEYS))}
-        found: dict[int, str] = {}
+        decisions: dict[int, str] = {}
         lines = range(1, len(table) + 1) if given is table else table.index.tolist()
         for line, (*key, text) in zip(lines, texts(table, *_KEYS, _DECISION), strict=True):
             if not (text := (text or "").strip()):
@@ -290,9 +295,9 @@ class Disputes:
             except ValueError as error:
                 message = f"the decision {text!r} must be {error}, or {NONE}, or the name of an annotator"
                 raise RoleAlignError(message, file=file, line=line) from None
-            if found.setdefault(number, decided) != decided:
+            if decisions.setdefault(number, decided) != decided:
                 raise RoleAlignError(f"the id {key[0]} has two different decisions", file=file, line=line)
-        return found
+        return decisions
 
     def _kept_arguments(self, verdicts: dict[Marking, str]) -> list[tuple[int, int, str | None]]:
         """The side and the row of each argument that stays, and its new label if it has one."""

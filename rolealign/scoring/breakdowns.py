@@ -46,7 +46,8 @@ def by_kind(rows: pd.DataFrame, *, with_senses: bool) -> pd.DataFrame:
     for kind in Kind:
         if kind is not Kind.CORRECT and (kind is not Kind.SENSE or with_senses or (rows["kind"] == kind).any()):
             wrong = rows[rows["kind"] == kind]
-            gold, system = int(wrong["gold"].count()), int(wrong["system"].count())
+            gold = int(wrong["gold"].count())
+            system = int(wrong["system"].count())
             mended = Counts(total.correct + gold, total.excess - system, total.missed - gold).f1
             figures[kind.value] = (wrong["error"].nunique(), mended, mended - total.f1)
     return pd.DataFrame([*figures.values()], pd.Index([*figures], name="kind"), ["errors", "f1", "gain"])
@@ -67,7 +68,8 @@ def confusion(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _of_propositions(graph: Graph, name: str, shown: Column) -> Column:
     """A column's value for each proposition, if it is one that does not vary among a proposition's arguments."""
-    count, proposition_of = len(graph.propositions), graph.proposition_of
+    count = len(graph.propositions)
+    proposition_of = graph.proposition_of
     if name not in graph.arguments or not graph.arguments[name].notna().any():
         if name in graph.propositions:
             return tables.array_of(graph.propositions[name])
@@ -136,7 +138,8 @@ def errors(sides: Sides, rows: pd.DataFrame, sense_column: str) -> pd.DataFrame:
     """The wrong rows of a ledger, with one row for each error, in the order of the text."""
     rows = rows.sort_values(["proposition", "error"], kind="stable")
     first = rows.drop_duplicates("error")
-    propositions, sense = first["proposition"].to_numpy(), (first["part"] == Part.SENSE).to_numpy()
+    propositions = first["proposition"].to_numpy()
+    sense = (first["part"] == Part.SENSE).to_numpy()
     columns: dict[str, Column] = {"kind": first["kind"].array, **sides.places(propositions)}
     columns["paired"] = pd.array(sides.shared[propositions], dtype="boolean")
     details: dict[str, Column] = {}
@@ -184,10 +187,10 @@ def strict_counts(sides: Sides, ledger: Ledger, scheme: str, sense: str, *, with
     missed = of_senses.loc[of_senses["kind"] == Kind.MISSED, "proposition"]
     wrong_sense[missed] = True
     gold, system = map(_whole_arguments, ledger.items)
-    found = gold.iloc[equal_pairs(gold, system, "proposition", "role", "places", "reference")[0]]
-    is_core = sides.core(sides.sides[0], scheme, found["row"].to_numpy()).to_numpy(bool, na_value=False)
+    matched = gold.iloc[equal_pairs(gold, system, "proposition", "role", "places", "reference")[0]]
+    is_core = sides.core(sides.sides[0], scheme, matched["row"].to_numpy()).to_numpy(bool, na_value=False)
     depends_on_sense = is_core | (sense != ROLESET)
-    correct = int((~(depends_on_sense & wrong_sense[found["proposition"]])).sum())
+    correct = int((~(depends_on_sense & wrong_sense[matched["proposition"]])).sum())
     arguments = Counts(correct, len(system) - correct, len(gold) - correct)
     if not with_senses:
         return arguments

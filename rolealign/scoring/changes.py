@@ -187,7 +187,8 @@ class Changes(Result, Generic[CorpusT]):
     def rows(self) -> pd.DataFrame:
         """A row for each difference between the two annotations. This is the table that `Corpus.diff` gives."""
         changes = sorted([*self._of_propositions(), *self._of_arguments[0]], key=lambda change: change.proposition)
-        compared, rows = self._sides, np.array([change.proposition for change in changes], dtype=np.int64)
+        compared = self._sides
+        rows = np.array([change.proposition for change in changes], dtype=np.int64)
         what = tables.as_labels([change.what for change in changes])
         columns: dict[str, Column] = {"kind": tables.as_labels([change.kind for change in changes]), "what": what}
         columns |= compared.places(rows)

@@ -250,7 +250,8 @@ def _as_in_2005(pieces: pd.DataFrame, proposition: Ids, role: Ids) -> tuple[pd.D
 
     A `C-` phrase continues the last argument with its label, or else begins one. An `R-` phrase is an argument.
     """
-    argument, prefix = pieces["argument"].to_numpy(), pieces["prefix"].to_numpy()
+    argument = pieces["argument"].to_numpy()
+    prefix = pieces["prefix"].to_numpy()
     group = (proposition[argument] * (role.max(initial=0) + 2) + role[argument] + 1) * 2 + (prefix == REFERENCE)
     order = np.lexsort((pieces["last"], pieces["first"], group))
     begins = (prefix[order] != CONTINUATION) | (np.diff(group[order], prepend=-1) != 0)
@@ -311,7 +312,8 @@ class Items:
     def _wordless_and_one_treebank(self) -> tuple[Mask, Mask]:
         """The rows for which some side has no words, and those whose pointers all count one treebank."""
         count = len(self._graph.arguments)
-        wordless, one_treebank = np.full(count, self._unit == Unit.POINTERS), np.ones(count, dtype=bool)
+        wordless = np.full(count, self._unit == Unit.POINTERS)
+        one_treebank = np.ones(count, dtype=bool)
         shown = self._graph.arguments["treebank"].array
         for side, left_out in zip(self._sides.sides, self._left_out, strict=True):
             rows = side.arguments.index.to_numpy()
@@ -375,7 +377,8 @@ class Items:
             self._on_words(side, np.flatnonzero(counted & ~wordless), roles),
         ]
         items = tables.stack(kinds).sort_values("argument", kind="stable")
-        argument, prefix = items["argument"].to_numpy(np.int64), items["prefix"].to_numpy(np.int64)
+        argument = items["argument"].to_numpy(np.int64)
+        prefix = items["prefix"].to_numpy(np.int64)
         rows = side.arguments.index.to_numpy(np.int64)[argument]
         columns = {
             "proposition": self._graph.proposition_of[rows],

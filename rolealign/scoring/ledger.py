@@ -301,7 +301,8 @@ def ledger(sides: Sides, unit: Unit, scheme: str, sense: str) -> Ledger:
                 what = f"Cells C-{VERB} of {side.name}, which mark a predicate's particle,"
                 left_out.append(f"{what} were left out: {len(particles):,}.")
     gold, system, unlabelled = _scorable(both[0], both[1], scheme)
-    gold, system = gold.reset_index(drop=True), system.reset_index(drop=True)
+    gold = gold.reset_index(drop=True)
+    system = system.reset_index(drop=True)
     in_wrong_frame = senses_differ(sides, sense, whole=True) & (sense != ROLESET)
     parts = [_of_arguments(gold, system, in_wrong_frame), _of_senses(sides, sense)]
     if unit == Unit.SPANS and with_verbs:

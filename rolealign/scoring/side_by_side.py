@@ -94,7 +94,8 @@ def _layer_tables(graph: Graph, name: str, moved: Ids = tables.NO_ROWS) -> tuple
         frame = tables.stack(frames).set_axis(np.concatenate([part.index.to_numpy() for part in frames]))
         return frame if frame.index.is_unique and len(frames) == 1 else frame[~frame.index.duplicated()].sort_index()
 
-    propositions, arguments = stacked("propositions"), stacked("arguments")
+    propositions = stacked("propositions")
+    arguments = stacked("arguments")
     owners = graph.proposition_of[arguments.index]
     if _PARTS in arguments:
         parts = _parts(arguments, np.isin(graph.sentence_of[owners], moved))
@@ -103,7 +104,8 @@ def _layer_tables(graph: Graph, name: str, moved: Ids = tables.NO_ROWS) -> tuple
     on_other_tokens = rows[tables.ids(propositions["sentence_id"]) != graph.sentence_of[rows]]
 
     def blanked(table: str, frame: pd.DataFrame, parents: Ids) -> pd.DataFrame:
-        indexes, lost = frame.columns.intersection([*schema.WORD_INDEXES[table]]), np.isin(parents, on_other_tokens)
+        indexes = frame.columns.intersection([*schema.WORD_INDEXES[table]])
+        lost = np.isin(parents, on_other_tokens)
         return tables.with_columns(frame, {column: frame[column].mask(lost).array for column in indexes})
 
     return blanked("propositions", propositions, rows), blanked("arguments", arguments, owners)

@@ -54,7 +54,8 @@ def placebos(frame: pd.DataFrame, first: str, scheme: str, draws: int, rng: np.r
         return
     base = codes_of(frame[first])
     entry = cells(codes_of(frame["roleset"]) + 1, codes_of(frame["lemma"]) + 1, base)
-    pools, sizes = codes_of(frame[scheme])[np.argsort(base, kind="stable")], np.bincount(base)
+    pools = codes_of(frame[scheme])[np.argsort(base, kind="stable")]
+    sizes = np.bincount(base)
     pool = base[representatives(entry)]
     for _ in range(draws):
         yield pools[(sizes.cumsum() - sizes)[pool] + rng.integers(sizes[pool])][entry]
@@ -94,7 +95,8 @@ class HeldOut:
         # A cell is one label in one context in one unit. Its weight is its number of observations.
         pair = cells(labels, context)
         cell = cells(pair, unit)
-        self._rows, self._weights = representatives(cell), np.bincount(cell).astype(np.float64)
+        self._rows = representatives(cell)
+        self._weights = np.bincount(cell).astype(np.float64)
         self._labels, self._context = labels[self._rows], context[self._rows]
         # The four counts that a prediction needs: of the pair, of the label, of the context, and of everything.
         self._codes = [pair[self._rows], self._labels, self._context, np.zeros_like(self._rows)]

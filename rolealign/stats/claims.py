@@ -176,8 +176,9 @@ class Judge:
         for name, claim in CLAIMS.items():
             with suppress(NoDataError):
                 if claim.source:
-                    found = self._information(claim.source)
-                    count, scales = found.count, {"u": found.u, "bits": found.bits}
+                    information = self._information(claim.source)
+                    count = information.count
+                    scales = {"u": information.u, "bits": information.bits}
                 else:
                     count, scores = self._scores()
                     scales = {"reduction": scores}
@@ -263,8 +264,8 @@ class Judge:
 
     def _by_information(self, measure: str, source: str, a: str, b: str) -> _Assessment:
         """The held-out U decides, unless the figures in bits or those adjusted for chance point the other way."""
-        found = self._information(source)
-        u, bits, difference = found.u, found.bits, found.difference(a, b)
+        information = self._information(source)
+        u, bits, difference = information.u, information.bits, information.difference(a, b)
         sign = _sign(difference)
         parts = [
             f"{measure} is {number(u[b].value)} for {labels(b)} and {number(u[a].value)} for {labels(a)},"
@@ -286,14 +287,17 @@ class Judge:
         if sign:
             return f"{labels(b if sign > 0 else a)} are higher"
         if source:
-            found = self._information(source)
-            in_u, in_bits = (b if scale[b].held_out > scale[a].held_out else a for scale in (found.u, found.bits))
+            information = self._information(source)
+            in_u, in_bits = (
+                b if scale[b].held_out > scale[a].held_out else a for scale in (information.u, information.bits)
+            )
             if in_u != in_bits:
                 return f"{labels(in_u)} are higher in U and {labels(in_bits)} in bits"
         return "the data do not decide"
 
     def _by_labeller(self, a: str, b: str) -> _Assessment:
-        scores, reduction = self._scores()[1], self.generalisation.summary["reduction"]
+        scores = self._scores()[1]
+        reduction = self.generalisation.summary["reduction"]
         gaps = self.generalisation.differences
         difference = Difference(*(float(gaps[column]["with_verb", a, b]) for column in ("value", "low", "high")))
         if math.isnan(difference.estimate):

@@ -36,8 +36,8 @@ def needs_conversion(corpus: Corpus, a: str | None, b: str | None, options: Opti
         return False
     roles_wanted = VERBNET.name in (named or corpus.schemes) or options.get("groups") is not None
     # Where groups will do, annotated groups leave nothing to infer.
-    found = (labelling(corpus, each) for each in ([VERBNET] if roles_wanted else [VERBNET, VERBNET_GROUP]))
-    return not any((labels.notna() & ~inferred).any() for labels, inferred in found)
+    labellings = (labelling(corpus, each) for each in ([VERBNET] if roles_wanted else [VERBNET, VERBNET_GROUP]))
+    return not any((labels.notna() & ~inferred).any() for labels, inferred in labellings)
 
 
 def _under_each_policy(
@@ -140,7 +140,8 @@ def _published_beside_ours(subcorpus: Subcorpus) -> pd.DataFrame | None:
     """None unless the population is comparable. A small one gets only the figures that its size does not move."""
     if not _comparable(subcorpus):
         return None
-    section, small = subcorpus.frame["section"], subcorpus.population.used < _PAIRS / 2
+    section = subcorpus.frame["section"]
+    small = subcorpus.population.used < _PAIRS / 2
     like_paper = subcorpus.keep(section != 23, "in section 23")
     ours = _figures(subcorpus)
     without = ours
@@ -157,18 +158,19 @@ def _published_beside_ours(subcorpus: Subcorpus) -> pd.DataFrame | None:
 
 
 def _figures(subcorpus: Subcorpus) -> dict[tuple[str, str], float]:
-    found, role_sets = headline.values(subcorpus), cooccurrence.analyse(subcorpus)
+    headline_values = headline.values(subcorpus)
+    role_sets = cooccurrence.analyse(subcorpus)
     shares = measures.distribution(subcorpus.frame[PROPBANK.name])["share"]
-    found["pairs", PROPBANK.name] = subcorpus.population.used
-    found |= {(label, PROPBANK.name): shares[label] for label in shares.index}
+    headline_values["pairs", PROPBANK.name] = subcorpus.population.used
+    headline_values |= {(label, PROPBANK.name): shares[label] for label in shares.index}
     for scheme in _SCHEMES:
-        found |= {(key, scheme): role_sets.summary[key][scheme] for key in ("unordered", "ordered")}
-        found |= {(key, scheme): role_sets.unordered[scheme][key].iloc[0] for key in ("observed", "expected")}
+        headline_values |= {(key, scheme): role_sets.summary[key][scheme] for key in ("unordered", "ordered")}
+        headline_values |= {(key, scheme): role_sets.unordered[scheme][key].iloc[0] for key in ("observed", "expected")}
     if not {"animate", "inanimate"} & set(subcorpus.settings):
         with suppress(NoDataError):
             f = pronouns.anova(pronouns.narrow(subcorpus))["f"]
-            found |= {("f", scheme): f[scheme] for scheme in _SCHEMES}
-    return found
+            headline_values |= {("f", scheme): f[scheme] for scheme in _SCHEMES}
+    return headline_values
 
 
 # The whole comparison of two or more role schemes.

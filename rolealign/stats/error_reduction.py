@@ -65,7 +65,8 @@ class Labeller:
         prior = self._prior.smoothed(counts, np.full(shape, 1 / shape[1]))
         from_syntax, with_verb = prior, self._verb.smoothed(counts, prior)
         for context, both in zip(self._syntax, self._both, strict=True):
-            coarser, from_syntax = from_syntax, context.smoothed(counts, from_syntax)
+            coarser = from_syntax
+            from_syntax = context.smoothed(counts, from_syntax)
             # Where the verb is new to this context, the added features shift its odds as they shift any verb's.
             shifted = with_verb * from_syntax / coarser
             with_verb = both.smoothed(counts, shifted / shifted.sum(axis=1, keepdims=True))
@@ -167,11 +168,13 @@ def generalisation(
 
 def analyse(subcorpus: Subcorpus, resampling: Resampling) -> Generalisation:
     subcorpus = _narrow(subcorpus)
-    frame, unit = subcorpus.frame, pd.factorize(subcorpus.units, sort=True)[0]
+    frame = subcorpus.frame
+    unit = pd.factorize(subcorpus.units, sort=True)[0]
     tasks = _Tasks(subcorpus, resampling)
     # Labels are numbered from the commonest, so that a tie does not depend on their names.
     outcomes = {name: tasks.outcomes(_by_frequency(codes_of(frame[name]))) for name in subcorpus.schemes}
-    keys, units = [(task, name) for task in tasks.tested for name in subcorpus.schemes], int(unit.max()) + 1
+    keys = [(task, name) for task in tasks.tested for name in subcorpus.schemes]
+    units = int(unit.max()) + 1
     tallies = [
         tally(right.astype(np.int64), unit[tasks.tested[task]], units, share=True)
         for task, name in keys
@@ -229,13 +232,13 @@ class _Tasks:
         The baseline is the commonest label among those arguments. One learnt from the other folds would do worse than
         chance where labels are equally common, and so make even a labeller of noise look useful.
         """
-        seen, found = self._by_unit.guess(labels), {}
+        seen, by_task = self._by_unit.guess(labels), {}
         guesses = seen.with_verb, seen.from_syntax, self._by_verb.guess(labels).from_syntax
         for task, guess in zip(TASKS, guesses, strict=True):
             if task in self.tested:
                 true = labels[self.tested[task]]
-                found[task] = true == np.bincount(true).argmax(), true == guess[self.tested[task]]
-        return found
+                by_task[task] = true == np.bincount(true).argmax(), true == guess[self.tested[task]]
+        return by_task
 
 
 def _placebo(subcorpus: Subcorpus, scheme: str, tasks: _Tasks, resampling: Resampling) -> pd.DataFrame:

@@ -52,7 +52,7 @@ def rarefy(
     groups: Partition, observed: headline.Sources, resampling: Resampling, size: int | None, *, show: bool
 ) -> dict[tuple[str, str, str], Rarefied]:
     """By measure, scheme and group. A sample is at most half of a group, so that the samples differ."""
-    found, rng = {}, resampling.generator()
+    rarefied, rng = {}, resampling.generator()
     jobs = [key for key in observed if key[0] != "commonest"]  # those are the labels again
     for source, scheme in progress.track(jobs, "Resampling", show=show):
         rows, labels, context = observed[source, scheme]
@@ -65,9 +65,9 @@ def rarefy(
             table = _GroupCounts(source, labels[members], None if context is None else context[members])
             sizes = np.unique(unit[members], return_counts=True)[1]
             for name, figure in _figures(table, sizes, sample_size, resampling, rng).items():
-                found[name, scheme, groups.names[number]] = figure
+                rarefied[name, scheme, groups.names[number]] = figure
     order = list(headline.MEASURES)
-    return dict(sorted(found.items(), key=lambda item: order.index(item[0][0])))
+    return dict(sorted(rarefied.items(), key=lambda item: order.index(item[0][0])))
 
 
 class _GroupCounts:
@@ -107,7 +107,8 @@ class _GroupCounts:
 def _figures(
     table: _GroupCounts, sizes: Ints, size: int, resampling: Resampling, rng: np.random.Generator
 ) -> dict[str, Rarefied]:
-    count, draws = int(sizes.sum()), resampling.resamples or _PLAIN_DRAWS
+    count = int(sizes.sum())
+    draws = resampling.resamples or _PLAIN_DRAWS
     whole = {name: float(values[0]) for name, values in table.measure(np.arange(count)[None]).items()}
     if count < 2 * size:
         return {name: Rarefied(count, value, size) for name, value in whole.items()}
@@ -120,12 +121,12 @@ def _figures(
     drawn = touched / (draws * count)
     freedom = min(float(effective_units(count, (sizes**2.0).sum())), draws) - 1
     tested = resampling.resamples and drawn < 1 and freedom >= 1
-    found = {}
+    figures = {}
     for name, value in whole.items():
         values = np.concatenate([batch[name] for batch in batches])
         error = math.sqrt(values.var(ddof=1) * (drawn / (1 - drawn) + 1 / draws)) if tested else math.nan
-        found[name] = Rarefied(count, value, size, float(values.mean()), error, freedom)
-    return found
+        figures[name] = Rarefied(count, value, size, float(values.mean()), error, freedom)
+    return figures
 
 
 def _samples(sizes: Ints, size: int, draws: int, batch: int, rng: np.random.Generator) -> Iterator[tuple[Ints, int]]:

@@ -78,8 +78,10 @@ def sums(item: Ints, stratum: Ints, unit: Ints, group: Ints, groups: int) -> Flo
     """The fields of `Sums`, by group, field and item. An item lies in one stratum, and its share is of that stratum."""
     items, cell, part = int(item.max()) + 1, cells(item, unit), cells(stratum, unit)
     at, part_at = representatives(cell), representatives(part)
-    y, n = np.bincount(cell).astype(np.float64), np.bincount(part).astype(np.float64)
-    stratum_of, strata = np.zeros(items, dtype=np.int64), int(stratum.max()) + 1
+    y = np.bincount(cell).astype(np.float64)
+    n = np.bincount(part).astype(np.float64)
+    stratum_of = np.zeros(items, dtype=np.int64)
+    strata = int(stratum.max()) + 1
     stratum_of[item] = stratum
 
     def by_item(values: Floats) -> Floats:
@@ -234,7 +236,8 @@ def _same_verbs(first: _Group, second: _Group) -> tuple[Floats, Floats]:
     x, y = first.table, second.table
     m, n = x.sum(axis=1), y.sum(axis=1)
     both = np.maximum(m + n, 1)
-    numerator, denominator = (m / both) @ y - (n / both) @ x, (m * n / both).sum()
+    numerator = (m / both) @ y - (n / both) @ x
+    denominator = (m * n / both).sum()
     unit, verb, in_unit = second.entries
     m, n, both, both_without = m[verb], n[verb], both[verb], np.maximum(both[verb] - in_unit, 1)
 
@@ -298,7 +301,8 @@ def uses(groups: Partition, resampling: Resampling) -> pd.DataFrame:
 def _against_the_rest(groups: Partition, rows: Ints, columns: Mapping[str, pd.Series]) -> pd.DataFrame:
     """A row for each group and item, largest `excess` first. With two columns, shares are within the first."""
     codes = [codes_of(column) for column in columns.values()]
-    item, stratum = cells(*codes), codes[0] if len(codes) > 1 else np.zeros_like(rows)
+    item = cells(*codes)
+    stratum = codes[0] if len(codes) > 1 else np.zeros_like(rows)
     tested = np.flatnonzero(np.bincount(item) >= FEWEST_OCCURRENCES)
     names = {name: column.iloc[representatives(item)[tested]].astype("str").array for name, column in columns.items()}
     by_group: Floats = np.zeros((len(groups.names), len(Sums._fields), 0))
@@ -306,7 +310,8 @@ def _against_the_rest(groups: Partition, rows: Ints, columns: Mapping[str, pd.Se
         by_group = sums(item, stratum, groups.subcorpus.units[rows], groups.group[rows], len(groups.names))
     by_group, tables = by_group[:, :, tested], []
     for name, of_group in zip(groups.names, by_group, strict=True):
-        inside, rest = Sums(*of_group), Sums(*(by_group.sum(axis=0) - of_group))
+        inside = Sums(*of_group)
+        rest = Sums(*(by_group.sum(axis=0) - of_group))
         gap = contrast(rest, inside)
         figures = {"count": inside.y.astype(np.int64), "share": inside.share, "elsewhere": rest.share}
         table = pd.DataFrame({"group": name, **names, **figures, "excess": gap.value * inside.n, "p": gap.p})

@@ -85,9 +85,9 @@ def observations(subcorpus: Subcorpus) -> Iterator[tuple[str, str, Observed]]:
         yield "schemes", name, Observed(rows, labels[a], labels[b])
     for source in SOURCES:
         with suppress(NoDataError):
-            found = context(subcorpus, source)
+            contexts = context(subcorpus, source)
             for name in subcorpus.schemes:
-                yield source, name, Observed(found.rows, found.observe(labels[name]), found.codes)
+                yield source, name, Observed(contexts.rows, contexts.observe(labels[name]), contexts.codes)
     with suppress(NoDataError):
         coarguments = syntax.coarguments(subcorpus, "function")
         places = frame.index.get_indexer(coarguments.higher.index)
@@ -145,8 +145,8 @@ Sources = Mapping[tuple[str, str], Observed]
 
 def sources(subcorpus: Subcorpus) -> Sources:
     """What `MEASURES` count. The source `commonest` is the labels again, counted for the majority baseline."""
-    found = {(source, scheme): observed for source, scheme, observed in observations(subcorpus)}
-    return found | {("commonest", scheme): found["label", scheme] for scheme in subcorpus.schemes}
+    by_source = {(source, scheme): observed for source, scheme, observed in observations(subcorpus)}
+    return by_source | {("commonest", scheme): by_source["label", scheme] for scheme in subcorpus.schemes}
 
 
 def replicated_figures(
@@ -169,8 +169,8 @@ def replicated_figures(
 
 def values(subcorpus: Subcorpus) -> dict[tuple[str, str], float]:
     """The plug-in figures alone, by measure and scheme."""
-    found = replicated_figures(sources(subcorpus), np.zeros(len(subcorpus.frame), dtype=np.int64), Resampling())
-    return {key: each.value for key, each in found.items()}
+    figures = replicated_figures(sources(subcorpus), np.zeros(len(subcorpus.frame), dtype=np.int64), Resampling())
+    return {key: each.value for key, each in figures.items()}
 
 
 def limits_of(name: str, observed: Observed) -> tuple[float, float]:
@@ -283,7 +283,8 @@ def intervals_of(subcorpus: Subcorpus, resampling: Resampling, show: bool) -> In
     for name in MEASURES:
         for a, b in subcorpus.pairs:
             if (first := (name, a)) in figures and (second := (name, b)) in figures:
-                difference, gap = figures[second].less(figures[first]), _gap(extremes[first], extremes[second])
+                difference = figures[second].less(figures[first])
+                gap = _gap(extremes[first], extremes[second])
                 estimate = difference.estimate(resampling, *gap, tests=tests[first] * tests[second])
                 differences[name, a, b] = estimate.within(*_gap(limits[first], limits[second]))
     paired = keyed(differences, ["measure", "a", "b"], Estimate._fields).astype(float)
@@ -303,7 +304,7 @@ def _held_out(
     subcorpus: Subcorpus, observed: Sources, resampling: Resampling
 ) -> dict[tuple[str, str], tuple[float, ...]]:
     """By source and scheme, the statistics that the measures' formulas take, as held-out units give them."""
-    found: dict[tuple[str, str], tuple[float, ...]] = {}
+    held_out: dict[tuple[str, str], tuple[float, ...]] = {}
     ranked = any(source == "hierarchy" for source, _ in observed)
     coarguments = syntax.coarguments(subcorpus, "function") if ranked else None
     for (source, scheme), (rows, labels, context) in observed.items():
@@ -311,8 +312,8 @@ def _held_out(
         if context is not None:
             first, second = (measures.bits(np.bincount(codes)) for codes in (labels, context))
             shared = chance.HeldOut(labels, context, unit).information.bits
-            found[source, scheme] = first, second, first + second - shared
+            held_out[source, scheme] = first, second, first + second - shared
         elif source == "hierarchy" and coarguments:
             consistency = syntax.held_out_consistency(coarguments, scheme, resampling.generator())
-            found[source, scheme] = (consistency,)
-    return found
+            held_out[source, scheme] = (consistency,)
+    return held_out

@@ -112,8 +112,10 @@ def _grouped(
         values = values.cat.set_categories(sorted(values.cat.categories))
     group, names = pd.factorize(values, sort=True)
     if len(names) < 2:
-        found = f"only the {by} {str(names[0])!r}" if len(names) else f"no {by}"
-        raise NoDataError(f"the arguments counted have {found}, so there is nothing to compare: {subcorpus.population}")
+        groups_text = f"only the {by} {str(names[0])!r}" if len(names) else f"no {by}"
+        raise NoDataError(
+            f"the arguments counted have {groups_text}, so there is nothing to compare: {subcorpus.population}"
+        )
     return subcorpus, [str(name) for name in names], group
 
 
@@ -136,7 +138,8 @@ def _in_units(subcorpus: Subcorpus, names: list[str], group: Ints, wanted: str |
 
 def _side_by_side(parts: Mapping[str, Subcorpus]) -> Subcorpus:
     """Several corpora's rows in one frame, with their propositions numbered apart."""
-    first, frames = next(iter(parts.values())), [part.frame for part in parts.values()]
+    first = next(iter(parts.values()))
+    frames = [part.frame for part in parts.values()]
     frame = pd.DataFrame({name: _joined([each[name] for each in frames]) for name in first.frame})
     counts = np.array([int(each["proposition"].max()) + 1 for each in frames])
     frame["proposition"] += np.repeat(counts.cumsum() - counts, [len(each) for each in frames])

@@ -183,9 +183,11 @@ def _sign_flip_p(pronouns: Subcorpus, scheme: str, resampling: Resampling) -> fl
 
     A unit's score for a role is the sum of (has the role − the role's share) × (is animate − the animate share).
     """
-    role, unit = codes_of(pronouns.frame[scheme]), pd.factorize(pronouns.units, sort=True)[0]
+    role = codes_of(pronouns.frame[scheme])
+    unit = pd.factorize(pronouns.units, sort=True)[0]
     animate = pronouns.frame["_animacy"].isin(["animate"]).to_numpy()
-    sizes, scores = np.bincount(role), np.zeros((unit.max() + 1, role.max() + 1))
+    sizes = np.bincount(role)
+    scores = np.zeros((unit.max() + 1, role.max() + 1))
     np.add.at(scores, (unit, role), animate - animate.mean())
     scores = (scores - np.outer(scores.sum(axis=1), sizes / len(role))) / np.sqrt(sizes)
     flips = replace(resampling, resamples=_PERMUTATIONS)

@@ -55,7 +55,8 @@ class Groups:
         if regrouped is None:
             labels, inferred = labelling(corpus, VERBNET_GROUP)
         else:
-            labels, inferred = pd.Series(map_labels(roles.labels, regrouped.get), roles.labels.index), roles.inferred
+            labels = pd.Series(map_labels(roles.labels, regrouped.get), roles.labels.index)
+            inferred = roles.inferred
         in_no_group = labels.isna() & roles.labels.notna()
         filled = assign(labels, np.flatnonzero(in_no_group), roles.labels[in_no_group])
         self.labelling = Labelling(pd.Series(filled, labels.index), inferred.mask(in_no_group, roles.inferred))
@@ -81,7 +82,8 @@ def unpool(corpus: Corpus, pooled: Labelling, within: str) -> Labelling:
     """`Theme` as `Giving.Theme`. It is missing where the column `within` is, and inferred where that is."""
     units = labelling(corpus, scheme(within))
     known = np.flatnonzero(pooled.labels.notna() & units.labels.notna())
-    labels, known_units = pooled.labels.iloc[known], units.labels.iloc[known]
+    labels = pooled.labels.iloc[known]
+    known_units = units.labels.iloc[known]
     codes = np.full(len(pooled.labels), -1)
     codes[known] = cells(ids(known_units), ids(labels))
     first = representatives(codes[known])

@@ -188,7 +188,8 @@ def held_out_consistency(pairs: Coarguments, scheme: str, rng: np.random.Generat
     higher, lower, labels = _roles(pairs, scheme)
     differ = higher != lower
     higher, lower = higher[differ], lower[differ]
-    fold, agreeing = deal(pairs.higher["_unit"].to_numpy()[differ], _FOLDS, rng), 0.0
+    fold = deal(pairs.higher["_unit"].to_numpy()[differ], _FOLDS, rng)
+    agreeing = 0.0
     for each in np.unique(fold):
         tested = fold == each
         strength = _strengths(higher[~tested], lower[~tested], len(labels))

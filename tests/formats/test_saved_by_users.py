@@ -7,6 +7,7 @@ from decimal import Decimal
 import pandas as pd
 import pytest
 from helpers import FIXTURES, FORMATS, assert_same_graph, cells, fixture, quietly, text_of
+from marks import slow_except
 from pandas.testing import assert_frame_equal
 
 from rolealign import Corpus
@@ -123,7 +124,7 @@ def test_the_word_that_is_a_number_sign_starts_no_comment(text, tmp_path):
 
 
 @pytest.mark.parametrize("name", COLUMNS_OF_SPANS)
-@pytest.mark.parametrize("length", range(1, 9))
+@pytest.mark.parametrize("length", slow_except(range(1, 9), 2, 7))
 def test_a_title_above_span_columns_is_no_sentence(name, length, tmp_path):
     title = " ".join(["My", "annotations,", "from", "the", "spring", "of", "last", "year"][:length])
     corpus = read_as(name, f"{title}\n\n{text_of(name)}".encode(), tmp_path)

@@ -23,6 +23,7 @@ def sections(result):
     return {section["name"]: section for section in result.to_dict()["sections"]}
 
 
+@pytest.mark.slow
 def test_sample_page(result, tmp_path):
     result.write(tmp_path / "r.html")
     tree = lxml.html.parse(tmp_path / "r.html")
