@@ -39,7 +39,8 @@ def signature(function):
 def losses(released, today, place=""):
     """What `today` no longer offers. A list holds names in no order, and anything optional may be added."""
     if isinstance(released, str):
-        if today != released:
+        has_become_optional = str(today).startswith(f"{released} = ")
+        if today != released and not has_become_optional:
             yield f"{place} was {released!r} and is {today!r}"
         return
     for name in released:

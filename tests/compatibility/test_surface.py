@@ -43,6 +43,14 @@ def test_nothing_released_is_lost(today, part):
             assert list(new_demands(released, offered)) == []
 
 
+def test_a_parameter_may_gain_a_default_but_not_lose_or_change_one():
+    needed = "positional or keyword 1"
+    assert not list(losses(needed, f"{needed} = None"))
+    assert list(losses(f"{needed} = None", needed))
+    assert list(losses(f"{needed} = 1", f"{needed} = 10"))
+    assert list(losses(needed, "positional or keyword 10 = None"))
+
+
 @pytest.mark.parametrize("analysis", slow_except(ANALYSES, "inventories"))
 def test_an_analysis_takes_the_options_that_its_signature_does_not_name(analysis):
     frame = Corpus.open(FROZEN_SAMPLE).to_frame()
