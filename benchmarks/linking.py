@@ -119,7 +119,8 @@ def paired_test(corpus: Corpus, resamples: int = 9999) -> bool:
     test = first.compare(second, resamples=resamples)
     ours = process_time() - start
 
-    counts = np.concatenate(first._confusions("clause", second, first._codes, second._codes).swapaxes(0, 1))
+    shared, *codes = first._shared(second)
+    counts = np.concatenate([first._confusions("proposition", shared, each) for each in codes])
     clauses = np.split(np.arange(len(counts)), 2)
 
     def difference(a, b, axis):
