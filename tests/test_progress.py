@@ -72,14 +72,14 @@ def test_a_long_read_shows_a_line_and_wipes_it(kind, job, at_once, monkeypatch):
 )
 def test_every_way_of_getting_a_corpus_names_its_step(kind, job, expected, sample, at_once, monkeypatch):
     monkeypatch.setattr(sys, "stderr", stream := kind())
-    frame_of = tables.frame_of
+    as_labels = tables.as_labels
 
     def slowly(*given, **options):
         if expected not in stream.getvalue():
             stream.await_drawing()
-        return frame_of(*given, **options)
+        return as_labels(*given, **options)
 
-    monkeypatch.setattr(tables, "frame_of", slowly)
+    monkeypatch.setattr(tables, "as_labels", slowly)
     job()
     assert expected in stream.getvalue()
 
