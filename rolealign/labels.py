@@ -9,6 +9,8 @@ CORE_LABELS = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARG5", "ARG6", "ARG7", "
 NOMBANK = "nombank"
 PARTS_OF_SPEECH = ("verb", "noun", "adjective", "other")
 FUNCTIONS = ("subject", "object", "indirect_object", "oblique", "other")
+#: Their places in `FUNCTIONS`, which stand for them in the arrays that the analyses of syntax work on.
+SUBJECT, OBJECT, INDIRECT_OBJECT, OBLIQUE, OTHER = range(len(FUNCTIONS))
 
 #: Figure 1 of Merlo & van der Plas (2009), extended to every role of VerbNet 3.x.
 _GROUPS = {

@@ -15,7 +15,7 @@ from rolealign.graph import schema, spans, tables
 from rolealign.graph.schemes import PROPBANK
 from rolealign.graph.tables import Column, Ids, Mask
 from rolealign.graph.trees import Forest
-from rolealign.labels import FUNCTIONS
+from rolealign.labels import INDIRECT_OBJECT, OBJECT, OBLIQUE, OTHER, SUBJECT
 
 # The function of a span and the voice of a predicate, from trees that need have no traces and no function tags.
 #
@@ -24,7 +24,6 @@ from rolealign.labels import FUNCTIONS
 
 
 VOICES = ("active", "passive")
-_SUBJECT, _OBJECT, _INDIRECT, _OBLIQUE, _OTHER = range(len(FUNCTIONS))
 _UNKNOWN = -1
 
 
@@ -193,16 +192,16 @@ class Functions:
         verb_first &= objects & (self._count(subjects) == 0)
         tagged_object = forest.tagged(self._language.function_tags["object"])[node]
         rules = [
-            (verb_first & first_of_two, _SUBJECT),
+            (verb_first & first_of_two, SUBJECT),
             (verb_first & (self._count(objects) == 1) & ~tagged_object, _UNKNOWN),
-            (subjects, _SUBJECT),
-            (adpositional[node] | ((holder != node) & self._is_predicates_phrase(forest.parent[holder])), _OBLIQUE),
-            (first_of_two, _INDIRECT),
-            (objects, _OBJECT),
-            (extracted & stranded, _OBLIQUE),
-            (extracted & ~has_object, _OBJECT),
+            (subjects, SUBJECT),
+            (adpositional[node] | ((holder != node) & self._is_predicates_phrase(forest.parent[holder])), OBLIQUE),
+            (first_of_two, INDIRECT_OBJECT),
+            (objects, OBJECT),
+            (extracted & stranded, OBLIQUE),
+            (extracted & ~has_object, OBJECT),
         ]
-        return np.select([holds for holds, _ in rules], [function for _, function in rules], _OTHER)
+        return np.select([holds for holds, _ in rules], [function for _, function in rules], OTHER)
 
 
 # What their trees say of predicates and arguments that are given as words and spans, not as pointers.

@@ -10,7 +10,7 @@ from rolealign.align.languages import Language
 from rolealign.graph import tables
 from rolealign.graph.tables import Ids, Mask
 from rolealign.graph.trees import WRAPPERS, Forest
-from rolealign.labels import FUNCTIONS
+from rolealign.labels import INDIRECT_OBJECT, OBJECT, OBLIQUE, OTHER, SUBJECT
 
 # The head and the adposition of a constituent.
 
@@ -180,7 +180,6 @@ class TracedForest(Forest):
 # The surface function of a constituent toward a verb, from trees with traces and, mostly, function tags.
 
 
-_SUBJECT, _OBJECT, _INDIRECT, _OBLIQUE, _OTHER = range(len(FUNCTIONS))
 _ELSEWHERE = -1
 
 
@@ -216,25 +215,25 @@ def _of_nodes(forest: TracedForest, nodes: Ids, verb: Ids, language: Language) -
     in_small_clause &= subject[highest]
     nominal = forest.labelled(language.phrases["noun"]) & ~forest.tagged(language.function_tags["adverbial"])
     rules = [
-        (beside & _is_subject(forest, highest, language), _SUBJECT),
-        ((beside | inside) & adpositional[highest], _OBLIQUE),
+        (beside & _is_subject(forest, highest, language), SUBJECT),
+        ((beside | inside) & adpositional[highest], OBLIQUE),
         (beside, _ELSEWHERE),
-        (~inside & adpositional[parent] & (is_verbs(grandparent) | adpositional[grandparent]), _OBLIQUE),
+        (~inside & adpositional[parent] & (is_verbs(grandparent) | adpositional[grandparent]), OBLIQUE),
         (~inside & ~in_small_clause, _ELSEWHERE),
-        (inside & subject[highest] & (forest.child(subject)[above[top]] < 0), _SUBJECT),  # as in Arabic
-        (inside & forest.tagged(language.function_tags["indirect_object"])[highest], _INDIRECT),
-        (~nominal[highest], _OTHER),
-        (forest.is_passive_trace(highest), _SUBJECT),
-        (inside & (forest.next_sister(highest, nominal & ~subject) >= 0), _INDIRECT),
+        (inside & subject[highest] & (forest.child(subject)[above[top]] < 0), SUBJECT),  # as in Arabic
+        (inside & forest.tagged(language.function_tags["indirect_object"])[highest], INDIRECT_OBJECT),
+        (~nominal[highest], OTHER),
+        (forest.is_passive_trace(highest), SUBJECT),
+        (inside & (forest.next_sister(highest, nominal & ~subject) >= 0), INDIRECT_OBJECT),
     ]
-    return np.select([holds for holds, _ in rules], [function for _, function in rules], _OBJECT)
+    return np.select([holds for holds, _ in rules], [function for _, function in rules], OBJECT)
 
 
 def functions_of_chains(forest: TracedForest, nodes: Ids, owner: Ids, verb: Ids, language: Language) -> Ids:
     """For each argument's `verb`, the function of whichever of the argument's `nodes` is in that verb's clause."""
     of_nodes = _of_nodes(forest, nodes, verb[owner], language)
     placed = np.flatnonzero(of_nodes != _ELSEWHERE)[::-1]
-    functions = np.full(len(verb), _OTHER)
+    functions = np.full(len(verb), OTHER)
     functions[owner[placed]] = of_nodes[placed]
-    functions[owner[of_nodes == _SUBJECT]] = _SUBJECT
+    functions[owner[of_nodes == SUBJECT]] = SUBJECT
     return functions

@@ -14,14 +14,11 @@ from rolealign.graph import schema, spans, tables
 from rolealign.graph.dependencies import Dependencies
 from rolealign.graph.tables import Column, Ids, Mask
 from rolealign.graph.tokens import Tokens
-from rolealign.labels import FUNCTIONS
+from rolealign.labels import FUNCTIONS, INDIRECT_OBJECT, OBJECT, OBLIQUE, OTHER, SUBJECT
 
 # What dependency trees say of arguments: their spans, functions and markers, and their predicates' voices.
 #
 # Words are numbered as in `Tokens`.
-
-
-SUBJECT, OBJECT, INDIRECT_OBJECT, OBLIQUE, OTHER = range(len(FUNCTIONS))
 
 
 class Relations(Dependencies):

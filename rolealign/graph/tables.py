@@ -74,7 +74,7 @@ def _from_codes(codes: npt.NDArray[np.integer], dtype: pd.CategoricalDtype) -> p
     return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
 
-def _recode(codes: npt.NDArray[np.integer], values: Sequence[Cell]) -> pd.Categorical:
+def coded(values: Sequence[Cell], codes: npt.NDArray[np.integer]) -> pd.Categorical:
     """`values[codes]` with sorted categories; a code of -1, or a value of None, is missing."""
     texts = [value if type(value) is str else text(value) for value in values]
     names = sorted({name for name in texts if name is not None})
@@ -93,7 +93,8 @@ def as_labels(values: Cells) -> pd.Categorical:
     """Any sequence as a categorical of strings, with just the categories in use, in sorted order."""
     values = values.array if isinstance(values, pd.Series) else values
     if not isinstance(values, pd.Categorical):
-        return _recode(*factorize(np.fromiter(values, object, len(values)) if isinstance(values, Sequence) else values))
+        codes, cells = factorize(np.fromiter(values, object, len(values)) if isinstance(values, Sequence) else values)
+        return coded(cells, codes)
     names = values.categories
     if values.dtype is _dtype(()):
         return values
@@ -105,15 +106,10 @@ def as_labels(values: Cells) -> pd.Categorical:
     if is_sorted and used[:-1].all():
         return values
     if not is_sorted or len(names) < _FEW:
-        return _recode(values.codes, [name if use else None for name, use in zip(names.tolist(), used, strict=False)])
+        return coded([name if use else None for name, use in zip(names.tolist(), used, strict=False)], values.codes)
     new = np.append(np.cumsum(used[:-1], dtype=np.int32) - 1, np.int32(-1))
     left = names[used[:-1]]
     return _from_codes(new[values.codes], _dtype(tuple(left)) if len(left) < _FEW else pd.CategoricalDtype(left))
-
-
-def coded(names: Sequence[Cell], codes: npt.NDArray[np.integer]) -> pd.Categorical:
-    """The label `names[code]` for each code, where -1 gives a missing one."""
-    return _recode(codes, names)
 
 
 def from_arrow(texts: pa.Array | pa.ChunkedArray, tidy: Callable[[pa.Array], pa.Array] | None = None) -> pd.Categorical:
@@ -148,7 +144,7 @@ def to_arrow(texts: pd.Series) -> pa.Array:
 def map_labels(column: Cells, function: Callable[[str], Cell]) -> pd.Categorical:
     """Apply `function` once to each distinct label; None gives a missing value."""
     labels = as_labels(column)
-    return _recode(labels.codes, [function(label) for label in labels.categories.tolist()])
+    return coded([function(label) for label in labels.categories.tolist()], labels.codes)
 
 
 def map_values(column: Cells, function: Callable[[str], Cell], dtype: str) -> Column:
@@ -203,7 +199,7 @@ def _join_labels(parts: Sequence[pd.Categorical]) -> pd.Categorical:
         np.where(part.codes < 0, -1, part.codes.astype(np.int32) + np.int32(start))
         for part, start in zip(parts, starts, strict=False)
     ]
-    return _recode(np.concatenate(codes), [name for part in parts for name in part.categories.tolist()])
+    return coded([name for part in parts for name in part.categories.tolist()], np.concatenate(codes))
 
 
 def concatenate(parts: Sequence[Column | int], dtype: str | None = None) -> Column:
