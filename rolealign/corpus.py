@@ -74,7 +74,7 @@ class Corpus:
         """A named dataset.
 
         Args:
-            name: `sample`, `wsj`, `ewt` or `ontonotes`.
+            name: `sample`, `wsj`, `ewt`, `ontonotes`, `framenet` or `masc`.
             download: Fetch the files that are not on this computer yet.
             treebank: Your own licensed trees: the full Penn Treebank for `wsj`, the `.parse` files for `ontonotes`.
             strict: Raise at the first damaged record, instead of warning.

@@ -10,6 +10,7 @@ CORE_LABELS = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARG5", "ARG6", "ARG7", "
 #: The `inventory` of a proposition, and the `version` of frames, whose rolesets are NomBank's and not PropBank's.
 NOMBANK = "nombank"
 PARTS_OF_SPEECH = ("verb", "noun", "adjective", "other")
+_OF_LEXICAL_UNITS = {"v": "verb", "n": "noun", "a": "adjective"}
 FUNCTIONS = ("subject", "object", "indirect_object", "oblique", "other")
 #: Their places in `FUNCTIONS`, which stand for them in the arrays that the analyses of syntax work on.
 SUBJECT, OBJECT, INDIRECT_OBJECT, OBLIQUE, OTHER = range(len(FUNCTIONS))
@@ -28,6 +29,16 @@ _GROUPS = {
 }
 VERBNET_GROUPS = {role: group for group, roles in _GROUPS.items() for role in roles.split()}
 
+VERBATLAS_ROLES = (  # noqa: SIM905
+    "Agent Asset Attribute Beneficiary Cause Co-Agent Co-Patient Co-Theme Destination Experiencer Extent Goal Idiom"
+    " Instrument Location Material Patient Product Purpose Recipient Result Source Stimulus Theme Time Topic Value"
+    " Adverbial Modal Negation"
+).split()
+#: The roles that UMR gives a predicate's participants where no roleset numbers them.
+UMR_PARTICIPANTS = (  # noqa: SIM905
+    "actor undergoer theme recipient experiencer stimulus force causer affectee companion instrument material"
+    " source start goal"
+).split()
 #: The VerbNet classes whose numbers change if a spreadsheet takes them for decimals.
 CLASSES_ENDING_IN_0 = ("9.10", "10.10", "29.10", "29.90", "37.10")
 
@@ -105,6 +116,17 @@ def verbnet_class(text: str) -> str:
 def verbnet_family(number: str) -> str:
     """The top class: `13.1-1` becomes `13.1`."""
     return number.partition("-")[0]
+
+
+@lru_cache(maxsize=2**14)
+def lexical_unit(name: str) -> tuple[str, str]:
+    """The lemma and the part of speech in a name of FrameNet's: `give up.v` is the verb `give_up`.
+
+    What stands in brackets is no part of the lemma, as in `pull (someone's) leg.v` and `bank_((entity)).n`.
+    """
+    stem, _, letters = name.rpartition(".") if "." in name else (name, "", "")
+    words = re.split(r"[\s_]+", re.sub(r"[(\[]+[^()\[\]]*[)\]]+", " ", stem))
+    return "_".join(filter(None, words)) or stem, _OF_LEXICAL_UNITS.get(letters.lower(), "other")
 
 
 def given(text: str) -> str | None:

@@ -96,7 +96,7 @@ def assemble(
 ) -> Graph:
     """Read `sources`, and align them with each other and with `base`.
 
-    `members` picks files within zip archives, `called` gives some paths their names, and
+    `members` picks files within zip archives and folders, `called` gives some paths their names, and
     the `enriching` layers add no row of their own.
     """
     _check(sources, layer, language)

@@ -2,8 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 REGISTRY = Path(__file__).parents[1] / "datasets" / "registry.toml"
@@ -23,11 +23,16 @@ class TextCollection:
     genres: Sequence[str] = ()
     folders: str | None = None
     names_recur: bool = False
+    other_names: Mapping[str, str] = field(default_factory=dict)
+    languages: Mapping[str, str] = field(default_factory=dict)
 
 
 COLLECTIONS = {
     name: TextCollection(**entry) for name, entry in tomllib.loads(REGISTRY.read_text("utf-8"))["collections"].items()
 }
+
+OTHER_NAMES = {other: name for each in COLLECTIONS.values() for other, name in each.other_names.items()}
+_LANGUAGES = {start: code for each in COLLECTIONS.values() for start, code in each.languages.items()}
 
 
 def by_unique_name(document: str) -> TextCollection | None:
@@ -40,7 +45,7 @@ def by_unique_name(document: str) -> TextCollection | None:
 
 def language_of_document(document: str) -> str | None:
     collection = by_unique_name(document)
-    return collection.language if collection else None
+    return collection.language if collection else _LANGUAGES.get(document.partition("-")[0])
 
 
 def section_of_document(document: str) -> int | None:

@@ -31,12 +31,12 @@ if TYPE_CHECKING:
 DAMAGED = (BadZipFile, EOFError, RuntimeError, ValueError, zlib.error)
 
 
-def archive_members(archive: ZipFile, patterns: Iterable[str]) -> list[tuple[str, ZipInfo]]:
-    """The files that match a pattern, in order, by their names below the archive's top folder."""
+def archive_members(archive: ZipFile, patterns: Iterable[str], inside: str = "") -> list[tuple[str, ZipInfo]]:
+    """The files that match a pattern, in order, by their names below the archive's top folder or that `inside` it."""
     wanted = [pattern.split("/") for pattern in patterns]
     members_kept = []
     for member in archive.infolist():
-        parts = member.filename.split("/")[1:]
+        parts = member.filename.partition("/")[2].removeprefix(f"{inside}/").split("/")
         if not member.is_dir() and any(
             len(parts) == len(pattern) and all(map(fnmatchcase, parts, pattern)) for pattern in wanted
         ):
@@ -44,11 +44,11 @@ def archive_members(archive: ZipFile, patterns: Iterable[str]) -> list[tuple[str
     return sorted(members_kept, key=lambda pair: pair[0])
 
 
-def of_members(path: Path, patterns: Iterable[str]) -> str:
+def of_members(path: Path, patterns: Iterable[str], inside: str = "") -> str:
     """The SHA-256 of the listing that `sha256sum` would print for the matching members."""
     listing = hashlib.sha256()
     with ZipFile(path) as archive:
-        for name, member in archive_members(archive, patterns):
+        for name, member in archive_members(archive, patterns, inside):
             listing.update(f"{hashlib.sha256(archive.read(member)).hexdigest()}  {name}\n".encode())
     return f"members:{listing.hexdigest()}"
 
@@ -70,7 +70,7 @@ def digest_of(entry: PublishedFile, path: Path) -> str:
     """A copy's digest, of the kind that the registry lists for it where that applies, else of its bytes."""
     if entry.members:
         with suppress(*DAMAGED):
-            return of_members(path, entry.members)
+            return of_members(path, entry.members, entry.inside)
     elif entry.digest.startswith("git-blob:") and of_blob(path) == entry.digest:
         return entry.digest
     return of_bytes(path)
@@ -194,7 +194,7 @@ def _trim(entry: PublishedFile, part: Path) -> None:
     packed = BytesIO()
     try:
         with ZipFile(part) as whole, ZipFile(packed, "w") as trimmed:
-            for name, member in archive_members(whole, entry.members + entry.keep):
+            for name, member in archive_members(whole, entry.members + entry.keep, entry.inside):
                 kept = ZipInfo(f"{Path(entry.path).stem}/{name}")
                 kept.external_attr = 0o644 << 16
                 trimmed.writestr(kept, whole.read(member), ZIP_DEFLATED)

@@ -1,7 +1,8 @@
 """The graph of a named dataset: made from its files, or taken from the cache."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -97,6 +98,14 @@ def with_syntax(graph: Graph, lender: Graph) -> Graph:
 # How the graph of each named dataset is made from its files, as its entry in the registry says.
 
 
+def _with_splits(graph: Graph, splits: Mapping[str, str]) -> Graph:
+    def split_of(document: str) -> str | None:
+        return next((split for split, pattern in splits.items() if re.fullmatch(pattern, document)), None)
+
+    sentences = graph.sentences.assign(split=tables.map_labels(graph.sentences["document"], split_of))
+    return graph.changed(graph.provenance, sentences=sentences)
+
+
 def _build(dataset: Dataset) -> Graph:
     recipe = RECIPES[dataset.name]
     graph = assemble(
@@ -109,6 +118,8 @@ def _build(dataset: Dataset) -> Graph:
     if dataset.skeletons and dataset.skeletons not in dataset.paths:
         lender = assemble([dataset.skeletons], members=dataset.members)
         graph = with_syntax(graph, lender)
+    if recipe.splits:
+        graph = _with_splits(graph, recipe.splits)
     if recipe.convert:
         graph = conversion.convert(graph, ConversionSettings(**recipe.convert))
     return graph

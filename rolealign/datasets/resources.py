@@ -28,6 +28,7 @@ class Recipe:
     versions: Mapping[str, str] | None = None
     enriching: Sequence[str] = ()
     convert: Mapping[str, Any] | None = None
+    splits: Mapping[str, str] = field(default_factory=dict)
     notices: Sequence[str] = ()
     licensed_trees: str | None = None
     free_trees: str | None = None
@@ -48,6 +49,7 @@ class PublishedFile:
     url: str
     digest: str
     members: tuple[str, ...] = ()
+    inside: str = ""
     keep: tuple[str, ...] = ()
     unpacked: str | None = None
     stand_in: str | None = None

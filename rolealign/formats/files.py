@@ -275,7 +275,7 @@ def digest(path: Path) -> str:
 
 
 def files_in(path: Path, name: str, members: str = "") -> list[File]:
-    """Every file of a source, called by its path below `name`. Of a zip, only those with a match for `members`."""
+    """Every file of a source, called by its path below `name`. Of a zip or a folder, only the `members`."""
     budget = _Budget(name, members)
-    on_disk = _on_disk(path, budget)
+    on_disk = [each for each in _on_disk(path, budget) if each[1] == path or budget.members.search(each[0])]
     return [file for name, inner in on_disk for file in _unpack(_content(name, inner, inner == path), budget)]

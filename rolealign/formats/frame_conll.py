@@ -7,6 +7,7 @@ unit, the frame, and the frame elements as `B-`, `I-`, `S-` and `O` tags. A sent
 import re
 from collections.abc import Iterator, Sequence
 
+from rolealign import labels
 from rolealign.formats import conll_roles, conll_sentences
 from rolealign.formats.codec import Reader, each
 from rolealign.formats.conll_roles import BLANK, Mark
@@ -22,7 +23,6 @@ _BIO = re.compile(r"O|([BIS])-(.+)")
 #: `UNK` stands for what is not in the labeller's vocabulary.
 _NOTHING = (*BLANK, "UNK")
 _KEPT = ("FRAMENET:POS", "FRAMENET:SENTENCE")
-_PARTS_OF_SPEECH = {"v": "verb", "n": "noun", "a": "adjective"}
 
 
 def recognise(file: File) -> bool:
@@ -74,7 +74,7 @@ def _add_frame(block: Block, sentence: int, file: File, records: Records) -> Non
     marks.append(Mark("V", block.lines[word], None, target))
     rows = conll_roles.proposition_rows(word, None, lemma, marks, file, records, FRAMENET.name)
     rows[0]["framenet_frame"] = None if frame in _NOTHING else frame
-    rows[0]["pos"] = None if letters in _NOTHING else _PARTS_OF_SPEECH.get(letters.lower(), "other")
+    rows[0]["pos"] = None if letters in _NOTHING else labels.lexical_unit(unit)[1]
     conll_roles.add_proposition(rows, sentence, block.lines[word], file, records)
 
 

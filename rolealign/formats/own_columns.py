@@ -17,7 +17,7 @@ from rolealign.formats.paths import TREEBANKS
 from rolealign.formats.records import Records, quoted
 from rolealign.graph import schema, tables
 from rolealign.graph.graph import are_core, is_computed, is_copy, sections
-from rolealign.graph.schemes import BUILT_IN, PROPBANK
+from rolealign.graph.schemes import BUILT_IN, DECLARED, PROPBANK
 from rolealign.graph.tables import Column
 
 #: So many rows, spread over the table, tell whose a column is.
@@ -87,7 +87,8 @@ def only_repeats_ours(name: str, users: Column, frame: pd.DataFrame) -> bool:
     if tables.missing(users).all():
         return True
     if name == "core" and not BUILT_IN.keys().isdisjoint(frame.columns):
-        ours = tables.array_of(pd.Series(are_core(frame, sorted(BUILT_IN.values(), key=lambda s: s.frame_specific))))
+        deciding = sorted([*BUILT_IN.values(), *DECLARED.values()], key=lambda scheme: scheme.frame_specific)
+        ours = tables.array_of(pd.Series(are_core(frame, deciding)))
     elif name == "section" and "document" in frame:
         ours = sections(frame["document"].array)
     elif name == "verbnet_family" and "verbnet_class" in frame:

@@ -3,14 +3,15 @@
 import re
 from functools import lru_cache
 
-from rolealign.base.text_collections import COLLECTIONS, TextCollection, by_unique_name
+from rolealign.base.text_collections import COLLECTIONS, OTHER_NAMES, TextCollection, by_unique_name
 
 PENN, ONTONOTES = "ptb", "ontonotes"
 TREEBANKS = (PENN, ONTONOTES)
 #: The annotator of an adjudicated proposition.
 GOLD = "gold"
 _SUFFIXES = re.compile(
-    r"(\.(gz|txt|xml|mrg|parse|tree|props?|conll\w*|\w*_conll|\w*_skel|[ct]sv|jsonl?|spans|bio|allennlp|deep_srl))+$",
+    r"(\.(gz|txt|xml|mrg|parse|tree|props?|conll\w*|\w*_conll|\w*_skel|[ct]sv|jsonl?|spans|bio|allennlp|deep_srl"
+    r"|[au]mr))+$",
     re.IGNORECASE,
 )
 _UD_FILE = re.compile(r"([a-z]{2,3})(?:_[a-z0-9]+)?-u[dp]-(?:train|dev|test)\b")
@@ -27,7 +28,8 @@ def base_name(path: str) -> str:
     """The last part of a path, without the endings of file formats."""
     path = _tidy(path)
     name = path.rpartition("/")[2]
-    return (_SUFFIXES.sub("", name) if "." in name else name) or path
+    name = (_SUFFIXES.sub("", name) if "." in name else name) or path
+    return OTHER_NAMES.get(name, name)
 
 
 def folders(path: str) -> tuple[str, ...]:

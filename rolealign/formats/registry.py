@@ -3,11 +3,14 @@
 from types import ModuleType
 
 from rolealign.formats import (  # noqa: F401
+    amr,
     bio,
+    challenge_srl,
     conll2009,
     conllu,
     conllup,
     frame_conll,
+    framenet,
     frames,
     jsonl,
     penn,
@@ -18,6 +21,8 @@ from rolealign.formats import (  # noqa: F401
     span_exports,
     spr,
     table,
+    umr,
+    verbatlas,
     verbnet,
 )
 from rolealign.formats.codec import Reader, RoleWriter, Writer

@@ -148,7 +148,7 @@ def read(
     """Read every source into `records`, in an order that does not depend on the order of `paths`.
 
     A source's name differs from those of the others, here and among the `known`, unless `called` gives it.
-    `members` gives, for some zip files, a pattern for the members to read.
+    `members` gives, for some zip files and folders, a pattern for the members to read.
     """
     if format is not None and format not in READERS:
         raise unknown("format", format, READERS)

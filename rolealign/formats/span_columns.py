@@ -28,6 +28,8 @@ _BOUNDARY = re.compile(r"\s*#\s*(begin|end) document")
 #: What ends the line of a word: a blank, a BIO tag or brackets.
 _LAST_CELL = re.compile(r"[-_O]|[BIESLU][-_].+|.*\*.*|\([A-Z][\w-]*\)?")
 _CELLS = re.compile(r"\S+", re.ASCII)
+#: In PropBank's release, a tag that fills its column touches the word before it: `[WORD]NP-SBJ`.
+_TOUCHING_TAG = re.compile(rf"(?<={re.escape(MASK)})(?=[A-Z])")
 _ESCAPES = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
 #: So many sentences are enough to tell what the columns are.
 _SAMPLE = 500
@@ -69,6 +71,7 @@ def _blocks(file: File) -> Iterator[Block]:
     for number, line in chain(file.lines(), [(0, "")]):
         if line.strip() and not ("#" in line and (_BOUNDARY.match(line) or (not block.rows and _is_comment(line)))):
             if len(block.rows) <= MAX_WORDS:  # one more than the limit is enough to refuse the sentence
+                line = _TOUCHING_TAG.sub(" ", line) if MASK in line else line
                 block.rows.append(line.split() if line.isascii() else _CELLS.findall(line))
                 block.lines.append(number)
             block.lines[-1] = number

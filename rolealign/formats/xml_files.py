@@ -29,18 +29,23 @@ def has_root(*names: str) -> Callable[[File], bool]:
     return recognise
 
 
-def _roots(file: File, names: Sequence[str]) -> list[Element]:
+def parsed(file: File) -> Element:
+    """The root of a file. Raises if it is not well formed, or declares an entity."""
     if entity := re.search("<!ENTITY", file.start):
         line = 1 + file.start.count("\n", 0, entity.start())
         message = "declares an XML entity, which is never expanded; write the text out"
         raise RoleAlignError(message, file=file.name, line=line)
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
     try:
-        root = etree.fromstring(file.data, parser)
+        return etree.fromstring(file.data, parser)
     except etree.XMLSyntaxError as error:
         remedy = "repair it, and save it in the encoding that its first line declares, or else as UTF-8"
         message = f"is not well-formed XML ({error.msg}); {remedy}"
         raise RoleAlignError(message, file=file.name, line=error.lineno or 1) from None
+
+
+def _roots(file: File, names: Sequence[str]) -> list[Element]:
+    root = parsed(file)
     if not (wanted := list(root.iter(*names))):
         message = f"starts with <{root.tag!s}> and has no <{names[0]}>, which this format needs"
         raise RoleAlignError(message, file=file.name, line=1)
@@ -64,12 +69,19 @@ def attribute(element: Element, name: str) -> str | None:
     return None if value in ("", "-") else value
 
 
+def child_text(element: Element, name: str) -> str:
+    """The text of the first child of this name, in any namespace. It is empty if there is none."""
+    for child in element.iterchildren(f"{{*}}{name}"):
+        return child.text or ""
+    return ""
+
+
 def required(element: Element, file: File, records: Records, *names: str) -> list[str] | None:
     """The values of attributes that a record cannot do without, or None after a finding."""
     values = [value for name in names if (value := attribute(element, name))]
     if len(values) == len(names):
         return values
-    message = f"<{element.tag!s}> was left out: it needs {' and '.join(names)}"
+    message = f"<{etree.QName(element).localname}> was left out: it needs {' and '.join(names)}"
     records.report("bad-record", file.name, element.sourceline, message)
     return None
 

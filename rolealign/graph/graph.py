@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from rolealign.base.text_collections import section_of_document
 from rolealign.graph import rating_sources, schema, schemes, tables
 from rolealign.graph.layers import Annotation, Layer
 from rolealign.graph.provenance import Provenance
-from rolealign.graph.schemes import BUILT_IN, Declaration, Scheme
+from rolealign.graph.schemes import BUILT_IN, CORE_TYPES, DECLARED, FRAMENET, Declaration, Scheme
 from rolealign.graph.tables import Cell, Column, Ids, Mask
 from rolealign.graph.tokens import Tokens
 
@@ -48,12 +48,17 @@ def sections(documents: Column) -> Column:
     return tables.map_values(documents, section_of_document, schema.INDEX)
 
 
-def are_core(arguments: pd.DataFrame, deciding: Iterable[Scheme]) -> Mask:
-    """Which arguments are no adjuncts. For each, the first scheme decides that has adjuncts and labels it."""
+def are_core(arguments: pd.DataFrame, deciding: Iterable[Scheme], core_types: Column | None = None) -> Mask:
+    """Which arguments are no adjuncts. For each, the first scheme decides that has adjuncts and labels it.
+
+    FrameNet decides by an element's type in its own frame, where `core_types` has that.
+    """
     core = np.ones(len(arguments), dtype=bool)
-    for scheme in reversed([each for each in deciding if each.adjuncts and each.name in arguments]):
+    for scheme in reversed([each for each in deciding if each.has_adjuncts and each.name in arguments]):
         column = tables.as_labels(arguments[scheme.name])
         adjunct = column.isin(list(filter(scheme.is_adjunct, column.categories)))
+        if scheme == FRAMENET and core_types is not None:
+            adjunct = np.where(tables.missing(core_types), adjunct, ~tables.among(core_types, CORE_TYPES))
         core = np.where(tables.missing(column), core, ~adjunct)
     return core
 
@@ -128,13 +133,19 @@ class Graph:
         if all(self.propositions[name].isna().all() for name in schema.ROLESET_EXPLANATIONS):
             above = [name for name in above if name not in schema.ROLESET_EXPLANATIONS]
         stored = [name for name in self.arguments.columns if schema.is_taken(name) and name not in schema.HIDDEN]
-        return [*above, *stored, *_COMPUTED]
+        return [*above, *stored, *self._computed_columns]
+
+    @cached_property
+    def _computed_columns(self) -> list[str]:
+        """Those of `_COMPUTED`, without the ones that only other kinds of corpora fill."""
+        occasional = (*schema.OCCASIONAL, "core_type")
+        return [name for name in _COMPUTED if name not in occasional or not tables.missing(self.ours(name)).all()]
 
     @property
     def columns(self) -> list[str]:
         """The columns of `to_frame`."""
         above = self._our_columns[: self._our_columns.index("voice") + 1]
-        last = [*(name for name in _COMPUTED if not schema.is_taken(name)), *schema.ORIGIN_COLUMNS]
+        last = [*(name for name in self._computed_columns if not schema.is_taken(name)), *schema.ORIGIN_COLUMNS]
         rest = [schema.shown_name(key) for key in self.arguments.columns if key not in (*last, *schema.HIDDEN)]
         displaced = [new for new, name in schema.DISPLACED.items() if schema.own_key(name) in self.arguments]
         return list(dict.fromkeys([*above, "propbank", "core", *rest, *last, *displaced]))
@@ -161,7 +172,11 @@ class Graph:
         return declared
 
     def scheme(self, name: str) -> Scheme:
-        return self.declarations[name].scheme if name in self.declarations else schemes.scheme(name)
+        if name in self.declarations:
+            return self.declarations[name].scheme
+        scheme = schemes.scheme(name)
+        lacks_frames = name in DECLARED and name in self.arguments and scheme.within not in self.arguments
+        return replace(scheme, within=None) if lacks_frames else scheme
 
     def present_scheme(self, name: str) -> Scheme:
         """As `scheme`, for one that has labels here, or for any other column of the user's."""
@@ -177,7 +192,8 @@ class Graph:
         """The role schemes in which some argument has a label."""
         arguments = self.arguments
         declared = {name for annotation in self.annotations for name in annotation.layer.schemes}
-        frames = {each.within for each in self.declarations.values()} - {*self.declarations}
+        frames = {self.scheme(name).within for name in (*self.declarations, *DECLARED) if name in arguments}
+        frames -= self.declarations.keys()
 
         def looks_like_one(name: str) -> bool:
             column = arguments[name]
@@ -205,9 +221,26 @@ class Graph:
         The built-in schemes decide before the user's own, unless those are the ones that are being `studied`. One
         whose adjuncts differ from frame to frame decides last.
         """
-        names = [*(name for name in self.declarations if name in studied), *BUILT_IN, *self.declarations]
+        declared = [*self.declarations, *DECLARED]
+        names = [*(name for name in declared if name in studied), *BUILT_IN, *declared]
         deciding = sorted(map(self.scheme, names), key=lambda scheme: scheme.frame_specific)
-        return are_core(self.arguments if arguments is None else arguments, deciding)
+        arguments = self.arguments if arguments is None else arguments
+        return are_core(arguments, deciding, self._core_types(arguments))
+
+    def _core_types(self, arguments: pd.DataFrame) -> Column:
+        """The type that FrameNet gives each argument's element in the frame of its proposition."""
+        listed = self.tables["frame_elements"]
+        if listed.empty or FRAMENET.name not in arguments:
+            return tables.blank(len(arguments))
+        frames = tables.take(self.propositions["framenet_frame"].array, self.proposition_of[arguments.index])
+        key, first = tables.groups_of(
+            [
+                tables.concatenate([listed["framenet_frame"].array, frames]),
+                tables.concatenate([listed[FRAMENET.name].array, arguments[FRAMENET.name].array]),
+            ]
+        )
+        entry = first[key[len(listed) :]]
+        return tables.take(listed["core_type"].array, np.where(entry < len(listed), entry, -1))
 
     def _from_above(self, name: str) -> Column:
         if name in self.propositions:
@@ -264,6 +297,10 @@ class Graph:
         return self._frame(self.usual_columns if columns is None else columns, self.shown)
 
 
+def _stored(key: str, graph: Graph) -> Column:
+    return graph.arguments[key].array
+
+
 #: The columns of `to_frame` that no table stores as they are.
 _COMPUTED: dict[str, Callable[[Graph], Column]] = {
     "section": lambda graph: sections(graph.column("document")),
@@ -274,6 +311,8 @@ _COMPUTED: dict[str, Callable[[Graph], Column]] = {
     "genre": lambda graph: graph._from_above("genre"),
     "language": lambda graph: graph._from_above("language"),
     "marker": lambda graph: graph.arguments[schema.MARKER].array,
+    **{name: partial(_stored, key) for name, key in schema.OCCASIONAL.items()},
+    "core_type": lambda graph: graph._core_types(graph.arguments),
     "verbnet_family": lambda graph: tables.map_labels(graph.column("verbnet_class"), labels.verbnet_family),
 }
 

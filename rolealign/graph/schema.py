@@ -14,8 +14,14 @@ MARKER = "marker_in_syntax"
 SPELLING, PLACEHOLDER = "label_in_file", "roleset_in_file"
 #: How the file placed an argument whose words could not be found, such as `span 20-28`.
 LOST_PLACE = "place_in_file"
+#: What only FrameNet or AMR says of an argument: each name in `to_frame`, with its place in the arguments' table.
+#: `to_frame` has these columns only where they are filled, and a user's column can have any of their names.
+OCCASIONAL = {
+    name: f"{name}_in_file" for name in ("null_instantiation", "framenet_function", "phrase_type", "concept")
+}
+NULL_INSTANTIATION, FRAMENET_FUNCTION, PHRASE_TYPE, CONCEPT = OCCASIONAL.values()
 #: Columns of the arguments' table that `to_frame` does not show under their own name.
-HIDDEN = (MARKER, SPELLING, LOST_PLACE)
+HIDDEN = (MARKER, SPELLING, LOST_PLACE, *OCCASIONAL.values())
 #: The columns of the schemes that follow PropBank, whose own columns have companions between them.
 _OTHER_SCHEMES = [name for name in BUILT_IN if name != PROPBANK.name]
 _LABELS = " ".join(f"{name} {source_column(name)}" for name in _OTHER_SCHEMES)
@@ -52,7 +58,7 @@ TABLES = {
     "arguments": _columns(
         f"proposition propbank propbank_source preposition tag {_LABELS}"
         " function function_source deprel text head head_word"
-        f" span parts position pointer treebank split {MARKER} {SPELLING} {LOST_PLACE} layers file line",
+        f" span parts position pointer treebank split {' '.join(HIDDEN)} layers file line",
         proposition=INDEX,
         head_word=INDEX,
         position=INDEX,
@@ -96,6 +102,24 @@ TABLES = {
         "frame verbnet_class predicate negated modality version file line", frame=INDEX, negated=FLAG
     ),
     "predicate_arguments": _columns("predicate type value version file line", predicate=INDEX),
+    "framenet_frames": _columns(
+        "framenet_frame definition examples semantic_types id file line", definition=TEXT, examples=TEXT, id=INDEX
+    ),
+    "frame_elements": _columns(
+        "framenet_frame framenet core_type definition examples semantic_types core_set requires excludes id file line",
+        definition=TEXT,
+        examples=TEXT,
+        core_set=INDEX,
+        id=INDEX,
+    ),
+    "lexical_units": _columns(
+        "lexical_unit lemma pos framenet_frame definition semantic_types incorporated status id file line",
+        definition=TEXT,
+        id=INDEX,
+    ),
+    "frame_relations": _columns("relation parent child file line"),
+    "element_relations": _columns("relation parent parent_element child child_element file line"),
+    "semantic_types": _columns("semantic_type parent definition file line", definition=TEXT),
     "links": _columns(f"source version roleset lemma propbank {_LINKED} stray file line", stray=FLAG),
 }
 
@@ -114,6 +138,12 @@ LEXICON_PARENTS = {
 }
 #: The tables of the lexicon, each after its parent.
 LEXICON = tuple(name for name in TABLES if name not in ("sentences", "findings", *PARENTS))
+#: Those of them that hold FrameNet.
+FRAMENET_TABLES = (
+    *("framenet_frames", "frame_elements", "lexical_units"),
+    *("frame_relations", "element_relations", "semantic_types"),
+)
+
 #: What `to_frame` takes from the tables above an argument.
 SENTENCE_COLUMNS = ("document", "sentence")
 PROPOSITION_COLUMNS = (

@@ -51,6 +51,7 @@ class Scheme:
         groups: The scheme whose labels this one puts into groups.
         spell: Gives the one spelling of a label, or raises ValueError with what it expects.
         adjuncts: The labels that are not core. One that ends in `*` stands for all that begin like it.
+        core: If given, the only labels that are core.
         inventory: The labels that are known to exist, even where a corpus does not use them.
         group_of: The group of each label of the scheme `groups`.
         frame_specific: Each frame has labels of its own, so what one verb shows says nothing of another.
@@ -74,6 +75,7 @@ class Scheme:
     groups: "Scheme | None" = None
     spell: Callable[[str], str | None] = field(default=str, repr=False)
     adjuncts: tuple[str, ...] = ()
+    core: tuple[str, ...] = field(default=(), repr=False)
     inventory: Collection[str] = field(default=(), repr=False, compare=False)
     group_of: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
     frame_specific: bool = field(default=False, repr=False)
@@ -96,7 +98,13 @@ class Scheme:
         """The column for one of `EXPLANATIONS`."""
         return f"{self.name}_{aspect}"
 
+    @property
+    def has_adjuncts(self) -> bool:
+        return bool(self.adjuncts or self.core)
+
     def is_adjunct(self, label: str) -> bool:
+        if self.core:
+            return label not in self.core
         prefixes = tuple(name.removesuffix("*") for name in self.adjuncts if name.endswith("*"))
         return label in self.adjuncts or label.startswith(prefixes)
 
@@ -129,7 +137,7 @@ PROPBANK = Scheme(
     adjuncts=("ARGM*", "ARGL"),
     inventory=labels.CORE_LABELS,
     in_semlink=True,
-    mapped_from=("verbnet",),
+    mapped_from=("verbnet", "framenet"),
     map_files="vnpbMappings, pb-vn2.json or the PropBank frames",
     label_files="PropBank instances (prop.txt, .prop files) or Universal Propositions (.conllu)",
 )
@@ -157,7 +165,8 @@ FRAMENET = Scheme(
     "framenet",
     "FrameNet",
     within="framenet_frame",
-    # FrameNet decides frame by frame what is core. These elements are peripheral or extra-thematic in most frames.
+    # FrameNet decides frame by frame what is core. Where its frames were not read, these elements are taken for
+    # adjuncts, since they are peripheral or extra-thematic in most frames.
     adjuncts=(
         *("Time", "Duration", "Frequency", "Iteration", "Place", "Manner", "Means", "Degree"),
         *("Purpose", "Explanation", "Circumstances", "Concessive", "Depictive"),
@@ -167,14 +176,30 @@ FRAMENET = Scheme(
     in_semlink=True,
     mapped_from=("propbank", "verbnet"),
     map_files="VN-FNRoleMapping.txt with VNC-FNF.s, or the PropBank 3.4 frames",
-    label_files="SemLink's token file (1.2.2c.okay)",
+    label_files="FrameNet's full texts, or SemLink's token file (1.2.2c.okay)",
 )
+#: The core types of the elements that are no adjuncts in their frame.
+CORE_TYPES = ("Core", "Core-Unexpressed")
 #: A scheme that is listed here has its columns in every graph, and in the tables that readers fill.
 BUILT_IN = {each.name: each for each in (PROPBANK, VERBNET, VERBNET_GROUP, FRAMENET)}
 #: For each of those that is annotated or converted to, the column that its labels hold within.
 WITHIN = {name: each.within for name, each in BUILT_IN.items() if each.within}
 
 
+VERBATLAS = Scheme(
+    "verbatlas",
+    "VerbAtlas",
+    within="verbatlas_frame",
+    adjuncts=("Time", "Modal", "Negation", "Adverbial"),
+    inventory=labels.VERBATLAS_ROLES,
+    mapped_from=("propbank",),
+    map_files="pb2va.tsv with VA_frame_info.tsv",
+)
+AMR = Scheme("amr_role", "AMR", core=(*labels.CORE_LABELS, *labels.UMR_PARTICIPANTS))
+#: Schemes that we have declared as a user would. A graph has their columns only if it has their labels.
+DECLARED = {each.name: each for each in (VERBATLAS, AMR)}
+
+
 def scheme(name: str) -> Scheme:
-    """A built-in scheme, or else a bare one of this name. `Graph.scheme` knows what a user has declared too."""
-    return BUILT_IN.get(name) or Scheme(name, name)
+    """One of our schemes, or else a bare one of this name. `Graph.scheme` knows what a user has declared too."""
+    return BUILT_IN.get(name) or DECLARED.get(name) or Scheme(name, name)

@@ -39,12 +39,15 @@ _INVENTORIES: dict[str, Collection[str]] = {
 _OPEN_COLUMNS = ("text", "head")
 #: Where the lexicon lists the values that a column may have: the table, and its column.
 _IN_LEXICON = {
-    "lemma": (("members", "lemma"), ("links", "lemma"), ("rolesets", "predicate"), ("aliases", "alias")),
+    "lemma": (
+        *(("members", "lemma"), ("links", "lemma"), ("lexical_units", "lemma")),
+        *(("rolesets", "predicate"), ("aliases", "alias")),
+    ),
     "roleset": (("rolesets", "roleset"), ("links", "roleset")),
     "verbnet_class": (("classes", "verbnet_class"), ("links", "verbnet_class")),
     "verbnet_family": (("classes", "verbnet_class"), ("links", "verbnet_class")),
-    "framenet_frame": (("links", "framenet_frame"),),
-    "framenet": (("links", "framenet"),),
+    "framenet_frame": (("framenet_frames", "framenet_frame"), ("links", "framenet_frame")),
+    "framenet": (("frame_elements", "framenet"), ("links", "framenet")),
 }
 
 

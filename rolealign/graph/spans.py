@@ -1,6 +1,7 @@
 """Sets of word indexes as text, such as `3-5,8`, and the `C-` and `R-` parts of an argument."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,6 +25,12 @@ def runs(words: Iterable[int]) -> list[tuple[int, int]]:
 
 def encode(words: Iterable[int]) -> str | None:
     return ",".join(f"{first}-{last}" if last > first else str(first) for first, last in runs(words)) or None
+
+
+@lru_cache(maxsize=2**14)
+def of_range(words: range) -> str | None:
+    """As `encode`, and quicker for the unbroken stretches that recur in a corpus."""
+    return encode(words)
 
 
 def stretches(span: str) -> list[tuple[int, int]]:

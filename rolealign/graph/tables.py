@@ -7,7 +7,7 @@ the steps work on bare arrays, and use `frame_of`, `select` and `among` in place
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -385,7 +385,8 @@ def typed_columns(given: Mapping[str, Cells], table: str) -> dict[str, Column]:
 def from_rows(rows: Sequence[Row], table: str) -> dict[str, Column]:
     """As `typed_columns`, from a dictionary for each row."""
     names = set[str]().union(*rows)
-    return typed_columns({name: np.fromiter((row.get(name, np.nan) for row in rows), object) for name in names}, table)
+    cells = {name: map(dict.get, rows, repeat(name), repeat(np.nan)) for name in names}
+    return typed_columns({name: np.fromiter(column, object, len(rows)) for name, column in cells.items()}, table)
 
 
 def stacked(parts: Sequence[Mapping[str, Column]], table: str) -> dict[str, Column]:
