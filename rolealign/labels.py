@@ -34,11 +34,8 @@ VERBATLAS_ROLES = (  # noqa: SIM905
     " Instrument Location Material Patient Product Purpose Recipient Result Source Stimulus Theme Time Topic Value"
     " Adverbial Modal Negation"
 ).split()
-#: The roles that UMR gives a predicate's participants where no roleset numbers them.
-UMR_PARTICIPANTS = (  # noqa: SIM905
-    "actor undergoer theme recipient experiencer stimulus force causer affectee companion instrument material"
-    " source start goal"
-).split()
+#: The roles that UMR gives a predicate's main participants where no roleset numbers them.
+UMR_PARTICIPANTS = ("actor", "undergoer", "theme", "recipient", "experiencer", "stimulus", "force", "causer")
 #: The VerbNet classes whose numbers change if a spreadsheet takes them for decimals.
 CLASSES_ENDING_IN_0 = ("9.10", "10.10", "29.10", "29.90", "37.10")
 

@@ -84,9 +84,12 @@ class Joiner:
             propositions, ["sentence_id", "predicate", *_EVIDENCE["propositions"], "file", "line"]
         )
         self.arguments = tables.select(
-            arguments, ["position", *_EVIDENCE["arguments"], schema.LOST_PLACE, "file", "line"]
+            arguments, ["position", "framenet", *_EVIDENCE["arguments"], schema.LOST_PLACE, "file", "line"]
         )
         self._by_label = by_label
+        is_null = ~tables.missing(arguments[schema.NULL_INSTANTIATION])
+        #: The frame element of each null instantiation, or -1.
+        self._null_element = np.where(is_null, tables.ids(arguments["framenet"]), -1) if is_null.any() else None
         self.proposition_into = np.arange(len(propositions))
         self.argument_into = tables.narrow(np.arange(len(arguments)))
         self.owner = tables.narrow(tables.ids(arguments["proposition"]))
@@ -229,6 +232,14 @@ class Joiner:
         incoming = from_left_to_right(incoming)
         return first_with_first(kept, incoming, *shared_keys([owner, label], kept, incoming))
 
+    def _same_null_element(self, owner: Ids, kept: Ids, incoming: Ids) -> Pairs:
+        """A null instantiation has no words, so it is only what its label says."""
+        element = self._null_element
+        assert element is not None
+        kept = kept[element[kept] >= 0]
+        incoming = incoming[element[incoming] >= 0]
+        return first_with_first(kept, incoming, *shared_keys([owner, element], kept, incoming))
+
     def _pair_arguments(self, pairs: Pairs, siblings: dict[int, list[int]], evidence: PairingEvidence) -> Pairs:
         """The pairs of arguments in these pairs of propositions: first by the quick rules, then the rest one by one."""
         kept_of = np.arange(len(self.propositions))
@@ -245,6 +256,8 @@ class Joiner:
         steps = [partial(self._equal_in, columns, pointers=False) for columns in _SAME_WORDS]
         if evidence.labels:
             steps += [partial(self._equal_in, ("head_word", "propbank"), pointers=True), partial(self._same_order)]
+        if self._null_element is not None:
+            steps.append(partial(self._same_null_element))
         for step in steps:
             if len(kept) and len(incoming):
                 matched.append(step(owner, kept, incoming))
@@ -282,7 +295,7 @@ class Joiner:
         table, names = (
             (self.propositions, ["lemma", "predicate"])
             if kind == "predicate"
-            else (self.arguments, ["propbank", "pointer", "text"])
+            else (self.arguments, ["propbank", "framenet", "pointer", "text"])
         )
         fate = "was left out" if rules.enriching else "stands on its own"
         for row in tables.rows(tables.select(table, [*names, "file", "line"], rows)):

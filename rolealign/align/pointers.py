@@ -13,6 +13,7 @@ import numpy as np
 from rolealign import labels
 from rolealign.align import constituents
 from rolealign.align.batches import Batch, Found
+from rolealign.align.clauses import VOICES, Clauses
 from rolealign.align.constituents import TracedForest
 from rolealign.align.languages import Language
 from rolealign.graph import schema, spans, tables
@@ -207,6 +208,13 @@ def syntax(language: Language, batch: Batch) -> Iterator[Found]:
     problem = "the predicate's terminal {} is a trace or outside its tree; check that the treebank is the one annotated"
     yield "propositions", PROBLEM, lost, tables.as_labels([problem.format(each) for each in terminal[lost].tolist()])
     yield "propositions", "word", rows, tables.typed((forest.start[verbs] - offset)[rows], schema.INDEX)
+
+    # PropBank I states the voice in its inflection, and the later releases do not.
+    unstated = rows[tables.missing(batch.propositions["inflection"])[rows]]
+    unstated = unstated[tables.missing(batch.propositions["voice"])[unstated]]
+    if len(unstated):
+        voices = Clauses(forest, verbs[unstated], batch.propositions["lemma"].iloc[unstated], language).voices
+        yield "propositions", "voice", unstated, tables.coded(VOICES, voices)
 
     pointers = batch.propositions["predicate_pointer"].array
     pieces = _pieces(forest, pointers, np.where(verbs < 0, -1, tree))

@@ -276,7 +276,8 @@ def _first_starred(columns: Sequence[TextColumn]) -> int:
     return first
 
 
-def _bracketed(column: TextColumn, lines: Sequence[int], file: File, records: Records) -> list[Mark]:
+def bracketed(column: TextColumn, lines: Sequence[int], file: File, records: Records) -> list[Mark]:
+    """The labelled spans of a column of brackets. Raises ValueError if they do not balance."""
     marks = []
     opened: list[tuple[str, int]] = []
     for word, cell in enumerate(column):
@@ -325,5 +326,5 @@ def _read_all(files: Sequence[File], records: Records) -> None:
     each(lambda file, records: read(file, records, _BRACKETS))(others, records)
 
 
-_BRACKETS = Notation(_first_starred, _bracketed, _has_targets)
+_BRACKETS = Notation(_first_starred, bracketed, _has_targets)
 READERS = [Reader("span-columns", _recognise, _read_all, LAYER, 50, (".gold_skel",))]

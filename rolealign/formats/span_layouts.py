@@ -95,6 +95,13 @@ def _is_index(strip: _Strip) -> bool:
     return any(all(cell == str(n) for column in strip for n, cell in enumerate(column, first)) for first in (0, 1))
 
 
+def _numbers_sentences(strip: _Strip) -> bool:
+    """Whether all the lines of a sentence repeat one number."""
+    return any(len(column) > 1 for column in strip) and all(
+        column[0].isdecimal() and len(set(column)) == 1 for column in strip
+    )
+
+
 def _is_tags(strip: _Strip) -> bool:
     return _mostly(_PENN_TAG.fullmatch, [cell for cell in _cells(strip) if cell[0].isalnum()])
 
@@ -132,7 +139,7 @@ def name_columns(sentences: Sequence[Sequence[TextColumn]], *, targets: bool) ->
             names[number] = "sense" if any(map(labels.given, cells)) else "blank"
         elif _is_index(strip):
             names[number] = "index"
-        elif not (number and _mostly(_CHUNK.fullmatch, cells)):
+        elif not (number and _mostly(_CHUNK.fullmatch, cells)) and not _numbers_sentences(strip):
             texts.append(number)
     parse = next((number for number in brackets if _is_parse(strips[number])), None)
     tags = [number for number in texts if _is_tags(strips[number])]

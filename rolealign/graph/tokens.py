@@ -58,6 +58,8 @@ _SIGNS = str.maketrans(
         **dict.fromkeys("\\\u00ad\u200b\ufeff", None),
     }
 )
+#: Such as `<TURN>` and `</disfluency>`, which MASC's trees have as words.
+_MARKUP = re.compile(r"</?[A-Za-z]+>")
 #: A stretch of a text that is spelled on its own: the name of a bracket, or else one character.
 _CHARACTER = re.compile(rf"{_BRACKET.pattern}|\S", re.IGNORECASE)
 
@@ -76,7 +78,9 @@ def spellings(words: Iterable[str]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=2**17)
 def alphanumeric(text: str) -> str:
-    """The letters, accents and digits of the `spelling` of `text`."""
+    """The letters, accents and digits of the `spelling` of `text`. A transcript's markup has none."""
+    if _MARKUP.fullmatch(text):
+        return ""
     return "".join(character for character in spelling(text) if unicodedata.category(character)[0] in "LMN")
 
 

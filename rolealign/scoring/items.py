@@ -284,7 +284,7 @@ class Items:
         """What was left out, and what has no place to be compared by."""
         for side, left_out in zip(self._sides.sides, self._left_out, strict=True):
             if count := int((left_out & self._is_wanted(side)).sum()):
-                yield f"Arguments of {side.name} that are only a trace, and have no words, were left out: {count:,}."
+                yield f"Arguments of {side.name} that have no words, such as traces, were left out: {count:,}."
             is_lost = ~tables.missing(side.column("arguments", schema.LOST_PLACE)) & self._is_wanted(side)
             if count := int(is_lost.sum()):
                 what = f"Arguments of {side.name} that could not be placed, and so match no words"

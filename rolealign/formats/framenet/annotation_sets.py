@@ -172,7 +172,9 @@ class AnnotationSet:
             row["line"] = element.sourceline
             for column, of_place in ((schema.FRAMENET_FUNCTION, functions), (schema.PHRASE_TYPE, phrase_types)):
                 is_whole = len(pieces) == 1
-                row[column] = of_place.get(place) if is_whole else _together(of_place.get(each[1]) for _, each in pieces)
+                row[column] = (
+                    of_place.get(place) if is_whole else _together(of_place.get(each[1]) for _, each in pieces)
+                )
             rows.append(row)
             if function := functions.get(place):
                 phrases.append(syntax.Phrase(row, function, phrase_types.get(place), words))
