@@ -56,6 +56,7 @@ def without_links(corpus, verbs):
     graph = corpus._graph
     links = graph.tables["links"]
     kept = ~links["roleset"].astype(object).fillna("").map(verb).isin(verbs)
+    kept |= links["verbnet_class"].isna() & links["verbnet"].isna()  # what leads to other schemes stays
     return Corpus(graph.changed(graph.provenance, links=links[kept]))
 
 

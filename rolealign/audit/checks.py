@@ -17,10 +17,11 @@ from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.schemes import BUILT_IN
 from rolealign.graph.shown_values import Statements, as_published
+from rolealign.graph.tables import records
 from rolealign.lexicon import attestation, clause_patterns
 from rolealign.lexicon.clause_patterns import Matcher
 from rolealign.lexicon.maps import Map, Maps
-from rolealign.lexicon.spellings import SAME_FAMILY, Names, distinct, kinship, records, with_lexicon_names
+from rolealign.lexicon.spellings import SAME_FAMILY, Names, distinct, kinship, with_lexicon_names
 from rolealign.methods.result import Result
 
 # The checks of the audit. Each takes claims, which are links or annotations, and yields those that fail.

@@ -17,7 +17,7 @@ from rolealign.graph import computed_layers, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import announce_damage, ordered_findings
 from rolealign.graph.rating_sources import SPR
-from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK, WITHIN, Declaration, Scheme
+from rolealign.graph.schemes import BUILT_IN, DECLARED, INFERRED, PROPBANK, WITHIN, Declaration, Scheme
 from rolealign.graph.shown_values import replace_layers
 from rolealign.lexicon.maps import SOURCES, Maps
 from rolealign.lexicon.spellings import Names
@@ -70,6 +70,8 @@ def prepared(graph: Graph, settings: ConversionSettings) -> Graph:
     known = [*BUILT_IN, SPR, *graph.schemes, *graph.declarations]
     if settings.to in known:
         return graph
+    if settings.to in DECLARED:
+        return computed_layers.with_blank_scheme(graph, DECLARED[settings.to])
     taught = train.schemes if train else ()
     if settings.to not in taught and settings.to not in graph.tables["links"]:
         raise unknown("scheme", settings.to, [*known, *taught])
@@ -100,6 +102,8 @@ class Conversion:
         self.target = _target(graph, settings.to)
         self.maps = Maps(graph, Names(graph, settings.train), settings.map_names)
         self.route = self._route()
+        #: What `run` has to tell, beside the notices about its labels.
+        self.messages: list[str] = []
 
     def _sources(self) -> list[str]:
         """The schemes that could be converted from, the best first."""
@@ -152,16 +156,17 @@ class Conversion:
 
     def _decided(self, cases: Cases) -> list[Decision]:
         route, settings = self.route, self.settings
-        if settings.train is None:
+        train = settings.train
+        if settings.policy not in policies.TRAINED:
             choose = policies.unique if settings.policy == "unique" else policies.first
             return [choose(route, case) for case in cases.distinct]
-        examples = self._cases(settings.train, self._only_annotated(settings.train), ())
+        examples = self._cases(train, self._only_annotated(train), ()) if train else None
         counts = policies.Frequencies(route, examples)
         if settings.policy == "frequent":
             return [counts.decide(case) for case in cases.distinct]
         from rolealign.convert.prediction import Predictor  # brings scikit-learn
 
-        features = RoleFeatures(route, self.maps.names, [self.graph, settings.train])
+        features = RoleFeatures(route, self.maps, [self.graph, *filter(None, [train])])
         predictor = Predictor(counts, self.maps, features, bare_lemmas=any(map(route.by_lemma, cases.distinct)))
         return predictor.decide(cases.distinct, settings.min_confidence or 0)
 
@@ -170,6 +175,15 @@ class Conversion:
 
         When `scoring`, inferred labels of any scheme are left out, as they may stem from what is hidden.
         """
+        from rolealign.convert.framenet import model  # brings scipy
+
+        if model.applies(self.graph, self.route, self.settings):
+            decisions, left_out = model.decisions(self.graph, self.route, self.maps, self.settings, hidden)
+            if left_out:
+                self.messages.append(
+                    f"{left_out:,} sentences of the training corpus recur in this one, and were not used."
+                )
+            return Cases.one_for_each(self.graph), decisions
         only_annotated = self._only_annotated(self.graph) if scoring else {*columns_of(self.target)}
         cases = self._cases(self.graph, only_annotated, hidden)
         decided = zip(cases.distinct, self._decided(cases), strict=True)
@@ -203,7 +217,10 @@ def convert(graph: Graph, settings: ConversionSettings, *, overwrite: bool = Fal
         cases, decisions = conversion.run(replaced if overwrite else [])
         layer, used = converted_labels.layer(graph, conversion.route, cases, decisions, overwrite=overwrite)
         caveat_column = layer.arguments[target.explanation("caveat")]
-        messages = notices.of_labels(graph, settings.train, conversion.maps, used, caveat_column)
+        messages = [
+            *conversion.messages,
+            *notices.of_labels(graph, settings.train, conversion.maps, used, caveat_column),
+        ]
         provenance = notices.without_outdated(notices.recorded(provenance, target.name, messages), target.name)
         graph = replace_layers(graph, [], [layer])
     for groups in explained_groups:

@@ -99,10 +99,11 @@ def _frames(graph: Graph, within: str, cases: Cases, decisions: Sequence[Decisio
         kept = as_published(graph, "propositions", within).array
     if not overwrite:
         chosen = chosen.where(tables.missing(kept))
+    sources = spread([each.group_source for each in decisions], cases.case_of)
+    frames = pd.DataFrame({within: chosen, source_column(within): sources})
     if within in graph.arguments:
-        chosen = pd.Series(chosen.array.take(graph.proposition_of))
-    chosen = chosen.dropna()
-    return pd.DataFrame({within: chosen, source_column(within): tables.label(Source.MAPPED.value, len(chosen))})
+        frames = frames.take(graph.proposition_of).reset_index(drop=True)
+    return frames.dropna()
 
 
 def layer(
@@ -126,7 +127,7 @@ def layer(
     infers_frames = target != PROPBANK
     origins = [
         verdict.map and " ".join([verdict.map.source, *([group] if group and not infers_frames else [])])
-        for group, verdicts_of_case in decisions
+        for group, verdicts_of_case, _ in decisions
         for verdict in verdicts_of_case
     ]
     columns = {

@@ -2,15 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from rolealign import labels
 from rolealign.convert.routes import Case, Known, Route
 from rolealign.graph.graph import Graph
-from rolealign.graph.schemes import PROPBANK
-from rolealign.lexicon.spellings import Names, records
+from rolealign.graph.schemes import PROPBANK, VERBATLAS, VERBNET
+from rolealign.graph.tables import records
+from rolealign.lexicon.framenet import FrameNet
+from rolealign.lexicon.maps import Entry, Maps
+from rolealign.lexicon.spellings import Names
+from rolealign.lexicon.wordnet import WordNet
 
 # The frames' words for rolesets and roles, as evidence for a model.
 
@@ -83,6 +88,12 @@ class Descriptions:
 # What `predict` knows about a role: the frames' words for it and for the other roles, and its syntax.
 
 
+#: So many of a verb's senses in WordNet describe it, the most frequent first.
+_FIRST_SENSES = 2
+#: These verbs in the name of a roleset say nothing of its roles.
+_EMPTY_VERBS = ("be", "have", "make")
+
+
 class Question(NamedTuple):
     """One source `label` among all the `labels` that its roleset and its proposition have."""
 
@@ -102,9 +113,12 @@ class Question(NamedTuple):
 class RoleFeatures:
     """Turns a `Question` into a sparse vector."""
 
-    def __init__(self, route: Route, names: Names, graphs: Sequence[Graph]) -> None:
+    def __init__(self, route: Route, maps: Maps, graphs: Sequence[Graph]) -> None:
         self._route = route
-        self._frames = Descriptions(names, graphs if route.source == PROPBANK else ())
+        self._maps = maps
+        self._framenet = max((FrameNet(graph.tables) for graph in graphs), key=bool)
+        self._wordnet = max((WordNet(graph.tables) for graph in graphs), key=bool)
+        self._frames = Descriptions(maps.names, graphs if route.source == PROPBANK else ())
 
     def questions(self, case: Case) -> list[Question | None]:
         """One for each argument that has a label to convert. A bare lemma is described by its first roleset."""
@@ -153,6 +167,41 @@ class RoleFeatures:
         yield "name*", 0.5, words_of(name)
         yield "affix*", 0.4, [f"{lemma[:2]}-", lemma[-3:]]
         yield "stem*", 1.2, map(stem, verbs + words_of(" ".join(value[0] for value in roles.values())))
+
+        yield "role of its kin", 0.7, self._roles_of(verbs[:2], group, label)
+        yield "role of its name", 0.7, self._roles_of(set(verbs[2:]) - {lemma, *_EMPTY_VERBS}, group, label)
+        yield from self._of_other_lexicons(lemma, group, label)
+
+    @cached_property
+    def _links(self) -> dict[str, list[tuple[str, Entry]]]:
+        """For each verb, its rolesets with what the maps to the target say of them."""
+        by_verb = defaultdict(list)
+        for roleset, entries in self._maps.between(PROPBANK, self._route.target).items():
+            if roleset:
+                by_verb[labels.roleset_lemma(roleset).partition("_")[0]] += [(roleset, entry) for entry in entries]
+        return dict(by_verb)
+
+    def _roles_of(self, verbs: Iterable[str], roleset: str | None, label: str) -> list[str]:
+        """What a label is in other rolesets of some verbs. *Reabsorb* is like *absorb*, and like its name's verbs."""
+        entries = (entry for verb in verbs for other, entry in self._links.get(verb, ()) if other != roleset)
+        return sorted({role for entry in entries for role in entry.roles.get(label, ())})
+
+    @cached_property
+    def _other_maps(self) -> dict[str, Mapping[str | None, list[Entry]]]:
+        schemes = (each for each in (VERBNET, VERBATLAS) if each.name != self._route.target.name)
+        return {scheme.name: self._maps.between(PROPBANK, scheme) for scheme in schemes}
+
+    def _of_other_lexicons(self, lemma: str, roleset: str | None, label: str) -> Iterator[Block]:
+        """Where one inventory lacks a verb, another may have it. Each counts only if it was read."""
+        for name, links in self._other_maps.items():
+            entries = links.get(roleset or "", [])
+            yield f"{name} role", 1, (role for entry in entries for role in entry.roles.get(label, ()))
+            yield f"{name} frame*", 1, (entry.group for entry in entries)
+        units = self._framenet.units_with(lemma)
+        yield "lexical unit*", 1, (unit.frame for unit in units if (unit.lemma, unit.pos) == (lemma, "verb"))
+        senses = self._wordnet.senses(lemma)[:_FIRST_SENSES]
+        yield "field*", 0.5, (sense.field for sense in senses)
+        yield "hypernym*", 0.7, (above for sense in senses for above in self._wordnet.lineage(sense.synset))
 
     def __call__(self, question: Question) -> dict[str, float]:
         return vector(self._blocks(question), question.label)

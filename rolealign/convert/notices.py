@@ -18,7 +18,7 @@ from rolealign.graph.annotations import outdated_prefix
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation
 from rolealign.graph.provenance import Provenance, Resource
-from rolealign.graph.schemes import VERBNET
+from rolealign.graph.schemes import FRAMENET, VERBNET
 from rolealign.lexicon.maps import FRAMES, Map, Maps
 from rolealign.lexicon.spellings import NUMBERED, Names, newest
 
@@ -27,6 +27,7 @@ from rolealign.lexicon.spellings import NUMBERED, Names, newest
 
 FROM_LEMMA, NO_CLASS, NO_ROLE = "from lemma", "class not in VerbNet", "role not in class"
 RULED_OUT = (NO_ROLE, NO_CLASS)
+NO_FRAME, NO_ELEMENT = "frame not in FrameNet", "element not in frame"
 
 
 def _of_label(route: Route, names: Names, case: Case, group: str | None, n: int, label: str) -> Iterator[str]:
@@ -40,6 +41,11 @@ def _of_label(route: Route, names: Names, case: Case, group: str | None, n: int,
         allowed = [roles for name in classes if (roles := names.roles_in(name, lemma)) is not None]
         if classes and not any(label in roles for roles in allowed):
             yield NO_ROLE if allowed else NO_CLASS
+    if route.target == FRAMENET and names.framenet and group:
+        if group not in names.framenet.elements:
+            yield NO_FRAME
+        elif all(label != element.name for element in names.framenet.elements[group]):
+            yield NO_ELEMENT
 
 
 def with_caveats(route: Route, names: Names, case: Case, decision: Decision) -> Decision:
@@ -49,7 +55,7 @@ def with_caveats(route: Route, names: Names, case: Case, decision: Decision) -> 
     for n, verdict in enumerate(verdicts):
         if verdict.label and (caveats := "|".join(_of_label(route, names, case, group, n, verdict.label))):
             verdicts[n] = verdict._replace(caveat=caveats)
-    return Decision(decision.group, tuple(verdicts))
+    return decision._replace(verdicts=tuple(verdicts))
 
 
 def count_caveats(column: pd.Series) -> Counter[str]:

@@ -13,6 +13,7 @@ from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.convert.routes import Case, Cases, Offer, Reading, Route, filled, fitting, nearest
 from rolealign.graph.graph import Graph
 from rolealign.graph.rating_sources import SPR
+from rolealign.graph.schemes import DECLARED, FRAMENET
 from rolealign.lexicon.maps import Map
 from rolealign.lexicon.spellings import distinct
 
@@ -54,10 +55,12 @@ class ConversionSettings:
                 "no map leads to proto-role ratings, so they must be learnt; choose the policy predict, and give a"
                 " rated corpus, such as wsj, as `train` (--policy predict --train wsj)"
             )
-        if self.policy in TRAINED and self.train is None:
+        learns_from_maps = self.policy == "predict" and self.to in DECLARED
+        if self.policy in TRAINED and self.train is None and not learns_from_maps:
+            example = FRAMENET.name if self.to == FRAMENET.name else "wsj"
             raise RoleAlignError(
                 f"the policy {self.policy} learns from annotated roles; give a corpus that has them, such as"
-                " wsj, as `train` (--train)"
+                f" {example}, as `train` (--train)"
             )
         if self.policy not in TRAINED and self.train is not None:
             raise RoleAlignError(f"the policy {self.policy} needs no training; choose frequent or predict")
@@ -106,6 +109,8 @@ REASONS = (
     "roleset not chosen",
     "roleset unmapped",
     "role unmapped",
+    "no lexical unit",
+    "sense not in FrameNet",
     "ambiguous",
     "low confidence",
 )
@@ -128,6 +133,7 @@ class Decision(NamedTuple):
 
     group: str | None
     verdicts: tuple[Ruling, ...]
+    group_source: str = "mapped"
 
 
 def candidates(case: Case, readings: Sequence[Reading]) -> list[tuple[str, ...]]:
@@ -191,7 +197,7 @@ def first(route: Route, case: Case) -> Decision:
 # The policy `frequent`: the class and the roles that annotators gave a roleset most often.
 
 
-TRAIN = Map("train")
+TRAIN, MODEL = Map("train"), Map("model")
 Context = tuple[str | None, ...]
 
 
@@ -205,7 +211,7 @@ class Frequencies:
     An example counts for its roleset and for its lemma.
     """
 
-    def __init__(self, route: Route, examples: Cases) -> None:
+    def __init__(self, route: Route, examples: Cases | None) -> None:
         self.route = route
         self.groups: dict[Context, Counter[str | None]] = defaultdict(Counter)
         self.pairs: dict[tuple[Context, str | None, str], Counter[str]] = defaultdict(Counter)
@@ -215,6 +221,8 @@ class Frequencies:
         self.adjuncts: dict[str, Counter[str]] = defaultdict(Counter)
         #: The cases with a pair of labels, and how often each occurs.
         self.examples: list[tuple[Case, int]] = []
+        if examples is None:
+            return
         for case, count in zip(examples.distinct, examples.counts, strict=True):
             pairs = []
             for given, label, slot in zip(
@@ -230,9 +238,14 @@ class Frequencies:
                 if pairs and context:
                     self._count(case, context, pairs, count)
         if not self.examples:
+            remedy = "train on one that has, such as wsj"
+            if FRAMENET in (route.source, route.target):
+                remedy = "to learn from FrameNet alone, read its frames too and choose the policy predict"
+            elif route.target.name in DECLARED:
+                remedy = "the policy predict can do without `train`, and learn from the map"
             raise RoleAlignError(
                 f"the training corpus has no argument annotated with both a {route.source.name} and a"
-                f" {route.target.name} label; train on one that has, such as wsj"
+                f" {route.target.name} label; {remedy}"
             )
 
     def _count(self, case: Case, context: Context, pairs: Sequence[tuple[str, str]], count: int) -> None:

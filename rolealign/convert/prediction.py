@@ -19,10 +19,10 @@ from sklearn.svm import LinearSVC
 from rolealign import labels
 from rolealign.convert import policies
 from rolealign.convert.features import Question, RoleFeatures
-from rolealign.convert.policies import Decision, Frequencies, Ruling
+from rolealign.convert.policies import MODEL, Decision, Frequencies, Ruling
 from rolealign.convert.routes import Case, Known, KnownArgument, Offer, Reading
 from rolealign.graph.schemes import PROPBANK
-from rolealign.lexicon.maps import Map, Maps
+from rolealign.lexicon.maps import Maps
 from rolealign.methods import Floats
 from rolealign.methods.resampling import deal
 
@@ -134,7 +134,6 @@ def calibrate(evidence: Floats, answers: Sequence[int], weights: Sequence[float]
 # are fitted again with the training corpus's senses hidden.
 
 
-MODEL = Map("model")
 _FOLDS = 4
 #: Folds are held out until they amount to this many role types.
 _ENOUGH = 1500
@@ -231,6 +230,7 @@ class Predictor:
     ) -> dict[Question, Guess]:
         """Fit and calibrate the classifier, and return its guesses for those `asked` that are about held-out verbs."""
         examples, vector = [*annotated, *mapped], cache(self._features)
+        annotated = annotated or mapped  # without a training corpus, the links are all that can be held out
         self._labels = sorted({each.label for each in examples})
         lemmas = sorted({each.question.lemma for each in annotated})
         held_out: list[TrainingExample] = []

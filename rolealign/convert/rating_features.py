@@ -28,8 +28,9 @@ from rolealign.convert.features import (
 )
 from rolealign.graph import spans, tables
 from rolealign.graph.graph import Graph
+from rolealign.graph.tables import records
 from rolealign.lexicon.maps import Maps
-from rolealign.lexicon.spellings import Names, records, with_lexicon_names
+from rolealign.lexicon.spellings import Names, with_lexicon_names
 
 #: Evidence that a corpus may lack as a whole, and how often training does without it.
 _OPTIONAL = (

@@ -87,6 +87,11 @@ class Cases:
     case_of: tables.Ids
     slot_of: tables.Ids
 
+    @classmethod
+    def one_for_each(cls, graph: Graph) -> "Cases":
+        """For a conversion that looks at the words, and so decides every proposition by itself."""
+        return cls([], np.arange(len(graph.propositions)), np.arange(len(graph.arguments)))
+
     @property
     def counts(self) -> list[int]:
         """How many propositions each case stands for."""
@@ -300,7 +305,7 @@ class Route:
         if self.target == PROPBANK:
             readings = self._backward(case)
         elif self.through_verbnet:
-            readings = [*dict.fromkeys([*self._by_way_of_verbnet(case), *self._forward(case, PROPBANK, self.target)])]
+            readings = [*dict.fromkeys([*self.by_way_of_verbnet(case), *self._forward(case, PROPBANK, self.target)])]
             readings.sort(key=lambda each: self._maps.order.index(each.map.source))
         else:
             readings = self._forward(case, self.source, self.target)
@@ -332,7 +337,7 @@ class Route:
         # Of the first map, only the readings in the closest class are kept.
         return [reading for rank, distance, reading in ranked if rank != ranked[0][0] or distance == ranked[0][1]]
 
-    def _by_way_of_verbnet(self, case: Case) -> Iterable[Reading]:
+    def by_way_of_verbnet(self, case: Case) -> Iterable[Reading]:
         """The frames that the verb's classes are linked to, with the elements of each argument's VerbNet role."""
         maps = self._maps
         known = case.labels(VERBNET)

@@ -13,7 +13,7 @@ from rolealign.graph import tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.rating_sources import HIGH, SPR
-from rolealign.graph.schemes import PROPBANK, WITHIN
+from rolealign.graph.schemes import PROPBANK, ROLESET, VERBNET, WITHIN, source_column
 from rolealign.methods.f1 import Counts
 from rolealign.methods.result import Result
 
@@ -254,7 +254,7 @@ def score(graph: Graph, settings: ConversionSettings, *, hide_senses: bool = Fal
         raise RoleAlignError(problem)
     run = conversion.Conversion(graph, settings)
     maps, source, target = run.maps, run.route.source, run.target
-    if target == PROPBANK:  # only some of its arguments have a label that leads back
+    if PROPBANK in (source, target) and target != VERBNET:  # two annotations do not mark all the same arguments
         truth = truth.where(annotated(graph.arguments, source.name).notna())
         if truth.isna().all():
             both = f"an annotated {target.name} label beside an annotated {source.name} one"
@@ -271,10 +271,11 @@ def score(graph: Graph, settings: ConversionSettings, *, hide_senses: bool = Fal
 
     pair = {"annotated": truth, "converted": converted_labels.spread([each.label for each in verdicts], cases.slot_of)}
     pair = {name: pd.Series(tables.map_labels(column, compared)) for name, column in pair.items()}
-    if target.within in graph.user_columns:  # as in a score, a label of another frame is wrong
+    if target.sense == target.within != ROLESET:  # as in a score, a label of another frame is wrong
         of_case = converted_labels.spread([each.group for each in decisions], cases.case_of[graph.proposition_of])
         chosen = of_case.astype("string")
-        wrong = (chosen != annotated(graph.arguments, str(target.within)).astype("string")).fillna(False)
+        marks = [name for name in (target.sense, source_column(target.sense)) if name in graph.columns]
+        wrong = (chosen != annotated(graph.frame(marks), target.sense).astype("string")).fillna(False)
         converted = pair["converted"].astype("string")
         pair["converted"] = converted.mask(wrong, chosen + "." + converted)
     rows = graph.frame(["lemma", "roleset", source.name]).assign(
@@ -286,8 +287,8 @@ def score(graph: Graph, settings: ConversionSettings, *, hide_senses: bool = Fal
     )
     rows = tables.plain(rows[truth.notna()])
     used = converted_labels.usage(verdicts, cases.slot_of[rows.index])
-    messages = list(notices.of_labels(graph, settings.train, maps, used, rows["caveat"]))
-    if settings.train and (shared := _propositions_in_training(graph, settings.train)):
+    messages = [*run.messages, *notices.of_labels(graph, settings.train, maps, used, rows["caveat"])]
+    if settings.train and not run.messages and (shared := _propositions_in_training(graph, settings.train)):
         messages.append(f"the training corpus holds {shared:,} of these propositions, so the score is too high.")
     asked = settings.described(hide_senses=hide_senses)
     provenance = notices.recorded(graph.provenance.then("score_conversion", **asked), target.name, messages)

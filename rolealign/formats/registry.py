@@ -24,6 +24,7 @@ from rolealign.formats import (  # noqa: F401
     umr,
     verbatlas,
     verbnet,
+    wordnet,
 )
 from rolealign.formats.codec import Reader, RoleWriter, Writer
 

@@ -29,13 +29,18 @@ def has_root(*names: str) -> Callable[[File], bool]:
     return recognise
 
 
-def parsed(file: File) -> Element:
-    """The root of a file. Raises if it is not well formed, or declares an entity."""
+def parsed(file: File, *, keep_layout: bool = True) -> Element:
+    """The root of a file. Raises if it is not well formed, or declares an entity.
+
+    Unless `keep_layout`, the white space between elements is dropped, which is much quicker for indented files.
+    """
     if entity := re.search("<!ENTITY", file.start):
         line = 1 + file.start.count("\n", 0, entity.start())
         message = "declares an XML entity, which is never expanded; write the text out"
         raise RoleAlignError(message, file=file.name, line=line)
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, remove_blank_text=not keep_layout
+    )
     try:
         return etree.fromstring(file.data, parser)
     except etree.XMLSyntaxError as error:

@@ -13,7 +13,7 @@ from rolealign.graph import rating_sources, schema, schemes, tables, user_tables
 from rolealign.graph.annotations import with_disagreements
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Aggregation, Annotation, Derivation, Layer
-from rolealign.graph.schemes import Declaration, Source
+from rolealign.graph.schemes import Declaration, Scheme, Source
 from rolealign.graph.shown_values import ranked_sources, replace_layers, set_labels, source_ranks
 from rolealign.graph.tables import Cell, Column, Ids
 
@@ -220,9 +220,14 @@ def declare(graph: Graph, declaration: Declaration) -> Graph:
         return replace(annotation, layer=replace(annotation.layer, declarations=others))
 
     graph = replace(graph, annotations=tuple(map(without_earlier, graph.annotations)))
-    lacking = [column for column in (name, declaration.within) if column and column not in graph.columns]
+    return with_blank_scheme(graph, declaration.scheme, declaration)
+
+
+def with_blank_scheme(graph: Graph, scheme: Scheme, *declarations: Declaration) -> Graph:
+    """`graph` with the columns of a scheme and its frames, which are blank unless it has them already."""
+    lacking = [column for column in (scheme.name, scheme.within) if column and column not in graph.columns]
     arguments = pd.DataFrame({column: tables.blank(0) for column in lacking}, tables.NO_ROWS)
-    layer = replace(_layer(name, ()), schemes=(name,), declarations=(declaration,))
+    layer = replace(_layer(scheme.name, ()), schemes=(scheme.name,), declarations=declarations)
     return _with_layer(graph, layer, arguments)
 
 

@@ -240,7 +240,7 @@ class Graph:
             ]
         )
         entry = first[key[len(listed) :]]
-        return tables.take(listed["core_type"].array, np.where(entry < len(listed), entry, -1))
+        return tables.take(tables.array_of(listed["core_type"]), np.where(entry < len(listed), entry, -1))
 
     def _from_above(self, name: str) -> Column:
         if name in self.propositions:
@@ -298,7 +298,7 @@ class Graph:
 
 
 def _stored(key: str, graph: Graph) -> Column:
-    return graph.arguments[key].array
+    return tables.array_of(graph.arguments[key])
 
 
 #: The columns of `to_frame` that no table stores as they are.

@@ -118,6 +118,8 @@ TABLES = {
     "frame_relations": _columns("relation parent child file line"),
     "element_relations": _columns("relation parent parent_element child child_element file line"),
     "semantic_types": _columns("semantic_type parent definition file line", definition=TEXT),
+    "wordnet_synsets": _columns("synset field hypernyms file line"),
+    "wordnet_senses": _columns("lemma number synset file line", number=INDEX),
     "links": _columns(f"source version roleset lemma propbank {_LINKED} stray file line", stray=FLAG),
 }
 
@@ -136,11 +138,6 @@ LEXICON_PARENTS = {
 }
 #: The tables of the lexicon, each after its parent.
 LEXICON = tuple(name for name in TABLES if name not in ("sentences", "findings", *PARENTS))
-#: Those of them that hold FrameNet.
-FRAMENET_TABLES = (
-    *("framenet_frames", "frame_elements", "lexical_units"),
-    *("frame_relations", "element_relations", "semantic_types"),
-)
 
 #: What `to_frame` takes from the tables above an argument.
 SENTENCE_COLUMNS = ("document", "sentence")

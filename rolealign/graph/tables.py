@@ -477,6 +477,11 @@ def rows(frame: pd.DataFrame) -> Iterator[Row]:
         yield {name: value for name, value in zip(columns, row, strict=False) if value is not None}
 
 
+def records(table: pd.DataFrame, *columns: str) -> "zip[tuple[str, ...]]":
+    """The named cells of each row, with None for missing."""
+    return zip(*(values(table[name]) for name in columns), strict=True)
+
+
 def by_key(items: Iterable[T], key: Callable[[T], K]) -> defaultdict[K, list[T]]:
     """The items of each key, in their order. A key that none has gives an empty list."""
     groups_by_key = defaultdict(list)

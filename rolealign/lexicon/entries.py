@@ -11,10 +11,9 @@ from rolealign import labels
 from rolealign.base import markup
 from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.graph import schema, spans, tables
-from rolealign.graph.tables import Row, with_shown_text
+from rolealign.graph.tables import Row, records, with_shown_text
 from rolealign.lexicon import releases, verb_classes
 from rolealign.lexicon.rolesets import Example, ExampleArgument, Role, Roleset
-from rolealign.lexicon.spellings import records
 from rolealign.lexicon.verb_classes import Frame, Member, Predicate, Slot, Term, VerbClass
 
 T = TypeVar("T")

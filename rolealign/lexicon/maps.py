@@ -12,7 +12,8 @@ from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.graph import tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import FRAMENET, PROPBANK, VERBNET, Scheme
-from rolealign.lexicon.spellings import Names, Roles, distinct, records
+from rolealign.graph.tables import records
+from rolealign.lexicon.spellings import Names, Roles, distinct
 
 # The rolesets that a predicate can have when only its lemma is known.
 
@@ -71,6 +72,7 @@ SOURCES = {
     "frames-1": "2.1",
     "frames-nombank": "2.1",
     "verbnet": None,
+    "verbatlas": None,
 }
 #: The source of a frame file's links is this prefix and the release, which need not be among `SOURCES`.
 FRAMES = "frames-"

@@ -13,14 +13,14 @@ from rolealign.graph import schema, tables, user_tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.rating_sources import HIGH, property_columns
-from rolealign.graph.tables import Mask, Row
+from rolealign.graph.tables import Mask, Row, records
 from rolealign.lexicon import attestation, clause_patterns, role_links
 from rolealign.lexicon.attestation import Attestation, typed_table
 from rolealign.lexicon.clause_patterns import Matcher
 from rolealign.lexicon.entries import Lexicon
 from rolealign.lexicon.gaps import Gaps
 from rolealign.lexicon.maps import Maps, without_strays
-from rolealign.lexicon.spellings import Names, records, with_lexicon_names
+from rolealign.lexicon.spellings import Names, with_lexicon_names
 from rolealign.methods.result import Result
 
 _spelt = user_tables.speller(["propbank", "function", "marker"])

@@ -14,9 +14,10 @@ import pandas as pd
 from rolealign import labels
 from rolealign.base.errors import RoleAlignError, RoleAlignWarning
 from rolealign.graph import schema, tables
+from rolealign.graph.tables import records
 from rolealign.lexicon import maps
 from rolealign.lexicon.maps import FRAMES
-from rolealign.lexicon.spellings import NUMBERED, newest, records
+from rolealign.lexicon.spellings import NUMBERED, newest
 
 # How alike two rolesets of different releases are, by their ids, names, role descriptions and VerbNet classes.
 

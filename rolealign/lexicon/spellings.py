@@ -10,6 +10,8 @@ from rolealign import labels
 from rolealign.graph import tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.shown_values import as_published
+from rolealign.graph.tables import records
+from rolealign.lexicon.framenet import FrameNet
 
 #: VerbNet 2.1 numbered the two roles of a symmetrical pair.
 NUMBERED = {
@@ -37,11 +39,6 @@ _SUCCESSORS = {
 #: How closely two classes are related. 37.1 and 37.1.1 are `SUBDIVIDED`: a later release split the class.
 UNRELATED, SUBDIVIDED, SAME_FAMILY, SAME = range(4)
 Roles = Mapping[str, tuple[str, ...]]
-
-
-def records(table: pd.DataFrame, *columns: str) -> "zip[tuple[str, ...]]":
-    """The named cells of each row, with None for missing."""
-    return zip(*(tables.values(table[name]) for name in columns), strict=True)
 
 
 def newest(table: pd.DataFrame) -> str | None:
@@ -82,6 +79,7 @@ class Names:
 
     def __init__(self, graph: Graph, train: Graph | None = None) -> None:
         self._graphs = [graph] if train is None else [graph, train]
+        self.framenet = FrameNet(graph.tables)
         self.verbnet = newest(graph.tables["classes"])
         self._members, class_roles = (
             table[table["version"] == self.verbnet] for table in (graph.tables["members"], graph.tables["class_roles"])
@@ -111,11 +109,12 @@ class Names:
     @cached_property
     def _elements(self) -> dict[str, str]:
         linked = self._graphs[0].tables["links"]["framenet"].dropna().unique()
-        spellings = [*sorted(linked), *sorted(self._annotated("arguments", "framenet"))]
+        listed = tables.distinct(self._graphs[0].tables["frame_elements"]["framenet"])
+        spellings = [*sorted(linked), *listed, *sorted(self._annotated("arguments", "framenet"))]
         return {name.lower(): name for name in spellings if not name.islower()}
 
     def element(self, name: str) -> str:
-        """A frame element in the case that the annotations or SemLink give it; the frames use lower case."""
+        """A frame element as the annotations, FrameNet or SemLink spell it. PropBank's frames use lower case."""
         return self._elements.get(name.lower(), name.capitalize())
 
     @cached_property

@@ -31,11 +31,11 @@ def _root(file: File) -> str | None:
 
 def _read_file(file: File, kind: str | None, texts: Texts, records: Records) -> None:
     if kind == _FULL_TEXT:
-        texts.read_full_text(xml_files.parsed(file), file)
+        texts.read_full_text(xml_files.parsed(file, keep_layout=False), file)
     elif kind == _LEXICAL_UNIT:
-        texts.read_exemplars(xml_files.parsed(file), file)
+        texts.read_exemplars(xml_files.parsed(file, keep_layout=False), file)
     elif kind in frames.BY_ROOT:
-        frames.BY_ROOT[kind](xml_files.parsed(file), file, records)
+        frames.BY_ROOT[kind](xml_files.parsed(file, keep_layout=False), file, records)
     else:
         message = f"is no file of FrameNet's, whose first element is one of {', '.join(_ROOTS)}"
         raise RoleAlignError(message, file=file.name, line=1)
