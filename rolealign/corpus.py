@@ -11,7 +11,7 @@ from rolealign import datasets
 from rolealign.align.intake import Dictionaries, assemble, checked_frame, examples_of, upgraded
 from rolealign.audit import Audit, checks
 from rolealign.base.errors import RoleAlignError, as_names
-from rolealign.convert import Score, conversion, migration, scores
+from rolealign.convert import Score, conversion, learnt_map, migration, scores
 from rolealign.convert.policies import ConversionSettings
 from rolealign.datasets import loading
 from rolealign.datasets.resources import find_frames
@@ -24,7 +24,7 @@ from rolealign.graph.schemes import Declaration, Scheme
 from rolealign.graph.selection import Where
 from rolealign.graph.user_tables import coverage
 from rolealign.graph.views import Argument, Proposition, Sentence, Views
-from rolealign.lexicon import Attestation, Profile, attestation, network, profiles, role_links
+from rolealign.lexicon import Attestation, FrameProfile, Profile, attestation, network, profiles, role_links
 from rolealign.lexicon.entries import Lexicon
 from rolealign.lexicon.gaps import Gaps
 from rolealign.lexicon.maps import has_maps
@@ -553,7 +553,8 @@ class Corpus:
             to: The scheme, which may be your own, or `spr` for proto-role ratings. An earlier conversion to it is
                 replaced.
             policy: How to choose among candidates: `unique`, `first`, `frequent` or `predict`.
-            train: The annotated corpus that `frequent` and `predict` learn from.
+            train: The annotated corpus that `frequent` and `predict` learn from. Between PropBank and FrameNet, it is
+                best the dataset `framenet`. Towards VerbAtlas, `predict` can do without.
             min_confidence: The probability below which `predict` gives no label.
             overwrite: Show the converted labels over annotated ones too.
             maps: The maps to use, in order: names of maps that were read, or paths of tables of your own.
@@ -623,6 +624,24 @@ class Corpus:
         settings = ConversionSettings(to, policy, _training(train), min_confidence, maps, from_lemma, source)
         return scores.score(self._graph, settings, hide_senses=hide_senses)
 
+    def role_map(self, to: str = "framenet") -> pd.DataFrame:
+        """The map from PropBank's numbered labels that this corpus amounts to, usually after `convert`.
+
+        Args:
+            to: The scheme that the map leads to.
+
+        Returns:
+            A row for each `roleset`, `propbank` label, frame and role. It has the `count` of its arguments, how many
+            of them were `annotated`, their `share` of the label's, and their mean `confidence`, in which an
+            annotation counts as 1. Saved as CSV, it can be one of the `maps` of a conversion.
+
+        Examples:
+            >>> links = Corpus.load("sample").role_map("framenet")
+            >>> links.query("roleset == 'give.01'")["framenet"].tolist()
+            ['Donor', 'Theme', 'Recipient']
+        """
+        return learnt_map.role_map(self._graph, to)
+
     def lookup(self, roleset: str, label: str | None = None) -> pd.DataFrame:
         """What a roleset's roles map to, according to whom, and how often.
 
@@ -636,11 +655,12 @@ class Corpus:
         """
         return role_links.lookup(self._graph, roleset, label)
 
-    def profile(self, name: str) -> Profile:
-        """One verb or one VerbNet class across every resource and this corpus, with its page.
+    def profile(self, name: str) -> Profile | FrameProfile:
+        """One verb, VerbNet class or frame of FrameNet across every resource and this corpus, with its page.
 
         Args:
-            name: A lemma such as `give`, a roleset such as `give.01`, or a class such as `give-13.1` or `13.1`.
+            name: A lemma such as `give`, a roleset such as `give.01`, a class such as `give-13.1` or `13.1`, or a
+                frame such as `Giving`.
 
         Examples:
             >>> give = Corpus.load("sample").profile("give")

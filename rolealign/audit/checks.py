@@ -10,6 +10,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from rolealign import labels
+from rolealign.audit.framenet_checks import ANNOTATED, FrameNetChecks
 from rolealign.base.errors import RoleAlignError
 from rolealign.convert import notices
 from rolealign.graph import computed_layers, schema, tables
@@ -25,9 +26,6 @@ from rolealign.lexicon.spellings import SAME_FAMILY, Names, distinct, kinship, w
 from rolealign.methods.result import Result
 
 # The checks of the audit. Each takes claims, which are links or annotations, and yields those that fail.
-
-
-ANNOTATED = "annotated"
 
 
 class Assertion(NamedTuple):
@@ -258,6 +256,10 @@ CHECKS = {
     "annotation-unmapped": ("a map", "VerbNet annotations"),
     "pattern-not-listed": ("VerbNet's frames", "VerbNet annotations", "grammatical functions"),
     "restriction-not-met": ("VerbNet", "VerbNet annotations", "proto-role ratings"),
+    "missing-frame": ("FrameNet", "a map to FrameNet or its annotations"),
+    "missing-element": ("FrameNet", "a map to FrameNet or its annotations"),
+    "missing-unit": ("FrameNet", "a map to FrameNet"),
+    "element-not-subject": ("FrameNet", "a map to FrameNet", "FrameNet annotations", "grammatical functions"),
 }
 #: For each check of annotations, the columns whose value it contradicts; the first that is filled gives file and line.
 _CONTRADICTED = {
@@ -269,7 +271,7 @@ _CONTRADICTED = {
 }
 #: The fields of a claim before its file and line.
 _STATED = Assertion._fields[:-2]
-_COLUMNS = ("code", "file", "line", "message", *_STATED)
+_COLUMNS = ("code", "file", "line", "message", *_STATED, "framenet_frame", "framenet")
 
 
 @dataclass(frozen=True, eq=False)
@@ -368,7 +370,13 @@ def _available(graph: Graph, maps: Maps) -> dict[str, bool]:
         annotated(*place).notna().any()
         for place in ((graph.arguments, "verbnet"), (graph.propositions, "verbnet_class"))
     )
+    to_frames = bool(maps.links["framenet_frame"].notna().any())
+    has_frames = bool(annotated(graph.propositions, "framenet_frame").notna().any())
     return {
+        "FrameNet": bool(maps.names.framenet),
+        "a map to FrameNet": to_frames,
+        "FrameNet annotations": bool(annotated(graph.arguments, "framenet").notna().any()),
+        "a map to FrameNet or its annotations": to_frames or has_frames,
         "VerbNet": maps.names.verbnet is not None,
         "VerbNet's frames": len(graph.tables["frames"]) > 0,
         "grammatical functions": bool(graph.arguments["function"].notna().any()),
@@ -390,18 +398,19 @@ def audit(graph: Graph) -> Audit:
     available = _available(graph, maps)
     lacking = {code: [need for need in needs if not available[need]] for code, needs in CHECKS.items()}
     if all(needs for code, needs in lacking.items() if code != "stray-link") and not maps.links["stray"].any():
-        raise RoleAlignError("there is nothing to compare; read two of: a map, VerbNet, the frames, annotations")
+        raise RoleAlignError("there is nothing to compare; read two of: a map, a lexicon, annotations")
     checks = Checks(graph, maps)
     provenance = graph.provenance.then("audit")
     for scheme in BUILT_IN:  # inferred labels are not audited
         provenance = notices.recorded(provenance, scheme, ())
     wanted = [code for code, needs in lacking.items() if not needs]
-    contradictions = [*_in_maps(checks, maps), *_in_annotations(checks, graph, wanted)]
-    contradictions.sort(key=lambda problem: list(CHECKS).index(problem[0]))
+    problems = [*_in_maps(checks, maps), *_in_annotations(checks, graph, wanted)]
+    stated = [(code, claim._asdict(), message) for code, claim, message in problems]
+    if available["FrameNet"]:
+        stated += FrameNetChecks(graph, maps).problems()
+    stated.sort(key=lambda problem: list(CHECKS).index(problem[0]))
     rows = pd.DataFrame(
-        [(code, claim.file, claim.line, message, *claim[: len(_STATED)]) for code, claim, message in contradictions],
-        columns=_COLUMNS,
-        dtype=object,
+        [{**cells, "code": code, "message": message} for code, cells, message in stated], columns=_COLUMNS, dtype=object
     ).astype({**dict.fromkeys(_COLUMNS, schema.SHOWN_TEXT), "line": "Int64"})
     counts = rows["code"].value_counts()
     return Audit(

@@ -8,7 +8,7 @@ import pandas as pd
 import typer
 
 from rolealign.base.errors import RoleAlignError
-from rolealign.base.paths import expanded
+from rolealign.base.paths import expanded, replacing
 from rolealign.cli import options
 from rolealign.cli.options import (
     AllowLoss,
@@ -26,7 +26,7 @@ from rolealign.convert.policies import REASONS
 from rolealign.corpus import Corpus
 from rolealign.formats import exports
 from rolealign.formats.codec import RoleWriter
-from rolealign.formats.overwriting import refuse_input
+from rolealign.formats.overwriting import refuse_input, refuse_losing_columns
 from rolealign.formats.registry import WRITERS
 from rolealign.graph import schemes, storage
 from rolealign.graph.rating_sources import SPR
@@ -116,6 +116,16 @@ def _training(sources: list[str], migrating: bool, reading: Inputs) -> Corpus:
     return reading.open(sources)
 
 
+def _write_map(links: pd.DataFrame, path: Path, *, overwrite_columns: bool) -> None:
+    from rolealign.report import blocks, table_formats
+
+    if not overwrite_columns:
+        refuse_losing_columns(path, list(links.columns))
+    with replacing(path) as temporary:
+        temporary.write_bytes(table_formats.comma_separated(blocks.Table("map", "", links)).encode())
+    typer.echo(f"Wrote {len(links):,} links to {path}.", err=True)
+
+
 def _write_parts(
     sources: list[str],
     folder: Path,
@@ -171,6 +181,9 @@ def convert(
         ),
     ] = None,
     score: Annotated[bool, typer.Option("--score", help="Write nothing; score against the annotations.")] = False,
+    export_map: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the map from PropBank that the labels amount to, as CSV.")
+    ] = None,
     from_lemma: Annotated[
         bool, typer.Option(help="Convert a predicate that has no roleset from all the rolesets of its lemma.")
     ] = True,
@@ -219,7 +232,7 @@ def convert(
     if to_frames and policy in ("frequent", "predict"):
         raise RoleAlignError("with --to-frames, --train teaches the migration; save its result, and then convert that")
     switches = (score, overwrite_annotations, not from_lemma, min_confidence is not None)
-    if to is None and (policy or (train and not to_frames) or maps or from_scheme or any(switches)):
+    if to is None and (policy or (train and not to_frames) or maps or from_scheme or export_map or any(switches)):
         raise RoleAlignError("say which scheme to convert to, as in --to verbnet")
     if parts and (output or output_format or scheme or score):
         raise RoleAlignError("--parts writes Parquet files into its folder; leave out -o, its format and --score")
@@ -231,7 +244,10 @@ def convert(
         raise RoleAlignError("--hide-senses measures a conversion from lemmas; add --score")
     if score and (output or overwrite_annotations):
         raise RoleAlignError("--score changes and writes nothing; convert in a run of its own")
+    if export_map and (score or parts or export_map.suffix.lower() != ".csv" or export_map == output):
+        raise RoleAlignError("--export-map needs a .csv file of its own, and goes with neither --score nor --parts")
     output = output and expanded(output)
+    export_map = export_map and expanded(export_map)
     if output and output.is_dir():
         raise RoleAlignError(
             "is a folder; name a file, or give it as --parts for a file of each input", file=str(output)
@@ -265,9 +281,9 @@ def convert(
     if corpus is None:
         _write_parts(sources or [], parts or Path(), beside, converted, jobs, reading, as_json=as_json)
         return
-    if output and not overwrite_input:
+    for path in () if overwrite_input else filter(None, (output, export_map)):
         _check_output(
-            output,
+            path,
             [each for each in (corpus, training) if each is not None],
             [*(sources or ()), *(train or ()), *(maps or ())],
         )
@@ -278,6 +294,8 @@ def convert(
     if scored:
         print_score(scored, as_json=as_json)
         return
+    if to and export_map:
+        _write_map(corpus.role_map(to), export_map, overwrite_columns=overwrite_columns)
     written = len(corpus)
     if output and saving:
         corpus.save(output, overwrite_input=overwrite_input)

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,8 @@ from rolealign.audit.checks import CHECKS
 from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.cli.options import Destination, Inputs, Json, Sources, file_and_line, print_json
 from rolealign.graph import tables
+from rolealign.lexicon import FrameProfile, Profile
+from rolealign.lexicon.framenet import FrameNet
 from rolealign.lexicon.gaps import Gaps
 
 # `rolealign info`: what a corpus holds.
@@ -33,6 +36,7 @@ def info(
         "judgments": len(corpus.judgments),
         "rolesets": len(corpus.lexicon.rolesets),
         "verbnet_classes": len(corpus.lexicon.classes),
+        "framenet_frames": len(corpus.lexicon.table("framenet_frames")),
         "links": len(corpus.lexicon.table("links")),
     }
     found, coverage = corpus.findings, corpus.coverage()
@@ -89,6 +93,9 @@ def fetch(
 # `rolealign lookup`: what a role maps to, or the page of a verb or a class.
 
 
+_MOST_VALENCES = 5
+
+
 def _line(row: tables.Row) -> str:
     if "label" not in row:
         return "no map links this role"
@@ -99,9 +106,20 @@ def _line(row: tables.Row) -> str:
     return f"{role} {source:<26}{count:>7}  {place}".rstrip()
 
 
+def _print_units(profile: Profile | FrameProfile) -> None:
+    valences = tables.by_key(tables.rows(profile.valences), itemgetter("lexical_unit", "framenet_frame"))
+    for unit in tables.rows(profile.lexical_units):
+        name, frame = unit["lexical_unit"], unit["framenet_frame"]
+        lines = (f"{row['propositions']:>6,}×  {row['pattern']}" for row in valences[name, frame][:_MOST_VALENCES])
+        typer.echo("\n  ".join([f"{name} in {frame}: {unit.get('definition', '')}".rstrip(": "), *lines]))
+
+
 def lookup(
     roleset: Annotated[
-        str, typer.Argument(metavar="NAME", help="A roleset (give.01), a verb (give) or a class (give-13.1).")
+        str,
+        typer.Argument(
+            metavar="NAME", help="A roleset (give.01), a verb (give), a class (give-13.1) or a frame (Giving)."
+        ),
     ],
     rest: Annotated[
         list[str] | None,
@@ -115,14 +133,21 @@ def lookup(
     destination: Destination,
     reading: Inputs,
 ) -> None:
-    """Show what a verb's roles map to and according to whom, or write the page of a verb or a class."""
+    """Show what a verb's roles map to and according to whom, or write the page of a verb, class or frame."""
     sources = list(rest or ())
     named = sources and labels.propbank_label(sources[0]) and not Path(sources[0]).exists()
     label = sources.pop(0) if named else None
     if destination.has_files and label:
         raise RoleAlignError(f"a page has all the roles of a verb; leave out {label}")
     corpus = reading.open(sources)
-    if destination.has_files or (not label and roleset in corpus.lexicon.classes):
+    framenet = FrameNet(corpus._graph.tables)
+    # Classes and frames have no roles to list, and FrameNet alone has no rolesets.
+    has_only_units = framenet and not len(corpus.lexicon.rolesets) and not len(corpus.lexicon.table("links"))
+    has_only_page = roleset in corpus.lexicon.classes or roleset in framenet.definitions or has_only_units
+    if has_only_units and roleset not in framenet.definitions and not (destination.has_files or destination.as_json):
+        _print_units(corpus.profile(roleset))
+        return
+    if destination.has_files or (not label and has_only_page):
         destination.check(corpus)
         destination.deliver(corpus.profile(roleset)._page(), corpus)
         return
@@ -138,6 +163,8 @@ def lookup(
         typer.echo("\n  ".join([f"{name} {role}" + (f": {text}" if text else ""), *map(_line, rows)]))
     if profile.empty:
         typer.echo(f"{roleset}: no role is described, linked or used")
+    if framenet and not label:
+        _print_units(corpus.profile(roleset))
     for gap in Gaps.of(corpus._graph).where("roleset", set(profile["roleset"])).sentences():
         typer.echo(gap, err=True)
 

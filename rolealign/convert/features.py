@@ -175,7 +175,7 @@ class RoleFeatures:
     @cached_property
     def _links(self) -> dict[str, list[tuple[str, Entry]]]:
         """For each verb, its rolesets with what the maps to the target say of them."""
-        by_verb = defaultdict(list)
+        by_verb: dict[str, list[tuple[str, Entry]]] = defaultdict(list)
         for roleset, entries in self._maps.between(PROPBANK, self._route.target).items():
             if roleset:
                 by_verb[labels.roleset_lemma(roleset).partition("_")[0]] += [(roleset, entry) for entry in entries]

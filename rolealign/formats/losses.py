@@ -40,6 +40,8 @@ def _whole_kinds(graph: Graph, holds: Holds, within: str | None) -> dict[str, tu
     )
     others = [name for name in arguments.columns if name not in (*schema.TABLES["arguments"], *graph.schemes, within)]
     values = [schema.shown_name(name) for name in others if not name.startswith(schema.RATING_PREFIXES)]
+    has_ratings = len(values) < len(others)
+    values += [name for name, key in schema.OCCASIONAL.items() if _has(arguments[key])]
     own = [schema.shown_name(key) for key in others if key != schema.shown_name(key)]
     hidden = [name for name in own if name in (*schema.SENTENCE_COLUMNS, *schema.PROPOSITION_COLUMNS, *arguments)]
     hidden = [name for name in hidden if name not in (*schema.ORIGIN_COLUMNS, *schema.HIDDEN, "proposition")]
@@ -61,7 +63,7 @@ def _whole_kinds(graph: Graph, holds: Holds, within: str | None) -> dict[str, tu
         "sense": (_has(propositions["sense"]), "OntoNotes' sense groups"),
         "links": (_has(propositions["links"]), "PropBank's LINK items and support verbs"),
         "support": (_has(propositions["support"]), "support verbs"),
-        "ratings": (len(values) < len(others), "proto-role ratings"),
+        "ratings": (has_ratings, "proto-role ratings"),
         "values": (bool(values), f"the arguments' other columns ({', '.join(values)})"),
         "our hidden columns": (bool(hidden), f"our own {', '.join(hidden)}, which columns of yours stand in for"),
         "sources": (inferred, "the marks that tell inferred labels from annotated ones"),

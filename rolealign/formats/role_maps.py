@@ -122,6 +122,8 @@ _LINKS = (
 #: A row with just these lists a class or a frame for a roleset, without linking its roles.
 _LISTINGS = ({"roleset", "verbnet_class"}, {"roleset", "framenet_frame"})
 _COLUMNS = {name for link in _LINKS for name in link}
+#: What `Corpus.role_map` says of each link. Like remarks, these columns are not read.
+_FIGURES = ("count", "annotated", "share", "confidence")
 
 
 def _core_label(cell: str) -> str:
@@ -164,7 +166,7 @@ def _own_links(own: Sequence[Scheme]) -> list[tuple[str, ...]]:
 def _refuse_unread(file: File, header: sheets.Header, known: Collection[str]) -> None:
     """Such a column may say where a link holds, and without it the link would hold everywhere."""
     for name in header.names:
-        if name and name not in known and not REMARKS.fullmatch(name):
+        if name and name not in (*known, *_FIGURES) and not REMARKS.fullmatch(name):
             raise RoleAlignError(
                 f"has the column {name}, which is no scheme, class or frame that we know. If it holds the frames of"
                 " your scheme, declare that with `add_scheme`; rolesets go in `roleset`, and remarks in `notes`",
@@ -214,7 +216,8 @@ def _read(file: File, records: Records) -> None:
 def _recognise(file: File) -> bool:
     """Only remarks and a link's columns, its class or frame among them, and no row twice, as a table of tokens has."""
     header = sheets.find_header(file, _COLUMNS, 4)
-    if not header or not all(name in _COLUMNS or REMARKS.fullmatch(name) for name in filter(None, header.names)):
+    known = {*_COLUMNS, *(_FIGURES if header and set(_FIGURES) <= set(header.names) else ())}
+    if not header or not all(name in known or REMARKS.fullmatch(name) for name in filter(None, header.names)):
         return False
     rows = [line for line in file.start.split("\n") if line.strip(f'" {header.delimiter}')]
     return any(set(link) <= set(header.names) for link in _LINKS) and len(set(rows)) == len(rows)

@@ -2,6 +2,7 @@
 
 from rolealign.lexicon.attestation import Attestation
 from rolealign.lexicon.entries import Lexicon
+from rolealign.lexicon.frame_profiles import FrameProfile
 from rolealign.lexicon.profiles import Profile
 from rolealign.lexicon.rolesets import Example, Role, Roleset
 from rolealign.lexicon.verb_classes import Feature, Frame, Member, Predicate, Restriction, Slot, Term, VerbClass
@@ -11,6 +12,7 @@ __all__ = [
     "Example",
     "Feature",
     "Frame",
+    "FrameProfile",
     "Lexicon",
     "Member",
     "Predicate",

@@ -63,7 +63,9 @@ class Lexicon:
         Args:
             name: Of the frame files, `rolesets`, `roles`, `aliases`, `examples`, `example_arguments` or `notes`. Of
                 VerbNet, `classes`, `members`, `class_roles`, `frames`, `slots`, `predicates` or
-                `predicate_arguments`. Of all maps, `links`.
+                `predicate_arguments`. Of FrameNet, `framenet_frames`, `frame_elements`, `lexical_units`,
+                `frame_relations`, `element_relations` or `semantic_types`. Of WordNet, `wordnet_synsets` or
+                `wordnet_senses`. Of all maps, `links`.
 
         Examples:
             >>> from rolealign import Corpus
@@ -238,12 +240,14 @@ class Lexicon:
 
     def __repr__(self) -> str:
         counts = (f"{len(self._tables[name]):,} {name}" for name in ("rolesets", "classes", "links"))
-        return f"<Lexicon: {', '.join(counts)}>"
+        frames = len(self._tables["framenet_frames"])
+        return f"<Lexicon: {', '.join(counts)}{f', {frames:,} frames of FrameNet' if frames else ''}>"
 
     def _repr_html_(self) -> str:
-        rows = [
-            (name, len(table), ", ".join(tables.distinct(table["source" if name == "links" else "version"])))
-            for name in schema.LEXICON
-            if len(table := self._tables[name])
-        ]
+        rows = []
+        for name in schema.LEXICON:
+            table = self._tables[name]
+            column = "source" if name == "links" else "version"
+            if len(table):
+                rows.append((name, len(table), ", ".join(tables.distinct(table[column])) if column in table else ""))
         return markup.for_notebook("lexicon", tables=rows)

@@ -18,9 +18,12 @@ from rolealign.lexicon import attestation, clause_patterns, role_links
 from rolealign.lexicon.attestation import Attestation, typed_table
 from rolealign.lexicon.clause_patterns import Matcher
 from rolealign.lexicon.entries import Lexicon
+from rolealign.lexicon.frame_profiles import FrameProfile
+from rolealign.lexicon.framenet import FrameNet, LexicalUnit
 from rolealign.lexicon.gaps import Gaps
 from rolealign.lexicon.maps import Maps, without_strays
 from rolealign.lexicon.spellings import Names, with_lexicon_names
+from rolealign.lexicon.valences import UnitUses
 from rolealign.methods.result import Result
 
 _spelt = user_tables.speller(["propbank", "function", "marker"])
@@ -51,6 +54,13 @@ class _Index:
 
     def __reduce__(self) -> tuple[object, ...]:
         return _Index, (self._given,)
+
+    def units_of(self, lemma: str) -> list[LexicalUnit]:
+        """The lexical units that are this word, or a phrasal verb that begins with it."""
+        units = self.names.framenet.units_with(lemma.partition("_")[0])
+        return [
+            each for each in units if each.lemma == lemma or (each.pos == "verb" and each.lemma.startswith(f"{lemma}_"))
+        ]
 
     def current(self, name: str | None, lemma: str | None) -> str | None:
         """A class by its number in the loaded VerbNet, if it has one there."""
@@ -163,6 +173,24 @@ class Profile(Result):
         return typed_table(rows, "roleset voice pattern propositions share example")
 
     @cached_property
+    def _unit_uses(self) -> UnitUses:
+        lemmas = [] if self.kind == "class" else [labels.roleset_lemma(self.name)]
+        return UnitUses(self._index.graph, [unit for lemma in lemmas for unit in self._index.units_of(lemma)])
+
+    @cached_property
+    def lexical_units(self) -> pd.DataFrame:
+        """Each `lexical_unit` of FrameNet for the word, with its `framenet_frame`, `definition` and `propositions`."""
+        return self._unit_uses.units()
+
+    @cached_property
+    def valences(self) -> pd.DataFrame:
+        """For each `lexical_unit` and `framenet_frame`, each annotated `pattern` of core elements.
+
+        The other columns are those of `patterns`.
+        """
+        return self._unit_uses.valences()
+
+    @cached_property
     def proto_roles(self) -> pd.DataFrame:
         """For each `role` and `property`, how many arguments were `rated` and the `share` rated 4 or 5.
 
@@ -245,18 +273,22 @@ def _of_verb(index: _Index, name: str, provenance: Provenance) -> Profile:
         each for lemma in {name, *map(stems.__getitem__, rolesets)} for each in index.matcher.classes_listing(lemma)
     }
     classes.update(tables.distinct(propositions["verbnet_class"][within]))
-    if not (rolesets or classes or within.any()):
+    if not (rolesets or classes or within.any() or index.units_of(name)):
         verbs = [*stems.values(), *tables.distinct(index.graph.tables["members"]["lemma"])]
         names = tables.distinct(index.graph.tables["classes"]["name"])
+        names += index.names.framenet.definitions
         raise unknown("verb, roleset or class", name, [*verbs, *known, *names, *tables.distinct(propositions["lemma"])])
     return Profile(name, "verb", provenance, index, sorted(rolesets), sorted(classes), within)
 
 
-def profile(graph: Graph, name: str) -> Profile:
+def profile(graph: Graph, name: str) -> Profile | FrameProfile:
     if not isinstance(name, str) or not name.strip():
         raise RoleAlignError("give a verb, a roleset or a class to look up, such as 'give' or 'give-13.1'")
-    name, index = name.strip().replace(" ", "_"), _Index(graph)
+    name = name.strip().replace(" ", "_")
     provenance = graph.provenance.then("profile", name=name)
+    if name in (frames := FrameNet(graph.tables).definitions):
+        return FrameProfile(name, frames[name], provenance, graph)
+    index = _Index(graph)
     number = labels.verbnet_class(name)
     used = (index.propositions["verbnet_class"], index.links["verbnet_class"])
     if name in index.lexicon.classes:

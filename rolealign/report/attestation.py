@@ -49,7 +49,7 @@ def of_proposition(graph: Graph, row: int, scheme: str, caption: str = "") -> Dr
     if not (words := proposition.sentence.words):
         return Drawn(caption, [])
     arguments = [
-        (argument.words, argument.label(scheme) or argument.propbank or "?")
+        (argument.words, argument.label(scheme) or argument.propbank or argument.framenet or "?")
         for argument in proposition.arguments
         if argument.words and (argument["core"] or argument.verbnet)
     ]

@@ -161,7 +161,7 @@ def page(result: Analysis) -> Page:
     ]
     sections = [
         replace(meaning, folded=result.proto_roles is None),
-        *filter(None, [claim_sections.origins(result)]),
+        *filter(None, [claim_sections.origins(result), context_sections.edges(result)]),
         *(replace(section, folded=True) for section in details if section),
     ]
     notices = context_sections.notices(result)

@@ -5,14 +5,15 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from rolealign import stats
-from rolealign.base.wording import listed
+from rolealign.base.wording import counted, listed
 from rolealign.convert.policies import POLICIES
 from rolealign.graph.schemes import VERBNET_GROUP, scheme
 from rolealign.report.blocks import Block, Note, Section, Table
 from rolealign.stats.analysis import Analysis
+from rolealign.stats.edges import SAME
 from rolealign.stats.headline import MEASURES
 from rolealign.stats.subcorpus import Grouping, standing_for, unit_name
-from rolealign.stats.wording import labels, number, sentence, title
+from rolealign.stats.wording import labels, number, percent, sentence, title
 
 # Sentences and table headings, computed from results.
 
@@ -185,6 +186,32 @@ def examples(result: stats.Comparison) -> Section | None:
     table.index = pd.Index([" / ".join(pair) for pair in table.index], name=names)
     caption = "The commonest labellings, with the argument in [brackets] and its predicate in *stars*."
     return Section("examples", "Examples", blocks=[Table("examples", caption, table, limit=20)])
+
+
+_EXAMPLES_OF_EDGES = 3
+
+
+def edges(result: stats.Comparison) -> Section | None:
+    if result.edges is None:
+        return None
+    schemes = list(result.edges.columns[1:])
+    first, second = map(title, schemes)
+    counts = result.edges["difference"].value_counts()
+    total = len(result.edges)
+    table = pd.DataFrame({"Arguments": counts, "Share": counts / total}).rename_axis("Difference")
+    finding = f"{first} and {second} mark the same words in {percent(counts.get(SAME, 0) / total)} of the arguments."
+    if len(differing := counts.drop(SAME, errors="ignore")):
+        finding += f" The commonest difference is “{differing.index[0]}”, in {differing.iloc[0]:,}."
+    blocks: list[Block] = [Table("edges", "How the words of one argument differ.", table, {"Share": ".1%"})]
+    quoted = result.edges[result.edges["difference"] != SAME].dropna()
+    if len(quoted):
+        order = (quoted[schemes[0]] + quoted[schemes[1]]).str.len().sort_values(kind="stable").index
+        shortest = quoted.loc[order].groupby("difference").head(_EXAMPLES_OF_EDGES).set_index("difference")
+        shortest = shortest.loc[differing.index.intersection(shortest.index, sort=False)]
+        shown = shortest.set_axis([first, second], axis=1).rename_axis("Difference")
+        blocks.append(Table("edge-examples", "The shortest examples of each difference.", shown, folded=True))
+    population = f"{counted(total, 'argument')} whose words each project marked for itself."
+    return Section("edges", "Edges of the arguments", [finding], blocks, population, qualifies=True)
 
 
 def published(result: stats.Comparison) -> Section | None:

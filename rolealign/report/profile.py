@@ -16,6 +16,7 @@ from rolealign.lexicon.maps import FRAMES
 from rolealign.report import attestation, charts
 from rolealign.report.attestation import HOW_USES_FIT, fit_finding, population_of, restriction_table, table
 from rolealign.report.blocks import Block, Card, Drawn, Figure, Line, Note, Panel, Section
+from rolealign.report.frames import lexical_units
 from rolealign.report.page import Page
 
 if TYPE_CHECKING:
@@ -296,6 +297,8 @@ def _proto_roles(profile: Profile) -> Section:
 
 def page(profile: Profile) -> Page:
     sections = [_rolesets(profile), _classes(profile)]
+    if len(profile.lexical_units):
+        sections.append(lexical_units(profile._index.graph, profile.lexical_units, profile.valences))
     sections = [*(reversed(sections) if profile.kind == "class" else sections), _proto_roles(profile)]
     classes = counted(len(profile.classes), "VerbNet class")
     uses = f"{counted(profile.propositions, 'use')} in {profile.provenance.dataset or 'the corpus'}"

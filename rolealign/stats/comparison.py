@@ -14,16 +14,23 @@ from rolealign.base.errors import RoleAlignWarning
 from rolealign.base.progress import track
 from rolealign.convert.policies import POLICIES, TRAINED
 from rolealign.corpus import Corpus
-from rolealign.graph.schemes import PROPBANK, VERBNET, VERBNET_GROUP
+from rolealign.graph.schemes import FRAMENET, PROPBANK, VERBNET, VERBNET_GROUP
 from rolealign.labels import PARTS_OF_SPEECH
 from rolealign.methods.resampling import RandomState
 from rolealign.stats import cooccurrence, error_reduction, headline, inventory, meaning, measures, pronouns, syntax
 from rolealign.stats.analysis import Analysis, NoDataError, Options, lacking, resampling_of, settings_of
 from rolealign.stats.claims import Judge
+from rolealign.stats.edges import edges_of
 from rolealign.stats.origins import Origins, origins_of
 from rolealign.stats.subcorpus import Grouping, Subcorpus, labelling, select
 
 # How the headline figures depend on the policy by which VerbNet roles were inferred.
+
+
+def _has_two_annotations(corpus: Corpus) -> bool:
+    """Whether some argument was annotated with PropBank's label and with FrameNet's."""
+    propbank, framenet = (labelling(corpus, each) for each in (PROPBANK, FRAMENET))
+    return bool((propbank.labels.notna() & framenet.labels.notna() & ~framenet.inferred).any())
 
 
 def needs_conversion(corpus: Corpus, a: str | None, b: str | None, options: Options) -> bool:
@@ -34,6 +41,8 @@ def needs_conversion(corpus: Corpus, a: str | None, b: str | None, options: Opti
     if options.get("annotated_only") or (named and not named & {VERBNET.name, VERBNET_GROUP.name}):
         return False
     if not corpus.has_maps or PROPBANK.name not in corpus.schemes:
+        return False
+    if not named and VERBNET.name not in corpus.schemes and _has_two_annotations(corpus):
         return False
     roles_wanted = VERBNET.name in (named or corpus.schemes) or options.get("groups") is not None
     # Where groups will do, annotated groups leave nothing to infer.
@@ -200,6 +209,8 @@ class Comparison(Analysis):
         functions, deprels: The results of `grammatical_functions`, by function and by dependency label.
         examples: A sentence for each pair of labels.
         published: The figures of Merlo & van der Plas (2009) beside these, where the population is comparable.
+        edges: Where two layers gave the first two labels and each marked the words, a row for each argument: the
+            `difference` between the two, and under each scheme's name its words.
         policies: The headline figures under each policy, where every VerbNet role had to be inferred.
 
     Examples:
@@ -229,6 +240,7 @@ class Comparison(Analysis):
     published: pd.DataFrame | None = None
     policies: pd.DataFrame | None = None
     proto_roles: meaning.ProtoRoles | None = None
+    edges: pd.DataFrame | None = None
 
     @property
     def filled_claims(self) -> pd.DataFrame | None:
@@ -252,7 +264,8 @@ def compare(
 ) -> Comparison:
     """Run the analyses of Merlo & van der Plas (2009), and judge its claims and one about meaning.
 
-    A corpus with maps and no VerbNet roles is converted with the policy `unique`. Where no VerbNet role is annotated,
+    A corpus with maps and neither VerbNet roles nor annotated frame elements is converted with the policy `unique`.
+    Where no VerbNet role is annotated,
     the headline figures are also given under the other policies.
 
     Args:
@@ -299,6 +312,7 @@ def compare(
         "generalisation": lambda: judge.tasks.analysis(),
         "proto_roles": lambda: judge.meaning.analysis(),
         "examples": lambda: example_sentences(corpus, subcorpus) if examples else None,
+        "edges": lambda: edges_of(corpus._graph, subcorpus, quoting=examples),
         "published": lambda: _published_beside_ours(subcorpus, intervals, results["role_sets"]),
     }
     missing = {}
