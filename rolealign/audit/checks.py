@@ -259,6 +259,7 @@ CHECKS = {
     "missing-frame": ("FrameNet", "a map to FrameNet or its annotations"),
     "missing-element": ("FrameNet", "a map to FrameNet or its annotations"),
     "missing-unit": ("FrameNet", "a map to FrameNet"),
+    "element-not-allowed": ("FrameNet", "a map to FrameNet", "FrameNet annotations", "rolesets"),
     "element-not-subject": ("FrameNet", "a map to FrameNet", "FrameNet annotations", "grammatical functions"),
 }
 #: For each check of annotations, the columns whose value it contradicts; the first that is filled gives file and line.
@@ -374,6 +375,7 @@ def _available(graph: Graph, maps: Maps) -> dict[str, bool]:
     has_frames = bool(annotated(graph.propositions, "framenet_frame").notna().any())
     return {
         "FrameNet": bool(maps.names.framenet),
+        "rolesets": bool(graph.propositions["roleset"].notna().any()),
         "a map to FrameNet": to_frames,
         "FrameNet annotations": bool(annotated(graph.arguments, "framenet").notna().any()),
         "a map to FrameNet or its annotations": to_frames or has_frames,

@@ -7,16 +7,20 @@ from typing import NamedTuple
 import pandas as pd
 
 from rolealign import labels
+from rolealign.convert.routes import Case, Known, KnownArgument, Route
 from rolealign.graph import tables
 from rolealign.graph.graph import Graph, annotated
+from rolealign.graph.schemes import FRAMENET, PROPBANK
 from rolealign.graph.shown_values import Statements
 from rolealign.graph.tables import Row, records
 from rolealign.lexicon.maps import Maps, without_strays
+from rolealign.lexicon.spellings import distinct, kinship
 
 ANNOTATED = "annotated"
 #: A link from the subject's role is contradicted if its element occurs in so many active clauses, and is the subject
 #: of less than this share of them.
 _FEWEST_USES, _LEAST_SHARE = 5, 0.1
+_MOST_VERBS = 3
 
 
 class Problem(NamedTuple):
@@ -42,6 +46,7 @@ def _linked(link: Row) -> str:
 class FrameNetChecks:
     def __init__(self, graph: Graph, maps: Maps) -> None:
         self._graph = graph
+        self._maps = maps
         self._framenet = maps.names.framenet
         self._links = list(tables.rows(without_strays(maps.links).dropna(subset="framenet_frame")))
         self._words_of: dict[str, set[str]] = defaultdict(set)
@@ -97,6 +102,39 @@ class FrameNetChecks:
             for kind, origin in zip(rows.tolist(), origins, strict=True):
                 yield faulty[kind]._replace(stated=faulty[kind].stated | origin)
 
+    def _against_maps(self) -> Iterator[Problem]:
+        """Where PropBank's label and FrameNet's element were both annotated, the maps should link the two."""
+        graph = self._graph
+        route = Route(self._maps, PROPBANK, FRAMENET, from_lemma=False)
+        both = graph.frame(["lemma", "roleset"]).assign(
+            framenet_frame=annotated(graph.propositions, "framenet_frame").array.take(graph.proposition_of),
+            **{name: annotated(graph.arguments, name) for name in ("propbank", "framenet")},
+        )
+        both = both[both["propbank"].isin(labels.CORE_LABELS)].dropna()
+        origins = Statements(graph, "arguments").origins("framenet").loc[both.index]
+        for stated, origin in zip(tables.rows(both), tables.rows(origins), strict=True):
+            roleset, label, frame = (stated[name] for name in ("roleset", "propbank", "framenet_frame"))
+            known = Known(lemma=stated["lemma"], roleset=self._maps.names.roleset(roleset), framenet_frame=frame)
+            readings = route.readings(Case(known, (KnownArgument(Known(propbank=label)),)))
+            allowed = distinct([reading.offers[0].labels for reading in readings])
+            if allowed and stated["framenet"].lower() not in map(str.lower, allowed):
+                said = f"{roleset} {label} is annotated as {stated['framenet']} in {frame}"
+                message = f"{said}; the maps allow {', '.join(allowed)}"
+                yield Problem("element-not-allowed", {**stated, **origin, "source": ANNOTATED}, message)
+
+    def _verbs_of(self, link: Row) -> str:
+        """Some verbs that a link from a VerbNet class holds for, to put in a message."""
+        members = (
+            each for each in self._links if "lemma" in each and "verbnet_class" in each and "verbnet_class" in link
+        )
+        verbs = [
+            each["lemma"]
+            for each in members
+            if each["framenet_frame"] == link["framenet_frame"]
+            and kinship(each["verbnet_class"], link["verbnet_class"])
+        ]
+        return f" (as in {', '.join(sorted(set(verbs))[:_MOST_VERBS])})" if verbs else ""
+
     def _active_clauses(self) -> tuple[Counter[tuple[str, str]], dict[str, Counter[str]]]:
         """How often each frame has each element in an active clause, and how often as the subject."""
         graph = self._graph
@@ -126,7 +164,8 @@ class FrameNetChecks:
             if uses >= _FEWEST_USES and as_subject < _LEAST_SHARE * uses and subjects[frame]:
                 link = alternatives[0]
                 message = (
-                    f"{_speaker(link)} gives {linked} the element {link['framenet']} of {frame}, which is the subject"
+                    f"{_speaker(link)} gives {linked}{self._verbs_of(link)} the element {link['framenet']} of {frame},"
+                    " which is the subject"
                     f" in {as_subject:,} of its {uses:,} annotated uses with an active verb; the usual subject is"
                     f" {subjects[frame].most_common(1)[0][0]}"
                 )
@@ -135,4 +174,5 @@ class FrameNetChecks:
     def problems(self) -> Iterator[Problem]:
         yield from self._in_maps()
         yield from self._in_annotations()
+        yield from self._against_maps()
         yield from self._against_subjects()

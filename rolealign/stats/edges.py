@@ -14,13 +14,15 @@ from rolealign.stats.subcorpus import Subcorpus
 from rolealign.stats.wording import title
 
 SAME = "The same words"
-_PUNCTUATION = "The same but for punctuation"
+_PUNCTUATION = "The same but for punctuation and signs"
 
 
 def _kind(words: Sequence[Set[int]], others: Sequence[Set[int]], titles: Sequence[str]) -> str:
     """How two sets of words differ. `others` has the words of each project's other arguments of the predicate."""
     if words[0] == words[1]:
         return _PUNCTUATION
+    if words[0].isdisjoint(words[1]):
+        return "They mark different mentions"
     for longer, shorter in ((0, 1), (1, 0)):
         if not words[shorter] or not words[shorter] < words[longer]:
             continue
