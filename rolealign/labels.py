@@ -167,6 +167,11 @@ def roleset_spellings(*in_use: Iterable[str]) -> dict[str, str]:
     return spellings
 
 
+def is_of_amr(roleset: str) -> bool:
+    """Whether it is one of AMR's own, such as `have-org-role.91`, which few releases of the frames have."""
+    return roleset.endswith((".91", ".92"))
+
+
 def of_noun(roleset: str) -> str:
     """What the lexicon calls a roleset of NomBank: its `walk.01` is `walk-n.01`, since PropBank's is another."""
     lemma, dot, number = roleset.rpartition(".")

@@ -128,6 +128,8 @@ class Checks:
             return
         present = self._frames.get(self.names.roleset(claim.roleset))
         whole = claim._replace(version=None, verbnet_class=None, verbnet=None)
+        if present is None and labels.is_of_amr(claim.roleset):
+            return
         if present is None:
             message = f"{whole.speaker} names {claim.roleset}, which the frames lack"
             yield "missing-roleset", whole._replace(propbank=None), message

@@ -102,7 +102,7 @@ def _line(row: tables.Row) -> str:
     source = row["source"] + (f" (VerbNet {row['version']})" if "version" in row else "")
     count = f"{row['count']:,}×" if "count" in row else ""
     place = f"{row['file']}:{row['line']}" if "file" in row else ""
-    role = f"{row['scheme']:<9}{row['label']:<17} {row.get('within', ''):<20}"
+    role = f"{row['scheme']:<8} {row['label']:<17} {row.get('within', ''):<20}"
     return f"{role} {source:<26}{count:>7}  {place}".rstrip()
 
 

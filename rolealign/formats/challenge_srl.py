@@ -101,7 +101,7 @@ def _blocks(file: File) -> Iterator[Block]:
                 block = Block()
             block.comments += [line.strip()] if line.strip() else []
         else:
-            block.rows.append(line.strip().split("\t") if "\t" in line else line.split())
+            block.rows.append([cell.strip() or "_" for cell in line.strip().split("\t" if "\t" in line else None)])
             block.lines.append(number)
     if block.rows:
         yield block

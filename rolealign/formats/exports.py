@@ -11,7 +11,7 @@ from rolealign.formats import codec, losses, span_exports, table
 from rolealign.formats.codec import Losses, RoleWriter, Writer, Written
 from rolealign.formats.overwriting import refuse_input, refuse_losing_columns
 from rolealign.formats.registry import WRITERS
-from rolealign.graph import schema, storage
+from rolealign.graph import schema, storage, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import BUILT_IN, PROPBANK
 from rolealign.graph.tables import Row
@@ -87,6 +87,9 @@ def write(
         refuse_input(path, graph.provenance)
     if not (allowed.overwrite_input or allowed.overwrite_columns):
         refuse_losing_columns(path, graph.usual_columns if writer in table.WRITERS else ())
+    if len(graph.tables["frame_elements"]):  # no export holds the lexicon, which says what is core
+        typed = tables.with_columns(graph.arguments, {schema.CORE_TYPE: graph.ours("core_type")})
+        graph = graph.changed(graph.provenance, arguments=typed)
     with replacing(path) as temporary:
         try:
             respelled = [*codec.awkward_changes(graph, writer.spelling, scheme, words=writer.holds("sentences"))]

@@ -23,8 +23,6 @@ logging.getLogger("penman").addHandler(logging.NullHandler())
 _WITH_SENSE = re.compile(r"(.*[^\d-].*)-(\d{2,3})")
 #: UMR gives this sense to a predicate of a language that has no frames.
 _NO_SENSE = "00"
-#: AMR's own rolesets, such as `have-org-role-91`, which keep their hyphens in PropBank's frames.
-_OF_AMR = ("91", "92")
 #: A token of a graph, with the alignment that may follow it: `see-01~e.7`.
 _ALIGNED = re.compile(r'(".*"|[^~]*)(?:~(?:[a-zA-Z]\.?)?(\d{1,9}(?:,\d{1,9})*))?', re.DOTALL)
 #: These roles end in `-of` without being inverted.
@@ -135,7 +133,7 @@ def _named(concept: str | None) -> Row:
     stem, sense = match.groups()
     if sense == _NO_SENSE:
         return {"lemma": stem}
-    if sense in _OF_AMR:
+    if labels.is_of_amr(f"{stem}.{sense}"):  # these keep their hyphens in PropBank's frames
         return {"lemma": stem, "roleset": f"{stem}.{sense}"}
     return {"lemma": stem.partition("-")[0] or stem, "roleset": f"{stem.replace('-', '_')}.{sense}"}
 

@@ -34,7 +34,7 @@ def _is_tag(cell: str) -> bool:
 _OUR_VALUES: dict[str, Callable[[str], bool]] = {
     "tag": _is_tag,
     "treebank": (*TREEBANKS, WORDS).__contains__,
-    "function_source": ("dependencies", "tree", "skeleton", "spr", "table").__contains__,
+    "function_source": ("dependencies", "tree", "skeleton", "spr", "framenet", "table").__contains__,
 }
 
 
@@ -88,7 +88,9 @@ def only_repeats_ours(name: str, users: Column, frame: pd.DataFrame) -> bool:
         return True
     if name == "core" and not BUILT_IN.keys().isdisjoint(frame.columns):
         deciding = sorted([*BUILT_IN.values(), *DECLARED.values()], key=lambda scheme: scheme.frame_specific)
-        ours = tables.array_of(pd.Series(are_core(frame, deciding)))
+        ours = tables.array_of(
+            pd.Series(are_core(frame, deciding, frame["core_type"].array if "core_type" in frame else None))
+        )
     elif name == "section" and "document" in frame:
         ours = sections(frame["document"].array)
     elif name == "verbnet_family" and "verbnet_class" in frame:

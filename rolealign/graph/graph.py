@@ -14,7 +14,7 @@ from rolealign.base.text_collections import section_of_document
 from rolealign.graph import rating_sources, schema, schemes, tables
 from rolealign.graph.layers import Annotation, Layer
 from rolealign.graph.provenance import Provenance
-from rolealign.graph.schemes import BUILT_IN, CORE_TYPES, DECLARED, FRAMENET, Declaration, Scheme
+from rolealign.graph.schemes import ADJUNCT_TYPES, AMR, BUILT_IN, CORE_TYPES, DECLARED, FRAMENET, Declaration, Scheme
 from rolealign.graph.tables import Cell, Column, Ids, Mask
 from rolealign.graph.tokens import Tokens
 
@@ -58,7 +58,8 @@ def are_core(arguments: pd.DataFrame, deciding: Iterable[Scheme], core_types: Co
         column = tables.as_labels(arguments[scheme.name])
         adjunct = column.isin(list(filter(scheme.is_adjunct, column.categories)))
         if scheme == FRAMENET and core_types is not None:
-            adjunct = np.where(tables.missing(core_types), adjunct, ~tables.among(core_types, CORE_TYPES))
+            types = tables.as_labels(core_types)
+            adjunct = (adjunct & ~tables.among(types, CORE_TYPES)) | tables.among(types, ADJUNCT_TYPES)
         core = np.where(tables.missing(column), core, ~adjunct)
     return core
 
@@ -138,8 +139,9 @@ class Graph:
     @cached_property
     def _computed_columns(self) -> list[str]:
         """Those of `_COMPUTED`, without the ones that only other kinds of corpora fill."""
-        occasional = (*schema.OCCASIONAL, "core_type")
-        return [name for name in _COMPUTED if name not in occasional or not tables.missing(self.ours(name)).all()]
+        return [
+            name for name in _COMPUTED if name not in schema.OCCASIONAL or not tables.missing(self.ours(name)).all()
+        ]
 
     @property
     def columns(self) -> list[str]:
@@ -195,9 +197,13 @@ class Graph:
         frames = {self.scheme(name).within for name in (*self.declarations, *DECLARED) if name in arguments}
         frames -= self.declarations.keys()
 
+        is_described = AMR.name in arguments or arguments[FRAMENET.name].notna().any()
+
         def looks_like_one(name: str) -> bool:
             column = arguments[name]
-            return name not in _COMPUTED and tables.is_label(column) and not _is_free_text(name, column)
+            # A table of FrameNet's or AMR's arguments that we wrote has their further columns too.
+            describes = name in _COMPUTED and (name not in schema.OCCASIONAL or is_described)
+            return not describes and tables.is_label(column) and not _is_free_text(name, column)
 
         users = [
             name for name in self.user_columns if name not in frames and (name in declared or looks_like_one(name))
@@ -225,13 +231,17 @@ class Graph:
         names = [*(name for name in declared if name in studied), *BUILT_IN, *declared]
         deciding = sorted(map(self.scheme, names), key=lambda scheme: scheme.frame_specific)
         arguments = self.arguments if arguments is None else arguments
-        return are_core(arguments, deciding, self._core_types(arguments))
+        types = self._core_types(arguments)
+        if "core_type" in arguments:  # as in a table that we wrote
+            types = tables.filled(types, tables.as_labels(arguments["core_type"]))
+        return are_core(arguments, deciding, types)
 
     def _core_types(self, arguments: pd.DataFrame) -> Column:
-        """The type that FrameNet gives each argument's element in the frame of its proposition."""
+        """The type that FrameNet gives each argument's element in its frame, or the one it was exported with."""
         listed = self.tables["frame_elements"]
         if listed.empty or FRAMENET.name not in arguments:
-            return tables.blank(len(arguments))
+            has_types = schema.CORE_TYPE in arguments
+            return tables.array_of(arguments[schema.CORE_TYPE]) if has_types else tables.blank(len(arguments))
         frames = tables.take(self.propositions["framenet_frame"].array, self.proposition_of[arguments.index])
         key, first = tables.groups_of(
             [

@@ -16,8 +16,11 @@ SPELLING, PLACEHOLDER = "label_in_file", "roleset_in_file"
 LOST_PLACE = "place_in_file"
 #: What only FrameNet or AMR says of an argument: each name in `to_frame`, with its place in the arguments' table.
 #: `to_frame` has these columns only where they are filled, and a user's column can have any of their names.
-OCCASIONAL = {name: f"{name}_in_file" for name in ("null_instantiation", "framenet_function", "phrase_type", "concept")}
-NULL_INSTANTIATION, FRAMENET_FUNCTION, PHRASE_TYPE, CONCEPT = OCCASIONAL.values()
+OCCASIONAL = {
+    name: f"{name}_in_file"
+    for name in ("null_instantiation", "framenet_function", "phrase_type", "core_type", "concept")
+}
+NULL_INSTANTIATION, FRAMENET_FUNCTION, PHRASE_TYPE, CORE_TYPE, CONCEPT = OCCASIONAL.values()
 #: Columns of the arguments' table that `to_frame` does not show under their own name.
 HIDDEN = (MARKER, SPELLING, LOST_PLACE, *OCCASIONAL.values())
 #: The columns of the schemes that follow PropBank, whose own columns have companions between them.

@@ -180,6 +180,7 @@ FRAMENET = Scheme(
 )
 #: The core types of the elements that are no adjuncts in their frame.
 CORE_TYPES = ("Core", "Core-Unexpressed")
+ADJUNCT_TYPES = ("Peripheral", "Extra-Thematic")
 #: A scheme that is listed here has its columns in every graph, and in the tables that readers fill.
 BUILT_IN = {each.name: each for each in (PROPBANK, VERBNET, VERBNET_GROUP, FRAMENET)}
 #: For each of those that is annotated or converted to, the column that its labels hold within.

@@ -7,9 +7,9 @@ import pandas as pd
 
 from rolealign import labels
 from rolealign.base.errors import RoleAlignError, unknown
-from rolealign.graph import schema, tables
+from rolealign.graph import schema, schemes, tables
 from rolealign.graph.graph import Graph, annotated
-from rolealign.graph.schemes import WITHIN
+from rolealign.graph.schemes import VERBATLAS, WITHIN
 from rolealign.graph.tables import Row
 from rolealign.lexicon.maps import Maps, without_strays
 from rolealign.lexicon.spellings import Names, kinship, kinship_in, with_lexicon_names
@@ -44,7 +44,13 @@ def _by_roleset(table: pd.DataFrame, names: Names, rolesets: Sequence[str]) -> d
 
 def _claim(link: Row, label: str | None, scheme: str) -> Row:
     place = {name: link.get(name) for name in ("source", "version", "file", "line")}
-    return {"propbank": label, "scheme": scheme, "label": link.get(scheme), "within": link.get(WITHIN[scheme]), **place}
+    return {
+        "propbank": label,
+        "scheme": scheme,
+        "label": link.get(scheme),
+        "within": link.get(str(schemes.scheme(scheme).within)),
+        **place,
+    }
 
 
 class RoleLinks:
@@ -82,7 +88,9 @@ class RoleLinks:
         """The links of the roleset's roles, and those that lead on from its classes to FrameNet."""
         role = self._maps.names.role
         for link in (link for link in self._links[roleset] if "propbank" in link):
-            yield from (_claim(link, link["propbank"], scheme) for scheme in _TARGETS if scheme in link)
+            yield from (
+                _claim(link, link["propbank"], scheme) for scheme in (*_TARGETS, VERBATLAS.name) if scheme in link
+            )
             linked = {"verbnet", "verbnet_class"} <= link.keys()
             for member in self._frames_of_member(roleset, link["verbnet_class"]) if linked else ():
                 for element in self._elements[member["framenet_frame"]]:
@@ -109,6 +117,7 @@ class RoleLinks:
                 )
                 yield {**claim, "count": sum(agreeing) if self._annotated[scheme] else None}
             yield from ({**each, "scheme": scheme, "source": "annotated"} for each in seen)
+        yield from (claim for claim in claims if claim["scheme"] == VERBATLAS.name)
 
     def of_roles(self, roleset: str) -> list[Row]:
         """A role that nothing links has a row too."""

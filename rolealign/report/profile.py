@@ -198,6 +198,8 @@ def _roleset_panels(profile: Profile) -> Iterator[Panel]:
             "VerbNet": _cards(by_scheme.get("verbnet", []), class_title, index.names.role, "No class named"),
             "FrameNet": _cards(by_scheme.get("framenet", []), str, index.names.element, "No frame named"),
         }
+        if "verbatlas" in by_scheme:
+            columns["VerbAtlas"] = _cards(by_scheme["verbatlas"], str, str, "No frame named")
         remark = dotted(row.get("name"), counted(row["propositions"], "use"))
         examples = _examples(profile, patterns.get(name, []), entry)
         yield Panel(name, remark, columns, examples=examples, folded=starts_folded(place, row["propositions"]))

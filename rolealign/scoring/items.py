@@ -301,13 +301,14 @@ class Items:
         return int((self._wordless[rows] & ~self._one_treebank[rows]).sum())
 
     def _is_trace(self, side: Side) -> Mask:
-        """Which arguments have a pointer that leads to no word, though their predicate's does."""
+        """The null instantiations, and the arguments whose pointer leads to no word though their predicate's does."""
         blank = {name: tables.missing(side.column("arguments", name)) for name in ("span", "head_word", "pointer")}
         predicate_has_word = ~tables.missing(
             side.at("propositions", "word", self._graph.proposition_of[side.arguments.index])
         )
         is_blank = tables.missing(side.column("arguments", schema.LOST_PLACE)) & side.blank_traces
-        return np.asarray(predicate_has_word & blank["span"] & blank["head_word"] & (~blank["pointer"] | is_blank))
+        is_trace = predicate_has_word & blank["span"] & blank["head_word"] & (~blank["pointer"] | is_blank)
+        return np.asarray(is_trace | ~tables.missing(side.column("arguments", schema.NULL_INSTANTIATION)))
 
     def _wordless_and_one_treebank(self) -> tuple[Mask, Mask]:
         """The rows for which some side has no words, and those whose pointers all count one treebank."""

@@ -14,7 +14,7 @@ from rolealign.corpus import Corpus
 from rolealign.graph.graph import annotated
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.rating_sources import property_columns
-from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK, VERBNET, VERBNET_GROUP, Scheme, scheme
+from rolealign.graph.schemes import AMR, BUILT_IN, INFERRED, PROPBANK, VERBNET, VERBNET_GROUP, Scheme, scheme
 from rolealign.graph.tables import as_labels, assign, ids, map_labels
 from rolealign.labels import PARTS_OF_SPEECH
 from rolealign.methods import Ints, Mask, resampling
@@ -194,7 +194,9 @@ def choose(corpus: Corpus, a: str | None, b: str | None, also: Sequence[str] = (
         raise RoleAlignError(f"expected a Corpus, not a {type(corpus).__name__}; Corpus.from_frame takes a table")
     present = [corpus.scheme(name) for name in corpus.schemes]
     named = [name for name in (a, b) if name is not None]
-    named = named or [each.name for each in present if each.groups not in present and each.name not in also][:2]
+    if not named:
+        named = [each.name for each in present if each.groups not in present and each.name not in also][:2]
+        named = named[1:] if named == [PROPBANK.name, AMR.name] else named  # AMR's roles include PropBank's
     named += also
     if len(named) > 2 and VERBNET.name in named and VERBNET_GROUP.name in also:
         named.remove(VERBNET_GROUP.name)  # `select` adds the groups after the other schemes

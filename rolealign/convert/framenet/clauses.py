@@ -50,7 +50,7 @@ class Study:
         self.maps = maps
         taught = Uses(train)
         self.usable = ~taught.recurring(self._uses, unknown)
-        if source == FRAMENET and annotated_elements(graph) > annotated_elements(train):
+        if source == FRAMENET and annotated_elements(graph) >= annotated_elements(train):
             valences = Valences(Uses(graph), np.ones(len(graph.sentences), dtype=bool), self.framenet)
         else:
             valences = Valences(taught, self.usable, self.framenet)

@@ -18,7 +18,7 @@ from rolealign.graph.tables import Row
 _TAGS = ("PENN", "BNC")
 #: The layers that are named after the target's part of speech, and that mark its support words.
 _OF_TARGET = ("Noun", "Adj", "Verb", "Adv", "Prep")
-_WORD = re.compile(r"\S+")
+_INSIDE_WORD = re.compile(r"\S\S")
 
 #: The first and the last character of a label, as the file writes them. A null instantiation has neither.
 Place = tuple[str | None, str | None]
@@ -46,24 +46,31 @@ class Sentence:
     def __init__(self, element: Element, text: str, marked: Iterable[Place]) -> None:
         self._element = element
         self._text = text
-        edges = {edge for place in set(marked) for edge in _offsets(place, text) or ()}
-        inside = sorted(edge for edge in edges if 0 < edge < len(text) and _WORD.fullmatch(text, edge - 1, edge + 1))
-        matches = [match for ends in pairwise([0, *inside, len(text)]) for match in _WORD.finditer(text, *ends)]
-        self.words = [match[0] for match in matches]
-        self._starts = [match.start() for match in matches]
+        self._offsets = {place: _offsets(place, text) for place in marked}
+        edges = (edge for offsets in self._offsets.values() for edge in offsets or ())
+        self._cuts = sorted({edge for edge in edges if edge and _INSIDE_WORD.match(text, edge - 1)})
+        self._pieces = list(pairwise([0, *self._cuts, len(text)]))
+        self.words = [word for start, end in self._pieces for word in text[start:end].split()]
+
+    def _words_before(self, offset: int) -> int:
+        return len(self._text[:offset].split()) + bisect_left(self._cuts, offset)
 
     def words_at(self, place: Place) -> range:
         """Empty if the place has no word."""
-        start, end = _offsets(place, self._text) or (0, 0)
-        return range(bisect_left(self._starts, start), bisect_left(self._starts, end))
+        start, end = self._offsets.get(place) or _offsets(place, self._text) or (0, 0)
+        return range(self._words_before(start), self._words_before(end))
 
     @cached_property
-    def _tag_labels(self) -> dict[str | None, Element]:
+    def _tags(self) -> dict[str | None, Element]:
+        """The label of each automatic tag, by its first character."""
         layers = (layer for layer in self._element.iter("{*}layer") if layer.get("name") in _TAGS and len(layer))
         return {label.get("start"): label for label in next(layers, ())}
 
     def tag(self, word: int) -> str | None:
-        label = self._tag_labels.get(str(self._starts[word]))
+        spaced = " ".join(self._text[start:end] for start, end in self._pieces)
+        start = len(spaced) - len(spaced.split(maxsplit=word)[-1])
+        start -= sum(start > cut + number for number, cut in enumerate(self._cuts))  # the spaces that we put in
+        label = self._tags.get(str(start))
         return None if label is None else label.get("name")
 
 
