@@ -114,8 +114,9 @@ TABLES = {
         id=INDEX,
     ),
     "lexical_units": _columns(
-        "lexical_unit lemma pos framenet_frame definition semantic_types incorporated status id file line",
+        "lexical_unit lemma pos framenet_frame definition examples semantic_types incorporated status id file line",
         definition=TEXT,
+        examples=TEXT,
         id=INDEX,
     ),
     "frame_relations": _columns("relation parent child file line"),

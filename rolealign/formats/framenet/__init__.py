@@ -43,8 +43,8 @@ def _read_file(file: File, kind: str | None, texts: Texts, records: Records) -> 
 
 def _read(files: Sequence[File], records: Records) -> None:
     """The full texts come first, since the files of the lexical units repeat their annotations."""
-    texts = Texts(records)
     kinds = [(file, _root(file)) for file in files]
+    texts = Texts(records, with_exemplars=any(kind == _LEXICAL_UNIT for _, kind in kinds))
     for layer in (FULL_TEXTS, EXEMPLARS):
         of_layer = [(file, kind) for file, kind in kinds if (kind == _LEXICAL_UNIT) == (layer is EXEMPLARS)]
         for file, kind in progress.counted(of_layer, "files"):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
@@ -47,10 +47,13 @@ class Sentence:
         self._element = element
         self._text = text
         self._offsets = {place: _offsets(place, text) for place in marked}
-        edges = (edge for offsets in self._offsets.values() for edge in offsets or ())
-        self._cuts = sorted({edge for edge in edges if edge and _INSIDE_WORD.match(text, edge - 1)})
-        self._pieces = list(pairwise([0, *self._cuts, len(text)]))
-        self.words = [word for start, end in self._pieces for word in text[start:end].split()]
+        edges = set().union(*filter(None, self._offsets.values()))
+        doubtful = [edge for edge in edges if " " not in text[edge - 1 : edge + 1] and edge]
+        self._cuts = sorted(edge for edge in doubtful if _INSIDE_WORD.match(text, edge - 1))
+        self._spaced = " ".join(text[start:end] for start, end in pairwise([0, *self._cuts, len(text)]))
+        self.words = self._spaced.split()
+        #: Whether the text is just its words with a space between each two, as nearly all are.
+        self.is_plain = text.removesuffix(" ") == " ".join(self.words)
 
     def _words_before(self, offset: int) -> int:
         return len(self._text[:offset].split()) + bisect_left(self._cuts, offset)
@@ -58,6 +61,9 @@ class Sentence:
     def words_at(self, place: Place) -> range:
         """Empty if the place has no word."""
         start, end = self._offsets.get(place) or _offsets(place, self._text) or (0, 0)
+        if self.is_plain and start < end:
+            first = self._text.count(" ", 0, start + 1)
+            return range(first, self._text.count(" ", 0, end - 1) + 1)
         return range(self._words_before(start), self._words_before(end))
 
     @cached_property
@@ -67,8 +73,7 @@ class Sentence:
         return {label.get("start"): label for label in next(layers, ())}
 
     def tag(self, word: int) -> str | None:
-        spaced = " ".join(self._text[start:end] for start, end in self._pieces)
-        start = len(spaced) - len(spaced.split(maxsplit=word)[-1])
+        start = len(self._spaced) - len(self._spaced.split(maxsplit=word)[-1])
         start -= sum(start > cut + number for number, cut in enumerate(self._cuts))  # the spaces that we put in
         label = self._tags.get(str(start))
         return None if label is None else label.get("name")
@@ -103,11 +108,9 @@ class AnnotationSet:
             else:
                 self._others.setdefault(name, layer)
 
-    def roles(self) -> Iterator[Label]:
+    def roles(self) -> list[Label]:
         """The labels of the target and of the elements."""
-        yield from self.target
-        for of_rank in self.elements.values():
-            yield from of_rank
+        return sum(self.elements.values(), self.target)
 
     def _layer(self, name: str) -> dict[Place, str | None]:
         """What another layer says of each place."""
@@ -171,20 +174,27 @@ class AnnotationSet:
                 rows.append(self._without_words(label))
         phrases = []
         for name, pieces in by_name.items():
-            row: Row = {"framenet": name}
+            parts = None
             if len(pieces) > 1:
-                pieces, row["parts"] = self._ordered(pieces)
+                pieces, parts = self._ordered(pieces)
             words, (_, place, element) = pieces[0]
-            row["span"] = spans.of_range(words)
-            row["line"] = element.sourceline
-            for column, of_place in ((schema.FRAMENET_FUNCTION, functions), (schema.PHRASE_TYPE, phrase_types)):
-                is_whole = len(pieces) == 1
-                row[column] = (
-                    of_place.get(place) if is_whole else _together(of_place.get(each[1]) for _, each in pieces)
-                )
+            function = functions.get(place)
+            phrase_type = phrase_types.get(place)
+            row = {
+                "framenet": name,
+                "span": spans.of_range(words),
+                "line": element.sourceline,
+                schema.FRAMENET_FUNCTION: function,
+                schema.PHRASE_TYPE: phrase_type,
+            }
+            if parts:
+                places = [place for _, (_, place, _) in pieces]
+                row["parts"] = parts
+                row[schema.FRAMENET_FUNCTION] = _together(map(functions.get, places))
+                row[schema.PHRASE_TYPE] = _together(map(phrase_types.get, places))
             rows.append(row)
-            if function := functions.get(place):
-                phrases.append(syntax.Phrase(row, function, phrase_types.get(place), words))
+            if function:
+                phrases.append(syntax.Phrase(row, function, phrase_type, words))
         syntax.add_functions(phrases, sentence.words)
         return rows
 

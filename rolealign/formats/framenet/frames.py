@@ -12,35 +12,34 @@ from rolealign.graph.tables import Cell, Row
 #: A definition has markup of its own, written as text. `<ex>` sets off an example.
 _EXAMPLE = re.compile(r"<ex>(.*?)</ex>", re.DOTALL)
 _MARKUP = re.compile(r"</?(?:def-root|ex|fex|fen|t|m|ment|gov|supp|target|x|em|b|br)\b[^<>]*>")
+#: The children that are listed by their names, and the column of each list.
+_LISTS = {"semType": "semantic_types", "requiresFE": "requires", "excludesFE": "excludes"}
 
 
 def _plain(text: str) -> str:
     return " ".join(_MARKUP.sub("", text).split())
 
 
-def _definition(element: Element) -> str | None:
-    return _plain(_EXAMPLE.sub(" ", child_text(element, "definition"))) or None
-
-
-def _examples(element: Element) -> str | None:
-    """One on each line."""
-    examples = map(_plain, _EXAMPLE.findall(child_text(element, "definition")))
-    return "\n".join(filter(None, examples)) or None
-
-
-def _names(element: Element, child: str) -> str | None:
-    """The names of the children of one kind, parted by `|`."""
-    return "|".join(filter(None, (attribute(each, "name") for each in element.iterchildren(f"{{*}}{child}")))) or None
+def _definition(text: str) -> str | None:
+    return (_plain(_EXAMPLE.sub(" ", text)) if "<" in text else " ".join(text.split())) or None
 
 
 def _described(element: Element) -> Row:
-    """What frames, elements and lexical units all have."""
+    """What the children of a frame, an element or a lexical unit say of it. Examples are on a line each."""
+    text = ""
+    row: Row = {}
+    for child in element:
+        kind = str(child.tag).rpartition("}")[2]
+        if kind == "definition":
+            text = child.text or ""
+        elif column := _LISTS.get(kind):
+            row[column] = "|".join(filter(None, [row.get(column), child.get("name")])) or None
     number = element.get("ID", "")
-    return {
-        "definition": _definition(element),
-        "semantic_types": _names(element, "semType"),
-        "id": int(number) if re.fullmatch(r"[0-9]{1,9}", number) else None,
-    }
+    row["definition"] = _definition(text)
+    row["id"] = int(number) if number.isdecimal() and len(number) < 10 else None
+    if "<ex>" in text:
+        row["examples"] = "\n".join(filter(None, map(_plain, _EXAMPLE.findall(text)))) or None
+    return row
 
 
 def _add(table: str, element: Element, file: File, records: Records, /, **row: Cell) -> None:
@@ -59,10 +58,7 @@ def _read_elements(root: Element, frame: str, file: File, records: Records) -> N
             row = {
                 "framenet": name,
                 "core_type": core_type,
-                "examples": _examples(element),
                 "core_set": core_sets.get(name),
-                "requires": _names(element, "requiresFE"),
-                "excludes": _names(element, "excludesFE"),
             }
             _add("frame_elements", element, file, records, framenet_frame=frame, **row, **_described(element))
 
@@ -84,7 +80,7 @@ def _read_units(root: Element, frame: str, file: File, records: Records) -> None
 def _read_frame(root: Element, file: File, records: Records) -> None:
     if values := required(root, file, records, "name"):
         frame = values[0]
-        _add("framenet_frames", root, file, records, framenet_frame=frame, examples=_examples(root), **_described(root))
+        _add("framenet_frames", root, file, records, framenet_frame=frame, **_described(root))
         _read_elements(root, frame, file, records)
         _read_units(root, frame, file, records)
 
@@ -109,7 +105,7 @@ def _read_semantic_types(root: Element, file: File, records: Records) -> None:
             row = {
                 "semantic_type": values[0],
                 "parent": None if above is None else attribute(above, "superTypeName"),
-                "definition": _definition(element),
+                "definition": _definition(child_text(element, "definition")),
             }
             _add("semantic_types", element, file, records, **row)
 

@@ -21,17 +21,17 @@ def _digest(text: str, annotation_set: AnnotationSet) -> int:
 class Texts:
     """Reads sentences. An exemplar that only repeats an annotation set of a full text is passed over."""
 
-    def __init__(self, records: Records) -> None:
+    def __init__(self, records: Records, *, with_exemplars: bool) -> None:
         self._records = records
+        self._with_exemplars = with_exemplars
         #: A digest of what each annotation set of the full texts says, by its ID.
         self._in_full_texts: dict[str | None, int] = {}
 
     def read_full_text(self, root: Element, file: File) -> None:
         for number, element in enumerate(root.iter("{*}sentence")):
-            text = child_text(element, "text")
             annotation_sets = self._annotation_sets(element, file)
-            for each in annotation_sets:
-                self._in_full_texts[each.element.get("ID")] = _digest(text, each)
+            for each in annotation_sets if self._with_exemplars else ():
+                self._in_full_texts[each.element.get("ID")] = _digest(child_text(element, "text"), each)
             self._add(element, number, annotation_sets, {}, file)
 
     def read_exemplars(self, root: Element, file: File) -> None:
@@ -72,7 +72,7 @@ class Texts:
             sentence=number,
             sent_id=element.get("ID"),
             words="\t".join(sentence.words),
-            raw_text=None if text.rstrip() == " ".join(sentence.words) else text,
+            raw_text=None if sentence.is_plain else text,
             treebank=WORDS,
             file=file.name,
             line=element.sourceline,
