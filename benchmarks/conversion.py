@@ -1,6 +1,7 @@
 """How well each kind of conversion does on annotations that are hidden from it.
 
-    ROLEALIGN_DATA=... python benchmarks/conversion.py [policies] [maps] [lemmas] [unseen] [ratings] [--development]
+    ROLEALIGN_DATA=... python benchmarks/conversion.py [policies] [maps] [lemmas] [unseen] [lexicons] [ratings]
+        [--development]
 
 Roles are scored on sections 23 and 24 of SemLink 1.2.2c, after training on the other sections. Ratings are scored on
 SPR1.0's test split, after training on its training split. With --development, no test data is used: sections 21 and
@@ -192,6 +193,23 @@ def print_unseen(corpus):
     print(f"\nEach label's most frequent role is right for {commonest.sum() / rows['weight'].sum():.1%} of the types.")
 
 
+def print_lexicons(corpus, data):
+    """Unseen verbs again, with what other lexicons say of them."""
+    corpora = data / "nltk_data" / "corpora"
+    with tempfile.TemporaryDirectory() as frames, zipfile.ZipFile(corpora / "framenet_v17.zip") as archive:
+        archive.extractall(frames, [name for name in archive.namelist() if "/frame/" in name])
+        verbatlas = sorted((data / "verbatlas").glob("*.tsv"))
+        lexicons = {"VerbAtlas": verbatlas, "FrameNet": [frames], "WordNet": [corpora / "wordnet.zip"]}
+        lexicons["all three"] = [path for paths in lexicons.values() for path in paths]
+        header("Unseen verbs, with", "Accuracy", "Calibration error")
+        for name, paths in lexicons.items():
+            row(
+                "{name} | {accuracy:.1%} | {calibration:.3f}".format(
+                    name=name, **by_type(unseen_verbs(corpus.join(*paths)))
+                )
+            )
+
+
 def print_ratings(*, development):
     def f1_row(name, score):
         (micro, macro), baseline = 100 * score.overall.to_numpy()
@@ -235,6 +253,7 @@ def main():
         "maps": lambda: print_maps(test, data),
         "lemmas": lambda: print_lemmas(train, test),
         "unseen": lambda: print_unseen(corpus),
+        "lexicons": lambda: print_lexicons(corpus, data),
         "ratings": lambda: print_ratings(development=asked.development),
     }
     if not set(asked.parts) <= parts.keys():
