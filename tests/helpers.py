@@ -39,6 +39,12 @@ FIXTURES = {
     "verbnet.xml": "verbnet",
     "typemap.xml": "semlink-xml",
     "typemap.json": "semlink-json",
+    "fulltext.xml": "framenet",
+    "graphs.amr": "amr",
+    "graphs.umr": "umr",
+    "atlas.tsv": "verbatlas",
+    "challenge.conllu": "challenge-srl",
+    "data.verb": "wordnet",
 }
 
 

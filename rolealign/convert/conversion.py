@@ -180,9 +180,7 @@ class Conversion:
         if model.applies(self.graph, self.route, self.settings):
             decisions, left_out = model.decisions(self.graph, self.route, self.maps, self.settings, hidden)
             if left_out:
-                self.messages.append(
-                    f"{left_out:,} sentences of the training corpus recur in this one, and were not used."
-                )
+                self.messages.append(f"Training sentences that recur in this corpus were not used: {left_out:,}.")
             return Cases.one_for_each(self.graph), decisions
         only_annotated = self._only_annotated(self.graph) if scoring else {*columns_of(self.target)}
         cases = self._cases(self.graph, only_annotated, hidden)

@@ -143,6 +143,11 @@ def _roles(role: str) -> Row:
     return {AMR.name: numbered or role or None, PROPBANK.name: numbered}
 
 
+def _head(concept: str | None, words: Sequence[int]) -> int | None:
+    """Of several aligned words, an event's head is the first, as in *give up*, and a thing's the last."""
+    return (min if _WITH_SENSE.fullmatch(concept or "") else max)(words, default=None)
+
+
 def add_propositions(graph: MeaningGraph, sentence: int, length: int, file: File, records: Records) -> None:
     """Add the graph's propositions to a sentence of `length` words."""
     words_of = []
@@ -166,7 +171,8 @@ def add_propositions(graph: MeaningGraph, sentence: int, length: int, file: File
         proposition = records.propositions.append({**_named(node.concept), **place, **origin})
         for edge in edges:
             words = words_of[edge.target]
-            filler = {schema.CONCEPT: graph.nodes[edge.target].concept, "head_word": max(words, default=None)}
+            concept = graph.nodes[edge.target].concept
+            filler: Row = {schema.CONCEPT: concept, "head_word": _head(concept, words)}
             filler["span"] = spans.encode(words) if len(words) > 1 else None
             origin = {"proposition": proposition, "file": file.name, "line": edge.line}
             records.arguments.append({**_roles(edge.role), **filler, **origin})
@@ -181,17 +187,19 @@ def add_graph(
         message = f"this sentence was left out: it has more than {spans.MAX_WORDS:,} words, the limit"
         records.report("bad-record", file.name, line, message)
         return
-    origin = {"treebank": WORDS, "file": file.name, "last_line": line + text.count("\n")}
-    row = records.sentences.append({**sentence, **origin})
-    if not text.strip():
-        records.report("not-annotated", file.name, line, "this sentence has no graph")
-        return
+    graph = None
     try:
-        graph = MeaningGraph(text, line, alignments)
+        graph = MeaningGraph(text, line, alignments) if text.strip() else None
     except ValueError as error:
         records.report("bad-record", file.name, line, f"this graph was left out: {error}")
-    else:
-        before = len(records.propositions)
+        if not length:
+            return
+    origin = {"treebank": WORDS, "file": file.name, "last_line": line + text.count("\n")}
+    row = records.sentences.append({**sentence, **origin})
+    before = len(records.propositions)
+    if graph:
         add_propositions(graph, row, length, file, records)
-        if not length and len(records.propositions) == before:
-            records.report("not-annotated", file.name, line, "this graph has neither words nor a predicate")
+    if not text.strip():
+        records.report("not-annotated", file.name, line, "this sentence has no graph")
+    elif not length and len(records.propositions) == before:
+        records.report("not-annotated", file.name, line, "this graph has neither words nor a predicate")

@@ -204,8 +204,13 @@ class Statements:
         return np.asarray(usable & ((winner < 0) | (winner == np.arange(len(winner))) | ~self.holds(described)))
 
     def _usable_rolesets(self) -> Mask:
-        """Roleset ids change between releases of the frames, so a sense that a layer left open is not filled in."""
-        first = self._first(~tables.missing(self.values("lemma")))[self.row]
+        """Roleset ids change between releases of the frames, so a sense that a layer left open is not filled in.
+
+        A layer of another scheme than PropBank has left nothing open.
+        """
+        has_labels = self._per_layer([schemes.PROPBANK.name in each.arguments for each in self._graph.annotations])
+        of_propbank = has_labels | self.holds("roleset")
+        first = self._first(~tables.missing(self.values("lemma")) & of_propbank)[self.row]
         preferred = self._per_layer([layer.preference > 0 for layer in self.layers])
         return np.asarray((first < 0) | (first >= np.arange(len(first))) | preferred | self.derived)
 

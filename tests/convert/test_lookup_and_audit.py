@@ -63,7 +63,8 @@ def audited(make, xml=GOOD, json=GOOD, line="hand.01@13.1 ARG0=Agent ARG1=Theme"
 def test_resources_that_agree_pass_every_check(make):
     audit = audited(make)
     assert audit.rows.empty and set(audit.counts.values()) == {0}
-    assert set(audit.skipped) == {"pattern-not-listed", "restriction-not-met"}
+    of_framenet = {"missing-frame", "missing-element", "missing-unit", "element-not-allowed", "element-not-subject"}
+    assert set(audit.skipped) == {"pattern-not-listed", "restriction-not-met", *of_framenet}
 
 
 @pytest.mark.parametrize(

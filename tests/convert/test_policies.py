@@ -172,7 +172,7 @@ def test_the_roles_of_a_proposition_always_come_from_one_class(make, classes):
         ({"maps": ["semlink-2"]}, "was not read"),
         ({"maps": ["semlink-xlm"]}, "did you mean 'semlink-xml'"),
         ({"to": "framenet"}, "no map leads to framenet"),
-        ({"to": "propbank"}, "no argument has a verbnet label"),
+        ({"to": "propbank"}, "no argument has a verbnet or framenet label"),
     ],
 )
 def test_mistakes_name_their_remedy(make, typemap, options, message):
