@@ -38,6 +38,8 @@ nav:
       - recipes.md
   - Your data:
       - datasets.md
+      - framenet.md
+      - other-inventories.md
       - formats.md
       - own-data.md
       - schemes.md

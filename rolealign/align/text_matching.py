@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate, islice
 from typing import NamedTuple
 
@@ -79,6 +79,13 @@ class Matching:
     def pair(self, number: int, place: int) -> None:
         self.partner[number] = place
         self.taken.add(place)
+
+    def release(self, rows: Container[int]) -> None:
+        """Undo the pairs of the incoming sentences that have these rows."""
+        for number, text in enumerate(self.incoming):
+            if text.row in rows:
+                self.taken.remove(self.partner[number])
+                self.partner[number] = -1
 
     def is_free(self, place: int) -> bool:
         return 0 <= place < len(self.pool.texts) and place not in self.taken

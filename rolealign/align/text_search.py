@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from rolealign.align import passages, text_matching
 from rolealign.align.passages import Pair, SentencePiece, Text
 from rolealign.align.text_matching import Key, Matching, Pool
 from rolealign.formats import paths
+from rolealign.graph import tables
 
 # The ways in which sentences are compared, from the surest to the least sure. None of them looks at a label.
 
@@ -22,6 +23,8 @@ _SIMILAR = 0.6
 _NEARLY_EQUAL = 0.8
 #: The weight of equal tags, or of a run of equal lengths, which different texts can have too.
 _WEAK = 0.2
+#: Different documents can share fewer words than this by chance, as in "Thank you very much ."
+SHORT = 6
 
 
 def _pairs(matching: Matching, numbers: Iterable[int], by: str, weight: float) -> list[Pair]:
@@ -77,16 +80,57 @@ def _nearly_equal_elsewhere(matching: Matching) -> Iterator[int]:
                 yield number
 
 
+def _file_and_document(text: Text) -> Hashable:
+    return text.file, text.document
+
+
+def _strays(pairs: Sequence[Pair], matching: Matching) -> set[int]:
+    """The rows of short sentences, such as "Yeah .", that found their like in a document that is not theirs.
+
+    Only short sentences link the two documents. One of them is mostly paired with a third, and the other with nothing.
+    """
+    by_link = tables.by_key(pairs, lambda pair: (_file_and_document(pair.incoming), _file_and_document(pair.kept)))
+    words = {link: sum(pair.incoming.length for pair in linked) for link, linked in by_link.items()}
+    weak = {link for link, linked in by_link.items() if all(pair.incoming.length < SHORT for pair in linked)}
+    if not weak:
+        return set()
+    in_pool = matching.pool.index(_file_and_document)
+    sentences = Counter(map(_file_and_document, matching.incoming)), {kept: len(in_pool[kept]) for _, kept in by_link}
+    has_home: list[set[Hashable]] = [set(), set()]
+    is_apart: list[set[Hashable]] = [set(), set()]
+    for side in (0, 1):  # the incoming documents, and the kept ones
+        for document, links in tables.by_key(by_link, itemgetter(side)).items():
+            strongest = max((words[link] for link in links if link not in weak), default=0)
+            if 2 * strongest > sum(words[link] for link in links):
+                has_home[side].add(document)
+            if 2 * sum(len(by_link[link]) for link in links) < sentences[side][document]:
+                is_apart[side].add(document)
+    stray = (
+        link
+        for link in weak
+        for side in (0, 1)
+        if link[side] in has_home[side] and link[1 - side] in is_apart[1 - side]
+    )
+    return {
+        pair.incoming.row for link in stray for pair in by_link[link] if pair.incoming.document != pair.kept.document
+    }
+
+
 def by_words(pool: Pool, incoming: Sequence[Text]) -> list[Pair]:
     """Equal letters first, then other sentence breaks, then similar words. Names only decide among equal sentences."""
     matching = Matching(pool, incoming)
     pairs = []
     for key in _EQUAL_LETTERS:
         pairs += _pairs(matching, matching.by_key(key), WORDS, 1)
+    if strays := _strays(pairs, matching):  # their real partners may be spelled or broken otherwise
+        matching.release(strays)
+        pairs = [pair for pair in pairs if pair.incoming.row not in strays]
     if matching.waiting() and len(matching.taken) < len(pool.texts):
         pairs += (Pair(incoming[n], pieces, WORDS, 1) for n, pieces in text_matching.Overlaps(matching).find().items())
         pairs += _pairs(matching, _nearly_equal_elsewhere(matching), WORDS, 0)
         pairs += _pairs(matching, matching.in_gaps(_similar_words), WORDS, 0)
+        strays = _strays(pairs, matching)
+        pairs = [pair for pair in pairs if pair.incoming.row not in strays]
     return pairs
 
 
@@ -184,10 +228,6 @@ def without_words(pool: Pool, incoming: Sequence[Text]) -> list[Pair]:
 
 
 # Whether the sentences that two sources share show that they are one text, or are shared by chance.
-
-
-#: Different documents can share fewer words than this by chance, as in "Thank you very much ."
-SHORT = 6
 
 
 def sizes(texts: Iterable[Text]) -> Counter[Hashable]:

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Annotated
 
@@ -67,7 +67,9 @@ def info(
 
 
 def fetch(
-    dataset: Annotated[str, typer.Argument(help=f"{', '.join(datasets.NAMES)}, or one resource such as verbnet-2.1.")],
+    names: Annotated[
+        list[str], typer.Argument(help=f"{', '.join(datasets.NAMES)}, or single resources such as verbnet-2.1.")
+    ],
     to: Annotated[
         Path | None,
         typer.Option(metavar="FOLDER", help="Build a complete ROLEALIGN_DATA folder here, not in the cache."),
@@ -75,8 +77,10 @@ def fetch(
     force: Annotated[bool, typer.Option("--force", help="Download again, replacing what is there.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Download and verify the files of a dataset."""
-    files = datasets.fetch(dataset, to=to, force=force, progress=True)
+    """Download and verify the files of datasets or resources."""
+    dataset = " ".join(names)
+    fetched = (file for name in names for file in datasets.fetch(name, to=to, force=force, progress=True))
+    files = [first for first, *_ in tables.by_key(fetched, attrgetter("path")).values()]
     if as_json:
         print_json({"dataset": dataset, "files": [asdict(file) for file in files]})
         return

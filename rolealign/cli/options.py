@@ -33,7 +33,7 @@ Sources = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="[SOURCE]...",
-        help="A dataset (wsj, ewt, ontonotes), a saved corpus, or files, folders and archives. Default: sample.",
+        help="A dataset such as wsj, a saved corpus, or files, folders and archives. Default: sample.",
         show_default=False,
     ),
 ]

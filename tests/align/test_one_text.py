@@ -163,3 +163,20 @@ def test_the_documents_of_a_corpus_stay_apart_although_one_repeats_another(tmp_p
     texts = {f"d{n}_txt": span_text([parsed(LONG), sentences[n]][: 1 + bool(n)]) for n in range(22)}
     paths = written(tmp_path, **texts)
     assert len(Corpus.read(*(paths if one_by_one else [tmp_path])).sentences) == 43
+
+
+@pytest.mark.parametrize("annotated", ["one", "both"])
+@pytest.mark.parametrize(("own", "partners"), [("yeah /", 1), ("no /", 2)])
+def test_a_short_sentence_does_not_go_to_its_like_in_another_document(own, partners, annotated):
+    def records(name, *texts, annotated=False):
+        marks = (
+            {"propositions": [{"predicate": texts[0].split()[2], "arguments": {"ARG1": "the"}}]} if annotated else {}
+        )
+        return [{"document": name, "text": texts[0], **marks}, *({"text": text} for text in texts[1:])]
+
+    first, last = "the ferry left from a quay at six", "we had to wait there for another one"
+    other = records("other", "nobody in this meeting has read any minutes", "Yeah .", "so let us go on to a new point")
+    text = Corpus.from_records([*records("call", first, own, last, annotated=annotated == "both"), *other])
+    joined = quietly(text.join, Corpus.from_records(records("call2", first, "Yeah .", last, annotated=True)))
+    assert [sentence.text for sentence in joined.sentences if sentence.document == "other"][1] == "Yeah ."
+    assert len(joined.sentences) == 5 + partners

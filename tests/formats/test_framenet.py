@@ -1,3 +1,5 @@
+from xml.sax.saxutils import escape
+
 import pytest
 from framenets import XMLNS, FrameNetFiles
 from helpers import assert_same_graph, cells, fixture, quietly, text_of, written
@@ -133,7 +135,7 @@ def test_other_xml_is_refused(tmp_path):
 
 
 FRAME = f"""<frame {XMLNS} name="Lending" ID="7">
-<definition>&lt;def-root&gt;A &lt;fen&gt;Lender&lt;/fen&gt; lends. &lt;ex&gt;She &lt;t&gt;lent&lt;/t&gt; it.&lt;/ex&gt;&lt;/def-root&gt;</definition>
+<definition>{escape("<def-root>A <fen>Lender</fen> lends. <ex>She <t>lent</t> it.</ex></def-root>")}</definition>
 <FE name="Lender" coreType="Core"><semType name="Sentient"/><requiresFE name="Theme"/></FE>
 <FE name="Duration" coreType="Core"/>
 <FE name="Recipient" coreType="Extra-Thematic"/>
