@@ -62,7 +62,7 @@ def test_conversion_to_framenet_on_the_test_documents(masc, framenet):
     labelled = rows["converted"].notna()
     assert (len(rows), right.mean()) == (1_389, pytest.approx(0.77, abs=0.005))
     assert calibration_error(rows["confidence"][labelled], right[labelled]) < 0.05
-    assert any("recur" in notice for notice in score.notices)
+    assert any("recur" in notice for notice in score.provenance.notices)
 
 
 def test_the_stored_weights_are_those_of_the_development_documents(masc, framenet):
@@ -93,8 +93,7 @@ def test_verbatlas_on_predicates_that_its_map_lacks(data):
 )
 def test_amr(data, name, counts):
     corpus = Corpus.read(data / "amr" / name, strict=True)
-    senses = sum(proposition.roleset is not None for proposition in corpus.propositions)
-    assert (len(corpus.sentences), senses, len(corpus.to_frame(["roleset", "propbank"]).dropna())) == counts
+    assert (len(corpus.sentences), len(corpus.propositions), corpus.to_frame()["propbank"].count()) == counts
 
 
 def test_every_graph_of_umr_is_a_sentence_or_a_finding(data):

@@ -21,7 +21,7 @@ LAYER = Layer("amr", rank=70)
 logging.getLogger("penman").addHandler(logging.NullHandler())
 
 _WITH_SENSE = re.compile(r"(.*[^\d-].*)-(\d{2,3})")
-#: UMR gives this sense to a predicate of a language that has no frames.
+#: The sense of a predicate that has no frames.
 _NO_SENSE = "00"
 #: A token of a graph, with the alignment that may follow it: `see-01~e.7`.
 _ALIGNED = re.compile(r'(".*"|[^~]*)(?:~(?:[a-zA-Z]\.?)?(\d{1,9}(?:,\d{1,9})*))?', re.DOTALL)

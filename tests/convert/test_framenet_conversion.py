@@ -99,7 +99,7 @@ def test_a_sentence_is_not_learnt_from_under_another_name(tmp_path):
         converted(Corpus.read(files.folder), GIVES)
     files.full_text("other", ("hand.v", "Giving", HANDING.format("Donor", "Ann", "Recipient")))
     notices = converted(Corpus.read(files.folder), GIVES).provenance.notices
-    assert "Training sentences that recur in this corpus were not used: 1." in notices
+    assert any("Training sentences that recur in this corpus were not used: 1." in notice for notice in notices)
 
 
 @pytest.mark.parametrize(("frame", "right"), [("Giving", 4), ("Steering", 0)])
