@@ -32,14 +32,21 @@ def _lines(file: File, records: Records) -> Iterator[tuple[int, str | None, str,
             records.report("bad-record", file.name, number, message)
 
 
-def _is_roles(cells: Sequence[str]) -> bool:
-    """Whether the cells after a frame's id are its roles, and not its name and its description."""
-    return all(labels.verbnet_role(cell) in VERBATLAS.inventory for cell in cells)
+def _is_name(cells: Sequence[str]) -> bool:
+    """Whether the cells after a frame's id are its name and its description, and not its roles of one word each."""
+    return any(len(cell.split()) > 1 for cell in cells[1:])
+
+
+def _role(cell: str, file: File, line: int, records: Records) -> str:
+    role = labels.verbnet_role(cell)
+    if role not in VERBATLAS.inventory:
+        records.report("unknown-role", file.name, line, f"{quoted(role)} is no role of VerbAtlas; it is kept")
+    return role
 
 
 def _read(files: Sequence[File], records: Records) -> None:
     lines = [(file, *line) for file in files for line in _lines(file, records)]
-    names = {frame: cells[0] for _, _, roleset, frame, cells in lines if not roleset and not _is_roles(cells)}
+    names = {frame: cells[0] for _, _, roleset, frame, cells in lines if not roleset and _is_name(cells)}
     for file, number, roleset, frame, cells in lines:
         if not names:
             message = "names its frames only by their ids; read VA_frame_info.tsv together with it"
@@ -50,15 +57,15 @@ def _read(files: Sequence[File], records: Records) -> None:
         link: dict[str, Cell] = {"source": SOURCE, _FRAME: names[frame], "file": file.name, "line": number}
         if roleset:
             link["roleset"] = labels.usual_roleset(roleset)
-        elif _is_roles(cells):
+        elif not _is_name(cells):
             for role in cells:
-                records.tables["links"].add(**link, verbatlas=labels.verbnet_role(role))
+                records.tables["links"].add(**link, verbatlas=_role(role, file, number, records))
             continue
         records.tables["links"].add(**link)
         for cell in cells if roleset else ():
             given, _, role = cell.partition(">")
             if (label := labels.propbank_label(given.strip())) and role.strip():
-                records.tables["links"].add(**link, propbank=label.role, verbatlas=labels.verbnet_role(role))
+                records.tables["links"].add(**link, propbank=label.role, verbatlas=_role(role, file, number, records))
             else:
                 message = f"{quoted(cell)} was left out: a link is a PropBank label and a role, as in A0>Agent"
                 records.report("bad-label", file.name, number, message)

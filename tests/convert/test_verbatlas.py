@@ -39,6 +39,12 @@ def test_a_damaged_link_is_a_finding(tmp_path, old, new, code):
     assert cells(corpus.findings, "code", "line") == [(code, 6)]
 
 
+def test_an_unknown_role_does_not_rename_its_frame(tmp_path):
+    corpus = Corpus.read(*written(tmp_path, a_tsv=text_of("atlas.tsv").replace("Theme\tRecipient", "Theme\tTaker")))
+    assert set(corpus.lexicon.table("links")["verbatlas_frame"]) == {"LEND", "SMASH"}
+    assert cells(corpus.findings, "code", "line") == [("unknown-role", 4)]
+
+
 def test_the_senses_of_a_file_say_whose_labels_it_has(tmp_path):
     corpus = Corpus.read(FORMATS / "challenge.conllu", in_propbank(tmp_path))
     assert cells(corpus, "text", "roleset", "propbank", "verbatlas_frame", "verbatlas", "core") == [
