@@ -85,8 +85,13 @@ def _labels(argument: Argument, schemes: tuple[str, ...]) -> list[str]:
 
 def _argument_lines(corpus: Corpus, row: int) -> str:
     argument = corpus.arguments[row]
-    context = argument.context() or argument.text or "(no text)"
-    return f"{_place(argument.proposition)}  {' '.join(_labels(argument, corpus.schemes))}\n    {context}"
+    context = argument.context() or argument.text
+    named = _labels(argument, corpus.schemes)
+    fillers = (name for name in ("concept", "null_instantiation") if name in corpus._graph.columns)
+    if not context and (filler := next(filter(None, map(argument.label, fillers)), None)):
+        named.append(f"({filler})")
+        context = argument.proposition.context()
+    return f"{_place(argument.proposition)}  {' '.join(named)}\n    {context or '(no text)'}"
 
 
 def _proposition_lines(corpus: Corpus, row: int) -> str:

@@ -17,7 +17,7 @@ from rolealign.graph import computed_layers, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import announce_damage, ordered_findings
 from rolealign.graph.rating_sources import SPR
-from rolealign.graph.schemes import BUILT_IN, DECLARED, INFERRED, PROPBANK, WITHIN, Declaration, Scheme
+from rolealign.graph.schemes import BUILT_IN, DECLARED, FRAMENET, INFERRED, PROPBANK, WITHIN, Declaration, Scheme
 from rolealign.graph.shown_values import replace_layers
 from rolealign.lexicon.maps import SOURCES, Maps
 from rolealign.lexicon.spellings import Names
@@ -104,6 +104,8 @@ class Conversion:
         self.route = self._route()
         #: What `run` has to tell, beside the notices about its labels.
         self.messages: list[str] = []
+        #: Whether `run` kept this graph's own sentences out of what it learnt from.
+        self.avoids_training_text = False
 
     def _sources(self) -> list[str]:
         """The schemes that could be converted from, the best first."""
@@ -176,12 +178,19 @@ class Conversion:
         When `scoring`, inferred labels of any scheme are left out, as they may stem from what is hidden.
         """
         from rolealign.convert.framenet import model  # brings scipy
+        from rolealign.convert.framenet.clauses import annotated_elements
 
         if model.applies(self.graph, self.route, self.settings):
             decisions, left_out = model.decisions(self.graph, self.route, self.maps, self.settings, hidden)
+            self.avoids_training_text = left_out > 0
             if left_out:
-                self.messages.append(f"Training sentences that recur in this corpus were not used: {left_out:,}.")
+                self.messages.append(f"training sentences that recur in this corpus were not used: {left_out:,}.")
             return Cases.one_for_each(self.graph), decisions
+        if self.target == FRAMENET and self.settings.train and not annotated_elements(self.settings.train):
+            self.messages.append(
+                "the training corpus has no annotated frame elements, so labels and confidences follow the maps, which"
+                " often contradict FrameNet's annotators. Use the policy predict, and train it on framenet."
+            )
         only_annotated = self._only_annotated(self.graph) if scoring else {*columns_of(self.target)}
         cases = self._cases(self.graph, only_annotated, hidden)
         decided = zip(cases.distinct, self._decided(cases), strict=True)

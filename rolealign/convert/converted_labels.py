@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rolealign.convert.policies import Decision, Ruling
+from rolealign.convert.policies import TRAIN, Decision, Ruling
 from rolealign.convert.routes import Cases, Route
 from rolealign.graph import schema, tables, user_tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Annotation, Derivation, Layer
-from rolealign.graph.schemes import PROPBANK, VERBNET, Scheme, Source, source_column
+from rolealign.graph.schemes import FRAMENET, PROPBANK, VERBNET, Scheme, Source, source_column
 from rolealign.graph.shown_values import as_published
 from rolealign.graph.tables import Column
 from rolealign.lexicon.maps import Map
@@ -106,6 +106,13 @@ def _frames(graph: Graph, within: str, cases: Cases, decisions: Sequence[Decisio
     return frames.dropna()
 
 
+def _came_through_verbnet(graph: Graph, verdicts: Sequence[Ruling]) -> tables.Mask:
+    """FrameNet's model, and a map that links only PropBank's labels to elements, need no VerbNet role."""
+    links = graph.tables["links"].dropna(subset=[VERBNET.name, FRAMENET.name])
+    through = {TRAIN.source, *tables.distinct(links["source"])}
+    return np.array([bool(each.map and each.map.source in through) for each in verdicts], dtype=bool)
+
+
 def layer(
     graph: Graph, route: Route, cases: Cases, decisions: Sequence[Decision], *, overwrite: bool
 ) -> tuple[Annotation, Counter[Map]]:
@@ -118,8 +125,12 @@ def layer(
     sources: Column = spread([each.source for each in verdicts], rows).array
     caveats: Column = spread([each.caveat for each in verdicts], rows).array
     # A label is no surer than those that it came from or through, and what speaks against them speaks against it.
-    for basis in [route.source, *([VERBNET] if route.through_verbnet else [])]:
+    bases = {route.source: np.ones(len(rows), dtype=bool)}
+    if route.through_verbnet:
+        bases.setdefault(VERBNET, _came_through_verbnet(graph, verdicts)[rows])
+    for basis, rests_on_it in bases.items():
         marks = graph.arguments.reindex(columns=[basis.source_column, basis.explanation("caveat")])
+        marks = marks.where(pd.Series(rests_on_it, marks.index), axis=0)
         guessed = marks[basis.source_column].isin([Source.PREDICTED]).to_numpy()
         sources = tables.where(guessed, tables.label(Source.PREDICTED.value, len(rows)), sources)
         caveats = tables.filled(caveats, tables.as_labels(marks[basis.explanation("caveat")]))

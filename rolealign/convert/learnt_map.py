@@ -21,13 +21,14 @@ def role_map(graph: Graph, to: str) -> pd.DataFrame:
     source, confidence = (marks[name] for name in marks)
     is_annotated = source.isna() | source.isin([Source.ANNOTATED])
     uses = graph.frame(keys).assign(annotated=is_annotated, confidence=confidence.astype(float).mask(is_annotated, 1.0))
-    uses = uses[uses[PROPBANK.name].isin(labels.CORE_LABELS)].dropna(subset=keys)
+    uses = uses[uses[PROPBANK.name].isin(labels.CORE_LABELS)].copy()
+    uses["of_label"] = uses.groupby([ROLESET, PROPBANK.name], observed=True)["annotated"].transform("size")
+    uses = uses.dropna(subset=keys)
     if uses.empty:
         raise RoleAlignError(f"no numbered argument has a roleset and a label of {to}; first convert the corpus to it")
     links = uses.groupby(keys, observed=True).agg(
         count=("annotated", "size"), annotated=("annotated", "sum"), confidence=("confidence", "mean")
     )
-    of_label = links.groupby([ROLESET, PROPBANK.name], observed=True)["count"].transform("sum")
-    links.insert(2, "share", links["count"] / of_label)
+    links.insert(2, "share", links["count"] / uses.groupby(keys, observed=True)["of_label"].first())
     links = links.reset_index().sort_values([ROLESET, PROPBANK.name, "count"], ascending=[True, True, False])
     return tables.plain(links.reset_index(drop=True))

@@ -288,7 +288,7 @@ def score(graph: Graph, settings: ConversionSettings, *, hide_senses: bool = Fal
     rows = tables.plain(rows[truth.notna()])
     used = converted_labels.usage(verdicts, cases.slot_of[rows.index])
     messages = [*run.messages, *notices.of_labels(graph, settings.train, maps, used, rows["caveat"])]
-    if settings.train and not run.messages and (shared := _propositions_in_training(graph, settings.train)):
+    if settings.train and not run.avoids_training_text and (shared := _propositions_in_training(graph, settings.train)):
         messages.append(f"the training corpus holds {shared:,} of these propositions, so the score is too high.")
     asked = settings.described(hide_senses=hide_senses)
     provenance = notices.recorded(graph.provenance.then("score_conversion", **asked), target.name, messages)

@@ -12,7 +12,6 @@ from rolealign.formats.files import File
 from rolealign.formats.paths import document_name, split_of
 from rolealign.formats.records import Records
 
-_TOP_NODE = re.compile(r"\(\s*[^\s()/]+\s*/\s*[^\s()]")
 #: The sentence may itself hold `::`, so it runs to the end of its line.
 _TEXT = re.compile(r"::(snt|tok)(?:\s+(.*))?$")
 _ID = re.compile(r"::id\s+(\S+)")
@@ -77,7 +76,7 @@ def _read(file: File, records: Records) -> None:
 
 def _recognise(file: File) -> bool:
     lines = [line for line in file.head if not line.startswith("#")]
-    return any(_TOP_NODE.match(line) for line in lines[:3])
+    return any(meaning_graphs.TOP_NODE.match(line) for line in lines[:3])
 
 
 READERS = [Reader("amr", _recognise, each(_read), meaning_graphs.LAYER, turn=25, max_mib=NESTED_MIB)]

@@ -108,7 +108,7 @@ def sentences_to_write(graph: Graph, lost: Losses, required: Sequence[str] = ())
         written, first = written + len(placed), False
         yield TokenSentence(comments, tokens, sentence.get("extra_columns", "").split(), placed)
     lost["values of sent_id that are repeated or have a space"] += identifiers.renamed
-    lost["propositions without words (read their treebank too)"] += len(propositions) - written
+    lost["propositions without words (read their treebank, or their aligned graphs)"] += len(propositions) - written
 
 
 def escaped(value: object, special: str) -> str:

@@ -39,7 +39,8 @@ def writer_for(path: str | os.PathLike[str], format: str | None) -> Writer | Rol
         return WRITERS[format]
     by_suffix = {suffix: writer for writer in WRITERS.values() for suffix in writer.suffixes}
     if (suffix := Path(path).suffix.lower()) not in by_suffix:
-        raise RoleAlignError(f"end the name in {', '.join(by_suffix)}, or name the format", file=os.fspath(path))
+        remedy = f"end the name in {', '.join(by_suffix)}, or name the format; a whole corpus is kept by `save`"
+        raise RoleAlignError(remedy, file=os.fspath(path))
     return by_suffix[suffix]
 
 

@@ -16,6 +16,7 @@ from rolealign.graph.schemes import AMR, PROPBANK
 from rolealign.graph.tables import Row
 
 LAYER = Layer("amr", rank=70)
+TOP_NODE = re.compile(r"\(\s*[^\s()/]+\s*/\s*[^\s()]")
 
 # What penman would log is reported as a finding.
 logging.getLogger("penman").addHandler(logging.NullHandler())
@@ -25,6 +26,8 @@ _WITH_SENSE = re.compile(r"(.*[^\d-].*)-(\d{2,3})")
 _NO_SENSE = "00"
 #: A token of a graph, with the alignment that may follow it: `see-01~e.7`.
 _ALIGNED = re.compile(r'(".*"|[^~]*)(?:~(?:[a-zA-Z]\.?)?(\d{1,9}(?:,\d{1,9})*))?', re.DOTALL)
+#: A constant is a number, a sign, a quoted string or a word, and is never shaped like these.
+_VARIABLE = re.compile(r"[a-z]\d*|s\d+[a-z]\d*")
 #: These roles end in `-of` without being inverted.
 _NOT_INVERTED = ("consist-of", "prep-on-behalf-of", "prep-out-of")
 
@@ -73,12 +76,13 @@ class MeaningGraph:
     """The nodes and the edges of the graph in `text`, which starts on `line`. Raises ValueError if it is damaged.
 
     `alignments` has the words of each variable, where the graph does not give them itself. The first of the
-    nodes are `concepts`, and the others are constants.
+    nodes are `concepts`, and the others are constants. `slips` has the line and a description of each lesser fault.
     """
 
     def __init__(self, text: str, line: int, alignments: Mapping[str, Sequence[int]]) -> None:
         self.nodes: list[Node] = []
         self.edges: list[Edge] = []
+        self.slips: list[tuple[int, str]] = []
         self._alignments = alignments
         self._by_variable: dict[str, int] = {}
         self._text = text
@@ -88,7 +92,10 @@ class MeaningGraph:
         self.concepts = len(self.nodes)
         for source, role, token, role_line in leaves:  # a variable may be used before it is defined
             name, words = _token(token)
-            if name not in self._by_variable:
+            if name not in self._by_variable and _VARIABLE.fullmatch(name):
+                self.slips.append((role_line, f"the variable {name} is not defined, so this argument has no concept"))
+                self.nodes.append(Node(None, words, role_line))
+            elif name not in self._by_variable:
                 self.nodes.append(Node(name.strip('"') or None, words, role_line))
             self._link(source, role, self._by_variable.get(name, len(self.nodes) - 1), role_line)
 
@@ -101,6 +108,8 @@ class MeaningGraph:
 
     def _link(self, source: int, token: str, target: int, line: int) -> None:
         role = _token(token)[0].removeprefix(":")
+        if role.upper().startswith("ARG") and not role.removesuffix("-of")[3:].isdecimal():
+            self.slips.append((line, f":{role} is no numbered role, so its argument has no PropBank label"))
         if role.endswith("-of") and role not in _NOT_INVERTED:
             self.edges.append(Edge(target, role.removesuffix("-of"), source, line))
         else:
@@ -112,7 +121,10 @@ class MeaningGraph:
         concept, words = _token(dict(branches).get("/") or "")
         number = len(self.nodes)
         self.nodes.append(Node(concept or None, words or self._alignments.get(variable, ()), self._line_of("(")))
-        self._by_variable.setdefault(variable, number)
+        if self._by_variable.setdefault(variable, number) != number:
+            self.slips.append(
+                (self._line, f"the variable {variable} is defined again; a mention of it means the first")
+            )
         for role, target in branches:
             if role == "/":
                 continue
@@ -198,6 +210,8 @@ def add_graph(
     row = records.sentences.append({**sentence, **origin})
     before = len(records.propositions)
     if graph:
+        for slip in graph.slips:
+            records.report("bad-record", file.name, *slip)
         add_propositions(graph, row, length, file, records)
     if not text.strip():
         records.report("not-annotated", file.name, line, "this sentence has no graph")

@@ -88,7 +88,9 @@ def sentences(graph: Graph, lost: Losses, *, gapping: bool = False, masked: bool
         placed = sorted(
             (word, index) for index in of_sentence if (word := propositions[index].get("word", -1)) in words
         )
-        lost["propositions without words (read their treebank too)"] += len(of_sentence) - len(placed)
+        lost["propositions without words (read their treebank, or their aligned graphs)"] += len(of_sentence) - len(
+            placed
+        )
         if not sentence:
             continue
         for word, index in placed:

@@ -38,6 +38,7 @@ def _blocks(file: File) -> Iterator[_Block]:
             part = heading[1].lower()
             block[part].append((number, ""))
         else:
+            part = _GRAPH if part == _TOKENS and meaning_graphs.TOP_NODE.match(line) else part  # it has no heading
             block[part].append((number, line))
     if part != _TOKENS or _words(block):
         yield block

@@ -21,20 +21,17 @@ def _lines(file: File, records: Records) -> Iterator[tuple[int, str | None, str,
     """The number, the roleset, the frame's id and the other cells of each line after the licence."""
     for number, line in file.lines():
         if key := _KEY.match(line := line.strip()):
-            yield (
-                number,
-                key[1],
-                key[2].lower(),
-                [cell.strip() for cell in line[key.end() :].split("\t") if cell.strip()],
-            )
+            cells = line[key.end() :].split(None if key[1] else "\t")  # only descriptions have spaces
+            yield number, key[1], key[2].lower(), [cell.strip() for cell in cells if cell.strip()]
         elif line and not line.startswith("VerbAtlas"):
             message = f"{quoted(line)} was left out: a line begins like va:0001f, or like give.01>va:0001f"
             records.report("bad-record", file.name, number, message)
 
 
 def _is_name(cells: Sequence[str]) -> bool:
-    """Whether the cells after a frame's id are its name and its description, and not its roles of one word each."""
-    return any(len(cell.split()) > 1 for cell in cells[1:])
+    """Whether the cells after a frame's id are its name and its description, and not a list of roles."""
+    known = sum(labels.verbnet_role(cell) in VERBATLAS.inventory for cell in cells)
+    return 2 * known < len(cells)
 
 
 def _role(cell: str, file: File, line: int, records: Records) -> str:

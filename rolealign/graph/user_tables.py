@@ -12,7 +12,7 @@ from rolealign.graph import rating_sources, schema, tables
 from rolealign.graph.dependencies import Dependencies
 from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import BUILT_IN, Source, scheme
-from rolealign.graph.tables import Cell, Column, Ids, Row
+from rolealign.graph.tables import Cell, Column, Ids, Mask, Row
 
 # Tables about whole propositions: a row for each, and counts of the patterns that their arguments make.
 
@@ -85,10 +85,29 @@ def speller(columns: Sequence[str]) -> Callable[[Pattern], str]:
     return lambda pattern: ", ".join(text for _, text in sorted(map(spelt, pattern))) or "(no argument)"
 
 
+def of_other_annotation(graph: Graph, columns: Sequence[str]) -> Mask:
+    """The arguments that are no part of a pattern in the schemes among `columns`, since only another project has them.
+
+    A layer that chose the arguments of a proposition itself has all that there are in its scheme.
+    """
+    studied = [name for name in columns if name in graph.schemes]
+    independent = [each for each in graph.annotations if not (each.layer.derivation or each.layer.pairing.standoff)]
+    in_scheme = np.zeros(len(graph.propositions), dtype=bool)
+    in_other = np.zeros(len(graph.arguments), dtype=bool)
+    for annotation in independent:
+        if any(name in annotation.arguments for name in studied):
+            in_scheme[annotation.propositions.index] = True
+        else:
+            in_other[annotation.arguments.index] = True
+    for name in studied:
+        in_other &= tables.missing(graph.column(name))
+    return in_other & in_scheme[graph.proposition_of]
+
+
 def _pattern_column(graph: Graph, columns: Sequence[str], *, core: bool) -> pd.Categorical:
     if not columns:
         raise RoleAlignError("name a column to describe the arguments by, such as 'propbank'")
-    kept = graph.core(columns) | (not core)
+    kept = (graph.core(columns) | (not core)) & ~of_other_annotation(graph, columns)
     numbers, distinct_patterns = patterns(
         graph.shown_frame(columns)[kept], graph.proposition_of[kept], len(graph.propositions)
     )

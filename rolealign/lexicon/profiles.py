@@ -160,7 +160,7 @@ class Profile(Result):
         into `corpus.propositions`.
         """
         graph, within = self._index.graph, self._within
-        kept = graph.core() & within[graph.proposition_of]
+        kept = graph.core() & within[graph.proposition_of] & ~user_tables.of_other_annotation(graph, ["propbank"])
         described = clause_patterns.observed(graph, graph.arguments["propbank"])[kept]
         numbers, distinct_patterns = user_tables.patterns(described, graph.proposition_of[kept], len(within))
         table = self._index.propositions.assign(pattern=numbers)[within]

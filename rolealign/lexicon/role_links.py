@@ -24,7 +24,8 @@ def _rolesets(graph: Graph, names: Names, asked: str) -> list[str]:
     spellings = {name for column in places for name in column.dropna().unique()}
     known = {names.roleset(name) for name in spellings}
     if not known:
-        raise RoleAlignError("there is nothing to look up in; read a map, such as vnpbMappings or pb-vn2.json")
+        remedy = "read a map, such as vnpbMappings or pb-vn2.json, or for a frame FrameNet's folder of frames"
+        raise RoleAlignError(f"there is nothing to look up in; {remedy}")
     matching = sorted(name for name in known if names.roleset(asked) == name or asked == labels.roleset_lemma(name))
     noun = labels.of_noun(asked)
     matching = matching or sorted(name for name in known if noun in (name, labels.roleset_lemma(name)))

@@ -194,6 +194,7 @@ _FUNCTION_SOURCES = {
     "tree": "full trees",
     "dependencies": "dependency trees",
     "spr": "the files of SPR1.0",
+    "framenet": "FrameNet's phrase types and functions",
 }
 
 

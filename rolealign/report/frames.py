@@ -80,7 +80,7 @@ def _elements(profile: FrameProfile) -> Section:
     blocks.append(table("elements", "The elements and their uses.", profile.elements, folded=True))
     if len(profile.labels):
         blocks.append(table("labels", "The PropBank labels that each element was given.", profile.labels, folded=True))
-    return Section("elements", "Elements", [profile.definition] if profile.definition else [], blocks)
+    return Section("elements", "Definition and elements", [profile.definition] if profile.definition else [], blocks)
 
 
 def _relations(profile: FrameProfile) -> Section:

@@ -166,7 +166,7 @@ class Sides:
             if len(side.arguments) and not side.fills("arguments", scheme):
                 others = [name for name in self.graph.schemes if side.fills("arguments", name)]
                 if others and PROPBANK.name not in others:
-                    remedy = f"; its labels were read as the scheme {others[0]}"
+                    remedy = f"; its labels were read as the scheme {others[0]}, which you can name (--scheme)"
                 raise RoleAlignError(f"no argument of {side.name} has a {scheme} label{remedy}")
 
     def notices(self, *columns: str) -> Iterator[str]:

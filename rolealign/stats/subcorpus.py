@@ -11,10 +11,11 @@ import pandas as pd
 
 from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.corpus import Corpus
+from rolealign.graph import tables
 from rolealign.graph.graph import annotated
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.rating_sources import property_columns
-from rolealign.graph.schemes import AMR, BUILT_IN, INFERRED, PROPBANK, VERBNET, VERBNET_GROUP, Scheme, scheme
+from rolealign.graph.schemes import AMR, BUILT_IN, FRAMENET, INFERRED, PROPBANK, VERBNET, VERBNET_GROUP, Scheme, scheme
 from rolealign.graph.tables import as_labels, assign, ids, map_labels
 from rolealign.labels import PARTS_OF_SPEECH
 from rolealign.methods import Ints, Mask, resampling
@@ -238,9 +239,8 @@ def select(corpus: Corpus, a: str | None, b: str | None, options: Options) -> Su
         frame[RATING + name] = annotated(corpus._graph.arguments, name)
     for each in schemes:
         frame[each.name], frame[f"_inferred {each.name}"] = counted[each]
-    subcorpus = _filter(
-        Subcorpus(frame, _names(asked), _names(schemes), Population(len(frame)), corpus.provenance, settings)
-    )
+    provenance = _noting_guessed_core(corpus) if settings["core_only"] and FRAMENET in schemes else corpus.provenance
+    subcorpus = _filter(Subcorpus(frame, _names(asked), _names(schemes), Population(len(frame)), provenance, settings))
 
     needed = {f"with no {each.title} label": pooled[each].labels.notna() for each in asked}
     for each, within in unpooled.items():
@@ -260,6 +260,19 @@ def select(corpus: Corpus, a: str | None, b: str | None, options: Options) -> Su
         inferred={each.name: int(marks.sum()) for each, marks in inferred.items()},
         ungrouped=groups.ungrouped(rows) if groups else (),
     )
+
+
+def _noting_guessed_core(corpus: Corpus) -> Provenance:
+    """Without FrameNet's frames or a PropBank label, only an element's name says whether it is core."""
+    graph = corpus._graph
+    is_guessed = graph.arguments[FRAMENET.name].notna() & graph.arguments[PROPBANK.name].isna()
+    if not (is_guessed.any() and tables.missing(graph.column("core_type")).all()):
+        return corpus.provenance
+    notice = (
+        "FrameNet's frames were not read, so only the names of the elements say which are core, and some adjuncts are"
+        " counted. Read the frames with the corpus."
+    )
+    return replace(corpus.provenance, notices=(*corpus.provenance.notices, notice))
 
 
 def _names(schemes: tuple[Scheme, ...]) -> tuple[str, ...]:

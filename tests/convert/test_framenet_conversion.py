@@ -99,7 +99,7 @@ def test_a_sentence_is_not_learnt_from_under_another_name(tmp_path):
         converted(Corpus.read(files.folder), GIVES)
     files.full_text("other", ("hand.v", "Giving", HANDING.format("Donor", "Ann", "Recipient")))
     notices = converted(Corpus.read(files.folder), GIVES).provenance.notices
-    assert any("Training sentences that recur in this corpus were not used: 1." in notice for notice in notices)
+    assert any("training sentences that recur in this corpus were not used: 1." in notice for notice in notices)
 
 
 @pytest.mark.parametrize(("frame", "right"), [("Giving", 4), ("Steering", 0)])
@@ -108,6 +108,45 @@ def test_an_element_is_right_only_in_the_right_frame(train, tmp_path, frame, rig
     both = propbank(GIVES).join(FrameNetFiles(tmp_path).full_text("d", ("hand.v", frame, marked)))
     score = quietly(both.score_conversion, "framenet", policy="predict", train=train)
     assert (score.arguments, score.correct) == (4, right)
+
+
+def test_two_labels_never_get_one_element(train):
+    alike = ("hand.01", "V verb handed", "ARG1 oblique to a friend", "ARG2 oblique to a friend")
+    assert len(set(cells(converted(train, alike), "framenet"))) == 2
+
+
+def test_another_language_is_refused(train):
+    german = Corpus.from_records(propbank(GIVES).to_records(), language="de")
+    with pytest.raises(RoleAlignError, match="sentences in de, and the FrameNet to learn from is in en"):
+        german.convert("framenet", policy="predict", train=train)
+
+
+def test_verbnets_caveats_stay_with_the_labels_that_came_through_it(train, make):
+    verbnet = make.verbnet({"give-13.1": ("hand", "Agent Theme")}), make.xml({"hand.01": {"13.1": "0=Cause 1=Theme"}})
+    corpus = quietly(propbank(GIVES).join(*verbnet, *make.framenet("hand", "13.1", "Giving", "Cause=Donor")).convert)
+    assert cells(quietly(corpus.convert, "framenet"), "framenet_caveat")[0] == "role not in class"
+    assert set(cells(corpus.convert("framenet", policy="predict", train=train), "framenet_caveat")) == {None}
+
+
+def test_training_on_mapped_elements_says_that_it_follows_the_maps(sample):
+    notices = sample.convert("framenet", policy="frequent", train=sample).provenance.notices
+    assert any("follow the maps" in notice for notice in notices)
+
+
+def test_a_share_counts_the_arguments_that_got_no_element_too():
+    uses = {"proposition": [1, 2, 3, 4], "roleset": "be.01", "propbank": "ARG1"}
+    labels = {"framenet_frame": ["Acting", None, None, None], "framenet": ["Actor", None, None, None]}
+    assert cells(Corpus.from_frame(pd.DataFrame(uses | labels)).role_map(), "count", "share") == [(1, 0.25)]
+
+
+def test_a_pattern_leaves_out_what_only_the_other_project_marked(tmp_path):
+    record = {"text": "We handed it over", "propositions": [{"predicate": "handed", "arguments": {"ARG0": "We"}}]}
+    marked = "[Donor NP.Ext We] *handed* [Theme NP.Obj it] over [Recipient DNI]"
+    both = Corpus.from_records([record]).join(FrameNetFiles(tmp_path).full_text("d", ("hand.v", "Giving", marked)))
+    assert [both.patterns([name])["pattern"][0] for name in ("propbank", "framenet")] == [
+        "ARG0",
+        "Donor, Recipient, Theme",
+    ]
 
 
 def test_back_to_propbank(train, make):

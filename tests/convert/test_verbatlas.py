@@ -1,7 +1,9 @@
 """VerbAtlas, the layout of Challenge-SRL, and what other lexicons tell the classifier."""
 
+import re
+
 import pytest
-from helpers import FORMATS, cells, fixture, quietly, text_of, written
+from helpers import FORMATS, assert_same_graph, cells, fixture, quietly, text_of, written
 
 from rolealign import Corpus, RoleAlignError
 
@@ -37,6 +39,11 @@ def test_the_map_alone_asks_for_the_names_of_the_frames(tmp_path):
 def test_a_damaged_link_is_a_finding(tmp_path, old, new, code):
     corpus = quietly(Corpus.read, *written(tmp_path, a_tsv=text_of("atlas.tsv").replace(old, new)))
     assert cells(corpus.findings, "code", "line") == [(code, 6)]
+
+
+def test_links_may_be_separated_by_spaces(tmp_path):
+    spaced = Corpus.read(*written(tmp_path, a_tsv=re.sub(r"\t(A\d)", r"  \1", text_of("atlas.tsv"))))
+    assert_same_graph(spaced, fixture("atlas.tsv"))
 
 
 def test_an_unknown_role_does_not_rename_its_frame(tmp_path):

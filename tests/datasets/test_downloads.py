@@ -239,7 +239,7 @@ def test_the_command_prints_results_apart_from_progress(tmp_path):
     assert [file["status"] for file in json.loads(result.stdout)["files"]] == ["downloaded", "downloaded"]
     assert "Licence: CC0 [toy]" in result.stderr
     (folder / "r/roles.txt").write_text("mine")
-    result = CliRunner().invoke(app, ["wsj", "--to", str(folder)])
+    result = CliRunner().invoke(app, ["wsj", "sample", "wsj", "--to", str(folder)])
     assert [line.split()[0] for line in result.stdout.splitlines()] == ["own", "present"]
     assert str(folder / "r/roles.txt") in result.stdout
     assert "--force" in result.stderr

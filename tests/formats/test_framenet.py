@@ -6,7 +6,7 @@ from helpers import assert_same_graph, cells, fixture, quietly, text_of, written
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rolealign import Corpus, RoleAlignError
+from rolealign import Corpus, RoleAlignError, stats
 
 GAVE = "[Donor NP.Ext The cook] *gave/VBD* [Theme NP.Obj a pan] [Recipient PP.Dep to Zoë] ."
 
@@ -112,6 +112,7 @@ def test_an_exemplar_with_a_known_number_and_other_labels_is_kept(files):
         ('start="18" end="22" name="Theme"', 'start="x" end="22" name="Theme"', "words-not-found", 16, 4),
         (' name="Theme"', "", "bad-label", 16, 3),
         (' frameName="Lending"', "", "bad-record", 9, 4),
+        ('name="Target">', 'name="Other">', "words-not-found", 9, 4),
         ('end="7" name="Target"', 'end="70" name="Target"', "words-not-found", 11, 4),
     ],
 )
@@ -178,6 +179,11 @@ def test_the_frame_and_not_the_name_says_what_is_core(lending):
         ("Theme", None, True),
         ("Duration", "Core", True),
     ]
+
+
+def test_statistics_say_when_the_frames_are_lacking(lending):
+    notices = [stats.inventories(each, "framenet").provenance.notices for each in (fixture("fulltext.xml"), lending)]
+    assert "frames were not read" in notices[0][0] and not notices[1]
 
 
 def test_everything_is_saved(lending, tmp_path):

@@ -5,8 +5,10 @@ import pytest
 from helpers import FORMATS, cells, fixture, quietly, text_of, written
 from hypothesis import given
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
 from rolealign import Corpus
+from rolealign.cli import app
 
 
 def changed(tmp_path, name, old, new):
@@ -62,6 +64,9 @@ def test_umr_has_spans_and_predicates_without_a_sense():
         ("graphs.amr", ":ARG0 p)))", ":ARG0 p))", "bad-record", 5, 2),
         ("graphs.amr", '"Zoë"))', '"Zoë")))', "bad-record", 5, 2),
         ("graphs.amr", ":ARG0 p)))", ":ARG0)))", "bad-record", 5, 2),
+        ("graphs.amr", ":ARG0 p)))", ":ARG0 p2)))", "bad-record", 9, 5),
+        ("graphs.amr", ":ARG0 p)))", ":ARGO p)))", "bad-record", 9, 5),
+        ("graphs.amr", "(h / here)", "(p / here)", "bad-record", 16, 5),
         ("graphs.amr", "cook-01~e.5", "cook-01~e.50", "words-not-found", 9, 5),
         ("graphs.umr", "performance)", "performance", "bad-record", 8, 1),
         ("graphs.umr", "s1p: 1-1", "s1p: one", "bad-record", 15, 2),
@@ -73,6 +78,16 @@ def test_damage_is_a_finding_and_its_sentence_stays(tmp_path, name, old, new, co
     corpus = changed(tmp_path, name, old, new)
     assert cells(corpus.findings, "code", "line") == [(code, line)]
     assert (len(corpus.sentences), len(corpus.propositions)) == (2, propositions)
+
+
+def test_a_graph_of_umr_needs_no_heading(tmp_path):
+    corpus = changed(tmp_path, "graphs.umr", "# sentence level graph:\n(s2m", "(s2m")
+    assert len(corpus.propositions) == 2 and corpus.findings.empty
+
+
+def test_a_search_shows_the_concept_and_the_sentence_of_an_argument_without_words():
+    result = CliRunner().invoke(app, ["search", str(FORMATS / "graphs.amr"), "--where", "roleset=break.01"])
+    assert "(pan)" in result.output and "The pan that broke is not here" in result.output
 
 
 def test_a_graph_that_is_nested_without_end_is_a_finding(tmp_path):

@@ -29,6 +29,16 @@ def _as_seen_by(graph: Graph, source: Scheme) -> Graph:
     return graph if len(layers) == len(graph.annotations) else set_labels(graph, layers)
 
 
+def _check_language(graph: Graph, train: Graph) -> None:
+    """Words of another language, such as the German *war*, would be taken for FrameNet's lexical units."""
+    taught = tables.distinct(train.sentences["language"]) or ["en"]
+    if foreign := [each for each in tables.distinct(graph.sentences["language"]) if each not in taught]:
+        raise RoleAlignError(
+            f"this corpus has sentences in {', '.join(foreign)}, and the FrameNet to learn from is in"
+            f" {', '.join(taught)}; select the sentences in that language, or follow the maps with the policy first"
+        )
+
+
 class Study:
     """What a conversion of `graph` from the scheme `source` has to go by.
 
@@ -40,6 +50,7 @@ class Study:
     """
 
     def __init__(self, graph: Graph, train: Graph, maps: Maps, source: Scheme, unknown: Mask) -> None:
+        _check_language(graph, train)
         self._source = source
         self._uses = Uses(_as_seen_by(graph, source))
         self.framenet = FrameNet(graph.tables) or FrameNet(train.tables)

@@ -140,17 +140,29 @@ class Model:
             return 1
         return math.prod(1 - _EXCLUSIVE * rival.get(role, 0) for rival in rivals)
 
+    @staticmethod
+    def _dealt(clause: Clause, roles: Mapping[int, Mapping[str, float]]) -> dict[int, str]:
+        """A role for each argument, the surest first. Only adjuncts and arguments of one label may share theirs."""
+        offers = ((share, number, role) for number, likely in roles.items() for role, share in likely.items())
+        dealt: dict[int, str] = {}
+        holders: dict[str, str | None] = {}
+        for _, number, role in sorted(offers, key=lambda offer: -offer[0]):
+            given = clause.phrases[number].label
+            if number not in dealt and (PROPBANK.is_adjunct(role) or holders.setdefault(role, given) == given):
+                dealt[number] = role
+        return dealt
+
     def _rulings(self, clause: Clause, senses: Mapping[str, float], known: Sequence[str | None]) -> list[Ruling]:
         """An element is right only in its own frame, while ARG0 is right in any roleset that gives it."""
         sense = _ranked(senses)[0]
         counted = [sense] if self._to_frames else [each for each in senses if each == sense or senses[each] >= _LIKELY]
         roles = {each: self._roles(clause, each, known) for each in counted}
         rulings = [Ruling(reason=self._why_not_asked(phrase.label) or "role unmapped") for phrase in clause.phrases]
-        for number, likely in roles[sense].items():
-            if known[number] or not likely:
+        for number, label in self._dealt(clause, roles[sense]).items():
+            likely = roles[sense][number]
+            if known[number]:
                 continue
-            label, *others = _ranked(likely)
-            candidates = (label, *(role for role in others if likely[role] >= _LIKELY))
+            candidates = tuple(role for role in _ranked(likely) if role == label or likely[role] >= _LIKELY)
             confidence = sum(senses[each] * roles[each][number].get(label, 0) for each in counted)
             if confidence < self._least:
                 rulings[number] = Ruling(candidates=candidates, reason="low confidence", confidence=confidence)

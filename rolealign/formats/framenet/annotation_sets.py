@@ -119,7 +119,7 @@ class AnnotationSet:
     def _lost(self, label: Label) -> str:
         """Report a label that has no words, and say where the file put it."""
         name, (start, end), element = label
-        place = f"characters {start} to {end}"
+        place = f"characters {start or '?'} to {end or '?'}"
         message = f"{name} was kept without words, since its sentence has none at the {place}"
         self._records.report("words-not-found", self._file.name, element.sourceline, message)
         return place
@@ -132,6 +132,9 @@ class AnnotationSet:
             target += (words := sentence.words_at(label[1]))
             if not words:
                 self._lost(label)
+        if not self.target:
+            message = "this annotation set has no target, so its predicate has no place"
+            self._records.report("words-not-found", self._file.name, self.element.sourceline, message)
         word = (max if pos == "noun" else min)(target, default=None)
         span = str(word) if len(target) == 1 else spans.encode(target)
         row = {"word": word, "predicate": word, "predicate_span": span, "lemma": lemma, "pos": pos}
