@@ -40,7 +40,10 @@ def losses(released, today, place=""):
     """What `today` no longer offers. A list holds names in no order, and anything optional may be added."""
     if isinstance(released, str):
         has_become_optional = str(today).startswith(f"{released} = ")
-        has_become_repeatable = today == released.replace("value", "repeatable", 1)
+        has_become_repeatable = today == released.replace("value", "repeatable", 1) or (released, today) == (
+            "one",
+            "many",
+        )
         if today != released and not (has_become_optional or has_become_repeatable):
             yield f"{place} was {released!r} and is {today!r}"
         return

@@ -57,6 +57,8 @@ def test_a_parameter_may_gain_a_default_but_not_lose_or_change_one():
 def test_an_option_may_become_repeatable_but_not_cease_to_be():
     assert not list(losses("value = None", "repeatable = None"))
     assert list(losses("repeatable = None", "value = None"))
+    assert not list(losses("one", "many"))
+    assert list(losses("many", "one"))
 
 
 @pytest.mark.parametrize("analysis", slow_except(ANALYSES, "inventories"))
