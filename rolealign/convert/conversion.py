@@ -14,7 +14,7 @@ from rolealign.convert.routes import Cases, Route, gather
 from rolealign.formats import role_maps, sources
 from rolealign.formats.records import ReadOptions, Records
 from rolealign.graph import computed_layers, tables
-from rolealign.graph.graph import Graph
+from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.provenance import announce_damage, ordered_findings
 from rolealign.graph.rating_sources import SPR
 from rolealign.graph.schemes import BUILT_IN, DECLARED, FRAMENET, INFERRED, PROPBANK, WITHIN, Declaration, Scheme
@@ -172,21 +172,27 @@ class Conversion:
         predictor = Predictor(counts, self.maps, features, bare_lemmas=any(map(route.by_lemma, cases.distinct)))
         return predictor.decide(cases.distinct, settings.min_confidence or 0)
 
+    def _by_framenet(self, hidden: Sequence[str]) -> list[Decision] | None:
+        """The decisions of the model that learns from FrameNet, if it applies."""
+        from rolealign.convert.framenet import model  # brings scipy
+
+        if not model.applies(self.graph, self.route, self.settings):
+            return None
+        decisions, left_out = model.decisions(self.graph, self.route, self.maps, self.settings, hidden)
+        self.avoids_training_text = left_out > 0
+        if left_out:
+            self.messages.append(f"training sentences that recur in this corpus were not used: {left_out:,}.")
+        return decisions
+
     def run(self, hidden: Sequence[str], *, scoring: bool = False) -> tuple[Cases, list[Decision]]:
         """Decide every case without looking at the `hidden` columns.
 
         When `scoring`, inferred labels of any scheme are left out, as they may stem from what is hidden.
         """
-        from rolealign.convert.framenet import model  # brings scipy
-        from rolealign.convert.framenet.clauses import annotated_elements
-
-        if model.applies(self.graph, self.route, self.settings):
-            decisions, left_out = model.decisions(self.graph, self.route, self.maps, self.settings, hidden)
-            self.avoids_training_text = left_out > 0
-            if left_out:
-                self.messages.append(f"training sentences that recur in this corpus were not used: {left_out:,}.")
+        if self.settings.policy == "predict" and (decisions := self._by_framenet(hidden)) is not None:
             return Cases.one_for_each(self.graph), decisions
-        if self.target == FRAMENET and self.settings.train and not annotated_elements(self.settings.train):
+        train = self.settings.train
+        if self.target == FRAMENET and train and not annotated(train.arguments, FRAMENET.name).count():
             self.messages.append(
                 "the training corpus has no annotated frame elements, so labels and confidences follow the maps, which"
                 " often contradict FrameNet's annotators. Use the policy predict, and train it on framenet."

@@ -185,7 +185,7 @@ class Model:
 def applies(graph: Graph, route: Route, settings: ConversionSettings) -> bool:
     """Whether a conversion is between PropBank and FrameNet, with FrameNet's lexicon and annotation to learn from."""
     train = settings.train
-    if settings.policy != "predict" or train is None or {route.source, route.target} != {PROPBANK, FRAMENET}:
+    if train is None or {route.source, route.target} != {PROPBANK, FRAMENET}:
         return False
     has_annotation = annotated_elements(train) or (route.source == FRAMENET and annotated_elements(graph))
     return bool(has_annotation and (FrameNet(graph.tables) or FrameNet(train.tables)))
