@@ -14,11 +14,12 @@ from rolealign.convert.routes import Cases, Route, gather
 from rolealign.formats import role_maps, sources
 from rolealign.formats.records import ReadOptions, Records
 from rolealign.graph import computed_layers, tables
-from rolealign.graph.graph import Graph, annotated
+from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import announce_damage, ordered_findings
 from rolealign.graph.rating_sources import SPR
 from rolealign.graph.schemes import BUILT_IN, DECLARED, FRAMENET, INFERRED, PROPBANK, WITHIN, Declaration, Scheme
 from rolealign.graph.shown_values import replace_layers
+from rolealign.lexicon.framenet import annotated_elements
 from rolealign.lexicon.maps import SOURCES, Maps
 from rolealign.lexicon.spellings import Names
 
@@ -192,7 +193,7 @@ class Conversion:
         if self.settings.policy == "predict" and (decisions := self._by_framenet(hidden)) is not None:
             return Cases.one_for_each(self.graph), decisions
         train = self.settings.train
-        if self.target == FRAMENET and train and not annotated(train.arguments, FRAMENET.name).count():
+        if self.target == FRAMENET and train and not annotated_elements(train):
             self.messages.append(
                 "the training corpus has no annotated frame elements, so labels and confidences follow the maps, which"
                 " often contradict FrameNet's annotators. Use the policy predict, and train it on framenet."

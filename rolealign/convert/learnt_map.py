@@ -5,8 +5,8 @@ import pandas as pd
 from rolealign import labels
 from rolealign.base.errors import RoleAlignError
 from rolealign.graph import tables
-from rolealign.graph.graph import Graph
-from rolealign.graph.schemes import PROPBANK, ROLESET, Source
+from rolealign.graph.graph import Graph, annotated
+from rolealign.graph.schemes import PROPBANK, ROLESET
 from rolealign.lexicon.spellings import with_lexicon_names
 
 
@@ -17,9 +17,8 @@ def role_map(graph: Graph, to: str) -> pd.DataFrame:
         raise RoleAlignError("a map leads from PropBank to another scheme, such as framenet; name that one")
     graph = graph.changed(graph.provenance, propositions=with_lexicon_names(graph.propositions))
     keys = list(dict.fromkeys(filter(None, [ROLESET, PROPBANK.name, target.within, target.name])))
-    marks = graph.arguments.reindex(columns=[target.source_column, target.explanation("confidence")])
-    source, confidence = (marks[name] for name in marks)
-    is_annotated = source.isna() | source.isin([Source.ANNOTATED])
+    confidence = graph.arguments.reindex(columns=[target.explanation("confidence")]).iloc[:, 0]
+    is_annotated = annotated(graph.arguments, target.name).notna()
     uses = graph.frame(keys).assign(annotated=is_annotated, confidence=confidence.astype(float).mask(is_annotated, 1.0))
     uses = uses[uses[PROPBANK.name].isin(labels.CORE_LABELS)].copy()
     uses["of_label"] = uses.groupby([ROLESET, PROPBANK.name], observed=True)["annotated"].transform("size")

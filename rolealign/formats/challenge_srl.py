@@ -15,6 +15,7 @@ from rolealign.formats.files import File
 from rolealign.formats.paths import document_name, split_of
 from rolealign.formats.records import Records
 from rolealign.formats.span_layouts import CELL
+from rolealign.formats.verbatlas import checked_role
 from rolealign.graph.layers import Layer
 from rolealign.graph.schemes import FRAMENET, PROPBANK, VERBATLAS, VERBNET, Scheme
 from rolealign.graph.spans import MAX_WORDS
@@ -55,10 +56,9 @@ def _marks(column: Sequence[str], block: Block, scheme: Scheme, file: File, reco
             records.report("bad-label", file.name, mark.line, "this bracket has no label, so its argument has none")
         elif scheme in (VERBATLAS, VERBNET) and mark.label not in conll_roles.VERB:
             part = mark.label[:2] if mark.label[:2] in ("C-", "R-") else ""
-            role = labels.verbnet_role(mark.label.removeprefix(part))
+            cell = mark.label.removeprefix(part)
+            role = checked_role(cell, file, mark.line, records) if scheme == VERBATLAS else labels.verbnet_role(cell)
             mark = mark._replace(label=part + role)
-            if scheme == VERBATLAS and role not in scheme.inventory:
-                records.report("unknown-role", file.name, mark.line, f"{role} is no role of VerbAtlas; it is kept")
         yield mark
 
 

@@ -34,7 +34,8 @@ def _is_name(cells: Sequence[str]) -> bool:
     return 2 * known < len(cells)
 
 
-def _role(cell: str, file: File, line: int, records: Records) -> str:
+def checked_role(cell: str, file: File, line: int, records: Records) -> str:
+    """A role in its usual spelling. One that VerbAtlas lacks gets a finding."""
     role = labels.verbnet_role(cell)
     if role not in VERBATLAS.inventory:
         records.report("unknown-role", file.name, line, f"{quoted(role)} is no role of VerbAtlas; it is kept")
@@ -56,13 +57,15 @@ def _read(files: Sequence[File], records: Records) -> None:
             link["roleset"] = labels.usual_roleset(roleset)
         elif not _is_name(cells):
             for role in cells:
-                records.tables["links"].add(**link, verbatlas=_role(role, file, number, records))
+                records.tables["links"].add(**link, verbatlas=checked_role(role, file, number, records))
             continue
         records.tables["links"].add(**link)
         for cell in cells if roleset else ():
             given, _, role = cell.partition(">")
             if (label := labels.propbank_label(given.strip())) and role.strip():
-                records.tables["links"].add(**link, propbank=label.role, verbatlas=_role(role, file, number, records))
+                records.tables["links"].add(
+                    **link, propbank=label.role, verbatlas=checked_role(role, file, number, records)
+                )
             else:
                 message = f"{quoted(cell)} was left out: a link is a PropBank label and a role, as in A0>Agent"
                 records.report("bad-label", file.name, number, message)

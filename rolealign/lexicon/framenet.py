@@ -7,11 +7,17 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from rolealign.graph.schemes import CORE_TYPES
+from rolealign.graph.graph import Graph, annotated
+from rolealign.graph.schemes import CORE_TYPES, FRAMENET
 from rolealign.graph.tables import records
 
 #: Under these relations, a child's element is a kind of its parent's, or the same one seen from another side.
 _HANDING_DOWN = ("Inheritance", "Using", "Perspective_on", "Causative_of", "Inchoative_of")
+
+
+def annotated_elements(graph: Graph) -> int:
+    """How many arguments have a frame element that an annotator chose."""
+    return int(annotated(graph.arguments, FRAMENET.name).count())
 
 
 class FrameElement(NamedTuple):

@@ -10,17 +10,13 @@ from rolealign.convert.framenet.likeness import Likeness
 from rolealign.convert.framenet.uses import Uses
 from rolealign.convert.framenet.valences import Valences
 from rolealign.graph import tables
-from rolealign.graph.graph import Graph, annotated
+from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import FRAMENET, Scheme
 from rolealign.graph.shown_values import set_labels
 from rolealign.graph.tables import Mask, records
-from rolealign.lexicon.framenet import FrameNet
+from rolealign.lexicon.framenet import FrameNet, annotated_elements
 from rolealign.lexicon.maps import Maps
 from rolealign.lexicon.spellings import Names, with_lexicon_names
-
-
-def annotated_elements(graph: Graph) -> int:
-    return int(annotated(graph.arguments, FRAMENET.name).count())
 
 
 def _as_seen_by(graph: Graph, source: Scheme) -> Graph:

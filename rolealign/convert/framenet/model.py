@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rolealign.convert.framenet.clauses import Study, annotated_elements
+from rolealign.convert.framenet.clauses import Study
 from rolealign.convert.framenet.evidence import Choice, Clause, Evidence, has_element
 from rolealign.convert.notices import FROM_LEMMA
 from rolealign.convert.policies import MODEL, ConversionSettings, Decision, Ruling
@@ -24,7 +24,7 @@ from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.schemes import FRAMENET, PROPBANK, Scheme, Source
 from rolealign.graph.shown_values import as_published
 from rolealign.graph.tables import Mask
-from rolealign.lexicon.framenet import FrameNet
+from rolealign.lexicon.framenet import FrameNet, annotated_elements
 from rolealign.lexicon.maps import Maps
 from rolealign.methods import Floats
 
