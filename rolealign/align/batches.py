@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rolealign.align.languages import Language, Lists
 from rolealign.base import progress, threads
 from rolealign.graph import tables
+from rolealign.graph.languages import Language, Lists
+from rolealign.graph.schemes import PROPBANK
 from rolealign.graph.tables import Column, Ids, Mask
 from rolealign.graph.tokens import BATCH, Tokens
 
@@ -28,6 +29,12 @@ class Batch(NamedTuple):
     arguments: pd.DataFrame
     sentence_of: Ids
     owner: Ids
+
+    @property
+    def adjuncts(self) -> Mask:
+        """Which arguments PropBank calls adjuncts. The analyses of syntax ask nothing else of a label."""
+        labels = self.arguments[PROPBANK.name]
+        return tables.among(labels, list(filter(PROPBANK.is_adjunct, tables.distinct(labels))))
 
 
 def _by_batch(batch_of: Ids, count: int) -> list[Ids]:

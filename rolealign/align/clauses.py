@@ -10,9 +10,9 @@ import pandas as pd
 from rolealign import labels
 from rolealign.align import batches, constituents
 from rolealign.align.batches import Batch, Found
-from rolealign.align.languages import Language
+from rolealign.align.constituents import UNKNOWN
 from rolealign.graph import schema, spans, tables
-from rolealign.graph.schemes import PROPBANK
+from rolealign.graph.languages import Language
 from rolealign.graph.tables import Column, Ids, Mask
 from rolealign.graph.trees import Forest
 from rolealign.labels import INDIRECT_OBJECT, OBJECT, OBLIQUE, OTHER, SUBJECT
@@ -24,7 +24,6 @@ from rolealign.labels import INDIRECT_OBJECT, OBJECT, OBLIQUE, OTHER, SUBJECT
 
 
 VOICES = ("active", "passive")
-_UNKNOWN = -1
 
 
 @dataclass(frozen=True)
@@ -58,9 +57,10 @@ class Clauses:
         for level in forest.downward():
             inside = level[self.phrase[forest.parent[level]] & (self.phrase[level] | forest.is_word[level])]
             self.top[inside] = self.top[forest.parent[inside]]
-        parent = forest.parent[predicate]
-        complement = forest.labelled(language.phrases["adjective"])[parent] & self.phrase[forest.parent[parent]]
-        self.anchor = np.where(complement, forest.parent[parent], predicate)
+        adjectival = forest.labelled(language.phrases["adjective"])
+        adjective_phrase = forest.climbed(predicate, lambda above, _: adjectival[above])
+        complement = (adjective_phrase != predicate) & self.phrase[forest.parent[adjective_phrase]]
+        self.anchor = np.where(complement, forest.parent[adjective_phrase], predicate)
         above = forest.parent[self.top[self.anchor]]
         self.clause: Ids = np.where(self.is_clause[above], above, -1)
 
@@ -77,7 +77,7 @@ class Clauses:
         node = self.predicate
         tags = self.language.tags
         if not self.language.words["passive_auxiliaries"]:
-            return np.full(len(node), _UNKNOWN)
+            return np.full(len(node), UNKNOWN)
         verbs = forest.child(forest.labelled(tags["verb"], tags["auxiliary"]) & forest.is_word)
 
         def governs(above: Ids, at: Ids) -> Mask:
@@ -92,7 +92,7 @@ class Clauses:
         has_object = forest.child(forest.labelled(self.language.phrases["noun"]))[forest.parent[node]] > node
         unsure = participle & (auxiliary >= 0) & ~after_perfect & ~after_passive & has_object
         passive = (participle & ~after_perfect) | (forest.labelled(tags["past_tense"])[node] & after_passive)
-        return np.where(unsure | ~forest.labelled(tags["with_voice"])[node], _UNKNOWN, passive.astype(np.int64))
+        return np.where(unsure | ~forest.labelled(tags["with_voice"])[node], UNKNOWN, passive.astype(np.int64))
 
 
 class Functions:
@@ -191,15 +191,25 @@ class Functions:
         verb_first = forest.labelled(self._language.tags["verb_before_subject"])[self._verb]
         verb_first &= objects & (self._count(subjects) == 0)
         tagged_object = forest.tagged(self._language.function_tags["object"])[node]
+        # Beside a measure, the other noun phrase may be either object, as in "cut it 5 %" and "paid him $ 5".
+        measure = objects & constituents.may_be_measure(forest, node, self._language)
+        # A noun phrase from outside the clause that fills no gap there has a function only toward another verb.
+        verb = self._clauses.predicate[self._spans.predicate]
+        elsewhere = ~self._inside & ~self._beside & ~forest.is_inside(node, self._top)
+        stray = elsewhere & self._nominal & ~constituents.modifies(forest, verb, node, self._language)
         rules = [
+            (constituents.is_undecidable(forest, node, self._language), UNKNOWN),
             (verb_first & first_of_two, SUBJECT),
-            (verb_first & (self._count(objects) == 1) & ~tagged_object, _UNKNOWN),
+            (verb_first & (self._count(objects) == 1) & ~tagged_object, UNKNOWN),
             (subjects, SUBJECT),
+            (elsewhere & self._spans.continued & adpositional[node], UNKNOWN),  # it may only open a quotation
             (adpositional[node] | ((holder != node) & self._is_predicates_phrase(forest.parent[holder])), OBLIQUE),
+            (measure | (first_of_two & (self._count(measure) > 0)), UNKNOWN),
             (first_of_two, INDIRECT_OBJECT),
             (objects, OBJECT),
             (extracted & stranded, OBLIQUE),
             (extracted & ~has_object, OBJECT),
+            (stray & self._can_be_object, UNKNOWN),
         ]
         return np.select([holds for holds, _ in rules], [function for _, function in rules], OTHER)
 
@@ -241,8 +251,8 @@ def syntax_of(language: Language, batch: Batch) -> Iterator[Found]:
     rows = np.flatnonzero((first >= 0) & (final < length[owner]) & (word < length)[owner])
     offset, owner = offset[owner[rows]], owner[rows]
     nodes = forest.spanning(offset + first[rows], offset + last[rows])
-    label, parts = (arguments[name].iloc[rows] for name in ("propbank", "parts"))
-    adjunct = tables.among(label, list(filter(PROPBANK.is_adjunct, tables.distinct(label))))
+    parts = arguments["parts"].iloc[rows]
+    adjunct = batch.adjuncts[rows]
     place = tables.renumbering(fits, len(word))[owner]
     functions = Functions(clauses, Spans(place, nodes, adjunct, _is_continued(parts) | (final > last)[rows])).codes()
     wordless = tables.missing(sentences["words"])[tree[owner]]

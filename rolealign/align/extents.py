@@ -12,15 +12,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rolealign import labels
-from rolealign.align import batches, clauses, languages, pointers, relations
+from rolealign.align import batches, clauses, headed_arguments, pointers
 from rolealign.align.batches import Batch, Found
-from rolealign.align.languages import Language
-from rolealign.align.relations import GUESS, POINTED, SPANNED
+from rolealign.align.headed_arguments import POINTED, SPANNED, UNATTACHED
 from rolealign.align.sentences import has_tokens
 from rolealign.formats.conll_roles import WORDS
 from rolealign.formats.paths import TREEBANKS
 from rolealign.formats.records import Records
-from rolealign.graph import layers, phrases, schema, spans, tables, tokens
+from rolealign.graph import languages, layers, phrases, schema, spans, tables, tokens
+from rolealign.graph.languages import Language
 from rolealign.graph.phrases import Mention, Passage
 from rolealign.graph.tables import Cell, Column, Ids, Mask, Row
 
@@ -321,10 +321,10 @@ class _Resolver:
         return done
 
     def follow_dependencies(self, chosen: Mask) -> None:
-        for table, column, values in self._find(chosen, relations.syntax_of, "heads"):
+        for table, column, values in self._find(chosen, headed_arguments.syntax_of, "heads"):
             if column == "function":
                 self._set_functions(values, "dependencies", ("spr", *_FROM_TREES))
-            elif column == GUESS:
+            elif column == UNATTACHED:
                 self._set_functions(values, "dependencies", ("spr",))
             else:
                 self._set(table, column, ~tables.missing(values), values)

@@ -14,9 +14,9 @@ from rolealign import labels
 from rolealign.align import constituents
 from rolealign.align.batches import Batch, Found
 from rolealign.align.clauses import VOICES, Clauses
-from rolealign.align.constituents import TracedForest
-from rolealign.align.languages import Language
+from rolealign.align.traces import TracedForest, functions_of_chains
 from rolealign.graph import schema, spans, tables
+from rolealign.graph.languages import Language
 from rolealign.graph.tables import Column, Ids, Mask
 
 #: A column, in either table, for what is wrong with a row's pointer.
@@ -177,7 +177,7 @@ def _arguments(forest: TracedForest, batch: Batch, verbs: Ids, language: Languag
     links = batch.propositions["links"].array.take(batch.owner)
     pieces = _pieces(forest, _with_links(forest, pointers, links, tree), tree)
     leading = pieces.where(np.diff(pieces.link, prepend=0) > 0)
-    functions = constituents.functions_of_chains(forest, leading.node, leading.owner, verb, language)
+    functions = functions_of_chains(forest, leading.node, leading.owner, verb, language)
     rows = np.flatnonzero(tree >= 0)
     yield "arguments", "function", rows, tables.coded(labels.FUNCTIONS, functions[rows])
 

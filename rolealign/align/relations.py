@@ -1,24 +1,23 @@
-"""What dependency trees say of predicates and arguments."""
+"""What dependency trees say of arguments: their spans, functions and markers, and their predicates' voices.
+
+Words are numbered as in `Tokens`.
+"""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rolealign.align import batches, languages
-from rolealign.align.batches import Batch, Found
-from rolealign.align.languages import Language, Lists
-from rolealign.graph import schema, spans, tables
+from rolealign.align.clauses import VOICES
+from rolealign.graph import languages, tables
 from rolealign.graph.dependencies import Dependencies
+from rolealign.graph.features.words import parts_of_speech
+from rolealign.graph.languages import Language, Lists
 from rolealign.graph.tables import Column, Ids, Mask
 from rolealign.graph.tokens import Tokens
 from rolealign.labels import FUNCTIONS, INDIRECT_OBJECT, OBJECT, OBLIQUE, OTHER, SUBJECT
-
-# What dependency trees say of arguments: their spans, functions and markers, and their predicates' voices.
-#
-# Words are numbered as in `Tokens`.
 
 
 class Relations(Dependencies):
@@ -34,9 +33,6 @@ class Relations(Dependencies):
 
     def tagged(self, kind: str) -> Mask:
         return self.tokens.among("xpos", self.language.tags[kind])
-
-    def with_feature(self, features: Collection[str]) -> Mask:
-        return self.tokens.where("feats", lambda cell: any(feature in features for feature in cell.split("|")))
 
 
 class _Edges(NamedTuple):
@@ -72,7 +68,7 @@ def _holds(rule: Lists, trees: Relations, words: Ids, relations: Column) -> Mask
     if rule["tags"]:
         holds &= trees.tokens.among("xpos", rule["tags"])[words]
     if rule["features"]:
-        holds &= trees.with_feature(rule["features"])[words]
+        holds &= trees.tokens.with_feature(rule["features"])[words]
     if rule["dependents"]:
         holds &= trees.has_child(trees.related_as(rule["dependents"]))[words]
     return holds
@@ -127,7 +123,25 @@ def _edges(trees: Relations, words: Ids) -> _Edges:
     )
 
 
-def functions_of(trees: Relations, heads: Ids, predicates: Ids, pronouns: Ids, pronoun_of: Ids) -> pd.Categorical:
+def _is_past_participle(trees: Relations) -> Mask:
+    """By its tag, or else by its features."""
+    features = trees.language.features
+    by_features = trees.tokens.with_feature(features["participle"]) & ~trees.tokens.with_feature(features["present"])
+    return trees.tagged("past_participle") | (by_features & ~trees.tagged("present_participle"))
+
+
+def _is_reduced_relative(trees: Relations) -> Mask:
+    """The participles whose subject is the noun that they modify, as in *windows broken by boys*."""
+    is_participle = _is_past_participle(trees) | trees.tagged("present_participle")
+    is_participle |= trees.tokens.with_feature(trees.language.features["participle"])
+    is_introduced = trees.has_child(trees.attached_as("subordinator", "case"))
+    has_subject = trees.has_child(trees.attached_as("subject"))
+    return trees.attached_as("relative_clause") & is_participle & ~has_subject & ~is_introduced
+
+
+def functions_of(
+    trees: Relations, heads: Ids, predicates: Ids, adjuncts: Mask, pronouns: Ids, pronoun_of: Ids
+) -> pd.Categorical:
     """The function of each argument, by its head or by a relative pronoun. It is blank if the tree does not show it.
 
     `pronouns` are the heads of the arguments' `R-` parts, and `pronoun_of` gives the argument of each.
@@ -159,9 +173,21 @@ def functions_of(trees: Relations, heads: Ids, predicates: Ids, pronouns: Ids, p
     under_control = np.where(np.isin(shown, [OBLIQUE, OTHER]), -1, SUBJECT)
     codes = np.full(len(heads), -1)
     codes[argument[chosen]] = np.where(controlled, under_control, shown)
+    is_modified = _is_reduced_relative(trees)[verbs] & (trees.governor[verbs] == heads)
+    codes[(codes < 0) & is_modified & ~adjuncts] = SUBJECT
     codes[(verbs < 0) | (verbs == heads)] = OTHER
     codes[pronoun_of[verbs[pronoun_of] == pronouns]] = OTHER
     return tables.coded(FUNCTIONS, codes)
+
+
+def can_only_be_other(trees: Relations, heads: Ids, predicates: Ids) -> Mask:
+    """The arguments that are `other` wherever they are attached: clauses, adverbs, and the noun of *rising prices*."""
+    pos = parts_of_speech(trees.tokens, trees.language)
+    is_nominal = tables.among(pos, trees.language.universal_tags["nominal"])
+    is_nominal &= ~trees.has_child(trees.attached_as("subject"))
+    is_prepositional = trees.has_child(trees.attached_as("case", "object_of_adposition"))
+    is_modified = trees.attached_as("attribute")[predicates] & (trees.governor[predicates] == heads)
+    return np.asarray((~tables.missing(pos) & ~is_nominal & ~is_prepositional)[heads] | is_modified)
 
 
 def _belong_to_phrase(trees: Dependencies, dependents: Ids, heads: Ids, predicates: Ids, language: Language) -> Mask:
@@ -248,132 +274,33 @@ def markers(trees: Relations, heads: Ids, predicates: Ids) -> Column:
     return tables.where(is_head[heads], _forms(trees, heads), marker)
 
 
+def _is_passive_without_auxiliary(trees: Relations) -> Mask:
+    """Where a past participle needs no auxiliary to be passive: as a modifier, after a copula, or with an agent."""
+    if not trees.language.words["passive_auxiliaries"]:
+        return np.zeros(len(trees.governor), dtype=bool)
+    is_marker = trees.tokens.where("form", lambda form: form.lower() in trees.language.words["agent_markers"])
+    is_agent = trees.attached_as("oblique") & (is_marker | trees.has_child(is_marker & trees.attached_as("case")))
+    is_modifier = trees.attached_as("relative_clause", "attribute", "controlled")
+    is_modifier &= ~trees.has_child(trees.attached_as("subject"))
+    return is_modifier | trees.has_child(is_agent | trees.attached_as("auxiliary"))
+
+
 def voices(trees: Relations, predicates: Ids) -> pd.Categorical:
-    """The voice of each predicate that is a verb. A past participle without an auxiliary has none."""
-    passive = trees.with_feature(trees.language.features["passive"])
+    """The voice of each predicate that is a verb. A participle such as that of *Never seen it* has none."""
+    features = trees.language.features
+    passive = trees.tokens.with_feature(features["passive"])
     passive |= trees.has_child(trees.tokens.among("deprel", trees.language.relations["passive"]))
-    bare_participle = trees.tagged("past_participle") & ~trees.has_child(trees.attached_as("active_auxiliary"))
+    active = trees.tokens.with_feature(features["active"]) | trees.has_child(trees.attached_as("active_auxiliary"))
+    is_participle = _is_past_participle(trees)
     is_verb = trees.tokens.among("upos", trees.language.universal_tags["verb"])
-    codes = np.select([~is_verb, passive, bare_participle], [-1, 1, -1], 0)
-    return tables.coded(["active", "passive"], codes[predicates])
-
-
-# What the tags and the dependencies of their sentences' words say of predicates and arguments.
-
-
-#: Columns of the arguments that say that a pointer was looked up in a tree, and that this gave a span.
-POINTED, SPANNED = " pointed", " spanned"
-#: A function that is only what is left when the dependencies show none, and so gives way to a tree's.
-GUESS = "guess"
-
-
-class _HeadedArguments:
-    """The arguments of a batch, with their words numbered as in `Tokens`."""
-
-    def __init__(self, batch: Batch, trees: Relations, predicates: Ids) -> None:
-        self._table = batch.arguments
-        self._trees = trees
-        self._proposition = batch.owner
-        self._predicate = predicates[batch.owner]
-        sentence = batch.sentence_of[batch.owner]
-        self._start = trees.tokens.first[sentence]
-        self._parsed = trees.parsed[sentence]
-        self._pointed = ~tables.missing(self._table[POINTED])
-        self._has_span = ~tables.missing(self._table["span"])
-        self._given_head = trees.tokens.numbers(sentence, tables.ids(self._table["head_word"]))
-        # A head that the rules over a constituency tree gave is looked for again.
-        self._given_head[self._parsed & ~tables.missing(self._table[SPANNED])] = -1
-        self._parts = spans.parts_of(self._table["parts"])
-        self._head = np.where(self._given_head < 0, self._heads(self._table["span"].array), self._given_head)
-        self._part_head = self._heads(self._parts.span, self._parts.row)
-
-    def _words(self, phrases: Column, rows: Ids) -> tuple[Ids, Ids]:
-        """The words of `phrases`, which belong to the arguments `rows`, and the phrase of each word."""
-        words, phrase = spans.words_of(phrases)
-        return self._start[rows[phrase]] + words, phrase
-
-    def _heads(self, phrases: Column, rows: Ids | None = None) -> Ids:
-        """The head of each phrase, or -1 where there is no tree to tell."""
-        rows = np.arange(len(phrases)) if rows is None else rows
-        chosen = np.flatnonzero(self._parsed[rows] & ~tables.missing(phrases))
-        heads = np.full(len(phrases), -1)
-        if len(chosen):
-            heads[chosen] = self._trees.heads_of(*self._words(phrases.take(chosen), rows[chosen]), len(chosen))
-        return heads
-
-    def _derived_words(self, rows: Ids) -> tuple[Ids, Ids]:
-        """The words of arguments that have only a head, with those of their `C-` parts, and the row of each word."""
-        parts = self._parts
-        part_start = self._start[parts.row] + spans.first_words(parts.span)
-        headed = np.flatnonzero(self._given_head >= 0)
-        marked = np.flatnonzero(~self._pointed[parts.row])
-        taken = word_in_proposition(
-            self._trees,
-            np.append(self._given_head[headed], part_start[marked]),
-            self._proposition[np.append(headed, parts.row[marked])],
-        )
-        continuing = np.flatnonzero(parts.continues & np.isin(parts.row, rows))
-        owners = np.append(rows, parts.row[continuing])
-        heads = np.append(self._head[rows], part_start[continuing])
-        words, phrase = phrases(
-            self._trees, heads, self._predicate[owners], self._proposition[owners], taken, self._trees.language
-        )
-        return words, owners[phrase]
-
-    def extents(self) -> Iterator[Found]:
-        """The span, the head and the parts, completed from each other."""
-        parts = self._parts
-        rows = np.flatnonzero(self._parsed & (self._head >= 0))
-        yield "arguments", "head_word", rows, tables.typed(self._head[rows] - self._start[rows], schema.INDEX)
-
-        on_tree = np.flatnonzero(self._part_head >= 0)
-        part_heads = self._part_head[on_tree] - self._start[parts.row[on_tree]]
-        on_heads = spans.Parts(parts.row[on_tree], parts.continues[on_tree], spans.of_stretches(part_heads, part_heads))
-        yield "arguments", "parts", *spans.encoded_parts(on_heads)
-
-        continuing = np.flatnonzero(parts.continues & (self._has_span & ~self._pointed)[parts.row])
-        continued = np.unique(parts.row[continuing])
-        phrases = tables.concatenate([self._table["span"].array.take(continued), parts.span.take(continuing)])
-        owners = np.append(continued, parts.row[continuing])
-        words, phrase = self._words(phrases, owners)
-        owners = owners[phrase]
-        only_head = rows[(~self._has_span & ~self._pointed & (self._predicate >= 0))[rows]]
-        if len(only_head):
-            derived_words, derived_owners = self._derived_words(only_head)
-            words = np.append(words, derived_words)
-            owners = np.append(owners, derived_owners)
-        yield "arguments", "span", *spans.of_words(owners, words - self._start[owners])
-
-    def relations(self) -> Iterator[Found]:
-        """The relation, the marker and the function of each argument that has a head in a tree."""
-        trees = self._trees
-        rows = np.flatnonzero(self._parsed & (self._head >= 0))
-        if not len(rows):
-            return
-        deprels = trees.tokens.column("deprel").take(self._head[rows])
-        yield "arguments", "deprel", rows, tables.filled(self._table["deprel"].array.take(rows), deprels)
-        yield "arguments", schema.MARKER, rows, markers(trees, self._head[rows], self._predicate[rows])
-
-        rows = rows[self._predicate[rows] >= 0]
-        place = tables.renumbering(rows, len(self._head))[self._parts.row]
-        referring = np.flatnonzero(~self._parts.continues & (place >= 0))
-        heads = self._head[rows]
-        functions = functions_of(trees, heads, self._predicate[rows], self._part_head[referring], place[referring])
-        yield "arguments", "function", rows, functions
-        attached = rows[trees.attached[heads]]
-        yield "arguments", GUESS, attached, tables.label("other", len(attached))
-
-
-def syntax_of(language: Language, batch: Batch) -> Iterator[Found]:
-    """Voices, parts of speech, extents, relations, markers and functions."""
-    trees = Relations(Tokens(batch.sentences), language)
-    propositions = batch.propositions
-    predicates = trees.tokens.numbers(batch.sentence_of, tables.ids(propositions["word"]))
-    rows = np.flatnonzero((predicates >= 0) & tables.missing(propositions["pos"]))
-    yield "propositions", "pos", rows, batches.word_classes_of(trees.tokens, predicates[rows], language)
-    rows = np.flatnonzero((predicates >= 0) & trees.parsed[batch.sentence_of] & tables.missing(propositions["voice"]))
-    if len(rows):
-        yield "propositions", "voice", rows, voices(trees, predicates[rows])
-    arguments = _HeadedArguments(batch, trees, predicates)
-    yield from arguments.extents()
-    yield from arguments.relations()
+    rules = [
+        (~is_verb, -1),
+        (passive, VOICES.index("passive")),
+        (active | ~is_participle, VOICES.index("active")),
+        (_is_passive_without_auxiliary(trees), VOICES.index("passive")),
+    ]
+    codes = np.select([holds for holds, _ in rules], [voice for _, voice in rules], -1)
+    # In "has come and gone", the second participle shares the auxiliary of the first.
+    shares = is_verb & (codes < 0) & trees.attached_as("conjunct") & is_participle[trees.governor]
+    shares &= ~trees.has_child(trees.attached_as("subject"))
+    return tables.coded(VOICES, np.where(shares, codes[trees.governor], codes)[predicates])

@@ -22,6 +22,7 @@ class Recipe:
     """What one dataset is made of, and how. The head of `registry.toml` explains the fields."""
 
     resources: Sequence[str] = ()
+    optional: Sequence[str] = ()
     folder: str | None = None
     members_to_read: Mapping[str, str] = field(default_factory=dict)
     language: str | None = None
@@ -55,6 +56,7 @@ class PublishedFile:
     stand_in: str | None = None
     notice: str | None = None
     frames_release: str | None = None
+    if_absent: str | None = None
 
     def accepts(self, digest: str) -> bool:
         """Whether this is the digest of the published file or of its known stand-in."""
@@ -81,7 +83,9 @@ ENTRIES = _entries(_DECLARED["resources"])
 def select(name: str) -> list[PublishedFile]:
     """The files of a dataset or of one resource. A dataset that is part of the package has none."""
     if name in RECIPES:
-        return [entry for resource in RECIPES[name].resources for entry in files_of(resource)]
+        return [
+            entry for resource in (*RECIPES[name].resources, *RECIPES[name].optional) for entry in files_of(resource)
+        ]
     return files_of(name)
 
 

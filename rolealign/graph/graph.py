@@ -11,10 +11,20 @@ import pandas as pd
 from rolealign import labels
 from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.base.text_collections import section_of_document
-from rolealign.graph import rating_sources, schema, schemes, tables
+from rolealign.graph import features, rating_sources, schema, schemes, tables
 from rolealign.graph.layers import Annotation, Layer
 from rolealign.graph.provenance import Provenance
-from rolealign.graph.schemes import ADJUNCT_TYPES, AMR, BUILT_IN, CORE_TYPES, DECLARED, FRAMENET, Declaration, Scheme
+from rolealign.graph.schemes import (
+    ADJUNCT_TYPES,
+    AMR,
+    BUILT_IN,
+    CORE_TYPES,
+    DECLARED,
+    FRAMENET,
+    Declaration,
+    Scheme,
+    Source,
+)
 from rolealign.graph.tables import Cell, Column, Ids, Mask
 from rolealign.graph.tokens import Tokens
 
@@ -121,6 +131,15 @@ class Graph:
         """The words of all sentences."""
         return Tokens(self.sentences)
 
+    @cached_property
+    def _features(self) -> dict[str, Column]:
+        return features.of_arguments(self.tables)
+
+    @cached_property
+    def _has_exported_features(self) -> bool:
+        """Whether a table that we wrote was read, whose columns of features are then among the user's."""
+        return all(name in self.arguments for name in features.COLUMNS)
+
     def arguments_of(self, proposition: int) -> range:
         return range(*np.searchsorted(self.proposition_of, [proposition, proposition + 1]))
 
@@ -201,8 +220,9 @@ class Graph:
 
         def looks_like_one(name: str) -> bool:
             column = arguments[name]
-            # A table of FrameNet's or AMR's arguments that we wrote has their further columns too.
+            # A table that we wrote has the features too, and for FrameNet or AMR their further columns.
             describes = name in _COMPUTED and (name not in schema.OCCASIONAL or is_described)
+            describes &= name not in features.COLUMNS or self._has_exported_features
             return not describes and tables.is_label(column) and not _is_free_text(name, column)
 
         users = [
@@ -276,6 +296,8 @@ class Graph:
         if key not in self.arguments:
             return self.ours(name)
         users = tables.array_of(self.arguments[key])
+        if name in features.COLUMNS and self._has_exported_features:
+            users = features.retyped(name, users)
         if name not in self._our_columns or any(name in each.layer.schemes for each in self.annotations):
             return users
         ours = self.ours(name)
@@ -311,6 +333,16 @@ def _stored(key: str, graph: Graph) -> Column:
     return tables.array_of(graph.arguments[key])
 
 
+def _feature(name: str, graph: Graph) -> Column:
+    return graph._features[name]
+
+
+def _source_of_animacy(graph: Graph) -> Column:
+    """Ours is always an inference. Of a user's own values nothing is known."""
+    is_ours = tables.equal(tables.as_labels(graph.ours("animate")), tables.as_labels(graph.shown("animate")))
+    return tables.coded([Source.PREDICTED.value], np.where(is_ours, 0, -1))
+
+
 #: The columns of `to_frame` that no table stores as they are.
 _COMPUTED: dict[str, Callable[[Graph], Column]] = {
     "section": lambda graph: sections(graph.column("document")),
@@ -320,7 +352,10 @@ _COMPUTED: dict[str, Callable[[Graph], Column]] = {
     "pos": lambda graph: graph._from_above("pos"),
     "genre": lambda graph: graph._from_above("genre"),
     "language": lambda graph: graph._from_above("language"),
-    "marker": lambda graph: graph.arguments[schema.MARKER].array,
+    # PropBank I writes the preposition into the label, as in ARG2-to, so it is known where the words are not.
+    "marker": lambda graph: tables.filled(graph.arguments[schema.MARKER].array, graph.arguments["preposition"].array),
+    **{name: partial(_feature, name) for name in features.COLUMNS},
+    "animate_source": _source_of_animacy,
     **{name: partial(_stored, key) for name, key in schema.OCCASIONAL.items()},
     "core_type": lambda graph: graph._core_types(graph.arguments),
     "verbnet_family": lambda graph: tables.map_labels(graph.column("verbnet_class"), labels.verbnet_family),

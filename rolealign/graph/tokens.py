@@ -267,6 +267,10 @@ class Tokens:
         """The words that have one of `values` in a column, as in `where`."""
         return self.where(name, values.__contains__)
 
+    def with_feature(self, features: Collection[str]) -> Mask:
+        """The words that have one of `features` in the column FEATS, as in `where`."""
+        return self.where("feats", lambda cell: any(feature in features for feature in cell.split("|")))
+
     def offsets(self) -> tuple[Column, Column]:
         """Where each word starts and ends in its sentence's `raw_text`."""
         starts: list[int | None] = []

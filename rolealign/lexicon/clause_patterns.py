@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from rolealign import labels
-from rolealign.graph import schema, tables, user_tables
+from rolealign.graph import tables, user_tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.tables import Cells, Ids, Mask
 from rolealign.lexicon.entries import Lexicon
@@ -294,13 +294,13 @@ class Matcher:
 
 
 def observed(graph: Graph, roles: Cells) -> pd.DataFrame:
-    """Each argument's role, function and marker. Where the syntax has no words, the label may have the preposition.
+    """Each argument's role, function and marker.
 
     SPR's `other` includes obliques and indirect objects, and so tells nothing here.
     """
     arguments = graph.arguments
     vague = arguments["function"].isin(["other"]) & arguments["function_source"].isin(["spr"])
-    marker = tables.filled(arguments[schema.MARKER].array, arguments["preposition"].array)
+    marker = graph.ours("marker")
     prepositional = ~arguments["function"].isin(["subject", "object", "indirect_object"])
     return pd.DataFrame(
         {

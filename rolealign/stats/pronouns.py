@@ -8,9 +8,9 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from rolealign.align import languages
 from rolealign.base.errors import RoleAlignError
 from rolealign.corpus import Corpus
+from rolealign.graph import languages
 from rolealign.graph.schemes import VERBNET_GROUP
 from rolealign.methods import Floats, Ints
 from rolealign.methods.resampling import RandomState, Resampling

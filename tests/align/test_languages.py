@@ -7,7 +7,7 @@ import pytest
 from helpers import cells, written
 
 from rolealign import Corpus, RoleAlignError, stats
-from rolealign.align import languages
+from rolealign.graph import languages
 
 #: An invented language.
 VELIC = """

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rolealign import Corpus
-from rolealign.align.constituents import TracedForest
+from rolealign.align.traces import TracedForest
 from rolealign.graph.trees import checked_words
 
 BRACKETS = ["(NN é)", "(VB go)", "(-NONE- *)", "(NP (DT a) (NN b))", "(VP", "(", ")", "word", "(NN)"]

@@ -1,4 +1,4 @@
-"""What is known of each language and treebank, as the TOML files in this folder declare it.
+"""What is known of each language and treebank, as the TOML files in `align/languages` declare it.
 
 `template.toml` explains every key. It is also the model that the other files are checked against.
 """
@@ -19,7 +19,7 @@ from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.graph import tables
 from rolealign.graph.tables import Mask
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).parents[1] / "align" / "languages"
 #: The language of a text that states none.
 _DEFAULT = "en"
 
@@ -44,9 +44,12 @@ class Language:
 
     name: str
     codes: Patterns
+    rigid_word_order: bool
     words: Lists
     lemmas: Lists
+    wordnet: Lists
     tags: Lists
+    parts_of_speech: Lists
     universal_tags: Lists
     features: Lists
     phrases: Lists
@@ -66,7 +69,7 @@ def _checked(value: Any, model: Any, key: str) -> Any:
             if name not in model:
                 raise unknown("key", name, model)
         return {name: _checked(value.get(name, type(part)()), part, name) for name, part in model.items()}
-    if isinstance(model, str):
+    if isinstance(model, str | bool):
         return value
     if model:  # a list of rules
         return [_checked(rule, model[0], key) for rule in value]
@@ -86,10 +89,10 @@ def _files(folder: Path) -> list[dict[str, Any]]:
 
 
 def _merged(first: Any, second: Any) -> Any:
-    """The lists and rules of two files, one after the other, under the name of the first."""
+    """The lists and rules of two files, one after the other, under the name and with the word order of the first."""
     if isinstance(first, dict):
         return {key: _merged(first[key], second[key]) for key in first}
-    if isinstance(first, str):
+    if isinstance(first, str | bool):
         return first
     return type(first)([*first, *second])
 

@@ -1,0 +1,48 @@
+"""Whether a noun or a name stands for something animate, by its commonest sense in WordNet."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import pandas as pd
+
+from rolealign.graph import tables
+from rolealign.graph.languages import Language
+
+
+def _of_nouns(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["synset"].astype("string").str.endswith("-n")]
+
+
+class Nouns:
+    """WordNet's nouns, as a graph's tables hold them. It is false if they have none."""
+
+    def __init__(self, of_graph: Mapping[str, pd.DataFrame]) -> None:
+        self._tables = of_graph
+
+    def __bool__(self) -> bool:
+        return bool(self._commonest_senses)
+
+    @cached_property
+    def _commonest_senses(self) -> dict[str, str]:
+        senses = self._tables["wordnet_senses"]
+        return dict(tables.records(_of_nouns(senses[senses["number"] == 1]), "lemma", "synset"))  # type: ignore[arg-type]
+
+    @cached_property
+    def _hypernyms(self) -> dict[str, str | None]:
+        return dict(tables.records(_of_nouns(self._tables["wordnet_synsets"]), "synset", "hypernyms"))  # type: ignore[arg-type]
+
+    def _is_a(self, lemma: str, kinds: tuple[str, ...]) -> bool | None:
+        """Whether the commonest sense of `lemma` lies under that of one of `kinds`. None if WordNet lacks the word."""
+        if (sense := self._commonest_senses.get(lemma.lower())) is None:
+            return None
+        line = [sense]
+        for synset in line:
+            line += (self._hypernyms.get(synset) or "").split()
+        return any(self._commonest_senses.get(kind) in line for kind in kinds)
+
+    def is_animate(self, lemma: str, language: Language) -> bool | None:
+        return self._is_a(lemma, language.wordnet["animate"])
+
+    def names_someone(self, name: str, language: Language) -> bool:
+        """A name is that of a person or an organisation, unless WordNet knows it as a place, a time or the like."""
+        return not self._is_a(name, language.wordnet["inanimate_names"])
