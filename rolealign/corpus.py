@@ -10,7 +10,7 @@ import pandas as pd
 from rolealign import datasets
 from rolealign.align.intake import Dictionaries, assemble, checked_frame, examples_of, upgraded
 from rolealign.audit import Audit, checks
-from rolealign.base.errors import RoleAlignError, as_names
+from rolealign.base.errors import RoleAlignError, as_names, whole
 from rolealign.convert import Score, conversion, learnt_map, migration, scores
 from rolealign.convert.policies import ConversionSettings
 from rolealign.datasets import loading
@@ -28,7 +28,7 @@ from rolealign.lexicon import Attestation, FrameProfile, Profile, attestation, n
 from rolealign.lexicon.entries import Lexicon
 from rolealign.lexicon.gaps import Gaps
 from rolealign.lexicon.maps import has_maps
-from rolealign.methods.resampling import RandomState, Resampling
+from rolealign.methods.resampling import RandomState, Resampling, seed_of
 from rolealign.scoring import Agreement, Changes, Scorecard, agreement, changes, shared_tasks
 
 if TYPE_CHECKING:
@@ -439,6 +439,19 @@ class Corpus:
             '[ARG0 My neighbour] *gave* [ARG1 some seeds] [ARG2 to me] .'
         """
         return Corpus(selection.having(self._graph, arguments, without))
+
+    def sample(self, n: int, *, random_state: RandomState = 0) -> "Corpus":
+        """Some propositions drawn at random, each with all its arguments, as for checking by hand.
+
+        Args:
+            n: How many to draw.
+            random_state: The seed.
+
+        Examples:
+            >>> len(Corpus.load("sample").sample(5).propositions)
+            5
+        """
+        return Corpus(selection.sample(self._graph, whole("n", n, 1), seed_of(random_state)))
 
     def proposition_frame(
         self, columns: Sequence[str] = (), *, by: str = "propbank", categorical: bool = False

@@ -1,6 +1,5 @@
 """`rolealign search`: arguments or whole propositions in their sentences."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,6 +11,7 @@ import typer
 from rolealign import labels
 from rolealign.base.errors import RoleAlignError
 from rolealign.cli import options
+from rolealign.cli.conditions import BETWEEN, CONDITION, of_argument, where_of
 from rolealign.cli.options import (
     AllowLoss,
     Inputs,
@@ -29,39 +29,11 @@ from rolealign.graph.schemes import scheme
 from rolealign.graph.views import Argument, Proposition
 from rolealign.lexicon.gaps import Gaps
 
-_CONDITION = re.compile(r"\s*([^=<>!]+?)\s*(<=|>=|!=|==?|<|>)\s*(.*)", re.DOTALL)
-#: What stands between two conditions on one argument.
-_BETWEEN = re.compile(r"(?:\s+and\s|[\s,;&])+(?=[\w-]+\s*(?:[<>=]|!=))")
-
-
-def _values(corpus: Corpus, column: str) -> list[object]:
-    return tables.values(corpus.to_frame(column, categorical=True)[column].drop_duplicates())
-
-
-def _where(corpus: Corpus, option: str, conditions: Iterable[str]) -> dict[str, object]:
-    """The conditions as `select` takes them. Two on one column become the values that meet both."""
-    where: dict[str, object] = {}
-    for condition in conditions:
-        if not (match := _CONDITION.fullmatch(condition)):
-            raise RoleAlignError(f"{option} {condition!r} must look like verbnet=Recipient,Goal or 'spr_volition<=2'")
-        column, operator, text = match.groups()
-        listed = [text] if column in ("text", "head") else [value.strip() or None for value in text.split(",")]
-        wanted: object = listed if len(listed) > 1 else listed[0]
-        if operator[0] in "<>":
-            wanted = operator + text
-        elif operator == "!=":
-            excluded = {None, *_values(corpus.select(**{column: wanted}), column)}
-            wanted = [value for value in _values(corpus, column) if value not in excluded]
-        if column in where:
-            wanted = _values(corpus.select(**{column: where[column]}).select(**{column: wanted}), column)
-        where[column] = wanted
-    return where
-
 
 def _gaps(corpus: Corpus, conditions: Iterable[str], columns: Iterable[str]) -> list[str]:
     """The gaps in VerbNet's coverage that hide matches: those of the classes or verbs named, or else the largest."""
     named: dict[str, set[str]] = defaultdict(set)
-    for match in filter(None, map(_CONDITION.fullmatch, conditions)):
+    for match in filter(None, map(CONDITION.fullmatch, conditions)):
         named[match[1]] |= {value.strip() for value in match[3].split(",") if "!" not in match[2]}
     if classes := named["verbnet_class"] | named["verbnet_family"]:
         families = {labels.verbnet_family(labels.verbnet_class(name)) for name in classes}
@@ -173,18 +145,18 @@ def search(
     corpus = reading.open(sources)
     if by and not patterns:
         raise RoleAlignError("--by needs --patterns, as in --patterns propbank,function --by lemma")
-    conditions = [part for each in (*(present or ()), *(absent or ())) for part in _BETWEEN.split(each)]
+    conditions = [part for each in (*(present or ()), *(absent or ())) for part in BETWEEN.split(each)]
     gaps = _gaps(corpus, [*(where or ()), *conditions], split_names(patterns) or ())
     if whole := bool(present or absent or patterns):
         arguments, without = (
-            [_where(corpus, option, _BETWEEN.split(each)) for each in given or ()]
+            [of_argument(corpus, option, each) for each in given or ()]
             for option, given in (("--with", present), ("--without", absent))
         )
         if where:
-            corpus = corpus.having(_where(corpus, "--where", where))
+            corpus = corpus.having(where_of(corpus, "--where", where))
         corpus = corpus.having(*arguments, without=without) if arguments or without else corpus
     else:
-        corpus = corpus.select(**_where(corpus, "--where", where or ()))
+        corpus = corpus.select(**where_of(corpus, "--where", where or ()))
     destination = None
     if output:
         check_output(output, corpus)

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -151,18 +151,19 @@ def _warn_of_subclasses(column: pd.Series, condition: Cell, met: Mask) -> None:
             )
 
 
-def _meeting_all(graph: Graph, where: Where) -> Mask:
-    """The arguments that meet every condition."""
+def meeting_all(graph: Graph, where: Where, *, unless_missing: Collection[str] = ()) -> Mask:
+    """The arguments that meet every condition. In the columns `unless_missing`, a missing value meets any."""
     mask = np.ones(len(graph.arguments), dtype=bool)
     for name, condition in where.items():
         column = pd.Series(graph.shown(name))
-        mask &= (met := _mask(graph, name, column, condition))
+        met = _mask(graph, name, column, condition)
+        mask &= (met | tables.missing(column)) if name in unless_missing else met
         if name == "verbnet_class" and tables.is_label(column):
             _warn_of_subclasses(column, condition, met)
     return mask
 
 
-def _for_provenance(where: Where) -> dict[str, Cell]:
+def for_provenance(where: Where) -> dict[str, Cell]:
     """The conditions for a corpus's provenance, with a function's name in its place."""
     return {name: getattr(test, "__name__", test) if callable(test) else test for name, test in where.items()}
 
@@ -205,8 +206,8 @@ def select(graph: Graph, where: Where) -> Graph:
     """The arguments that meet every condition, with the propositions and sentences that hold them."""
     if not where:
         return graph
-    mask = _meeting_all(graph, where)
-    provenance = graph.provenance.then("select", **_for_provenance(where))
+    mask = meeting_all(graph, where)
+    provenance = graph.provenance.then("select", **for_provenance(where))
     return _cut(graph, np.unique(graph.proposition_of[mask]), mask, provenance)
 
 
@@ -215,14 +216,30 @@ def whole_propositions(graph: Graph, kept: Mask, provenance: Provenance) -> Grap
     return _cut(graph, np.flatnonzero(kept), kept[graph.proposition_of], provenance)
 
 
-def _holding(graph: Graph, arguments: Mask) -> Mask:
+def holding(graph: Graph, arguments: Mask) -> Mask:
+    """The propositions that have one of these arguments."""
     holds = np.zeros(len(graph.propositions), dtype=bool)
     holds[graph.proposition_of[arguments]] = True
     return holds
 
 
-def _outnumbered(graph: Graph, meeting: Sequence[Mask], doubtful: Mask) -> Ids:
-    """Those of the `doubtful` propositions that cannot give each condition an argument of its own."""
+def assigned(graph: Graph, meeting: Sequence[Mask]) -> Ids:
+    """For each proposition and each condition, an argument of its own among those `meeting` it.
+
+    Where a proposition cannot give every condition one, its whole row is -1.
+    """
+    chosen = np.full((len(graph.propositions), len(meeting)), -1)
+    for condition, arguments in enumerate(map(np.flatnonzero, meeting)):
+        chosen[graph.proposition_of[arguments[::-1]], condition] = arguments[::-1]
+    doubtful = (chosen >= 0).all(axis=1) & (np.diff(np.sort(chosen, axis=1), axis=1) == 0).any(axis=1)
+    if doubtful.any():
+        chosen[doubtful] = _matched(graph, meeting, doubtful)
+    chosen[(chosen < 0).any(axis=1)] = -1
+    return chosen
+
+
+def _matched(graph: Graph, meeting: Sequence[Mask], doubtful: Mask) -> Ids:
+    """The rows of `assigned` for the `doubtful` propositions, in which one argument meets several conditions."""
     from scipy.sparse import csgraph, csr_array
 
     propositions = np.flatnonzero(doubtful)
@@ -230,25 +247,34 @@ def _outnumbered(graph: Graph, meeting: Sequence[Mask], doubtful: Mask) -> Ids:
     demand = np.searchsorted(propositions, graph.proposition_of[argument]) * len(meeting) + condition
     shape = (len(propositions) * len(meeting), len(graph.arguments))
     fits = csr_array((np.ones(len(demand)), (demand.astype(np.int32), argument.astype(np.int32))), shape=shape)
-    unmet = csgraph.maximum_bipartite_matching(fits, perm_type="column") < 0
-    return propositions[unmet.reshape(-1, len(meeting)).any(axis=1)]
+    return np.asarray(csgraph.maximum_bipartite_matching(fits, perm_type="column"), np.int64).reshape(-1, len(meeting))
+
+
+def descriptions(given: Where | Sequence[Where]) -> list[Where]:
+    """One description of an argument or several, as a list."""
+    listed = [given] if isinstance(given, Mapping | str) or not isinstance(given, Iterable) else list(given)
+    for where in listed:
+        if not isinstance(where, Mapping):
+            raise RoleAlignError(f"describe each argument by a dictionary like {{'propbank': 'ARG1'}}, not {where!r}")
+    return listed
 
 
 def having(graph: Graph, present: Sequence[Where], without: Where | Sequence[Where]) -> Graph:
     """The propositions with a different argument for each of `present`, and with none that meets any of `without`."""
-    absent = [without] if isinstance(without, Mapping | str) else list(without)
-    for where in (*present, *absent):
-        if not isinstance(where, Mapping):
-            raise RoleAlignError(f"describe each argument by a dictionary like {{'propbank': 'ARG1'}}, not {where!r}")
-    kept = np.ones(len(graph.propositions), dtype=bool)
-    meeting = []
-    described = {"arguments": [*map(_for_provenance, present)], "without": []}
-    for where in present:
-        meeting.append(_meeting_all(graph, where))
-        kept &= _holding(graph, meeting[-1])
+    present = descriptions(present)
+    absent = descriptions(without)
+    kept = np.asarray((assigned(graph, [meeting_all(graph, where) for where in present]) >= 0).all(axis=1))
     for where in absent:
-        kept &= ~_holding(graph, _meeting_all(graph, where))
-        described["without"].append(_for_provenance(where))
-    if len(meeting) > 1 and (doubtful := kept & _holding(graph, np.sum(meeting, axis=0) > 1)).any():
-        kept[_outnumbered(graph, meeting, doubtful)] = False
+        kept &= ~holding(graph, meeting_all(graph, where))
+    described = {"arguments": [*map(for_provenance, present)], "without": [*map(for_provenance, absent)]}
     return whole_propositions(graph, kept, graph.provenance.then("having", **described))
+
+
+def sample(graph: Graph, size: int, seed: int) -> Graph:
+    """So many propositions, drawn at random. They keep the order of the text."""
+    count = len(graph.propositions)
+    if size > count:
+        raise RoleAlignError(f"cannot draw {size:,} propositions from a corpus that has {count:,}")
+    kept = np.zeros(count, dtype=bool)
+    kept[np.random.default_rng(seed).choice(count, size, replace=False)] = True
+    return whole_propositions(graph, kept, graph.provenance.then("sample", size=size, random_state=seed))

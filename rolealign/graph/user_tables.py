@@ -25,6 +25,11 @@ _IN_SENTENCES = (*schema.SENTENCE_COLUMNS, "genre", "language")
 _ABOVE = ("document", "sentence", "genre", "language", "pos", *schema.PROPOSITION_COLUMNS)
 
 
+def is_of_propositions(graph: Graph, name: str) -> bool:
+    """Whether a column of `to_frame` describes the predicate or its sentence, and not the argument."""
+    return name in (*_ABOVE, "section", "verbnet_family") and schema.own_key(name) not in graph.arguments
+
+
 def proposition_column(graph: Graph, name: str) -> Column:
     """A column of `to_frame` for each proposition. One of the arguments' must not differ within a proposition."""
     if name in _ABOVE and schema.own_key(name) not in graph.arguments:
@@ -104,7 +109,7 @@ def of_other_annotation(graph: Graph, columns: Sequence[str]) -> Mask:
     return in_other & in_scheme[graph.proposition_of]
 
 
-def _pattern_column(graph: Graph, columns: Sequence[str], *, core: bool) -> pd.Categorical:
+def pattern_column(graph: Graph, columns: Sequence[str], *, core: bool) -> pd.Categorical:
     if not columns:
         raise RoleAlignError("name a column to describe the arguments by, such as 'propbank'")
     kept = (graph.core(columns) | (not core)) & ~of_other_annotation(graph, columns)
@@ -118,7 +123,7 @@ def pattern_counts(graph: Graph, columns: Sequence[str], by: Sequence[str], *, c
     if taken := {"pattern", "propositions", "share"}.intersection(by):
         raise RoleAlignError(f"the counts have a column {min(taken)} of their own; give yours another name")
     described = {name: proposition_column(graph, name) for name in by}
-    table = pd.DataFrame({**described, "pattern": _pattern_column(graph, columns, core=core)})
+    table = pd.DataFrame({**described, "pattern": pattern_column(graph, columns, core=core)})
     row_of, first = tables.groups(table, [*by, "pattern"])
     group_of = tables.groups(table, by)[0]
     counts = np.bincount(row_of, minlength=len(first))
@@ -156,7 +161,7 @@ def proposition_frame(graph: Graph, columns: Sequence[str], by: str) -> pd.DataF
         if name in above and schema.own_key(name) not in graph.arguments
     }
     counted = np.bincount(graph.proposition_of, minlength=len(graph.propositions))
-    table = {**shared, "arguments": counted, "pattern": _pattern_column(graph, [by], core=True)}
+    table = {**shared, "arguments": counted, "pattern": pattern_column(graph, [by], core=True)}
     spread = _by_label(graph, columns, by) if columns else {}
     if taken := table.keys() & spread.keys():
         raise RoleAlignError(f"a label of {by} makes the column {min(taken)}, which the propositions have already")

@@ -93,7 +93,7 @@ def restriction_summary(arguments: pd.DataFrame, keys: Sequence[str]) -> pd.Data
 
 
 ATTESTED, POSSIBLE, UNATTESTED = "attested", "possible", "unattested"
-_COUNTS = ("number", "propositions", "fitting", "clear", "incomplete", "verbs", "rated", "example")
+_COUNTS = ("number", "propositions", "fitting", "clear", "incomplete", "verbs", "rated", "example", "arguments")
 _TYPES = {**dict.fromkeys(_COUNTS, "Int64"), "share": schema.NUMBER, "baseline": schema.NUMBER, "listed": schema.FLAG}
 
 

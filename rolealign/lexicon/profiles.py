@@ -9,7 +9,7 @@ import pandas as pd
 
 from rolealign import labels
 from rolealign.base.errors import RoleAlignError, unknown
-from rolealign.graph import schema, tables, user_tables
+from rolealign.graph import schema, selection, tables, user_tables
 from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.rating_sources import HIGH, property_columns
@@ -191,6 +191,31 @@ class Profile(Result):
         return self._unit_uses.valences()
 
     @cached_property
+    def _roles(self) -> tuple[pd.Series, pd.Series]:
+        """The label of every argument of the corpus, and for those of this verb or class the name of their role."""
+        graph = self._index.graph
+        scheme = "verbnet" if self.kind == "class" else "propbank"
+        label = pd.Series(tables.map_labels(graph.arguments[scheme], self._index.names.role), dtype=schema.TEXT)
+        selected = self._within[graph.proposition_of]
+        if self.kind == "class":
+            return label, label[selected]
+        rolesets = self._index.propositions["roleset"].astype("string").fillna("unknown_sense")
+        return label, rolesets.iloc[graph.proposition_of].set_axis(label.index)[selected] + " " + label[selected]
+
+    @cached_property
+    def fillers(self) -> pd.DataFrame:
+        """For each core `role`, each `head_lemma` with its number of `arguments` and their `share` of the role's.
+
+        The roles are named as in `proto_roles`. Only arguments whose head is known count, the most frequent first.
+        """
+        uses = selection.whole_propositions(self._index.graph, self._within, self.provenance)
+        heads = tables.plain(uses.frame(["head_lemma"])).assign(role=self._roles[1].array)[uses.core()]
+        counts = heads.groupby(["role", "head_lemma"]).size().rename("arguments").reset_index()
+        counts["share"] = counts["arguments"] / counts.groupby("role")["arguments"].transform("sum")
+        ordered = counts.sort_values(["role", "arguments"], ascending=[True, False], kind="stable")
+        return typed_table(tables.rows(ordered), "role head_lemma arguments share")
+
+    @cached_property
     def proto_roles(self) -> pd.DataFrame:
         """For each `role` and `property`, how many arguments were `rated` and the `share` rated 4 or 5.
 
@@ -198,15 +223,9 @@ class Profile(Result):
         other rated arguments of the corpus that have the same label. Predicted ratings do not count.
         """
         graph = self._index.graph
-        scheme = "verbnet" if self.kind == "class" else "propbank"
-        label = pd.Series(tables.map_labels(graph.arguments[scheme], self._index.names.role), dtype=schema.TEXT)
-        roleset = (
-            self._index.propositions["roleset"].astype("string").fillna("unknown_sense").iloc[graph.proposition_of]
-        )
-        selected, rows = self._within[graph.proposition_of], list[Row]()
-        role = label[selected]
-        if self.kind != "class":
-            role = roleset.set_axis(label.index)[selected] + " " + role
+        label, role = self._roles
+        selected = self._within[graph.proposition_of]
+        rows: list[Row] = []
         for column in property_columns(graph.arguments):
             having = (annotated(graph.arguments, column) >= HIGH).dropna()
             inside = selected[having.index]

@@ -280,9 +280,9 @@ def animacy(result: stats.Animacy) -> Section:
     if verdicts:
         joined = listed(verdicts)
         joined = joined.replace("and is associated with", "and with") if joined.startswith("is associated") else joined
-        findings = [f"Among {result.population.used:,} pronouns, animacy {joined}."]
+        findings = [f"Among {result.population.used:,} arguments, animacy {joined}."]
     else:
-        findings = ["The pronouns are all of one kind or of one role, so animacy cannot be tested."]
+        findings = ["The arguments are all of one kind or of one role, so animacy cannot be tested."]
     panels = {title(name): charts.folded(result.tables[name], 10) for name in schemes}
     headings = {"chi2": "χ²", "df": "df", "p": "p", "cramers_v": "V", "p_independent": "p if independent"}
     independence = tests[list(headings)].rename(columns=headings)
@@ -291,8 +291,9 @@ def animacy(result: stats.Animacy) -> Section:
     merged = result.settings.get("grouping") == Grouping.PAPER
     blocks: list[Block] = [
         "These tests are about the verbs that were counted. An association that comes from a few of them need not carry"
-        " over to unseen verbs, which is what a verdict asks.",
-        charts.stacked("animacy", "Animate and inanimate pronouns in each role.", panels),
+        " over to unseen verbs, which is what a verdict asks. Unless you supplied it, animacy is inferred from pronouns"
+        " and, if WordNet was read, from nouns and names.",
+        charts.stacked("animacy", "Animate and inanimate arguments in each role.", panels),
         Table(
             "animacy-independence",
             "Independence of role and animacy, with Cramér's V as the effect size.",
@@ -301,20 +302,21 @@ def animacy(result: stats.Animacy) -> Section:
         ),
         Table(
             "animacy-anova",
-            "The paper's analysis of variance" + (", with the group Patient merged into PredAttr." if merged else "."),
+            "The paper's analysis of variance, on personal pronouns"
+            + (", with the group Patient merged into PredAttr." if merged else "."),
             _with_scheme_titles(anova),
             {"F": ",.2f", "p": "p"},
         ),
         Note(
             "The paper's analysis of variance takes each role's two counts as its observations, so it"
             " tests whether roles differ in frequency. The test of independence asks whether they differ"
-            f" in animacy. The pronouns of one {unit} often stand for the same person or thing, so its p treats"
-            f" each {unit} as one observation. The last column is what p would be if every pronoun were one."
+            f" in animacy. The arguments of one {unit} often stand for the same person or thing, so its p treats"
+            f" each {unit} as one observation. The last column is what p would be if every argument were one."
         ),
     ]
     for name, table in result.tables.items():
         table = table.rename_axis(index=title(name)).rename(columns=str.capitalize)
-        caption = f"Pronouns under {labels(name)}."
+        caption = f"Animate and inanimate arguments under {labels(name)}."
         blocks.append(Table(f"pronouns-{slug(result.schemes, name)}", caption, table, limit=100, folded=True))
     return Section("animacy", "Animacy", findings, blocks, str(result.population))
 

@@ -209,6 +209,8 @@ def _roleset_panels(profile: Profile) -> Iterator[Panel]:
 
 
 _CHARTED_ROLES, _FEWEST_RATED = 4, 3
+_MOST_FILLED_ROLES = 12
+_MOST_FILLERS = 8
 
 
 def _rolesets(profile: Profile) -> Section:
@@ -297,11 +299,32 @@ def _proto_roles(profile: Profile) -> Section:
     return Section("proto-roles", "Proto-roles", blocks=blocks)
 
 
+def _fillers(profile: Profile) -> Section:
+    rows = profile.fillers
+    if rows.empty:
+        return Section("fillers", "Typical fillers", missing="None of these arguments has words with a known head.")
+    sizes = rows.groupby("role")["arguments"].sum()
+    lines = []
+    for role in sorted(sizes.nlargest(_MOST_FILLED_ROLES).index):
+        commonest = tables.rows(rows[rows["role"] == role].head(_MOST_FILLERS))
+        heads = ", ".join(f"{row['head_lemma']} ({row['arguments']:,})" for row in commonest)
+        lines.append(Line(role, heads, f"of {sizes[role]:,}"))
+    blocks: list[Block] = [
+        Panel("The commonest heads of the commonest roles", "", {}, lines),
+        table("fillers", "Every head of each role.", rows, folded=True),
+    ]
+    return Section("fillers", "Typical fillers", blocks=blocks)
+
+
 def page(profile: Profile) -> Page:
     sections = [_rolesets(profile), _classes(profile)]
     if len(profile.lexical_units):
         sections.append(lexical_units(profile._index.graph, profile.lexical_units, profile.valences))
-    sections = [*(reversed(sections) if profile.kind == "class" else sections), _proto_roles(profile)]
+    sections = [
+        *(reversed(sections) if profile.kind == "class" else sections),
+        _fillers(profile),
+        _proto_roles(profile),
+    ]
     classes = counted(len(profile.classes), "VerbNet class")
     uses = f"{counted(profile.propositions, 'use')} in {profile.provenance.dataset or 'the corpus'}"
     subtitle = f"{counted(len(profile.rolesets), 'roleset')}, {classes}, and {uses}"

@@ -3,7 +3,10 @@
 `import rolealign` imports this package, so scipy is imported inside the functions that use it.
 """
 
+from rolealign.stats.alternations.study import Alternation, alternation, verb_rates
 from rolealign.stats.analysis import Options, Population, Predicates
+from rolealign.stats.animates import Animacy, animacy
+from rolealign.stats.associations import association
 from rolealign.stats.comparison import Comparison, compare
 from rolealign.stats.cooccurrence import RoleSets, role_sets
 from rolealign.stats.error_reduction import Generalisation, generalisation
@@ -22,10 +25,10 @@ from rolealign.stats.measures import (
     mutual_information,
     symmetric_uncertainty,
 )
-from rolealign.stats.pronouns import Animacy, animacy
 from rolealign.stats.syntax import GrammaticalFunctions, Hierarchy, grammatical_functions, hierarchy
 
 __all__ = [
+    "Alternation",
     "Animacy",
     "Comparison",
     "Generalisation",
@@ -41,7 +44,9 @@ __all__ = [
     "ProtoRoles",
     "RoleSets",
     "agreement",
+    "alternation",
     "animacy",
+    "association",
     "compare",
     "compare_groups",
     "conditional_entropy",
@@ -60,4 +65,5 @@ __all__ = [
     "proto_roles",
     "role_sets",
     "symmetric_uncertainty",
+    "verb_rates",
 ]

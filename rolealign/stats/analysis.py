@@ -8,6 +8,8 @@ import pandas as pd
 
 from rolealign.base.errors import RoleAlignError, as_names, unknown
 from rolealign.base.wording import counted, listed
+from rolealign.corpus import Corpus
+from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.schemes import VERBNET
 from rolealign.labels import verbnet_role
@@ -31,7 +33,7 @@ class Options(TypedDict, total=False):
         complete_only: Count only propositions in which every argument is labelled.
         groups: `{group: [roles]}` or `{role: group}`, in place of the corpus's `verbnet_group`.
         unpooled: Schemes whose labels count apart for each frame, class or roleset that they hold within.
-        animate, inanimate: Other lists of pronouns. The default lists are used for English alone.
+        animate, inanimate: Lists of words, to count only those in the analysis of animacy, and not the column.
 
     Examples:
         >>> from rolealign import Corpus, stats
@@ -147,6 +149,12 @@ SUPPLIERS = {
 
 class NoDataError(RoleAlignError):
     """An analysis has nothing to count. A comparison notes the reason and goes on to the next."""
+
+
+def graph_of(corpus: Corpus) -> Graph:
+    if not isinstance(corpus, Corpus):
+        raise RoleAlignError(f"expected a Corpus, not a {type(corpus).__name__}; Corpus.from_frame takes a table")
+    return corpus._graph
 
 
 def lacking(what: str, column: str) -> NoDataError:

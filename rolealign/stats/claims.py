@@ -55,7 +55,7 @@ CLAIMS = {
     "animacy": Claim(
         "{b} tell more about animacy than {a}.",
         "U(role, animacy)",
-        "the association of a pronoun's label and its animacy",
+        "the association of an argument's label and its animacy",
         "animacy",
     ),
     "generalises": Claim(

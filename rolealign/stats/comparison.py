@@ -17,7 +17,7 @@ from rolealign.corpus import Corpus
 from rolealign.graph.schemes import FRAMENET, PROPBANK, VERBNET, VERBNET_GROUP
 from rolealign.labels import PARTS_OF_SPEECH
 from rolealign.methods.resampling import RandomState
-from rolealign.stats import cooccurrence, error_reduction, headline, inventory, meaning, measures, pronouns, syntax
+from rolealign.stats import animates, cooccurrence, error_reduction, headline, inventory, meaning, measures, syntax
 from rolealign.stats.analysis import Analysis, NoDataError, Options, lacking, resampling_of, settings_of
 from rolealign.stats.claims import Judge
 from rolealign.stats.edges import edges_of
@@ -182,7 +182,7 @@ def _figures(
         headline_values |= {(key, scheme): role_sets.unordered[scheme][key].iloc[0] for key in ("observed", "expected")}
     if not {"animate", "inanimate"} & set(subcorpus.settings):
         with suppress(NoDataError):
-            f = pronouns.anova(pronouns.narrow(subcorpus))["f"]
+            f = animates.anova(animates.personal_pronouns(subcorpus))["f"]
             headline_values |= {("f", scheme): f[scheme] for scheme in _SCHEMES}
     return headline_values
 
@@ -233,7 +233,7 @@ class Comparison(Analysis):
     joint_tables: inventory.JointTables | None = None
     functions: syntax.GrammaticalFunctions | None = None
     deprels: syntax.GrammaticalFunctions | None = None
-    animacy: pronouns.Animacy | None = None
+    animacy: animates.Animacy | None = None
     hierarchy: syntax.Hierarchy | None = None
     generalisation: error_reduction.Generalisation | None = None
     examples: pd.DataFrame | None = None
@@ -307,7 +307,7 @@ def compare(
         "role_sets": lambda: cooccurrence.analyse(subcorpus),
         "functions": lambda: syntax.functions_of(subcorpus, "function"),
         "deprels": lambda: syntax.functions_of(subcorpus, "deprel"),
-        "animacy": lambda: pronouns.analyse(subcorpus, resampling),
+        "animacy": lambda: animates.analyse(subcorpus, resampling),
         "hierarchy": lambda: syntax.hierarchy_of(subcorpus, "function"),
         "generalisation": lambda: judge.tasks.analysis(),
         "proto_roles": lambda: judge.meaning.analysis(),

@@ -12,7 +12,7 @@ from rolealign.corpus import Corpus
 from rolealign.graph.schemes import VERBNET
 from rolealign.methods import Floats, Ints
 from rolealign.methods.resampling import RandomState, Resampling
-from rolealign.stats import chance, cooccurrence, measures, pronouns, syntax
+from rolealign.stats import animates, chance, cooccurrence, measures, syntax
 from rolealign.stats.analysis import Analysis, NoDataError, Options, lacking, resampling_of
 from rolealign.stats.bootstrap import Estimate, Replicated, Tally, replicate, tally
 from rolealign.stats.counts import cells, codes_of, excludes_zero, keyed, representatives
@@ -59,7 +59,7 @@ def context(subcorpus: Subcorpus, source: str) -> Context:
     """One of `SOURCES`. It raises NoDataError where no argument has it."""
     frame = subcorpus.frame
     if source in ("function", "deprel", "animacy"):
-        narrowed = pronouns.narrow(subcorpus) if source == "animacy" else syntax.narrow(subcorpus, source)
+        narrowed = animates.narrow(subcorpus) if source == "animacy" else syntax.narrow(subcorpus, source)
         values = narrowed.frame["_animacy" if source == "animacy" else source]
         return Context(frame.index.get_indexer(values.index), codes_of(values))
     column, what = ("verbnet_class", "a VerbNet class") if source == "set_class" else ("lemma", "a verb")

@@ -11,15 +11,24 @@ import pandas as pd
 
 from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.corpus import Corpus
-from rolealign.graph import tables
-from rolealign.graph.graph import annotated
+from rolealign.graph import features, tables
+from rolealign.graph.graph import Graph, annotated
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.rating_sources import property_columns
 from rolealign.graph.schemes import AMR, BUILT_IN, FRAMENET, INFERRED, PROPBANK, VERBNET, VERBNET_GROUP, Scheme, scheme
-from rolealign.graph.tables import as_labels, assign, ids, map_labels
+from rolealign.graph.tables import Column, as_labels, assign, ids, map_labels
 from rolealign.labels import PARTS_OF_SPEECH
 from rolealign.methods import Ints, Mask, resampling
-from rolealign.stats.analysis import NoDataError, Options, Population, Predicates, Settings, predicates_of, settings_of
+from rolealign.stats.analysis import (
+    NoDataError,
+    Options,
+    Population,
+    Predicates,
+    Settings,
+    graph_of,
+    predicates_of,
+    settings_of,
+)
 from rolealign.stats.counts import cells, representatives
 
 # Each scheme's labels as the statistics count them: as they are, in groups, or apart for each frame.
@@ -191,9 +200,7 @@ def standing_for(name: str, schemes: Sequence[str], asked: Sequence[str]) -> str
 
 def choose(corpus: Corpus, a: str | None, b: str | None, also: Sequence[str] = ()) -> tuple[Scheme, ...]:
     """The schemes named. With neither `a` nor `b`, the corpus's first two, or its only one, come before `also`."""
-    if not isinstance(corpus, Corpus):
-        raise RoleAlignError(f"expected a Corpus, not a {type(corpus).__name__}; Corpus.from_frame takes a table")
-    present = [corpus.scheme(name) for name in corpus.schemes]
+    present = [corpus.scheme(name) for name in graph_of(corpus).schemes]
     named = [name for name in (a, b) if name is not None]
     if not named:
         named = [each.name for each in present if each.groups not in present and each.name not in also][:2]
@@ -235,6 +242,7 @@ def select(corpus: Corpus, a: str | None, b: str | None, options: Options) -> Su
     counted = pooled | {each: unpool(corpus, pooled[each], within) for each, within in unpooled.items()}
     frame = corpus._graph.frame(_COLUMNS)
     frame["core"] = corpus._graph.core(_names(asked))
+    frame["_animate"] = _animacy(corpus._graph)
     for name in property_columns(corpus._graph.arguments):
         frame[RATING + name] = annotated(corpus._graph.arguments, name)
     for each in schemes:
@@ -260,6 +268,12 @@ def select(corpus: Corpus, a: str | None, b: str | None, options: Options) -> Su
         inferred={each.name: int(marks.sum()) for each, marks in inferred.items()},
         ungrouped=groups.ungrouped(rows) if groups else (),
     )
+
+
+def _animacy(graph: Graph) -> Column:
+    """The column `animate`. A user's own serves if it says yes and no."""
+    flags = features.truth_values(graph.column("animate"))
+    return graph.ours("animate") if flags is None else flags
 
 
 def _noting_guessed_core(corpus: Corpus) -> Provenance:

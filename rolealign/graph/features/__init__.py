@@ -37,7 +37,7 @@ def truth_values(column: Column) -> Column | None:
 
 def retyped(name: str, column: Column) -> Column:
     """A feature's column from a table in the type that we give it, unless it has values that do not fit that."""
-    if COLUMNS[name] == schema.FLAG:
+    if COLUMNS.get(name) == schema.FLAG:
         flags = truth_values(column)
         return column if flags is None else flags
     is_whole = name == "length" and not tables.is_label(column) and (pd.Series(column).dropna() % 1 == 0).all()

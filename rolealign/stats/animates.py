@@ -1,4 +1,4 @@
-"""Animacy, as personal pronouns show it (Merlo & van der Plas 2009, section 7)."""
+"""Roles against animacy, and the test on personal pronouns of Merlo & van der Plas (2009, section 7)."""
 
 import math
 from collections.abc import Mapping
@@ -28,10 +28,10 @@ class Animacy(Analysis):
     """The result of `animacy`.
 
     Attributes:
-        tables: By scheme, the numbers of animate and inanimate pronouns with each label.
-        anova: The paper's test, which is of whether roles differ in frequency.
+        tables: By scheme, the numbers of animate and inanimate arguments with each label.
+        anova: The paper's test, on its personal pronouns alone. It is of whether roles differ in frequency.
         independence: Pearson's χ² test of whether roles differ in animacy, with Cramér's V. `p` allows for what the
-            pronouns of one document have in common, and `p_independent` treats each as an observation of its own.
+            arguments of one document have in common, and `p_independent` treats each as an observation of its own.
 
     Examples:
         >>> from rolealign import Corpus, stats
@@ -53,7 +53,7 @@ def animacy(
     random_state: RandomState = 0,
     **options: Unpack[Options],
 ) -> Animacy:
-    """Roles against animacy, among the arguments that are a personal pronoun, alone or after a preposition.
+    """Roles against animacy, among the arguments that have a value for `animate`.
 
     Args:
         corpus: The corpus whose arguments are counted.
@@ -106,11 +106,8 @@ def _kinds(subcorpus: Subcorpus, language: languages.Language, markers: pd.Serie
     return kinds | {f"{preposition} {form}": kind for form, kind in kinds.items() for preposition in prepositions}
 
 
-def narrow(subcorpus: Subcorpus) -> Subcorpus:
-    """The pronouns, with their kind in the column `_animacy`."""
-    subcorpus = subcorpus.keep(subcorpus.frame[["text", "head"]].notna().any(axis=1), "with no text")
-    if subcorpus.frame.empty:
-        raise lacking("text", "text")
+def personal_pronouns(subcorpus: Subcorpus) -> Subcorpus:
+    """The arguments that are one, alone or after a preposition, with their kind in the column `_animacy`."""
     if not set(_KINDS) <= set(subcorpus.settings):
         subcorpus = _with_known_pronouns(subcorpus)
     frame = subcorpus.frame
@@ -126,6 +123,18 @@ def narrow(subcorpus: Subcorpus) -> Subcorpus:
     return subcorpus
 
 
+def narrow(subcorpus: Subcorpus) -> Subcorpus:
+    """The arguments whose animacy is known, with it in the column `_animacy`. A user's lists of words go first."""
+    subcorpus = subcorpus.keep(subcorpus.frame[["text", "head", "_animate"]].notna().any(axis=1), "with no text")
+    if subcorpus.frame.empty:
+        raise lacking("text", "text")
+    animate = subcorpus.frame["_animate"]
+    if set(_KINDS) & set(subcorpus.settings) or animate.isna().all():
+        return personal_pronouns(subcorpus)
+    kinds = pd.Categorical(animate.map({True: "animate", False: "inanimate"}), _KINDS)
+    return replace(subcorpus, frame=subcorpus.frame.assign(_animacy=kinds)).having("_animacy", "known animacy")
+
+
 def analyse(subcorpus: Subcorpus, resampling: Resampling) -> Animacy:
     subcorpus = narrow(subcorpus)
     tables = {name: _table(subcorpus, name) for name in subcorpus.schemes}
@@ -134,17 +143,21 @@ def analyse(subcorpus: Subcorpus, resampling: Resampling) -> Animacy:
     return Animacy(*fields, tables, anova(subcorpus), row_per_scheme(rows))
 
 
-def anova(pronouns: Subcorpus) -> pd.DataFrame:
-    """The paper's test for each scheme, on the rows that `narrow` gives."""
+def anova(subcorpus: Subcorpus) -> pd.DataFrame:
+    """The paper's test for each scheme, on the personal pronouns. Without any, it has no F."""
+    try:
+        pronouns = personal_pronouns(subcorpus)
+    except NoDataError:
+        return row_per_scheme({name: _anova(np.zeros((0, len(_KINDS)), dtype=np.int64)) for name in subcorpus.schemes})
     tables = {name: _table(pronouns, name) for name in pronouns.schemes}
     if pronouns.settings.get("grouping") == Grouping.PAPER:  # as the paper does
         tables[VERBNET_GROUP.name] = tables[VERBNET_GROUP.name].rename({"Patient": "PredAttr"}).groupby(level=0).sum()
     return row_per_scheme({name: _anova(table.to_numpy()) for name, table in tables.items()})
 
 
-def _table(pronouns: Subcorpus, scheme: str) -> pd.DataFrame:
-    kinds = pronouns.frame["_animacy"].rename("animacy")
-    return crosstab(pronouns.frame[scheme], kinds).reindex(columns=_KINDS, fill_value=0)
+def _table(subcorpus: Subcorpus, scheme: str) -> pd.DataFrame:
+    kinds = subcorpus.frame["_animacy"].rename("animacy")
+    return crosstab(subcorpus.frame[scheme], kinds).reindex(columns=_KINDS, fill_value=0)
 
 
 def _anova(table: Ints) -> dict[str, float]:
@@ -153,13 +166,13 @@ def _anova(table: Ints) -> dict[str, float]:
 
     roles = len(table)
     f, p = f_oneway(*table) if roles > 1 and (table[:, 0] != table[:, 1]).any() else (math.nan, math.nan)
-    return {"f": float(f), "df_between": roles - 1, "df_within": roles, "p": float(p)}
+    return {"f": float(f), "df_between": max(roles - 1, 0), "df_within": roles, "p": float(p)}
 
 
 def _independence(
-    pronouns: Subcorpus, scheme: str, table: Ints, resampling: Resampling
+    subcorpus: Subcorpus, scheme: str, table: Ints, resampling: Resampling
 ) -> dict[str, float | str | None]:
-    """Pearson's test. Where no two pronouns share a unit they are independent, and the two p-values are one."""
+    """Pearson's test. Where no two arguments share a unit they are independent, and the two p-values are one."""
     from scipy.stats import contingency
 
     chi2, p, independent, cramers_v, method = math.nan, math.nan, math.nan, math.nan, None
@@ -171,8 +184,8 @@ def _independence(
             independent = _permutation_p(table, test.expected_freq, resampling)
             method = "permutation"
         p = independent
-        if pronouns.frame["_unit"].duplicated().any():
-            p, method = _sign_flip_p(pronouns, scheme, resampling), "sign-flip"
+        if subcorpus.frame["_unit"].duplicated().any():
+            p, method = _sign_flip_p(subcorpus, scheme, resampling), "sign-flip"
     effects = {"cramers_v": cramers_v, "symmetric_uncertainty": measures.symmetric_uncertainty(table)}
     return {"chi2": chi2, "df": len(table) - 1, "p": p, "method": method, **effects, "p_independent": independent}
 
@@ -188,14 +201,14 @@ def _permutation_p(table: Ints, expected: Floats, resampling: Resampling) -> flo
     return float(np.mean(chi2 >= chi2[0] - 1e-9))
 
 
-def _sign_flip_p(pronouns: Subcorpus, scheme: str, resampling: Resampling) -> float:
+def _sign_flip_p(subcorpus: Subcorpus, scheme: str, resampling: Resampling) -> float:
     """χ² against its values when each unit's score changes sign at random (Hemerik, Goeman & Finos 2020).
 
     A unit's score for a role is the sum of (has the role − the role's share) × (is animate − the animate share).
     """
-    role = codes_of(pronouns.frame[scheme])
-    unit = pd.factorize(pronouns.units, sort=True)[0]
-    animate = pronouns.frame["_animacy"].isin(["animate"]).to_numpy()
+    role = codes_of(subcorpus.frame[scheme])
+    unit = pd.factorize(subcorpus.units, sort=True)[0]
+    animate = subcorpus.frame["_animacy"].isin(["animate"]).to_numpy()
     sizes = np.bincount(role)
     scores = np.zeros((unit.max() + 1, role.max() + 1))
     np.add.at(scores, (unit, role), animate - animate.mean())

@@ -1,0 +1,1 @@
+"""Alternations: finding their uses, counting them by verb, and modelling the choice between their variants."""
