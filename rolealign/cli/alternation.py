@@ -88,6 +88,6 @@ def alternation(
         if not destination.overwrite_columns:
             refuse_losing_columns(table, list(study.table.columns))
         with replacing(table) as temporary:
-            sheets.write_delimited(study.table, temporary)
+            sheets.write_delimited(study.table.convert_dtypes(), temporary)
         typer.echo(f"Wrote {table}", err=True)
     destination.deliver(study._page(), corpus)

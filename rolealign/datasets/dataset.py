@@ -73,16 +73,14 @@ def locate(
     if treebank is not None:
         licensed.append(_licensed_treebank(name, treebank))
         wanted = [entry for entry in wanted if entry.resource != recipe.free_trees]
-    absent = [
-        entry for entry in wanted if entry.resource in recipe.optional and not (download or resources.find(entry))
-    ]
-    wanted = [entry for entry in wanted if entry not in absent]
     copies = _copies(name, wanted, download=download, progress=progress)
+    optional = [entry for resource in recipe.optional for entry in resources.files_of(resource)]
+    copies |= {entry: path for entry in optional if (path := resources.find(entry))}
     paths = [*copies.values(), *licensed]
     if recipe.folder:
         paths += sorted(Path(__file__).with_name(recipe.folder).glob("[!.]*"))
 
-    notices = [*recipe.notices, *(entry.if_absent for entry in absent if entry.if_absent)]
+    notices = [*recipe.notices, *(entry.if_absent for entry in optional if entry.if_absent and entry not in copies)]
     notices += [text for entry, path in copies.items() if (text := downloads.notice(entry, path))]
     skeletons = None
     if recipe.skeletons:

@@ -83,9 +83,7 @@ ENTRIES = _entries(_DECLARED["resources"])
 def select(name: str) -> list[PublishedFile]:
     """The files of a dataset or of one resource. A dataset that is part of the package has none."""
     if name in RECIPES:
-        return [
-            entry for resource in (*RECIPES[name].resources, *RECIPES[name].optional) for entry in files_of(resource)
-        ]
+        return [entry for resource in RECIPES[name].resources for entry in files_of(resource)]
     return files_of(name)
 
 

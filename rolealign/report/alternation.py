@@ -11,7 +11,6 @@ from rolealign.report.blocks import Block, Drawn, Figure, Note, Panel, Section, 
 from rolealign.report.context_sections import p_value
 from rolealign.report.page import Page
 from rolealign.stats import Alternation
-from rolealign.stats.wording import percent
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -59,8 +58,8 @@ def _examples(study: Alternation, variant: str) -> Panel:
 
 def _features(study: Alternation) -> pd.DataFrame:
     """The mean of each length, and the percentage of each flag, among the uses of each variant that have a value."""
-    numbers = study.table.filter(regex="_(length|pronoun|definite|animate)$").select_dtypes(["number", "boolean"])
-    means = numbers.astype(float).groupby(study.table["variant"]).mean().reindex(study.variants).T.dropna(how="all")
+    numbers = study.table.filter(regex="_(length|pronoun|definite|animate)$").select_dtypes("number")
+    means = numbers.groupby(study.table["variant"]).mean().reindex(study.variants).T.dropna(how="all")
     is_length = means.index.str.endswith("_length")
     means = means.mul(np.where(is_length, 1, 100), axis=0)
     return means.set_axis(means.index + np.where(is_length, " (words)", " (%)")).rename_axis("feature", axis=0)
@@ -125,8 +124,8 @@ def _model(study: Alternation) -> Section:
     verdict = "a clear gain" if accuracy["gain"] > 0 and accuracy["low"] > 0 else "no clear gain"
     findings = [
         *_effect_findings(study),
-        f"On held-out {study.settings['unit']}s the model is right for {percent(accuracy['model'])} of the uses, and"
-        f" the verb alone for {percent(accuracy['verb_only'])}, which is {verdict} ({p_value(accuracy['p_value'])}).",
+        f"On held-out {study.settings['unit']}s the model is right for {accuracy['model']:.1%} of the uses, and"
+        f" the verb alone for {accuracy['verb_only']:.1%}, which is {verdict} ({p_value(accuracy['p_value'])}).",
     ]
     first = study.variants[0]
     blocks: list[Block] = []
@@ -135,10 +134,8 @@ def _model(study: Alternation) -> Section:
         toward = study.variants[1] if len(study.variants) == 2 else "the variant"
         if len(study.variants) > 2:
             finite = finite.set_axis(finite["variant"] + ": " + finite.index)
-        caption = (
-            f"How each predictor changes the log odds of {toward} against {first}, with {_level(study)} intervals."
-        )
-        label = f"← {charts.short(first)}     log odds     {charts.short(toward)} →"
+        caption = f"How each predictor changes the log odds against “{first}”, with {_level(study)} intervals."
+        label = f"log odds: ← {charts.short(first)} · {charts.short(toward)} →"
         blocks.append(_intervals("coefficients", caption, finite, label, 0))
     percentages = dict.fromkeys(("model", "verb_only", "gain", "low", "high"), ".1%")
     blocks += [

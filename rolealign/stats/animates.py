@@ -29,7 +29,8 @@ class Animacy(Analysis):
 
     Attributes:
         tables: By scheme, the numbers of animate and inanimate arguments with each label.
-        anova: The paper's test, on its personal pronouns alone. It is of whether roles differ in frequency.
+        pronouns: The same for the paper's personal pronouns alone. It is empty if there are none.
+        anova: The paper's test on those, which is of whether roles differ in frequency.
         independence: Pearson's χ² test of whether roles differ in animacy, with Cramér's V. `p` allows for what the
             arguments of one document have in common, and `p_independent` treats each as an observation of its own.
 
@@ -40,6 +41,7 @@ class Animacy(Analysis):
     """
 
     tables: Mapping[str, pd.DataFrame]
+    pronouns: Mapping[str, pd.DataFrame]
     anova: pd.DataFrame
     independence: pd.DataFrame
 
@@ -106,7 +108,7 @@ def _kinds(subcorpus: Subcorpus, language: languages.Language, markers: pd.Serie
     return kinds | {f"{preposition} {form}": kind for form, kind in kinds.items() for preposition in prepositions}
 
 
-def personal_pronouns(subcorpus: Subcorpus) -> Subcorpus:
+def _personal_pronouns(subcorpus: Subcorpus) -> Subcorpus:
     """The arguments that are one, alone or after a preposition, with their kind in the column `_animacy`."""
     if not set(_KINDS) <= set(subcorpus.settings):
         subcorpus = _with_known_pronouns(subcorpus)
@@ -130,7 +132,7 @@ def narrow(subcorpus: Subcorpus) -> Subcorpus:
         raise lacking("text", "text")
     animate = subcorpus.frame["_animate"]
     if set(_KINDS) & set(subcorpus.settings) or animate.isna().all():
-        return personal_pronouns(subcorpus)
+        return _personal_pronouns(subcorpus)
     kinds = pd.Categorical(animate.map({True: "animate", False: "inanimate"}), _KINDS)
     return replace(subcorpus, frame=subcorpus.frame.assign(_animacy=kinds)).having("_animacy", "known animacy")
 
@@ -140,17 +142,22 @@ def analyse(subcorpus: Subcorpus, resampling: Resampling) -> Animacy:
     tables = {name: _table(subcorpus, name) for name in subcorpus.schemes}
     rows = {name: _independence(subcorpus, name, table.to_numpy(), resampling) for name, table in tables.items()}
     fields = subcorpus.recording({"random_state": resampling.random_state}).analysis_fields
-    return Animacy(*fields, tables, anova(subcorpus), row_per_scheme(rows))
+    pronouns = pronoun_tables(subcorpus)
+    return Animacy(*fields, tables, pronouns, anova(subcorpus, pronouns), row_per_scheme(rows))
 
 
-def anova(subcorpus: Subcorpus) -> pd.DataFrame:
-    """The paper's test for each scheme, on the personal pronouns. Without any, it has no F."""
+def pronoun_tables(subcorpus: Subcorpus) -> dict[str, pd.DataFrame]:
     try:
-        pronouns = personal_pronouns(subcorpus)
+        pronouns = _personal_pronouns(subcorpus)
     except NoDataError:
-        return row_per_scheme({name: _anova(np.zeros((0, len(_KINDS)), dtype=np.int64)) for name in subcorpus.schemes})
-    tables = {name: _table(pronouns, name) for name in pronouns.schemes}
-    if pronouns.settings.get("grouping") == Grouping.PAPER:  # as the paper does
+        return {}
+    return {name: _table(pronouns, name) for name in pronouns.schemes}
+
+
+def anova(subcorpus: Subcorpus, pronouns: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """The paper's test for each scheme, on its table of `pronouns`. Without one, it has no F."""
+    tables = {name: pronouns.get(name, pd.DataFrame(columns=_KINDS)) for name in subcorpus.schemes}
+    if subcorpus.settings.get("grouping") == Grouping.PAPER:  # as the paper does
         tables[VERBNET_GROUP.name] = tables[VERBNET_GROUP.name].rename({"Patient": "PredAttr"}).groupby(level=0).sum()
     return row_per_scheme({name: _anova(table.to_numpy()) for name, table in tables.items()})
 

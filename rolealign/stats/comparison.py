@@ -3,7 +3,6 @@
 import math
 import warnings
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Unpack
 
@@ -180,10 +179,9 @@ def _figures(
     for scheme in _SCHEMES:
         headline_values |= {(key, scheme): role_sets.summary[key][scheme] for key in ("unordered", "ordered")}
         headline_values |= {(key, scheme): role_sets.unordered[scheme][key].iloc[0] for key in ("observed", "expected")}
-    if not {"animate", "inanimate"} & set(subcorpus.settings):
-        with suppress(NoDataError):
-            f = animates.anova(animates.personal_pronouns(subcorpus))["f"]
-            headline_values |= {("f", scheme): f[scheme] for scheme in _SCHEMES}
+    if not {"animate", "inanimate"} & set(subcorpus.settings) and (pronouns := animates.pronoun_tables(subcorpus)):
+        f = animates.anova(subcorpus, pronouns)["f"]
+        headline_values |= {("f", scheme): f[scheme] for scheme in _SCHEMES}
     return headline_values
 
 

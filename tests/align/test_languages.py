@@ -13,6 +13,7 @@ from rolealign.graph import languages
 VELIC = """
 name = "Velic"
 codes = ["qvl", "velic"]
+rigid_word_order = true
 
 [words]
 animate_pronouns = ["mo", "it"]
@@ -54,12 +55,12 @@ def test_each_language_is_counted_by_its_own_pronouns(declare):
     rows += [("en", "ARG2", "it"), ("en", "ARG2", "mo"), ("sv", "ARG2", "it")]
     frame = pd.DataFrame(rows, columns=["language", "propbank", "text"]).assign(lemma="see")
     corpus = Corpus.from_frame(frame.rename_axis("sentence").reset_index())
-    assert stats.animacy(corpus).population.left_out["not in English"] == 5
+    assert stats.animacy(corpus).population.used == 1
 
     declare(VELIC)
-    result = stats.animacy(corpus)
+    result = stats.animacy(Corpus.from_frame(frame.rename_axis("sentence").reset_index()))
     assert result.tables["propbank"].T.to_dict("list") == {"ARG0": [2, 0], "ARG1": [0, 1], "ARG2": [0, 1]}
-    assert result.population.left_out["not in English or Velic"] == 1
+    assert result.population.left_out == {"with no known animacy": 3}
 
 
 #: *Was* and a participle; then a verb before two noun phrases, of which the first has two nouns.
@@ -86,7 +87,7 @@ def test_voice_word_order_and_heads_follow_the_language_of_each_sentence(declare
     assert analyses == {
         "en": [("passive", "mo", "subject"), ("active", "vel", "indirect_object"), ("active", "zé", "object")],
         "qvl": [("active", "mo", "subject"), ("active", "tor", "subject"), ("active", "zé", "object")],
-        "sv": [(None, "mo", "subject"), (None, "vel", "indirect_object"), (None, "zé", "object")],
+        "sv": [(None, "mo", None), (None, "vel", None), (None, "zé", None)],
     }
 
 

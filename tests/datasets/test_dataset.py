@@ -38,10 +38,12 @@ def test_the_data_folder_comes_before_the_cache_and_the_cache_before_nltk(cache,
     assert set(found.paths) == expected
 
 
-def test_wsj_takes_the_skeletons_if_they_are_there_and_else_says_what_it_lacks(cache):
+def test_wsj_takes_wordnet_and_the_skeletons_if_they_are_there_and_else_says_what_it_lacks(cache):
     expected = place(cache, WSJ)
-    [notice] = datasets.locate("wsj").notices
-    assert "`rolealign fetch propbank-release`" in notice
+    wordnet, skeletons = datasets.locate("wsj").notices
+    assert "`rolealign fetch wordnet`" in wordnet
+    assert "`rolealign fetch propbank-release`" in skeletons
+    expected |= place(cache, ["nltk_data/corpora/wordnet.zip"])
     [release] = place(cache, ["propbank-release/ontonotes.zip"])
     found = datasets.locate("wsj")
     assert (set(found.paths), found.skeletons, found.notices) == (expected, release, ())
@@ -112,7 +114,7 @@ def test_the_example_in_the_docstring_runs(cache, name, tmp_path, monkeypatch):
 
 def test_finding_files_in_the_usual_places_imports_nothing_slow(cache, tmp_path, monkeypatch):
     place(cache, WSJ[1:])
-    place(tmp_path / "mine", ["corpora/propbank.zip"])
+    place(tmp_path / "mine", ["corpora/propbank.zip", "corpora/wordnet.zip"])
     monkeypatch.setenv("NLTK_DATA", str(tmp_path / "mine"))
     code = "import sys; from rolealign import datasets; datasets.locate('wsj'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout

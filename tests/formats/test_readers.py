@@ -97,7 +97,7 @@ def test_universal_propositions_get_spans_and_fold_their_parts():
                 ("sing.01", "ARG2", "to us", "oblique"),
             ],
         ),
-        ("task2008.conll", [("make.01", "ARG0", "Owl -", "other"), ("make.01", "ARG1", "pies", "other")]),
+        ("task2008.conll", [("make.01", "ARG0", "Owl -", "other"), ("make.01", "ARG1", "pies", None)]),
         ("task2012.gold_conll", [("eat.01", "ARG0", "Zoë", "subject"), ("eat.01", "ARG1", "a pie", "object")]),
     ],
 )

@@ -18,6 +18,7 @@ from typer.testing import CliRunner
 from rolealign import Corpus, RoleAlignError, stats
 from rolealign.cli import app
 from rolealign.formats.registry import WRITERS
+from rolealign.graph import features
 
 pytestmark = pytest.mark.filterwarnings("ignore::rolealign.RoleAlignWarning")
 
@@ -67,6 +68,7 @@ NAMED_AS = {
     **dict.fromkeys(["text", "span", "parts"], "the sentences' words|annotated spans|constituency trees"),
     **dict.fromkeys(["lemma", "roleset"], "lemmas|rolesets"),
     **dict.fromkeys(["preposition", "tag"], "endings of labels"),
+    **dict.fromkeys(features.COLUMNS, "words|spans|trees|dependencies|tags"),
     "head_word": "head",
     "verbnet_group": "verbnet labels",
     "verbnet_family": "verbnet_class",

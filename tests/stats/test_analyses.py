@@ -193,7 +193,9 @@ def test_pronouns(corpus):
 
 def test_the_english_pronouns_apply_to_english_alone(frame):
     mixed = Corpus.from_frame(frame.assign(language=np.where(frame["document"] == "wsj_0201", "en-GB", "sv")))
-    assert stats.animacy(mixed).population.left_out["not in English"] == 5
+    assert (
+        stats.animacy(mixed).tables["propbank"].equals(stats.animacy(mixed.select(language="en-GB")).tables["propbank"])
+    )
     swedish = mixed.select(language="sv")  # in which "i" is a preposition
     for lists in ({}, {"animate": ["dogs"]}):
         with pytest.raises(RoleAlignError, match="lists of pronouns are English"):

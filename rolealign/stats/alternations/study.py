@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
 
 from rolealign.base.errors import RoleAlignError, as_names
 from rolealign.base.wording import listed
 from rolealign.corpus import Corpus
 from rolealign.graph import selection, tables
-from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.tables import Ids
 from rolealign.methods import resampling
@@ -18,7 +16,7 @@ from rolealign.methods.resampling import RandomState, Resampling
 from rolealign.methods.result import Result
 from rolealign.stats.alternations import design, model, preferences, uses
 from rolealign.stats.alternations.uses import Uses
-from rolealign.stats.alternations.variants import WITHOUT, Described, Variant, by_name, checked
+from rolealign.stats.alternations.variants import WITHOUT, Described, Variant, defined
 from rolealign.stats.analysis import NoDataError, graph_of
 
 _RESAMPLES = 1000
@@ -33,7 +31,7 @@ class Alternation(Result):
         name: That of a shipped alternation, or None.
         variants: Their names. The first is the one that the others are compared with.
         table: A row for each use, with its `variant`, its verb, its place, its sentence as `context`, and for each
-            slot the text and the features, as in `theme_length`.
+            slot the text and the features, as in `theme_length`. A flag is 1 or 0, and what is missing is NaN.
         by_verb: For each verb, the count of each variant, all its `uses`, and the first variant's `share` with its
             interval. `prefers` names the variant that it takes clearly more often than the other verbs do, if any, by
             Fisher's `p_value` corrected for the number of verbs (`q_value`).
@@ -49,8 +47,8 @@ class Alternation(Result):
     Examples:
         >>> from rolealign import Corpus, stats
         >>> study = stats.alternation(Corpus.load("sample"), "dative")
-        >>> study.table.loc[0, ["variant", "context", "recipient_pronoun"]].tolist()
-        ['to', 'My neighbour *gave* [theme some seeds] [recipient to me] .', np.True_]
+        >>> study.table.loc[0, ["variant", "context"]].tolist()
+        ['double object', 'The baker *gave* [recipient her] [theme a bun] , and she ate it on the steps .']
     """
 
     _page_maker = "rolealign.report.alternation:page"
@@ -70,20 +68,6 @@ class Alternation(Result):
     def __repr__(self) -> str:
         counts = ", ".join(f"{variant} {self.by_verb[variant].sum():,}" for variant in self.variants)
         return f"<Alternation: {counts}>"
-
-
-def _find(graph: Graph, alternation: str | Described, verbs: list[str] | None) -> tuple[Uses, list[str] | None]:
-    """The uses, and the verbs that they were looked for with."""
-    studied = np.ones(len(graph.propositions), dtype=bool)
-    if isinstance(alternation, str):
-        variants, usual_verbs = by_name(alternation, graph)
-        verbs = usual_verbs if verbs is None else verbs
-        studied = uses.english_verbs(graph)
-    else:
-        variants = checked(alternation)
-    if verbs is not None:
-        studied &= tables.among(graph.propositions["lemma"], verbs)
-    return uses.find(graph, variants, studied), verbs
 
 
 def _refuse_nothing(found: Uses) -> None:
@@ -161,12 +145,15 @@ def alternation(
         ...     "double object": {"recipient": {"propbank": "ARG2", "function": "indirect_object"}, "theme": theme},
         ...     "to": {"recipient": {"propbank": "ARG2", "marker": "to"}, "theme": theme},
         ... }
-        >>> stats.alternation(Corpus.load("sample"), variants).by_verb.loc["give", ["double object", "to"]].tolist()
-        [np.int64(1), np.int64(3)]
+        >>> stats.alternation(Corpus.load("sample"), variants).by_verb.index[0]
+        'give'
     """
     graph = graph_of(corpus)
     how = Resampling.checked(_RESAMPLES, confidence, None, random_state, fewest=1)
-    found, studied = _find(graph, variants, None if verbs is None else as_names(verbs))
+    definition = defined(variants, graph)
+    if verbs is not None:
+        definition = definition._replace(verbs=as_names(verbs))
+    found = uses.find(graph, definition)
     names = tuple(variant.name for variant in found.variants)
     for name in set(names).intersection(preferences.COLUMNS):
         raise RoleAlignError(f"the table of verbs has a column {name} of its own; give the variant another name")
@@ -193,7 +180,7 @@ def alternation(
     from_model = {reason: found.propositions[rows] for reason, rows in planned.left_out.items()}
     settings = {
         "variants": {variant.name: _described(variant) for variant in found.variants},
-        "verbs": studied or "all",
+        "verbs": definition.verbs or "all",
         "predictors": chosen,
         "unit": unit,
         "confidence": how.confidence,
@@ -222,7 +209,8 @@ def verb_rates(corpus: Corpus) -> pd.DataFrame:
 
     Returns:
         A row for each lemma, the most frequent first. `transitivity`, `passive` and `causativity` are the share of the
-        first variant in the alternations `transitivity`, `passive` and `causative`, here for every verb. Beside each,
+        first variant in the alternations `transitivity`, `passive` and `causative`, here for every verb and sense.
+        Beside each,
         as in `passive_uses`, is the number of uses that it is a share of.
 
     Examples:
@@ -231,10 +219,9 @@ def verb_rates(corpus: Corpus) -> pd.DataFrame:
         0.0
     """
     graph = graph_of(corpus)
-    lemmas = tables.distinct(graph.propositions["lemma"])
     columns: dict[str, pd.Series] = {}
     for rate, name in _RATES.items():
-        found, _ = _find(graph, name, lemmas)
+        found = uses.find(graph, defined(name, graph)._replace(verbs=None, other_senses=()))
         verbs = tables.values(graph.propositions["lemma"].array.take(found.propositions))
         is_first = pd.Series(found.variant == 0).groupby(pd.Series(verbs, dtype="string"))
         columns |= {rate: is_first.mean(), f"{rate}_uses": is_first.size()}

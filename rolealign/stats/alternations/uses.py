@@ -11,7 +11,7 @@ from rolealign.graph import features, languages, schema, selection, spans, table
 from rolealign.graph.graph import Graph
 from rolealign.graph.selection import Where
 from rolealign.graph.tables import Column, Ids, Mask
-from rolealign.stats.alternations.variants import Variant
+from rolealign.stats.alternations.variants import Definition, Variant
 
 #: The columns whose missing values mean that the syntax could not decide.
 _SYNTAX = ("function", "voice")
@@ -67,7 +67,7 @@ def _fitting(graph: Graph, variant: Variant, *, surely: bool) -> Ids:
     return arguments
 
 
-def english_verbs(graph: Graph) -> Mask:
+def _english_verbs(graph: Graph) -> Mask:
     """The propositions in which a shipped alternation is looked for."""
     is_english = np.zeros(len(graph.sentences), dtype=bool)
     for language, sentences in languages.grouped(graph.sentences["language"]):
@@ -80,11 +80,21 @@ def english_verbs(graph: Graph) -> Mask:
     return np.asarray(is_english[graph.sentence_of] & (tables.among(pos, ["verb"]) | tables.missing(pos)))
 
 
-def find(graph: Graph, variants: Sequence[Variant], studied: Mask) -> Uses:
-    """The uses among the `studied` propositions: those that fit exactly one variant."""
+def find(graph: Graph, definition: Definition) -> Uses:
+    """The propositions that fit exactly one variant."""
+    variants = definition.variants
+    studied = _english_verbs(graph) if definition.english else np.ones(len(graph.propositions), dtype=bool)
+    if definition.verbs is not None:
+        studied &= tables.among(graph.propositions["lemma"], definition.verbs)
+    rolesets = graph.propositions["roleset"]
+    in_other_sense = tables.among(
+        rolesets, [name for name in tables.distinct(rolesets) if name in definition.other_senses]
+    )
     fillers = [_fitting(graph, variant, surely=True) for variant in variants]
     fits = np.array([arguments[:, 0] >= 0 for arguments in fillers]) & studied
     may_fit = np.array([_fitting(graph, variant, surely=False)[:, 0] >= 0 for variant in variants]) & studied
+    could_be_use = may_fit.any(axis=0)
+    fits &= ~in_other_sense
     propositions = np.flatnonzero(fits.sum(axis=0) == 1)
     variant_of = fits[:, propositions].argmax(axis=0)
     slots = {slot: np.full(len(propositions), -1) for variant in variants for slot in variant.slots}
@@ -92,8 +102,9 @@ def find(graph: Graph, variants: Sequence[Variant], studied: Mask) -> Uses:
         for place, slot in enumerate(variant.slots):
             slots[slot][variant_of == number] = arguments[propositions[variant_of == number], place]
     left_out = {
+        "have a sense of the verb that does not alternate": np.flatnonzero(could_be_use & in_other_sense),
         "fit more than one variant": np.flatnonzero(fits.sum(axis=0) > 1),
-        UNDECIDED: np.flatnonzero(may_fit.any(axis=0) & ~fits.any(axis=0)),
+        UNDECIDED: np.flatnonzero(could_be_use & ~in_other_sense & ~fits.any(axis=0)),
     }
     return Uses(graph, variants, propositions, variant_of, slots, left_out)
 
@@ -125,4 +136,11 @@ def table(uses: Uses, further: Sequence[str]) -> pd.DataFrame:
         **{f"{slot}_{name}": _of_slot(uses, slot, name) for slot in uses.slots for name in _OF_SLOTS},
     }
     columns |= {name: _further_column(uses, name) for name in further if name not in columns}
-    return tables.plain(pd.DataFrame(columns))
+    return pd.DataFrame({name: _for_regression(pd.Series(column)) for name, column in columns.items()})
+
+
+def _for_regression(column: pd.Series) -> pd.Series:
+    """Text, or floats in which a flag is 1 or 0. The formulas of statsmodels refuse pandas' types that hold pd.NA."""
+    if not pd.api.types.is_numeric_dtype(column):
+        return column.astype("str")
+    return column if isinstance(column.dtype, np.dtype) else column.astype(float)

@@ -1,7 +1,7 @@
 """The variants of an alternation, as a user describes them or as `english.toml` does."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from rolealign.base.errors import RoleAlignError, unknown
 from rolealign.graph import selection
 from rolealign.graph.graph import Graph
+from rolealign.graph.languages import Patterns
 from rolealign.graph.selection import Where
 
 #: For each variant its slots, and perhaps under `WITHOUT` the arguments that it must not have.
@@ -24,6 +25,15 @@ class Variant(NamedTuple):
     without: Sequence[Where]
 
 
+class Definition(NamedTuple):
+    """What is looked for: the `variants`, with these `verbs` or with any, but not in their `other_senses`."""
+
+    variants: Sequence[Variant]
+    verbs: Sequence[str] | None = None
+    other_senses: Collection[str] = ()
+    english: bool = False
+
+
 def _variant(name: str, described: object) -> Variant:
     if not isinstance(described, Mapping) or not all(isinstance(key, str) for key in (name, *described)):
         raise RoleAlignError(f"give each variant a name, and its slots by their names, as in {_SHAPE}")
@@ -36,7 +46,7 @@ def _variant(name: str, described: object) -> Variant:
     return Variant(name, slots, selection.descriptions(described.get(WITHOUT, ())))
 
 
-def checked(described: Described) -> list[Variant]:
+def _checked(described: Described) -> list[Variant]:
     if not isinstance(described, Mapping) or len(described) < 2:
         raise RoleAlignError(f"an alternation is one of {', '.join(_shipped())}, or two or more variants like {_SHAPE}")
     return [_variant(name, slots) for name, slots in described.items()]
@@ -47,8 +57,8 @@ def _shipped() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("english.toml").read_text(encoding="utf-8"))
 
 
-def by_name(name: str, graph: Graph) -> tuple[list[Variant], list[str] | None]:
-    """The variants of a shipped alternation in the corpus's own scheme, and its verbs."""
+def _by_name(name: str, graph: Graph) -> Definition:
+    """A shipped alternation, in the corpus's own scheme."""
     if name not in _shipped():
         raise unknown("alternation", name, _shipped())
     scheme = next((each for each in _SCHEMES if each in graph.schemes), None)
@@ -60,8 +70,12 @@ def by_name(name: str, graph: Graph) -> tuple[list[Variant], list[str] | None]:
         return {scheme: where["roles"][scheme], **others} if "roles" in where else others
 
     entry = _shipped()[name]
-    variants = checked(entry["variants"])
+    variants = _checked(entry["variants"])
     in_corpus = [
         each._replace(slots={slot: in_scheme(dict(where)) for slot, where in each.slots.items()}) for each in variants
     ]
-    return in_corpus, entry.get("verbs")
+    return Definition(in_corpus, entry.get("verbs"), Patterns(entry.get("other_senses", ())), english=True)
+
+
+def defined(alternation: str | Described, graph: Graph) -> Definition:
+    return _by_name(alternation, graph) if isinstance(alternation, str) else Definition(_checked(alternation))
