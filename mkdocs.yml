@@ -49,6 +49,7 @@ nav:
       - layers.md
       - searching.md
       - lexicon.md
+      - alternations.md
   - Comparing:
       - statistics.md
       - groups.md

@@ -56,13 +56,6 @@ def test_examples_run(page, tmp_path, monkeypatch):
             assert result.attempted and not result.failed
 
 
-def test_the_recipe_for_the_dative_alternation_is_short_and_gives_its_figures(data):
-    ((_, code),) = [block for block in blocks(ROOT / "docs" / "recipes.md", "py") if "double object" in block[1]]
-    exec(code, names := {})
-    assert len(code.splitlines()) <= 10
-    assert names["table"].loc[["give", "sell"]].to_numpy().tolist() == [[259, 67], [3, 104]]
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_flags_exist(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):

@@ -133,7 +133,7 @@ class Graph:
 
     @cached_property
     def _features(self) -> dict[str, Column]:
-        return features.of_arguments(self.tables)
+        return features.of_arguments(self.tables, self.shown("language"))
 
     @cached_property
     def _has_exported_features(self) -> bool:

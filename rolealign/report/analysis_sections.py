@@ -314,13 +314,13 @@ def animacy(result: stats.Animacy) -> Section:
             f" each {unit} as one observation. The last column is what p would be if every argument were one."
         ),
     ]
-    for prefix, counted, of_schemes in (
+    for prefix, what, of_schemes in (
         ("animate", "Arguments", result.tables),
         ("pronouns", "Personal pronouns", result.pronouns),
     ):
         for name, table in of_schemes.items():
             table = table.rename_axis(index=title(name)).rename(columns=str.capitalize)
-            caption = f"{counted} under {labels(name)}."
+            caption = f"{what} under {labels(name)}."
             blocks.append(Table(f"{prefix}-{slug(result.schemes, name)}", caption, table, limit=100, folded=True))
     return Section("animacy", "Animacy", findings, blocks, str(result.population))
 

@@ -26,7 +26,7 @@ COLUMNS = {
     "animate": schema.FLAG,
 }
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
-_OF_SENTENCES = ["words", "conllu", "tree", "language"]
+_OF_SENTENCES = ["words", "conllu", "tree"]
 
 
 def truth_values(column: Column) -> Column | None:
@@ -49,7 +49,7 @@ def _as_sentences(arguments: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     phrases = tables.filled(arguments["text"].array, arguments["head"].array)
     words = [phrase.split() for phrase in tables.values(phrases)]
     heads = tables.values(arguments["head"])
-    sentences = {"words": ["\t".join(each) for each in words], "language": arguments["language"].array}
+    sentences = {"words": ["\t".join(each) for each in words]}
     lasts = np.array([min(len(each), spans.MAX_WORDS) - 1 for each in words], dtype=np.int64)
     has_text = ~tables.missing(arguments["text"]) & (lasts >= 0)
     placed = {
@@ -57,6 +57,7 @@ def _as_sentences(arguments: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         "span": tables.where(has_text, spans.of_stretches(0 * lasts, lasts.clip(0)), tables.blank(len(words))),
         "head_word": [each.index(head) if head in each else -1 for each, head in zip(words, heads, strict=True)],
         "predicate_word": -1,
+        "language": arguments["language"].array,
     }
     return tables.table_of(sentences, "sentences")[_OF_SENTENCES], pd.DataFrame(placed, arguments.index)
 
@@ -66,12 +67,12 @@ def _described(
 ) -> Iterator[tuple[Ids, Description]]:
     """For a batch of sentences at a time, the index values of their `arguments` and what those are like."""
     sentence_of = tables.ids(arguments["sentence"])
-    for language, in_language in languages.grouped(sentences["language"]):
-        used = np.unique(sentence_of[in_language[sentence_of]])
+    for language, in_language in languages.grouped(arguments["language"]):
+        used = np.unique(sentence_of[in_language])
         for start in range(0, len(used), BATCH):
             batch = used[start : start + BATCH]
             place = tables.renumbering(batch, len(sentences))
-            here = arguments.assign(sentence=place[sentence_of])[place[sentence_of] >= 0]
+            here = arguments.assign(sentence=place[sentence_of])[in_language & (place[sentence_of] >= 0)]
             words = ArgumentWords(tables.rows_at(sentences, batch), here, language)
             lemma_of_word = _lemmas_of_predicates(words, predicates, place[tables.ids(predicates["sentence_id"])])
             yield here.index.to_numpy(), Description(words, lemma_of_word, nouns)
@@ -87,8 +88,11 @@ def _lemmas_of_predicates(words: ArgumentWords, predicates: pd.DataFrame, senten
     return tables.take(single, row_of_word[:-1])
 
 
-def of_arguments(of_graph: Mapping[str, pd.DataFrame]) -> dict[str, Column]:
-    """Each of `COLUMNS`, from a graph's tables. An argument that has no place among words is described by its text."""
+def of_arguments(of_graph: Mapping[str, pd.DataFrame], language: Column) -> dict[str, Column]:
+    """Each of `COLUMNS`, from a graph's tables and each argument's language.
+
+    An argument that has no place among words is described by its text.
+    """
     sentences = of_graph["sentences"][_OF_SENTENCES]
     propositions = of_graph["propositions"]
     owner = tables.ids(of_graph["arguments"]["proposition"])
@@ -96,9 +100,9 @@ def of_arguments(of_graph: Mapping[str, pd.DataFrame]) -> dict[str, Column]:
     arguments = of_graph["arguments"][["span", "head_word", "text", "head"]].assign(
         sentence=sentence_of,
         predicate_word=propositions["word"].array.take(owner),
-        language=sentences["language"].array.take(sentence_of),
+        language=language,
     )
-    has_tokens = sentences[["words", "conllu", "tree"]].notna().any(axis=1).to_numpy()[sentence_of]
+    has_tokens = sentences.notna().any(axis=1).to_numpy()[sentence_of]
     is_placed = has_tokens & arguments[["span", "head_word"]].notna().any(axis=1).to_numpy()
     has_text = arguments[["text", "head"]].notna().any(axis=1).to_numpy()
     nouns = Nouns(of_graph)

@@ -69,15 +69,15 @@ def _fitting(graph: Graph, variant: Variant, *, surely: bool) -> Ids:
 
 def _english_verbs(graph: Graph) -> Mask:
     """The propositions in which a shipped alternation is looked for."""
-    is_english = np.zeros(len(graph.sentences), dtype=bool)
-    for language, sentences in languages.grouped(graph.sentences["language"]):
-        is_english[sentences] = language is languages.of("en")
+    is_english = np.zeros(len(graph.propositions), dtype=bool)
+    for language, rows in languages.grouped(pd.Series(user_tables.proposition_column(graph, "language"))):
+        is_english[rows] = language is languages.of("en")
     if len(is_english) and not is_english.any():
         raise RoleAlignError(
             "the alternations that have a name are English, and the text is not; describe the variants"
         )
     pos = graph.propositions["pos"]
-    return np.asarray(is_english[graph.sentence_of] & (tables.among(pos, ["verb"]) | tables.missing(pos)))
+    return np.asarray(is_english & (tables.among(pos, ["verb"]) | tables.missing(pos)))
 
 
 def find(graph: Graph, definition: Definition) -> Uses:
