@@ -33,7 +33,7 @@ def test_unaccusatives_are_not_transitive(wsj):
     assert len(wsj.select(lemma="rise", function="object").propositions) <= 15
     rates = stats.verb_rates(wsj)
     assert rates.loc["rise", "transitivity"] < 0.05 < 0.85 < rates.loc["kill", "transitivity"]
-    assert rates.loc["rise", "causativity"] < rates.loc["open", "causativity"] < rates.loc["kill", "causativity"]
+    assert rates.loc[["rise", "kill"], "causativity"].max() < 0.1 < 0.8 < rates.loc["open", "causativity"]
 
 
 def test_the_dative_has_the_directions_of_bresnan_et_al(ewt):

@@ -172,7 +172,7 @@ _WRITTEN_FOR = {"semlink-xml": "1", "semlink-2": "3.1"}
 
 def recorded(provenance: Provenance, target: str, notices: Iterable[str]) -> Provenance:
     """`provenance` with `notices` in place of those of an earlier conversion to `target`."""
-    prefix = f"Conversion to {target}: "
+    prefix = heading(target)
     kept = (notice for notice in provenance.notices if not notice.startswith(prefix))
     return replace(provenance, notices=(*kept, *(prefix + notice for notice in notices)))
 
@@ -271,3 +271,8 @@ def of_labels(graph: Graph, train: Graph | None, maps: Maps, used: Counter[Map],
             f"labels that were inferred from a lemma without a roleset have the caveat {FROM_LEMMA!r}"
             f" ({count:,}). To do without them, give from_lemma=False (--no-from-lemma)."
         )
+
+
+def heading(scheme: str) -> str:
+    """How every notice about a conversion to this scheme begins."""
+    return f"Conversion to {scheme}: "

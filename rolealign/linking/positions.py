@@ -56,9 +56,11 @@ def rating_columns(properties: Iterable[str]) -> list[str]:
 def positions(frame: pd.DataFrame) -> pd.Series:
     """The position by `function`, or by `deprel` where there is none; missing if it is none of the four.
 
-    A `deprel` need not be toward this predicate: in *the book that I read is good*, *book* is the subject of *is*.
+    A `deprel` need not be toward this predicate: in *the book that I read is good*, *book* is the subject of *is*. So
+    it does not count in a document whose dependencies we have already followed to find the functions.
     """
-    deprel = frame["deprel"].astype("string")
+    followed = frame.loc[frame["function_source"].isin(["dependencies"]), "document"].unique()
+    deprel = frame["deprel"].astype("string").mask(frame["document"].isin(followed))
     function = frame["function"].astype("string")
     by_deprel = deprel.mask(deprel.isin(["nmod:poss"])).str.replace(r":.*", "", regex=True).map(_RELATIONS)
     # SPR1.0 rates only noun phrases, and calls those that are neither subject nor object "other".

@@ -1,6 +1,6 @@
 """The page of an alternation."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import pandas as pd
@@ -115,13 +115,18 @@ def _effect_findings(study: Alternation) -> list[str]:
                 names = listed(effects.index[clear].tolist())
                 findings.append(f"With the same verb, the odds of “{favoured}” against “{other}” rise with {names}.")
     has_estimates = study.coefficients["p_value"].notna().any()
-    return findings or (["With the same verb, no estimate clearly differs from 0."] if has_estimates else [])
+    if has_estimates and not findings:
+        findings.append("With the same verb, no estimate clearly differs from 0.")
+    if len(separating := study.coefficients.index[study.coefficients["p_value"].isna()].unique()):
+        findings.append(f"The variants are separated by {listed(separating.tolist())}, as the notices explain.")
+    return findings
 
 
 def _model(study: Alternation) -> Section:
     if not (accuracy := study.accuracy):
         return Section("model", "The choice", missing=study.notices[-1])
-    verdict = "a clear gain" if accuracy["gain"] > 0 and accuracy["low"] > 0 else "no clear gain"
+    is_clear = accuracy["low"] > 0 and accuracy["p_value"] < 1 - cast(float, study.settings["confidence"])
+    verdict = "a clear gain" if is_clear else "no clear gain"
     findings = [
         *_effect_findings(study),
         f"On held-out {study.settings['unit']}s the model is right for {accuracy['model']:.1%} of the uses, and"
@@ -147,15 +152,17 @@ def _model(study: Alternation) -> Section:
             " in common, but not for the number of predictors. Unless you supplied it, animacy is inferred."
         ),
     ]
-    modelled = len(study.table) - int((study.left_out["part"] == "model").sum())
-    return Section("model", "The choice", findings, blocks, f"{modelled:,} of {counted(len(study.table), 'use')}.")
+    modelled = study.table[~study.table["proposition"].isin(study.left_out["proposition"])]
+    verbs = counted(modelled["lemma"].nunique(dropna=False), "verb")
+    population = f"{len(modelled):,} of {counted(len(study.table), 'use')}, with {verbs}."
+    return Section("model", "The choice", findings, blocks, population)
 
 
 def _left_out(study: Alternation) -> Section:
     counts = study.left_out.groupby(["part", "reason"], sort=False).size().reset_index(name="propositions")
     if counts.empty:
         return Section("left-out", "Left out", blocks=["Nothing was left out."])
-    reasons = counts["propositions"].map("{:,} that ".format) + counts["reason"]
+    reasons = counts["propositions"].map("{:,} ".format) + counts["reason"]
     findings = [
         f"Left out of the {part}: {'; '.join(of_part)}."
         for part, of_part in reasons.groupby(counts["part"], sort=False)

@@ -3,7 +3,8 @@
 `import rolealign` imports this package, so scipy is imported inside the functions that use it.
 """
 
-from rolealign.stats.alternations.study import Alternation, alternation, verb_rates
+from rolealign.stats.alternations.rates import verb_rates
+from rolealign.stats.alternations.study import Alternation, alternation
 from rolealign.stats.analysis import Options, Population, Predicates
 from rolealign.stats.animates import Animacy, animacy
 from rolealign.stats.associations import association

@@ -5,6 +5,7 @@ from helpers import cells, written
 from syntax import conllu, in_tree, with_pointer
 
 from rolealign import Corpus
+from rolealign.linking.positions import positions
 
 
 @pytest.mark.parametrize(
@@ -120,3 +121,8 @@ def test_english_word_order_is_not_applied_to_other_languages_or_treebanks(tree,
 def test_one_query_by_marker_serves_with_and_without_words(tmp_path):
     line = "wsj/90/wsj_9001.mrg 0 1 gold give.01 vp--a 0:1-ARG0 1:0-rel 3:1-ARG2-to\n"
     assert cells(Corpus.read(*written(tmp_path, a_prop=line)).select(marker="to"), "propbank") == ["ARG2"]
+
+
+def test_a_linking_model_does_not_take_the_relation_to_another_verb_for_a_missing_function(tmp_path):
+    sentence = "books/NOUN/NNS/4/nsubj/ARG1 I/PRON/PRP/3/nsubj/ARG0 read/VERB/VBD/1/acl:relcl/V fell/VERB/VBD/0/root"
+    assert positions(conllu(tmp_path, sentence).to_frame()).isna().tolist() == [True, False]

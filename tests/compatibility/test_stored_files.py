@@ -22,6 +22,8 @@ DRAWN = ("intervals", "differences", "animacy-independence")
 REJUDGED = ("claims", "claim-reasons", "generalisation-differences")
 REMEASURED = ("Placebo", "Held out", "Low", "High")
 ON_UNSEEN_VERBS = "Error-rate reduction"
+#: Animacy is no longer that of the personal pronouns alone, whose own tables are as they were.
+OF_MORE_ARGUMENTS = ("U(role, animacy)", "I(role; animacy)")
 #: This file holds judgments that `aggregate_judgments` had left out, and 0.1.0 wrongly made ratings of them again.
 CORRECTED = {"0.1.0/corpus.jsonl": ["/to_frame/adjunct_location is gone", "/to_frame/spr_stationary is gone"]}
 
@@ -86,7 +88,8 @@ def layout(result):
 
 
 def rows(table):
-    named = [dict(zip(table["columns"], row, strict=True)) for row in table["rows"] if row[0] != ON_UNSEEN_VERBS]
+    kept = [row for row in table["rows"] if row[0] not in (ON_UNSEEN_VERBS, *OF_MORE_ARGUMENTS)]
+    named = [dict(zip(table["columns"], row, strict=True)) for row in kept]
     return [{column: value for column, value in row.items() if column not in REMEASURED} for row in named]
 
 

@@ -55,7 +55,15 @@ PHRASES = [
 ]
 DESCRIBING = list(COLUMNS)[:-1]
 #: A noun, its lexicographer file, and the line of the noun above it.
-NOUNS = [("person", 3, 0), ("baker", 18, 1), ("location", 3, 0), ("lisbon", 15, 3), ("loaf", 13, 0)]
+NOUNS = [
+    ("person", 3, 0),
+    ("baker", 18, 1),
+    ("location", 3, 0),
+    ("lisbon", 15, 3),
+    ("loaf", 13, 0),
+    ("new_york", 15, 3),
+]
+NOUNS += [("group", 3, 0), ("social_group", 14, 7), ("organization", 14, 8), ("meeting", 14, 8)]
 
 
 def in_clause(folder, phrase, **options):
@@ -122,7 +130,11 @@ def test_bare_words_tell_only_what_the_lists_do():
         ("(NP (DT the) (NNS bakers))", None, True),
         ("(NP (NNS loaves))", None, False),
         ("(NP (NNS wugs))", None, None),
+        ("(NP (NNS meetings))", None, None),
+        ("(NP (NNS groups))", None, None),
         ("(NP (NNP Ann))", None, True),
+        ("(NP (NNP New) (NNP York))", None, False),
+        ("(NP (NNP Ann) (NNP York))", None, True),
         ("(PP (IN in) (NP (NNP Lisbon)))", None, False),
         ("(S (VP (TO to) (VP (VB go))))", None, False),
     ],
@@ -139,6 +151,12 @@ def test_the_analysis_of_animacy_counts_nouns_and_the_papers_test_does_not(sampl
     without, with_nouns = stats.animacy(sample), stats.animacy(sample.join(*wordnet))
     assert with_nouns.population.used > without.population.used
     assert with_nouns.anova.equals(without.anova)
+
+
+def test_a_file_of_sentences_says_that_it_lacks_what_wordnet_told(sample, wordnet, tmp_path):
+    with pytest.warns(match="animacy of nouns"):
+        sample.join(*wordnet).write(tmp_path / "out.jsonl")
+    assert cells(Corpus.read(tmp_path / "out.jsonl", *wordnet), "animate") == cells(sample.join(*wordnet), "animate")
 
 
 def test_a_selection_keeps_its_features(sample):

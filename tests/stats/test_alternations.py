@@ -1,5 +1,7 @@
 """Finding the uses of an alternation, and recovering what was planted in the choice."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +14,7 @@ from typer.testing import CliRunner
 
 from rolealign import Corpus, RoleAlignError, stats
 from rolealign.cli import app
+from rolealign.convert.notices import heading
 
 TWO = {name: {"theme": {"form": name}} for name in ("first", "second")}
 
@@ -147,14 +150,14 @@ def test_what_is_left_out_and_why():
         proposition: (part, reason)
         for proposition, part, reason in cells(study.left_out, "proposition", "part", "reason")
     }
-    assert reasons[2] == reasons[3] == ("study", "may fit a variant, but a function or the voice is not known")
-    assert reasons[1] == ("model", "have no words")
+    assert reasons[2] == reasons[3] == ("study", "perhaps fitting a variant, but with an unknown function or voice")
+    assert reasons[1] == ("model", "without words")
     assert 5 not in reasons
     assert study.notices[-1].startswith("There is no model")
     overlapping = {"patient": {"it": {"propbank": "ARG1"}}, "agent": {"it": {"propbank": "ARG0"}}}
     assert cells(stats.alternation(corpus, overlapping).left_out, "proposition", "reason")[0] == (
         4,
-        "fit more than one variant",
+        "fitting more than one variant",
     )
 
 
@@ -184,7 +187,24 @@ def test_a_sense_that_does_not_alternate_is_left_out():
     corpus = corpus_of(lemma="cut", roleset=["cut.01", "cut.02"], function="object", voice="active")
     study = stats.alternation(corpus, "conative")
     assert study.table["roleset"].tolist() == ["cut.01"]
-    assert study.left_out["reason"][0] == "have a sense of the verb that does not alternate"
+    assert study.left_out["reason"][0] == "in a sense of the verb that does not alternate"
+
+
+def test_the_noun_of_a_light_verb_is_an_object():
+    rows = {"sentence": 0, "predicate": 1, "lemma": "take", "voice": "active"}
+    rows |= {"propbank": ["ARG0", "ARGM-PRR"], "function": ["subject", "object"]}
+    assert stats.verb_rates(Corpus.from_frame(pd.DataFrame(rows).assign(document="d"))).loc["take", "transitivity"] == 1
+
+
+def test_a_verb_without_a_use_is_named(sample):
+    assert "There is no use with snd." in stats.alternation(sample, "dative", verbs=["give", "snd"]).notices
+
+
+def test_only_a_conversion_whose_labels_are_used_is_noticed(sample):
+    graph = sample._graph
+    noticed = Corpus(graph.changed(replace(graph.provenance, notices=(f"{heading('verbnet')}doubtful.",))))
+    assert not stats.alternation(noticed, "dative").provenance.notices
+    assert stats.alternation(noticed, "dative", predictors="theme_verbnet").provenance.notices
 
 
 def test_the_rates_of_a_verb(sample):
@@ -193,8 +213,9 @@ def test_the_rates_of_a_verb(sample):
         active = sample.select(lemma=verb, voice="active")
         transitive = len(active.having({"function": "subject"}, {"function": "object"}).propositions)
         assert rates.loc[verb, "transitivity"] == transitive / len(active.having({"function": "subject"}).propositions)
-    assert rates.loc["arrive", "causativity"] == 0
-    assert 0 < rates.loc["break", "causativity"] < 1
+    assert (
+        rates.loc["arrive", "causativity"] == rates.loc["eat", "causativity"] == 0 < rates.loc["break", "causativity"]
+    )
     assert (rates["passive"] * rates["passive_uses"]).sum() == len(sample.select(voice="passive", function="subject"))
 
 
@@ -205,9 +226,10 @@ def test_the_rates_of_a_verb(sample):
         ({"one": {"it": {}}}, {}, "two or more variants"),
         ({"a": {"propbank": "ARG1"}, "b": {"propbank": "ARG0"}}, {}, "needs a dictionary of conditions"),
         ({"a": {"without": {}}, "b": {"it": {}}}, {}, "has no slot"),
-        ({"a": {"it": {}}, "b": {"it": {}}}, {}, "145 fit more than one variant"),
+        ({"a": {"it": {}}, "b": {"it": {}}}, {}, "145 fitting more than one variant"),
         ({"uses": {"it": {}}, "b": {"it": {}}}, {}, "another name"),
         ("dative", {"predictors": "theme_lenght"}, "did you mean 'length'"),
+        ("dative", {"predictors": "length"}, "as in recipient_length"),
         ("dative", {"predictors": "variant"}, "cannot be a predictor"),
     ],
 )

@@ -1,6 +1,6 @@
 """Whether a noun or a name stands for something animate, by its commonest sense in WordNet."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 import pandas as pd
@@ -22,6 +22,9 @@ class Nouns:
     def __bool__(self) -> bool:
         return bool(self._commonest_senses)
 
+    def __contains__(self, lemma: str) -> bool:
+        return lemma.lower() in self._commonest_senses
+
     @cached_property
     def _commonest_senses(self) -> dict[str, str]:
         senses = self._tables["wordnet_senses"]
@@ -31,17 +34,25 @@ class Nouns:
     def _hypernyms(self) -> dict[str, str | None]:
         return dict(tables.records(_of_nouns(self._tables["wordnet_synsets"]), "synset", "hypernyms"))  # type: ignore[arg-type]
 
-    def _is_a(self, lemma: str, kinds: tuple[str, ...]) -> bool | None:
-        """Whether the commonest sense of `lemma` lies under that of one of `kinds`. None if WordNet lacks the word."""
-        if (sense := self._commonest_senses.get(lemma.lower())) is None:
-            return None
-        line = [sense]
+    def _lineage(self, lemma: str) -> list[str]:
+        """The commonest sense of `lemma` and all those above it. It is empty if WordNet lacks the word."""
+        line = [*filter(None, [self._commonest_senses.get(lemma.lower())])]
         for synset in line:
             line += (self._hypernyms.get(synset) or "").split()
-        return any(self._commonest_senses.get(kind) in line for kind in kinds)
+        return line
 
-    def is_animate(self, lemma: str, language: Language) -> bool | None:
-        return self._is_a(lemma, language.wordnet["animate"])
+    def _is_a(self, lemma: str, kinds: Iterable[str]) -> bool:
+        return not set(self._lineage(lemma)).isdisjoint(self._commonest_senses.get(kind.lower()) for kind in kinds)
+
+    def is_animate(self, noun: str, language: Language) -> bool | None:
+        """None for a noun that WordNet lacks, or that may be either: a `doubtful` one, or one as general as *group*."""
+        animate = language.wordnet["animate"]
+        if self._is_a(noun, animate):
+            return True
+        is_general = any(self._is_a(kind, [noun]) for kind in animate)
+        return (
+            None if is_general or self._is_a(noun, language.wordnet["doubtful"]) or not self._lineage(noun) else False
+        )
 
     def names_someone(self, name: str, language: Language) -> bool:
         """A name is that of a person or an organisation, unless WordNet knows it as a place, a time or the like."""

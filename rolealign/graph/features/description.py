@@ -123,6 +123,18 @@ class Description:
             ]
         )
 
+    def _names(self) -> Column:
+        """Each head's lemma, or the whole name that it is part of if WordNet has that, as it has *New York*."""
+        arguments = self._arguments
+        is_name = tables.among(arguments.pos, ["PROPN"])[arguments.words] & arguments.has_form[arguments.words]
+        words = arguments.words[is_name]
+        owner = arguments.owner[is_name]
+        run = np.cumsum((np.diff(words, prepend=-2) != 1) | (np.diff(owner, prepend=-1) != 0))
+        with_head = np.isin(run, run[words == self._head[owner]])
+        rows, names = tables.joined(arguments.tokens.column("form").take(words[with_head]), owner[with_head], "_")
+        known = tables.map_labels(names, lambda name: name if name in self._nouns else None)
+        return tables.filled(tables.take(known, tables.renumbering(rows, arguments.count)), self.head_lemma)
+
     @property
     def animate(self) -> Column:
         of_pronouns = _flags([(self._is_pronoun_of(*_ANIMATE), True), (self._is_pronoun_of(*_INANIMATE), False)])
@@ -131,9 +143,7 @@ class Description:
             return of_pronouns
         is_pronoun = self.pronoun.to_numpy(dtype=bool, na_value=True)
         of_nouns = tables.map_values(self.head_lemma, lambda noun: self._nouns.is_animate(noun, language), schema.FLAG)
-        of_names = tables.map_values(
-            self.head_lemma, lambda name: self._nouns.names_someone(name, language), schema.FLAG
-        )
+        of_names = tables.map_values(self._names(), lambda name: self._nouns.names_someone(name, language), schema.FLAG)
         # Clauses, adjectives, adverbs and sums of money stand for nobody.
         is_nobody = ~self._may_be_nominal | self._head_is("VERB", "SYM")
         values = tables.where(self._head_is("NOUN"), of_nouns, tables.blank(len(is_nobody), schema.FLAG))

@@ -43,5 +43,5 @@ def lemmas(tokens: Tokens, words: Ids, of_predicates: Column, language: Language
     singulars = tables.map_labels(lowered.take(plurals), lambda noun: singular(noun, language))
     derived = tables.assign(derived, plurals, singulars)
     subject_form = dict(rule.split(" > ") for rule in language.words["pronoun_lemmas"])
-    derived = tables.map_labels(derived, lambda word: subject_form.get(word, word))
-    return tables.filled(tables.take(tokens.column("lemma"), words), tables.where(is_name, forms, derived))
+    lemmas = tables.filled(tables.take(tokens.column("lemma"), words), tables.where(is_name, forms, derived))
+    return tables.map_labels(lemmas, lambda word: subject_form.get(word, word))

@@ -64,14 +64,16 @@ def design(table: pd.DataFrame, predictors: Sequence[str]) -> Design:
         return kept[~rows]
 
     is_incomplete = table[list(predictors)].isna().any(axis=1) | (not predictors)
-    kept = leave_out(is_incomplete & ~_has_words(table), "have no words")
+    kept = leave_out(is_incomplete & ~_has_words(table), "without words")
     for name in predictors:
-        kept = leave_out(kept[name].isna(), f"have no value for {name}")
+        kept = leave_out(kept[name].isna(), f"with no value for {name}")
     of_verb = kept.groupby(verbs_of(kept))["variant"]
-    kept = leave_out(of_verb.transform("size") < FEWEST_USES, f"have a verb with fewer than {FEWEST_USES} uses left")
+    kept = leave_out(
+        of_verb.transform("size") < FEWEST_USES, f"with a verb that has fewer than {FEWEST_USES} uses left"
+    )
     of_verb = kept.groupby(verbs_of(kept))["variant"]
-    kept = leave_out(of_verb.transform("nunique") < 2, "have a verb that is left with only one variant")
+    kept = leave_out(of_verb.transform("nunique") < 2, "with a verb that is left with only one variant")
     commonest = verbs_of(kept).value_counts().index[:MOST_VERBS]
-    kept = leave_out(~verbs_of(kept).isin(commonest), f"have a verb that is not among the {MOST_VERBS} commonest")
+    kept = leave_out(~verbs_of(kept).isin(commonest), f"with a verb that is not among the {MOST_VERBS} commonest")
     columns = [_as_numbers(name, kept[name]) for name in predictors]
     return Design(pd.concat([pd.DataFrame(index=kept.index), *columns], axis=1), left_out)

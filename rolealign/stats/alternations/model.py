@@ -62,17 +62,20 @@ def _undecided_by(values: pd.Series, is_chosen: pd.Series, verb: pd.Series) -> p
 def _without_separation(choices: Choices, first: str, variant: str, effects: Effects) -> Choices:
     """A predictor that separates the variants has an infinite estimate, and the uses that it decides tell no more."""
     for name, values in choices.predictors.items():
-        for sign, direction in ((1, "higher"), (-1, "lower")):
+        for sign in (1, -1):
             undecided = _undecided_by(sign * values, choices.variant == variant, choices.verb)
             if undecided is None:
                 continue
             rest = choices.without(str(name)).where(undecided).of_alternating_verbs()
             effects.rows.append({"predictor": name, "variant": variant, "estimate": sign * np.inf})
-            effects.messages.append(
-                f"{name} separates the variants: with no verb is it ever {direction} in a use of “{first}” than in"
-                f" one of “{variant}”. So its estimate is infinite and has no p-value; in few uses, that may be chance."
-                f" The other effects rest on the {len(rest.variant):,} of {len(values):,} uses that it does not decide."
+            favoured, other = (variant, first)[::sign]
+            message = (
+                f"{name} separates the variants: with each verb, it is at least as high in every use of “{favoured}” as"
+                f" in any of “{other}”. So its estimate is infinite and has no p-value. In few uses, it may be chance."
             )
+            if len(rest.variant):
+                message += f" The other estimates rest on the {len(rest.variant):,} of {len(values):,} uses left open."
+            effects.messages.append(message)
             return _without_separation(rest, first, variant, effects)
     return choices
 

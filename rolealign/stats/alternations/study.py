@@ -1,14 +1,16 @@
-"""An alternation from the search to the model, and the rates of transitivity, passive and causativity."""
+"""An alternation, from the search to the model."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
 from rolealign.base.errors import RoleAlignError, as_names
 from rolealign.base.wording import listed
+from rolealign.convert.notices import heading
 from rolealign.corpus import Corpus
 from rolealign.graph import selection, tables
+from rolealign.graph.graph import Graph
 from rolealign.graph.provenance import Provenance
 from rolealign.graph.tables import Ids
 from rolealign.methods import resampling
@@ -20,7 +22,6 @@ from rolealign.stats.alternations.variants import WITHOUT, Described, Variant, d
 from rolealign.stats.analysis import NoDataError, graph_of
 
 _RESAMPLES = 1000
-_RATES = {"transitivity": "transitivity", "passive": "passive", "causativity": "causative"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -105,6 +106,15 @@ def _predictors(table: pd.DataFrame, found: Uses, named: list[str] | None) -> tu
     return known, [notice] if known and unknown else []
 
 
+def _provenance(graph: Graph, found: Uses, predictors: Sequence[str]) -> Provenance:
+    """Without the notices about a conversion whose labels the study does not use."""
+    descriptions = [where for variant in found.variants for where in (*variant.slots.values(), *variant.without)]
+    used = " ".join([*predictors, *(column for where in descriptions for column in where)])
+    idle = tuple(heading(scheme) for scheme in graph.schemes if scheme not in used)
+    notices = tuple(notice for notice in graph.provenance.notices if not notice.startswith(idle))
+    return replace(graph.provenance, notices=notices)
+
+
 def _why_no_model(predictors: Sequence[str], found: Uses) -> str:
     if predictors:
         reason = f"no verb is left that has {design.FEWEST_USES} uses and more than one variant"
@@ -163,6 +173,9 @@ def alternation(
     chosen, notices = _predictors(table, found, named)
     notices += [f"No proposition is a use of “{name}”." for name in names if not (table["variant"] == name).any()]
 
+    if unused := sorted(set(as_names(verbs)) - set(table["lemma"])):
+        notices.append(f"There is no use with {listed(unused)}.")
+
     planned = design.design(table, chosen)
     modelled = table.loc[planned.numbers.index]
     unit = None
@@ -195,38 +208,7 @@ def alternation(
         accuracy=accuracy,
         left_out=_left_out({"study": found.left_out, "model": from_model}),
         notices=[*notices, *effects.messages],
-        provenance=graph.provenance,
+        provenance=_provenance(graph, found, chosen),
         settings=settings,
         _uses=found,
     )
-
-
-def verb_rates(corpus: Corpus) -> pd.DataFrame:
-    """How often each English verb is transitive, passive and causative, after Merlo & Stevenson (2001).
-
-    Args:
-        corpus: One with PropBank or VerbNet roles, and with syntax.
-
-    Returns:
-        A row for each lemma, the most frequent first. `transitivity`, `passive` and `causativity` are the share of the
-        first variant in the alternations `transitivity`, `passive` and `causative`, here for every verb and sense.
-        Beside each,
-        as in `passive_uses`, is the number of uses that it is a share of.
-
-    Examples:
-        >>> from rolealign import Corpus, stats
-        >>> float(stats.verb_rates(Corpus.load("sample")).loc["arrive", "transitivity"])
-        0.0
-    """
-    graph = graph_of(corpus)
-    columns: dict[str, pd.Series] = {}
-    for rate, name in _RATES.items():
-        found = uses.find(graph, defined(name, graph)._replace(verbs=None, other_senses=()))
-        verbs = tables.values(graph.propositions["lemma"].array.take(found.propositions))
-        is_first = pd.Series(found.variant == 0).groupby(pd.Series(verbs, dtype="string"))
-        columns |= {rate: is_first.mean(), f"{rate}_uses": is_first.size()}
-    rates = pd.DataFrame(columns).rename_axis("lemma")
-    if rates.empty:
-        raise NoDataError("no verb has a voice and a subject or an object; read trees or dependencies too")
-    counts = rates.filter(like="_uses").fillna(0).astype("int64")
-    return rates.assign(**counts).sort_values("transitivity_uses", ascending=False, kind="stable")

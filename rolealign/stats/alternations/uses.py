@@ -16,7 +16,7 @@ from rolealign.stats.alternations.variants import Definition, Variant
 #: The columns whose missing values mean that the syntax could not decide.
 _SYNTAX = ("function", "voice")
 _OF_SLOTS = ("text", *features.COLUMNS)
-UNDECIDED = "may fit a variant, but a function or the voice is not known"
+UNDECIDED = "perhaps fitting a variant, but with an unknown function or voice"
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def _english_verbs(graph: Graph) -> Mask:
         is_english[rows] = language is languages.of("en")
     if len(is_english) and not is_english.any():
         raise RoleAlignError(
-            "the alternations that have a name are English, and the text is not; describe the variants"
+            "the shipped alternations and the rates that come from them are English, and the text is not"
         )
     pos = graph.propositions["pos"]
     return np.asarray(is_english & (tables.among(pos, ["verb"]) | tables.missing(pos)))
@@ -102,8 +102,8 @@ def find(graph: Graph, definition: Definition) -> Uses:
         for place, slot in enumerate(variant.slots):
             slots[slot][variant_of == number] = arguments[propositions[variant_of == number], place]
     left_out = {
-        "have a sense of the verb that does not alternate": np.flatnonzero(could_be_use & in_other_sense),
-        "fit more than one variant": np.flatnonzero(fits.sum(axis=0) > 1),
+        "in a sense of the verb that does not alternate": np.flatnonzero(could_be_use & in_other_sense),
+        "fitting more than one variant": np.flatnonzero(fits.sum(axis=0) > 1),
         UNDECIDED: np.flatnonzero(could_be_use & ~in_other_sense & ~fits.any(axis=0)),
     }
     return Uses(graph, variants, propositions, variant_of, slots, left_out)
@@ -119,6 +119,10 @@ def _further_column(uses: Uses, name: str) -> Column:
     for slot in sorted(uses.slots, key=len, reverse=True):
         if name.startswith(f"{slot}_") and name not in uses.graph.columns:
             return _of_slot(uses, slot, name.removeprefix(f"{slot}_"))
+    if name in features.COLUMNS:
+        raise RoleAlignError(
+            f"{name} describes an argument, so say of which slot, as in {next(iter(uses.slots))}_{name}"
+        )
     return user_tables.proposition_column(uses.graph, name).take(uses.propositions)
 
 
@@ -136,11 +140,14 @@ def table(uses: Uses, further: Sequence[str]) -> pd.DataFrame:
         **{f"{slot}_{name}": _of_slot(uses, slot, name) for slot in uses.slots for name in _OF_SLOTS},
     }
     columns |= {name: _further_column(uses, name) for name in further if name not in columns}
-    return pd.DataFrame({name: _for_regression(pd.Series(column)) for name, column in columns.items()})
+    frame = pd.DataFrame(columns)
+    return frame.assign(
+        **{name: _for_regression(frame[name]) for name in frame.columns.drop(["sentence", "proposition"])}
+    )
 
 
 def _for_regression(column: pd.Series) -> pd.Series:
     """Text, or floats in which a flag is 1 or 0. The formulas of statsmodels refuse pandas' types that hold pd.NA."""
     if not pd.api.types.is_numeric_dtype(column):
         return column.astype("str")
-    return column if isinstance(column.dtype, np.dtype) else column.astype(float)
+    return column.astype(float)

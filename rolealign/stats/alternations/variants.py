@@ -78,4 +78,6 @@ def _by_name(name: str, graph: Graph) -> Definition:
 
 
 def defined(alternation: str | Described, graph: Graph) -> Definition:
+    if not len(graph.arguments):
+        raise RoleAlignError("the corpus has no arguments")
     return _by_name(alternation, graph) if isinstance(alternation, str) else Definition(_checked(alternation))
