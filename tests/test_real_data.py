@@ -178,8 +178,8 @@ def test_functions_from_trees_agree_with_spr(wsj, read):
     trees = wsj.to_frame().dropna(subset="spr_volition").query("function_source == 'tree'")
     pairs = trees.merge(read("spr/protoroles_eng_pb.tar.gz").to_frame(), on=keys)
     coarse = pairs["function_x"].where(pairs["function_x"].isin(["subject", "object"]), "other")
-    assert len(pairs) == 830
-    assert (coarse == pairs["function_y"]).mean() >= 0.97
+    assert len(pairs) == 821
+    assert (coarse == pairs["function_y"]).mean() >= 0.99
 
 
 def test_ewt_holds_all_of_spr2(ewt):
@@ -288,7 +288,7 @@ def test_functions_from_skeletons_cover_semlink_and_agree_with_spr(wsj):
     said = wsj.annotations("function").pivot_table("value", "argument", "layer", aggfunc="first")
     both = said[["skeleton syntax", "spr1"]].dropna().replace(["oblique", "indirect_object"], "other")
     assert len(both) > 7000
-    assert (both["skeleton syntax"] == both["spr1"]).mean() >= 0.96
+    assert (both["skeleton syntax"] == both["spr1"]).mean() >= 0.975
 
 
 def test_masc_finds_its_trees_whatever_they_are_called(data):

@@ -231,7 +231,8 @@ def read(cells: Cells, name: str, kind: str | None, source: Stored, *, is_own: b
 
 def lost_in_text(frame: pd.DataFrame) -> list[str]:
     """In words, the user's columns of labels that would pass for numbers in a CSV file."""
-    given = {name: column for name, column in frame.items() if name not in _KNOWN and tables.is_label(column)}
+    typed = {*_KNOWN, "head_lemma"}
+    given = {name: column for name, column in frame.items() if name not in typed and tables.is_label(column)}
     distinct = {str(name): tables.as_labels(column).categories for name, column in given.items()}
     return [
         f"that {name} holds labels, not numbers (read it with {_option(name, LABEL)})"

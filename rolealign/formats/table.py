@@ -19,7 +19,7 @@ from rolealign.formats.damage import opening
 from rolealign.formats.files import WORKBOOKS, File, LimitError
 from rolealign.formats.records import POINT, TEXT, Records, quoted
 from rolealign.formats.sheets import Cells
-from rolealign.graph import schema, tables
+from rolealign.graph import features, schema, tables
 from rolealign.graph.graph import Graph
 from rolealign.graph.layers import Layer, Pairing
 from rolealign.graph.schemes import BUILT_IN
@@ -62,6 +62,8 @@ def _parsed(cells: Cells, stored: column_types.Stored) -> tuple[dict[str, Column
     """Our columns, with those that follow from them, and the user's own."""
     sheet = cells.sheet
     stated = column_types.stated(sheet.columns.tolist(), cells.file, cells.records)
+    if features.are_among(sheet.columns):  # a head such as "1/4" or "NA" is a word like any other
+        stated.setdefault("head_lemma", TEXT)
     origins = own_columns.exported_origins(sheet.columns.tolist())
     names = [name for name in sheet.columns.tolist() if name not in origins]
     ours: dict[str, Column] = {}

@@ -135,11 +135,6 @@ class Graph:
     def _features(self) -> dict[str, Column]:
         return features.of_arguments(self.tables, self.shown("language"))
 
-    @cached_property
-    def _has_exported_features(self) -> bool:
-        """Whether a table that we wrote was read, whose columns of features are then among the user's."""
-        return all(name in self.arguments for name in features.COLUMNS)
-
     def arguments_of(self, proposition: int) -> range:
         return range(*np.searchsorted(self.proposition_of, [proposition, proposition + 1]))
 
@@ -222,7 +217,7 @@ class Graph:
             column = arguments[name]
             # A table that we wrote has the features too, and for FrameNet or AMR their further columns.
             describes = name in _COMPUTED and (name not in schema.OCCASIONAL or is_described)
-            describes &= name not in features.COLUMNS or self._has_exported_features
+            describes &= name not in features.COLUMNS or features.are_among(self.arguments)
             return not describes and tables.is_label(column) and not _is_free_text(name, column)
 
         users = [
@@ -296,7 +291,7 @@ class Graph:
         if key not in self.arguments:
             return self.ours(name)
         users = tables.array_of(self.arguments[key])
-        if name in features.COLUMNS and self._has_exported_features:
+        if name in features.COLUMNS and features.are_among(self.arguments):
             users = features.retyped(name, users)
         if name not in self._our_columns or any(name in each.layer.schemes for each in self.annotations):
             return users

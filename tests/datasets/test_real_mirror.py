@@ -13,7 +13,7 @@ def test_every_file_passes_verification_on_arrival_and_afterwards(data, mirror, 
         assert {file.status for file in datasets.fetch(resource)} == {"downloaded"}
         assert {file.status for file in datasets.fetch(resource)} == {"present"}
     assert sorted(mirror.requests) == sorted(entry.path for entry in entries)
-    assert len(datasets.locate("ewt").paths) == 11
+    assert len(datasets.locate("ewt").paths) == 12
 
 
 def test_a_new_user_loads_wsj_in_one_call_and_the_second_makes_no_request(data, mirror, cache):

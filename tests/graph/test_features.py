@@ -173,6 +173,19 @@ def test_a_table_that_we_wrote_keeps_the_features_and_gains_no_scheme(sample, en
     assert back.schemes == sample.schemes
 
 
+def test_a_head_that_looks_like_a_date_or_a_number_comes_back_as_a_word(tmp_path):
+    heads = ["04/25/01", "2.5", "1.10", "NA", "i", "I"]
+    lines = [
+        f"1\tsee\tsee\tVERB\t_\t_\t0\troot\t_\tSrlPred=see.01\n2\tx\t{head}\tX\t_\t_\t1\tobj\t_\tSrlArg=1:ARG1\n"
+        for head in heads
+    ]
+    corpus = Corpus.read(*written(tmp_path, a_conllu="\n".join(lines)))
+    quietly(corpus.write, tmp_path / "out.csv")
+    back = Corpus.read(tmp_path / "out.csv", strict=True)
+    assert cells(back, "head_lemma") == [*heads[:4], "I", "I"]
+    assert back.findings.empty
+
+
 def test_a_users_column_goes_before_ours(sample):
     keys = sample.to_frame(["document", "sentence", "predicate", "pointer", "propbank"])
     corpus = sample.join(keys.assign(animate=(keys["propbank"] == "ARG1").map({True: "yes", False: "no"})))

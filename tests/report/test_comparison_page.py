@@ -61,7 +61,7 @@ def test_the_unopened_page_of_wsj_is_short_and_names_its_limits(wsj):
     hidden = "self::details[not(@open)] or self::style or self::script"
     shown = " ".join(tree.xpath(f"//body//text()[not(ancestor::*[{hidden}]) or ancestor::summary]"))
     assert len(shown.split()) <= 2000
-    assert "classes 45.1, 45.2, 45.3 and 45.4" in shown and "every verdict would stay" in shown
+    assert "classes 45.1, 45.2, 45.3 and 45.4" in shown and "the other verdicts would stay" in shown
     assert "64,703 uses of verbs" in shown and "89% come from skeleton trees" in shown
 
 

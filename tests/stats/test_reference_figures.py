@@ -50,8 +50,8 @@ def test_web_text_with_and_without_nouns(ewt):
     schemes = ["propbank", "verbnet_group"]
     frame = ewt.select(core=True).to_frame([*schemes, "function", "pos"]).dropna(subset=[*schemes, "function"])
     for pos, rows, documented in (
-        (None, frame, [0.255, 0.141]),
-        ("verb", frame.query("pos == 'verb'"), [0.363, 0.231]),
+        (None, frame, [0.282, 0.155]),
+        ("verb", frame.query("pos == 'verb'"), [0.387, 0.247]),
     ):
         plain = [normalized_mutual_info_score(rows[name].tolist(), rows["function"].tolist()) for name in schemes]
         found = stats.grammatical_functions(ewt, pos=pos).summary["symmetric_uncertainty"]

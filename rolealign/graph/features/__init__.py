@@ -3,7 +3,7 @@
 They follow from the words, the syntax and the language's file. Nothing here looks at a role or a rating.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
@@ -27,6 +27,11 @@ COLUMNS = {
 }
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _OF_SENTENCES = ["words", "conllu", "tree"]
+
+
+def are_among(names: Container[str]) -> bool:
+    """Whether a table has all of `COLUMNS`, as one that we wrote does."""
+    return all(name in names for name in COLUMNS)
 
 
 def truth_values(column: Column) -> Column | None:
