@@ -69,7 +69,7 @@ class Uses:
         side = tables.coded(
             ("before", "itself", "after"), np.where(is_placed, np.sign(ends["first"] - predicate) + 1, -1)
         )
-        marker = tables.filled(tables.as_labels(graph.column("marker")), graph.column("preposition"))
+        marker = tables.as_labels(graph.column("marker"))
         possessive = tables.map_labels(columns["last"], lambda word: word if word in _POSSESSIVE else None)
         syntax = [*map(graph.column, ("pos", "voice", "function")), marker, side, possessive]
         kind_of, first = tables.groups_of(syntax)
