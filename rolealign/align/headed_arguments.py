@@ -7,7 +7,6 @@ import numpy as np
 from rolealign.align import batches
 from rolealign.align.batches import Batch, Found
 from rolealign.align.relations import (
-    Relations,
     can_only_be_other,
     functions_of,
     markers,
@@ -16,6 +15,7 @@ from rolealign.align.relations import (
     word_in_proposition,
 )
 from rolealign.graph import schema, spans, tables
+from rolealign.graph.dependencies import Relations
 from rolealign.graph.languages import Language
 from rolealign.graph.tables import Column, Ids
 from rolealign.graph.tokens import Tokens

@@ -12,27 +12,11 @@ import pandas as pd
 
 from rolealign.align.clauses import VOICES
 from rolealign.graph import languages, tables
-from rolealign.graph.dependencies import Dependencies
+from rolealign.graph.dependencies import Dependencies, Relations
 from rolealign.graph.features.words import parts_of_speech
 from rolealign.graph.languages import Language, Lists
 from rolealign.graph.tables import Column, Ids, Mask
-from rolealign.graph.tokens import Tokens
 from rolealign.labels import FUNCTIONS, INDIRECT_OBJECT, OBJECT, OBLIQUE, OTHER, SUBJECT
-
-
-class Relations(Dependencies):
-    """Dependency trees, with the language that says what their relations and tags mean."""
-
-    def __init__(self, tokens: Tokens, language: Language) -> None:
-        super().__init__(tokens)
-        self.language = language
-
-    def attached_as(self, *kinds: str) -> Mask:
-        """The words whose relation is of one of these kinds, which are keys of the language's `relations`."""
-        return self.related_as(*(self.language.relations[kind] for kind in kinds))
-
-    def tagged(self, kind: str) -> Mask:
-        return self.tokens.among("xpos", self.language.tags[kind])
 
 
 class _Edges(NamedTuple):

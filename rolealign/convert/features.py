@@ -12,10 +12,10 @@ from rolealign.convert.routes import Case, Known, Route
 from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import PROPBANK, VERBATLAS, VERBNET
 from rolealign.graph.tables import records
+from rolealign.graph.wordnet import WordNet
 from rolealign.lexicon.framenet import FrameNet
 from rolealign.lexicon.maps import Entry, Maps
 from rolealign.lexicon.spellings import Names
-from rolealign.lexicon.wordnet import WordNet
 
 # The frames' words for rolesets and roles, as evidence for a model.
 

@@ -8,10 +8,10 @@ from rolealign.base.text_collections import language_of_document
 from rolealign.formats import paths
 from rolealign.formats.conll_roles import UNNAMED_SCHEME, WORDS
 from rolealign.graph import annotations, schema, schemes, tables
-from rolealign.graph.features.animacy import Nouns
 from rolealign.graph.graph import Graph
 from rolealign.graph.schemes import BUILT_IN, INFERRED, PROPBANK, ROLESET, VERBNET
 from rolealign.graph.tables import Column
+from rolealign.graph.wordnet import WordNet
 
 #: Whether the format can carry a kind of content.
 Holds = Callable[[str], bool]
@@ -151,7 +151,7 @@ def unheld(graph: Graph, holds: Holds, chosen: str | None, file: str) -> Iterato
         yield f"the column{'s' * (len(columns) > 1)} {', '.join(columns)}"
     if of_syntax := [*_of_syntax(graph, holds, has_language="language" not in columns)]:
         yield f"the arguments' {', '.join(of_syntax)} (unless a reader can work them out again)"
-    if holds("sentences") and _has(graph.sentences["words"]) and Nouns(graph.tables):
+    if holds("sentences") and _has(graph.sentences["words"]) and WordNet(graph.tables, "n"):
         yield "the animacy of nouns and names (read WordNet beside the file to have it again)"
     annotator = tables.label(paths.annotator_of(file) if holds("trees") else None, len(graph.propositions))
     if not holds("annotator") and _differs(graph.propositions["annotator"], annotator):

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from rolealign.graph import schema, tables
+from rolealign.graph.languages import Language
 from rolealign.graph.spans import MAX_WORDS
 from rolealign.graph.tables import Ids, Mask
 from rolealign.graph.tokens import Tokens
@@ -139,3 +140,18 @@ class Dependencies:
     @cached_property
     def _punctuation(self) -> Mask:
         return self.related_as(["punct"])
+
+
+class Relations(Dependencies):
+    """Dependency trees, with the language that says what their relations and tags mean."""
+
+    def __init__(self, tokens: Tokens, language: Language) -> None:
+        super().__init__(tokens)
+        self.language = language
+
+    def attached_as(self, *kinds: str) -> Mask:
+        """The words whose relation is of one of these kinds, which are keys of the language's `relations`."""
+        return self.related_as(*(self.language.relations[kind] for kind in kinds))
+
+    def tagged(self, kind: str) -> Mask:
+        return self.tokens.among("xpos", self.language.tags[kind])

@@ -122,8 +122,9 @@ TABLES = {
     "frame_relations": _columns("relation parent child file line"),
     "element_relations": _columns("relation parent parent_element child child_element file line"),
     "semantic_types": _columns("semantic_type parent definition file line", definition=TEXT),
-    "wordnet_synsets": _columns("synset field hypernyms file line"),
-    "wordnet_senses": _columns("lemma number synset file line", number=INDEX),
+    # Nearly all of WordNet's names are distinct, so as text they open faster than as labels.
+    "wordnet_synsets": _columns("synset field hypernyms file line", synset=TEXT, hypernyms=TEXT),
+    "wordnet_senses": _columns("lemma number synset file line", lemma=TEXT, number=INDEX, synset=TEXT),
     "links": _columns(f"source version roleset lemma propbank {_LINKED} stray file line", stray=FLAG),
 }
 

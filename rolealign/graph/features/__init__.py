@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from rolealign.graph import languages, schema, spans, tables
-from rolealign.graph.features.animacy import Nouns
 from rolealign.graph.features.arguments import ArgumentWords
 from rolealign.graph.features.description import Description
 from rolealign.graph.tables import Column, Ids
 from rolealign.graph.tokens import BATCH
+from rolealign.graph.wordnet import WordNet
 
 #: The columns, with their types.
 COLUMNS = {
@@ -59,7 +59,9 @@ def _as_sentences(arguments: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     has_text = ~tables.missing(arguments["text"]) & (lasts >= 0)
     placed = {
         "sentence": np.arange(len(words)),
-        "span": tables.where(has_text, spans.of_stretches(0 * lasts, lasts.clip(0)), tables.blank(len(words))),
+        "span": tables.where(
+            has_text, spans.of_stretches(np.zeros_like(lasts), lasts.clip(0)), tables.blank(len(words))
+        ),
         "head_word": [each.index(head) if head in each else -1 for each, head in zip(words, heads, strict=True)],
         "predicate_word": -1,
         "language": arguments["language"].array,
@@ -67,9 +69,7 @@ def _as_sentences(arguments: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     return tables.table_of(sentences, "sentences")[_OF_SENTENCES], pd.DataFrame(placed, arguments.index)
 
 
-def _described(
-    sentences: pd.DataFrame, arguments: pd.DataFrame, predicates: pd.DataFrame, nouns: Nouns
-) -> Iterator[tuple[Ids, Description]]:
+def _described(sentences: pd.DataFrame, arguments: pd.DataFrame, nouns: WordNet) -> Iterator[tuple[Ids, Description]]:
     """For a batch of sentences at a time, the index values of their `arguments` and what those are like."""
     sentence_of = tables.ids(arguments["sentence"])
     for language, in_language in languages.grouped(arguments["language"]):
@@ -79,18 +79,7 @@ def _described(
             place = tables.renumbering(batch, len(sentences))
             here = arguments.assign(sentence=place[sentence_of])[in_language & (place[sentence_of] >= 0)]
             words = ArgumentWords(tables.rows_at(sentences, batch), here, language)
-            lemma_of_word = _lemmas_of_predicates(words, predicates, place[tables.ids(predicates["sentence_id"])])
-            yield here.index.to_numpy(), Description(words, lemma_of_word, nouns)
-
-
-def _lemmas_of_predicates(words: ArgumentWords, predicates: pd.DataFrame, sentence: Ids) -> Column:
-    """For each word, the lemma of the predicate on it. `sentence` is -1 for a predicate of another batch."""
-    rows = np.flatnonzero(sentence >= 0)
-    numbers = words.tokens.numbers(sentence[rows], tables.ids(predicates["word"])[rows])
-    row_of_word = np.full(len(words.tokens) + 1, -1)
-    row_of_word[numbers] = rows
-    single = tables.map_labels(predicates["lemma"], lambda lemma: lemma.partition("_")[0])
-    return tables.take(single, row_of_word[:-1])
+            yield here.index.to_numpy(), Description(words, nouns)
 
 
 def of_arguments(of_graph: Mapping[str, pd.DataFrame], language: Column) -> dict[str, Column]:
@@ -110,14 +99,10 @@ def of_arguments(of_graph: Mapping[str, pd.DataFrame], language: Column) -> dict
     has_tokens = sentences.notna().any(axis=1).to_numpy()[sentence_of]
     is_placed = has_tokens & arguments[["span", "head_word"]].notna().any(axis=1).to_numpy()
     has_text = arguments[["text", "head"]].notna().any(axis=1).to_numpy()
-    nouns = Nouns(of_graph)
+    nouns = WordNet(of_graph, "n")
     rows = [tables.NO_ROWS]
     parts = {name: [tables.blank(0, dtype)] for name, dtype in COLUMNS.items()}
-    sources = [
-        (sentences, arguments[is_placed], propositions),
-        (*_as_sentences(arguments[has_text & ~is_placed]), propositions.iloc[:0]),
-    ]
-    for source in sources:
+    for source in ((sentences, arguments[is_placed]), _as_sentences(arguments[has_text & ~is_placed])):
         for described, description in _described(*source, nouns):
             rows.append(described)
             for name, values in parts.items():

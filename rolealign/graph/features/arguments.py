@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rolealign.graph import spans, tables
-from rolealign.graph.dependencies import Dependencies
+from rolealign.graph.dependencies import Relations
 from rolealign.graph.features.words import parts_of_speech
 from rolealign.graph.languages import Language
 from rolealign.graph.tables import Ids, Mask
@@ -30,7 +30,7 @@ class ArgumentWords:
         self.language = language
         self.count = len(arguments)
         self.tokens = Tokens(sentences)
-        self.dependencies = Dependencies(self.tokens)
+        self.syntax = Relations(self.tokens, language)
         self.pos = parts_of_speech(self.tokens, language)
         self.sentence = tables.ids(arguments["sentence"])
         self.span = arguments["span"].array
@@ -50,13 +50,6 @@ class ArgumentWords:
     def number_of(self, chosen: Mask) -> Ids:
         """How many of each argument's words are among the `chosen`."""
         return np.bincount(self.owner[chosen], minlength=self.count)
-
-    def tagged(self, kind: str) -> Mask:
-        """The words of the sentences that have one of the treebank's tags of this kind."""
-        return self.tokens.among("xpos", self.language.tags[kind])
-
-    def attached_as(self, *kinds: str) -> Mask:
-        return self.dependencies.related_as(*(self.language.relations[kind] for kind in kinds))
 
     def with_feature(self, kind: str) -> Mask:
         return self.tokens.with_feature(self.language.features[kind])
@@ -87,7 +80,7 @@ class ArgumentWords:
     @cached_property
     def head(self) -> Ids:
         """The content word, also where the treebank makes the adposition the head."""
-        objects = self.dependencies.child(self.attached_as("object_of_adposition"))
+        objects = self.syntax.child(self.syntax.attached_as("object_of_adposition"))
         heads = self.given_head
         while (objects[heads] >= 0).any():
             heads = np.where(objects[heads] >= 0, objects[heads], heads)

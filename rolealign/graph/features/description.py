@@ -1,15 +1,15 @@
 """The features of the arguments of one batch."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from rolealign.graph import schema, tables
-from rolealign.graph.features import kinds
-from rolealign.graph.features.animacy import Nouns
+from rolealign.graph.features import animacy, kinds
 from rolealign.graph.features.arguments import ArgumentWords
 from rolealign.graph.features.words import lemmas
 from rolealign.graph.tables import Column, Ids, Mask
+from rolealign.graph.wordnet import WordNet
 
 _ANIMATE = ("animate_pronouns", "further_animate_pronouns")
 _INANIMATE = ("inanimate_pronouns", "further_inanimate_pronouns")
@@ -23,12 +23,11 @@ def _flags(rules: list[tuple[Mask, bool | None]]) -> Column:
 
 
 class Description:
-    """`lemma_of_word` has, for every word of the sentences, its lemma as a predicate."""
+    """It has an attribute for each of the features' columns."""
 
-    def __init__(self, arguments: ArgumentWords, lemma_of_word: Column, nouns: Nouns) -> None:
+    def __init__(self, arguments: ArgumentWords, nouns: WordNet) -> None:
         self._arguments = arguments
         self._language = arguments.language
-        self._lemma_of_word = lemma_of_word
         self._nouns = nouns
         self._kind = kinds.kinds_of(arguments)
         self._may_be_nominal = np.isin(self._kind, [kinds.NP, kinds.PP, kinds.UNKNOWN])
@@ -37,7 +36,7 @@ class Description:
     def _counted(self) -> Mask:
         """Which of the arguments' words count toward their length: neither punctuation nor the opening adposition."""
         arguments = self._arguments
-        is_adposition = tables.among(arguments.pos, ["ADP"]) | arguments.attached_as("case", "fixed")
+        is_adposition = tables.among(arguments.pos, ["ADP"]) | arguments.syntax.attached_as("case", "fixed")
         is_listed = arguments.listed("prepositions")[arguments.words]
         kind = self._kind[arguments.owner]
         can_open = np.where(
@@ -62,8 +61,7 @@ class Description:
 
     @cached_property
     def head_lemma(self) -> Column:
-        of_predicates = tables.take(self._lemma_of_word, self._head)
-        return lemmas(self._arguments.tokens, self._head, of_predicates, self._language)
+        return lemmas(self._arguments.tokens, self._head, self._language)
 
     @property
     def phrase(self) -> Column:
@@ -106,7 +104,7 @@ class Description:
         reach = np.where(head >= 0, head, arguments.first(self._counted))
         up_to_head = self._counted & (words <= reach[arguments.owner])
         determiner = arguments.first(up_to_head & (is_definite | is_indefinite | is_masked)[words])
-        is_possessed = arguments.number_of(up_to_head & arguments.tagged("possessive")[words]) > 0
+        is_possessed = arguments.number_of(up_to_head & arguments.syntax.tagged("possessive")[words]) > 0
         # In a language with articles, a common noun without any is indefinite.
         is_bare = self._head_is("NOUN", "NUM") & ~tables.missing(self.length)
         is_bare &= bool(self._language.words["definite_words"]) & (self._kind != kinds.UNKNOWN)
@@ -116,7 +114,7 @@ class Description:
                 (is_definite[determiner], True),
                 (is_indefinite[determiner], False),
                 (determiner >= 0, None),
-                (self._is_pronoun_of(*_PRONOUNS) | arguments.tagged("personal_pronoun")[head], True),
+                (self._is_pronoun_of(*_PRONOUNS) | arguments.syntax.tagged("personal_pronoun")[head], True),
                 (arguments.with_feature("personal")[head], True),
                 (self._head_is("PROPN") | is_possessed, True),
                 (is_bare, False),
@@ -132,7 +130,7 @@ class Description:
         run = np.cumsum((np.diff(words, prepend=-2) != 1) | (np.diff(owner, prepend=-1) != 0))
         with_head = np.isin(run, run[words == self._head[owner]])
         rows, names = tables.joined(arguments.tokens.column("form").take(words[with_head]), owner[with_head], "_")
-        known = tables.map_labels(names, lambda name: name if name in self._nouns else None)
+        known = tables.map_labels(names, lambda name: name if name.lower() in self._nouns.commonest else None)
         return tables.filled(tables.take(known, tables.renumbering(rows, arguments.count)), self.head_lemma)
 
     @property
@@ -142,8 +140,12 @@ class Description:
         if not (language.wordnet["animate"] and self._nouns):
             return of_pronouns
         is_pronoun = self.pronoun.to_numpy(dtype=bool, na_value=True)
-        of_nouns = tables.map_values(self.head_lemma, lambda noun: self._nouns.is_animate(noun, language), schema.FLAG)
-        of_names = tables.map_values(self._names(), lambda name: self._nouns.names_someone(name, language), schema.FLAG)
+        of_nouns = tables.map_values(
+            self.head_lemma, partial(animacy.of_noun, nouns=self._nouns, language=language), schema.FLAG
+        )
+        of_names = tables.map_values(
+            self._names(), partial(animacy.of_name, nouns=self._nouns, language=language), schema.FLAG
+        )
         # Clauses, adjectives, adverbs and sums of money stand for nobody.
         is_nobody = ~self._may_be_nominal | self._head_is("VERB", "SYM")
         values = tables.where(self._head_is("NOUN"), of_nouns, tables.blank(len(is_nobody), schema.FLAG))

@@ -36,32 +36,33 @@ def _in_dependencies(arguments: ArgumentWords) -> Outline:
     words = arguments.words
     head = arguments.head
     pos = tables.take(arguments.pos, head)
-    below_head = (arguments.dependencies.governor[words] == head[arguments.owner]) & (head >= 0)[arguments.owner]
+    below_head = (arguments.syntax.governor[words] == head[arguments.owner]) & (head >= 0)[arguments.owner]
 
     def has_dependent(chosen: Mask) -> Mask:
         return arguments.number_of(below_head & chosen[words]) > 0
 
     is_verb = tables.among(arguments.pos, ["VERB", "AUX"])
-    is_marker = arguments.tagged("infinitive_marker") | (
-        arguments.listed("infinitive_markers") & arguments.attached_as("subordinator")
+    is_marker = arguments.syntax.tagged("infinitive_marker") | (
+        arguments.listed("infinitive_markers") & arguments.syntax.attached_as("subordinator")
     )
     is_own_verb = (
-        below_head & (arguments.attached_as("auxiliary") | (is_marker & ~arguments.attached_as("case")))[words]
+        below_head
+        & (arguments.syntax.attached_as("auxiliary") | (is_marker & ~arguments.syntax.attached_as("case")))[words]
     )
     is_own_verb |= (words == head[arguments.owner]) & (is_verb | is_marker)[words]
     first_verb = arguments.first(is_own_verb)
-    is_clause = tables.among(pos, ["VERB"]) | has_dependent(arguments.attached_as("subject", "auxiliary"))
+    is_clause = tables.among(pos, ["VERB"]) | has_dependent(arguments.syntax.attached_as("subject", "auxiliary"))
     is_clause |= tables.among(pos, ["ADP"]) & has_dependent(is_verb)  # CoNLL-2009 makes "that" and "to" the heads
-    has_adposition = has_dependent(arguments.attached_as("case") & ~tables.among(arguments.pos, ["PART"]))
+    has_adposition = has_dependent(arguments.syntax.attached_as("case") & ~tables.among(arguments.pos, ["PART"]))
     # UD attaches the "about" of "about leaving" as it does "that".
-    opens_gerund = arguments.attached_as("subordinator") & arguments.listed("prepositions")
-    has_adposition |= has_dependent(opens_gerund) & arguments.tagged("present_participle")[first_verb]
-    is_told = arguments.dependencies.parsed[arguments.sentence] | (arguments.number_of(arguments.spoken) == 1)
+    opens_gerund = arguments.syntax.attached_as("subordinator") & arguments.listed("prepositions")
+    has_adposition |= has_dependent(opens_gerund) & arguments.syntax.tagged("present_participle")[first_verb]
+    is_told = arguments.syntax.parsed[arguments.sentence] | (arguments.number_of(arguments.spoken) == 1)
     rules = [
         (tables.missing(pos), UNKNOWN),
         (head != arguments.given_head, PP),
         (~is_told, UNKNOWN),
-        (has_adposition & ~has_dependent(arguments.attached_as("subject")), PP),
+        (has_adposition & ~has_dependent(arguments.syntax.attached_as("subject")), PP),
         (is_clause, CLAUSE),
         (tables.among(pos, arguments.language.universal_tags["nominal"]), NP),
         (tables.among(pos, ["ADJ"]) & has_dependent(tables.among(arguments.pos, ["DET"])), NP),  # the rich
@@ -121,14 +122,14 @@ def _in_trees(arguments: ArgumentWords) -> tuple[Ids, Outline]:
 def _kinds_of_clauses(arguments: ArgumentWords, first_verb: Ids) -> Ids:
     opening = arguments.first(arguments.spoken)
     is_subordinator = tables.among(arguments.pos, ["ADP", "SCONJ"])
-    is_infinitive = arguments.tagged("infinitive_marker") | arguments.listed("infinitive_markers")
+    is_infinitive = arguments.syntax.tagged("infinitive_marker") | arguments.listed("infinitive_markers")
     if not arguments.language.words["infinitive_markers"]:
         is_infinitive |= arguments.with_feature("infinitive")
     rules = [
         ((arguments.listed("complementisers") & is_subordinator)[opening], THAT_CLAUSE),
-        ((arguments.tagged("interrogative") | arguments.listed("interrogatives"))[opening], WH_CLAUSE),
+        ((arguments.syntax.tagged("interrogative") | arguments.listed("interrogatives"))[opening], WH_CLAUSE),
         (is_infinitive[first_verb], INFINITIVE),
-        (arguments.tagged("present_participle")[first_verb], GERUND),
+        (arguments.syntax.tagged("present_participle")[first_verb], GERUND),
         ((is_subordinator & ~arguments.has_form)[opening], UNKNOWN),  # a masked word may be "that" or "because"
     ]
     return _first_that_holds(rules, CLAUSE)

@@ -27,10 +27,10 @@ def singular(noun: str, language: Language) -> str | None:
     return noun if language.words["plural_endings"] else None
 
 
-def lemmas(tokens: Tokens, words: Ids, of_predicates: Column, language: Language) -> Column:
+def lemmas(tokens: Tokens, words: Ids, language: Language) -> Column:
     """The lemma that each of `words` has in its file, or else the one that follows from its form and its tag.
 
-    `of_predicates` has the lemma of those that are annotated as predicates. Any other inflected verb has none.
+    Of inflected words, only plural nouns and pronouns get one in that way.
     """
     forms = tables.take(tokens.column("form"), words)
     tags = tables.take(tokens.column("xpos"), words)
@@ -38,7 +38,7 @@ def lemmas(tokens: Tokens, words: Ids, of_predicates: Column, language: Language
     is_name = tokens.among("xpos", language.parts_of_speech["PROPN"])[words]
     is_plural = tokens.among("xpos", language.tags["plural"])[words]
     is_inflected = tokens.among("xpos", language.tags["inflected"])[words] | tables.missing(tags)
-    derived = tables.where(is_inflected, of_predicates, lowered)
+    derived = tables.where(is_inflected, tables.blank(len(words)), lowered)
     plurals = np.flatnonzero(is_plural)
     singulars = tables.map_labels(lowered.take(plurals), lambda noun: singular(noun, language))
     derived = tables.assign(derived, plurals, singulars)
