@@ -25,7 +25,7 @@ FILES = {
 }
 REAL = re.compile("|".join(rf"\b{re.escape(name)}\b" for name in {*datasets.NAMES, *FILES} - {"sample"}))
 #: These need the network, or files that only the reader has.
-ELSEWHERE = re.compile(r"\bfetch\b|treebank=|my\.prop|mine\.csv|corpus/|prop\.txt|wsj\.parquet")
+ELSEWHERE = re.compile(r"\bfetch\b|treebank=|my\.prop|mine\.csv|macrorole|corpus/|prop\.txt|wsj\.parquet")
 #: These take minutes, and the tests of their own figures run the same analyses.
 LONG = re.compile(r"^link ")
 

@@ -10,7 +10,7 @@ from pandas.api.types import union_categoricals
 
 from rolealign.base.errors import RoleAlignError
 from rolealign.corpus import Corpus
-from rolealign.graph import rating_sources
+from rolealign.graph import rating_sources, tables
 from rolealign.graph.graph import annotated
 from rolealign.graph.provenance import Provenance
 from rolealign.methods import Ints, resampling
@@ -140,7 +140,12 @@ def _side_by_side(parts: Mapping[str, Subcorpus]) -> Subcorpus:
     """Several corpora's rows in one frame, with their propositions numbered apart."""
     first = next(iter(parts.values()))
     frames = [part.frame for part in parts.values()]
-    frame = pd.DataFrame({name: _joined([each[name] for each in frames]) for name in first.frame})
+    types = {name: dtype for each in frames for name, dtype in each.dtypes.items()}  # they may have other ratings
+    frames = [
+        each.assign(**{str(name): tables.blank(len(each), types[name]) for name in types if name not in each})
+        for each in frames
+    ]
+    frame = pd.DataFrame({name: _joined([each[name] for each in frames]) for name in types})
     counts = np.array([int(each["proposition"].max()) + 1 for each in frames])
     frame["proposition"] += np.repeat(counts.cumsum() - counts, [len(each) for each in frames])
     left_out = sum((Counter(part.population.left_out) for part in parts.values()), Counter[str]())

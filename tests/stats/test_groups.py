@@ -221,3 +221,11 @@ def test_rare_labels_are_tested_as_one(frame):
 def test_mistakes(sample, call, message):
     with pytest.raises(RoleAlignError, match=message):
         call(sample)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_corpora_with_other_ratings_are_compared(sample, order):
+    unrated = Corpus.from_frame(sample.to_frame(["document", "sentence", "predicate", "lemma", "propbank", "verbnet"]))
+    corpora = dict([("rated", sample), ("unrated", unrated)][::order])
+    verdicts = stats.compare_groups(corpora, resamples=20).claims["estimate"].xs("proto_roles", level=1)
+    assert verdicts.notna().to_dict() == {"rated": True, "unrated": False}
