@@ -93,12 +93,13 @@ def adpositions(forest: Forest, nodes: Ids, language: Language) -> Ids:
 def is_undecidable(forest: Forest, nodes: Ids, language: Language) -> Mask:
     """The nodes whose place in the tree says nothing of their function.
 
-    These are the nodes of a treebank whose categories we do not know, and the noun phrases without a function tag in
-    a language whose word order we do not know.
+    These are the nodes in or below a phrase whose category we do not know, and the noun phrases without a function tag
+    in a language whose word order we do not know.
     """
     is_known = forest.labelled(*language.phrases.values()) | forest.is_terminal
-    is_known[-1] = True
-    is_foreign = ~is_known[nodes] | ~is_known[forest.parent[nodes]]
+    for level in forest.downward():
+        is_known[level] &= is_known[forest.parent[level]]
+    is_foreign = ~is_known[nodes] & (nodes >= 0)
     if language.rigid_word_order:
         return np.asarray(is_foreign)
     has_tag = forest.tagged([tag for tags in language.function_tags.values() for tag in tags])

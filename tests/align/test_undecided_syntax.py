@@ -118,6 +118,11 @@ def test_english_word_order_is_not_applied_to_other_languages_or_treebanks(tree,
     assert cells(corpus, "function") == expected
 
 
+def test_a_word_deep_in_a_foreign_tree_has_no_function_and_no_lemma(tmp_path):
+    corpus = in_tree(tmp_path, "(FCL (NP (art as) (n lontras)) (VP (v-fin comem)))", 2, {"ARG0": (1, 1)})
+    assert cells(corpus, "function", "head_lemma") == [(None, None)]
+
+
 def test_one_query_by_marker_serves_with_and_without_words(tmp_path):
     line = "wsj/90/wsj_9001.mrg 0 1 gold give.01 vp--a 0:1-ARG0 1:0-rel 3:1-ARG2-to\n"
     assert cells(Corpus.read(*written(tmp_path, a_prop=line)).select(marker="to"), "propbank") == ["ARG2"]

@@ -33,12 +33,12 @@ def lemmas(tokens: Tokens, words: Ids, language: Language) -> Column:
     Of inflected words, only plural nouns and pronouns get one in that way.
     """
     forms = tables.take(tokens.column("form"), words)
-    tags = tables.take(tokens.column("xpos"), words)
     lowered = tables.map_labels(forms, str.lower)
     is_name = tokens.among("xpos", language.parts_of_speech["PROPN"])[words]
     is_plural = tokens.among("xpos", language.tags["plural"])[words]
-    is_inflected = tokens.among("xpos", language.tags["inflected"])[words] | tables.missing(tags)
-    derived = tables.where(is_inflected, tables.blank(len(words)), lowered)
+    is_inflected = tokens.among("xpos", language.tags["inflected"])[words]
+    is_known = tokens.where("xpos", lambda tag: any(tag in tags for tags in language.parts_of_speech.values()))[words]
+    derived = tables.where(is_known & ~is_inflected, lowered, tables.blank(len(words)))
     plurals = np.flatnonzero(is_plural)
     singulars = tables.map_labels(lowered.take(plurals), lambda noun: singular(noun, language))
     derived = tables.assign(derived, plurals, singulars)
