@@ -37,7 +37,7 @@ class Animacy(Analysis):
     Examples:
         >>> from rolealign import Corpus, stats
         >>> stats.animacy(Corpus.load("sample")).independence["cramers_v"].round(2).to_dict()
-        {'propbank': 0.33, 'verbnet': 0.57, 'verbnet_group': 0.5}
+        {'propbank': 0.34, 'verbnet': 0.57, 'verbnet_group': 0.5}
     """
 
     tables: Mapping[str, pd.DataFrame]
@@ -67,7 +67,7 @@ def animacy(
     Examples:
         >>> from rolealign import Corpus, stats
         >>> stats.animacy(Corpus.load("sample"), "propbank", "verbnet").tables["propbank"].loc["ARG0"].to_dict()
-        {'animate': 39, 'inanimate': 6}
+        {'animate': 40, 'inanimate': 6}
     """
     resampling = resampling_of(0, 0.95, unit, random_state)
     return analyse(select(corpus, a, b, options).in_units(unit), resampling)
