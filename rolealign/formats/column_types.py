@@ -224,7 +224,7 @@ def read(cells: Cells, name: str, kind: str | None, source: Stored, *, is_own: b
         parser = _from_numbers(numbers, None if dtype == schema.NUMBER else parser)
     elif not known and kind != TEXT and _all_match(cells, name, "(?i:true|false)"):
         parser = str.lower
-    elif (not known and key == name) or key == "document":
+    elif (not known and key == name != "head_lemma") or key == "document":  # "March" and "march" are two heads
         _report_similar(cells, name)
     return cells.parse(name, parser, dtype, code=_CODES.get(dtype, "bad-record"))
 
