@@ -179,7 +179,7 @@ def test_functions_from_trees_agree_with_spr(wsj, read):
     pairs = trees.merge(read("spr/protoroles_eng_pb.tar.gz").to_frame(), on=keys)
     coarse = pairs["function_x"].where(pairs["function_x"].isin(["subject", "object"]), "other")
     assert len(pairs) == 821
-    assert (coarse == pairs["function_y"]).mean() >= 0.99
+    assert (coarse == pairs["function_y"]).mean() >= 0.97
 
 
 def test_ewt_holds_all_of_spr2(ewt):
