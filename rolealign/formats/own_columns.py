@@ -91,6 +91,8 @@ def only_repeats_ours(name: str, users: Column, frame: pd.DataFrame) -> bool:
         ours = tables.array_of(
             pd.Series(are_core(frame, deciding, frame["core_type"].array if "core_type" in frame else None))
         )
+    elif name == "marker" and "preposition" in frame:
+        ours = frame["preposition"].array
     elif name == "section" and "document" in frame:
         ours = sections(frame["document"].array)
     elif name == "verbnet_family" and "verbnet_class" in frame:

@@ -104,7 +104,10 @@ def _read_sheet(sheet: pd.DataFrame, stored: column_types.Stored, file: str, rec
     columns, own = _parsed(Cells(sheet, file, records), stored)
     numbers = columns.pop("proposition", own.get("proposition"))
     frame = tables.frame_of({**columns, "file": tables.label(file, len(sheet)), "line": sheet.index.to_numpy()})
-    own = {name: column for name, column in own.items() if not own_columns.only_repeats_ours(name, column, frame)}
+    telling = {name for name, column in own.items() if not own_columns.only_repeats_ours(name, column, frame)}
+    if features.are_among(own) and not telling.isdisjoint(features.COLUMNS):
+        telling.update(features.COLUMNS)  # the empty ones too, since only all together tell that they are no schemes
+    own = {name: column for name, column in own.items() if name in telling}
     keys, group, firsts = _propositions_of(frame, numbers, own)
     shared = [name for name in (*_ABOVE, "treebank", *schema.ORIGIN_COLUMNS) if name in frame]
     propositions = tables.frame_of({name: _first_given(frame[name].array, group, firsts) for name in shared})

@@ -1,13 +1,14 @@
 import conllu
 import pandas as pd
 import pytest
-from helpers import FORMATS, assert_same_graph, cells, fixture, quietly, text_of, written
+from helpers import FORMATS, ORIGINS, assert_same_graph, cells, fixture, quietly, text_of, written
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rolealign import Corpus, RoleAlignError, RoleAlignWarning
 from rolealign.formats import registry
 from rolealign.formats.codec import ANY_TEXT, Writer
+from rolealign.graph import features
 
 LABELS = st.sampled_from(["ARG0", "ARG1", "ARG2-to", "ARG3-EXT", "ARGA", "ARGM-TMP", "ARGM-at"])
 ROLESETS = st.sampled_from(["give.01", "give_up.07", "co-own.02", "try.XX", "make.LV"])
@@ -129,7 +130,13 @@ ROWS = st.fixed_dictionaries(
 @given(rows=st.lists(ROWS, min_size=1, max_size=6))
 def test_tables_round_trip(suffix, rows, tmp_path_factory):
     corpus = Corpus.from_frame(pd.DataFrame(rows), strict=True)
-    assert_round_trip(corpus, tmp_path_factory.mktemp("trip"), f"a.{suffix}")
+    path = tmp_path_factory.mktemp("trip") / f"a.{suffix}"
+    quietly(corpus.write, path)
+    back = Corpus.read(path, strict=True)
+    # A table stores the features, which the first corpus computes.
+    assert_same_graph(back, corpus, ignore=[*ORIGINS, *features.COLUMNS, "animate_source"])
+    pd.testing.assert_frame_equal(*(each.to_frame(list(features.COLUMNS)) for each in (back, corpus)))
+    assert back.schemes == corpus.schemes
 
 
 def test_json_lines_hold_every_layer(sample, tmp_path):
